@@ -1,0 +1,29 @@
+package dev.starloom.project;
+
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+
+/** How to reach a database over JDBC. */
+public record Database(
+    @Doc("JDBC URL. A relative file in it is found from the project's folder.") String url,
+    @Doc("Login name.") @Nullable String user,
+    @Doc("Password; write `${NAME}` to take it from the environment.") @Nullable String password) {
+
+  /** The login, as drivers take it. */
+  public Properties login() {
+    Properties login = new Properties();
+    if (user != null) {
+      login.setProperty("user", user);
+    }
+    if (password != null) {
+      login.setProperty("password", password);
+    }
+    return login;
+  }
+
+  /** Says nothing, because a URL may hold a password too. */
+  @Override
+  public String toString() {
+    return "Database";
+  }
+}

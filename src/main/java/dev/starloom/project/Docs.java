@@ -1,0 +1,16 @@
+package dev.starloom.project;
+
+/** Descriptions of the settings that several kinds of table share. */
+final class Docs {
+  static final String DESCRIPTION = "What it holds, for people.";
+  static final String FROM = "The source, view or table that its rows come from.";
+  static final String LOOKUPS = "Columns to fetch from other keyed sources or tables.";
+  static final String DERIVE = "Columns computed by SQL; each may use the ones before it.";
+  static final String WHERE = "SQL that a row must meet to be loaded.";
+  static final String REFERENCES = "Dimensions it refers to, by role; each makes `<role>_sk`.";
+  static final String CHECKS = "Named SQL conditions; a row for which one is false stops the run.";
+  static final String RENAMED = "Renamed columns, as `new: old`.";
+  static final String RENAMED_FROM = "The table's former name.";
+
+  private Docs() {}
+}

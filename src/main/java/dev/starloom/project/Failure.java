@@ -1,0 +1,61 @@
+package dev.starloom.project;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** An expected way to fail. Doors show its problems and never its stack. */
+public final class Failure extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  /** Whose fault it is, which decides the exit code. */
+  public enum Blame {
+    /** The data, a check or a connection. */
+    WORK,
+    /** The call or the project. */
+    PROJECT
+  }
+
+  private final Blame blame;
+  private final transient List<Problem> problems;
+
+  public Failure(Blame blame, List<Problem> problems) {
+    super(problems.stream().map(Problem::toString).collect(joining("\n")));
+    this.blame = blame;
+    this.problems = List.copyOf(problems);
+  }
+
+  public static Failure ofWork(String code, String message) {
+    return new Failure(Blame.WORK, List.of(new Problem(code, message)));
+  }
+
+  public static Failure ofProject(String code, String message) {
+    return new Failure(Blame.PROJECT, List.of(new Problem(code, message)));
+  }
+
+  public Failure causedBy(Throwable cause) {
+    initCause(cause);
+    return this;
+  }
+
+  /** The same failure with each message rewritten. */
+  public Failure reworded(UnaryOperator<String> wording) {
+    return new Failure(
+            blame,
+            problems.stream()
+                .map(
+                    each ->
+                        new Problem(each.code(), each.location(), wording.apply(each.message())))
+                .toList())
+        .causedBy(this);
+  }
+
+  public Blame blame() {
+    return blame;
+  }
+
+  public List<Problem> problems() {
+    return problems;
+  }
+}

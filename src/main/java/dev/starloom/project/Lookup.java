@@ -1,0 +1,23 @@
+package dev.starloom.project;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Columns fetched by key from another source or table. */
+public record Lookup(
+    @EntryName String name,
+    @Doc("The keyed source or table to look in; default the lookup's name.") @Identifiers
+        @Nullable String from,
+    @Doc("Columns of this row that match the other's key, in its order.") @Identifiers @Required
+        List<String> by,
+    @Doc("The columns to fetch.") @Identifiers @Required List<String> take,
+    @Doc("Put before each fetched column's name.") @Identifiers @Nullable String prefix) {
+
+  public String input() {
+    return from == null ? name : from;
+  }
+
+  public String nameOf(String taken) {
+    return prefix == null ? taken : prefix + taken;
+  }
+}

@@ -1,0 +1,34 @@
+package dev.starloom.project;
+
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A table whose rows are shaped from another source, view or table. */
+public sealed interface Model permits Dimension, Fact, Bridge {
+  String name();
+
+  @Nullable String from();
+
+  Map<String, Lookup> lookups();
+
+  Map<String, String> derive();
+
+  @Nullable String where();
+
+  Map<String, Reference> references();
+
+  Map<String, String> checks();
+
+  Map<String, String> renamed();
+
+  @Nullable String renamedFrom();
+
+  /** The names it reads rows from. */
+  default List<String> inputs() {
+    return Stream.concat(Stream.ofNullable(from()), lookups().values().stream().map(Lookup::input))
+        .distinct()
+        .toList();
+  }
+}

@@ -1,0 +1,36 @@
+package dev.starloom.project;
+
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+
+/** Where a part of the project is written, and the parts inside it. */
+public final class Place {
+  private final Location location;
+  private final Map<String, Place> parts = new HashMap<>();
+
+  Place(Location location) {
+    this.location = location;
+  }
+
+  public Location location() {
+    return location;
+  }
+
+  /** Follows keys and list items by their text, as far as the file has them. */
+  public Place at(String... path) {
+    Place place = this;
+    for (String step : path) {
+      Place inner = place.parts.get(step.toLowerCase(Locale.ROOT));
+      if (inner == null) {
+        break;
+      }
+      place = inner;
+    }
+    return place;
+  }
+
+  Place add(String step, Location where) {
+    return parts.computeIfAbsent(step.toLowerCase(Locale.ROOT), unused -> new Place(where));
+  }
+}

@@ -1,0 +1,38 @@
+package dev.starloom.project;
+
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Collects everything that is wrong with a project, so that one run shows it all. */
+public final class Problems {
+  private static final Comparator<Location> IN_FILE_ORDER =
+      Comparator.comparing(Location::file)
+          .thenComparingInt(Location::line)
+          .thenComparingInt(Location::column);
+
+  private final Set<Problem> found = new LinkedHashSet<>();
+
+  public void add(String code, @Nullable Location location, String message) {
+    found.add(new Problem(code, location, message));
+  }
+
+  public void add(String code, Place place, String message) {
+    add(code, place.location(), message);
+  }
+
+  public int count() {
+    return found.size();
+  }
+
+  public void throwIfAny() {
+    if (!found.isEmpty()) {
+      throw new Failure(
+          Failure.Blame.PROJECT,
+          found.stream()
+              .sorted(Comparator.comparing(Problem::location, Comparator.nullsLast(IN_FILE_ORDER)))
+              .toList());
+    }
+  }
+}

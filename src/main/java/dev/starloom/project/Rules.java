@@ -1,0 +1,120 @@
+package dev.starloom.project;
+
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Checks what the files alone can tell: names, and settings that need or exclude each other. */
+final class Rules {
+  /** Leaves room for the prefixes of companion tables within PostgreSQL's 63 bytes. */
+  private static final int LONGEST_NAME = 54;
+
+  private static final Pattern NAME = Pattern.compile("\\p{L}[\\p{L}\\p{N}_]*");
+
+  private final Project project;
+  private final Definition definition;
+  private final Set<String> unbound;
+  private final Problems problems;
+
+  Rules(Project project, Set<String> unbound, Problems problems) {
+    this.project = project;
+    this.definition = project.definition();
+    this.unbound = unbound;
+    this.problems = problems;
+  }
+
+  void check() {
+    checkNames();
+    if (!project.warehouse().url().matches("jdbc:(duckdb|postgresql):.+")) {
+      problems.add(
+          "BAD_VALUE",
+          project.place().at("warehouse", "url"),
+          "A warehouse's url starts with jdbc:duckdb: or jdbc:postgresql:.");
+    }
+    definition
+        .sources()
+        .values()
+        .forEach(source -> SourceRules.check(source, about(source.name()), definition));
+    definition
+        .views()
+        .values()
+        .forEach(
+            view ->
+                about(view.name())
+                    .require(
+                        (view.sql() == null) != (view.sqlFile() == null),
+                        "sql",
+                        "needs either sql or sql_file."));
+    definition.models().forEach(this::checkInputs);
+    definition
+        .dimensions()
+        .values()
+        .forEach(dimension -> ModelRules.check(dimension, about(dimension.name()), definition));
+    definition
+        .facts()
+        .values()
+        .forEach(fact -> ModelRules.check(fact, about(fact.name()), definition));
+    definition.bridges().values().forEach(bridge -> ModelRules.check(bridge, about(bridge.name())));
+  }
+
+  private Findings about(String name) {
+    return new Findings(name, project.placeOf(name), problems, unbound);
+  }
+
+  private void checkNames() {
+    Map<String, Place> seen = new HashMap<>();
+    definition
+        .namesBySection()
+        .forEach(
+            (section, names) -> {
+              for (String name : names) {
+                Place place = project.place().at(section, name);
+                Place earlier = seen.putIfAbsent(name, place);
+                if (earlier != null) {
+                  problems.add(
+                      "DUPLICATE",
+                      place,
+                      "\""
+                          + name
+                          + "\" is already used at "
+                          + earlier.location()
+                          + ". Sources, views and tables share one namespace.");
+                }
+                if (!NAME.matcher(name).matches()
+                    || name.getBytes(StandardCharsets.UTF_8).length > LONGEST_NAME) {
+                  problems.add(
+                      "BAD_NAME",
+                      place,
+                      "\""
+                          + name
+                          + "\" is not a name: start with a letter, and use up to "
+                          + LONGEST_NAME
+                          + " letters, digits and underscores.");
+                }
+              }
+            });
+  }
+
+  private void checkInputs(Model model) {
+    Findings findings = about(model.name());
+    String from = model.from();
+    if (from != null) {
+      findings.requireKnown("source, view or table", from, project.names(), "from");
+    }
+    for (Lookup lookup : model.lookups().values()) {
+      findings.requireKnown(
+          "source or table", lookup.input(), project.names(), "lookups", lookup.name(), "from");
+    }
+    for (Reference reference : model.references().values()) {
+      findings.requireKnown(
+          "dimension",
+          reference.dimension(),
+          definition.dimensions().keySet(),
+          "references",
+          reference.role(),
+          "dimension");
+    }
+  }
+}

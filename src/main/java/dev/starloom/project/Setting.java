@@ -1,0 +1,68 @@
+package dev.starloom.project;
+
+import java.lang.reflect.RecordComponent;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One key of a project file, as its record component declares it. */
+record Setting(RecordComponent component) {
+  static List<Setting> of(Class<?> record) {
+    return Arrays.stream(record.getRecordComponents()).map(Setting::new).toList();
+  }
+
+  /** The settings that a user writes inside the record. */
+  static List<Setting> writtenIn(Class<?> record) {
+    return of(record).stream().filter(setting -> !setting.isEntryName()).toList();
+  }
+
+  static List<String> choicesOf(Class<?> enumeration) {
+    return Arrays.stream(enumeration.getEnumConstants())
+        .map(each -> ((Enum<?>) each).name().toLowerCase(Locale.ROOT))
+        .toList();
+  }
+
+  String key() {
+    StringBuilder key = new StringBuilder();
+    for (char letter : component.getName().toCharArray()) {
+      key.append(Character.isUpperCase(letter) ? "_" + Character.toLowerCase(letter) : letter);
+    }
+    return key.toString();
+  }
+
+  java.lang.reflect.Type type() {
+    return component.getGenericType();
+  }
+
+  String doc() {
+    Doc doc = component.getAnnotation(Doc.class);
+    return doc == null ? "" : doc.value();
+  }
+
+  boolean isEntryName() {
+    return component.isAnnotationPresent(EntryName.class);
+  }
+
+  boolean holdsIdentifiers() {
+    return component.isAnnotationPresent(Identifiers.class);
+  }
+
+  boolean isRequired() {
+    return component.isAnnotationPresent(Required.class)
+        || (whenAbsent() == null
+            && !component.getAnnotatedType().isAnnotationPresent(Nullable.class));
+  }
+
+  @Nullable Object whenAbsent() {
+    Class<?> type = component.getType();
+    if (type == List.class) {
+      return List.of();
+    }
+    if (type == Map.class) {
+      return Map.of();
+    }
+    return type == boolean.class ? Boolean.FALSE : null;
+  }
+}

@@ -1,0 +1,86 @@
+package dev.starloom.project;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Rows from outside: a file, a feed of files, or a database's table or query. */
+public record Source(
+    @EntryName String name,
+    @Doc("What it holds, for people.") @Nullable String description,
+    @Doc("A file, or a pattern with `*`, relative to the project.") @Nullable String file,
+    @Doc("The workbook's sheet; default the first.") @Nullable String sheet,
+    @Doc("The workbook cells that hold the table, such as `A5:F15`.") @Nullable String range,
+    @Doc("`false` if the file has no header; columns are then taken by position.")
+        @Nullable Boolean header,
+    @Doc("Field separator, where the file cannot tell.") @Nullable String delimiter,
+    @Doc("Character set; default UTF-8.") @Nullable String encoding,
+    @Doc("Decimal mark, `.` or `,`, where the values cannot tell.") @Nullable String decimal,
+    @Doc("A java.time pattern, where the values cannot tell.") @Nullable String dateFormat,
+    @Doc("Texts that mean NULL, besides an empty cell.") List<String> nulls,
+    @Doc("The connection to read from.") @Identifiers @Nullable String connection,
+    @Doc("The table to read.") @Nullable String table,
+    @Doc("The query to read, in the source database's SQL.") @Nullable String query,
+    @Doc("Names and types. A database supplies them itself.") @Identifiers
+        Map<String, ColumnType> columns,
+    @Doc("The columns that identify a row.") @Identifiers List<String> key,
+    @Doc("`full` (default): each read is the whole truth. `delta`: absence means nothing.")
+        @Nullable Load load,
+    @Doc("A column that grows when a row changes; only newer rows are read.") @Identifiers
+        @Nullable String cursor,
+    @Doc("How far behind the stored watermark to read again, such as `25h`.")
+        @Nullable Span lookback,
+    @Doc("The column that dates each change; without it, the run's time does.") @Identifiers
+        @Nullable String changedAt,
+    @Doc("SQL that is true of a delete event.") @Nullable String deletedWhen,
+    @Doc(
+            "In a keyless feed, whether a changed file's rows `replace` its earlier ones or `add`"
+                + " to them.")
+        @Nullable ChangedFile changedFile,
+    @Doc("Named SQL conditions; a row for which one is false is rejected.")
+        Map<String, String> checks,
+    @Doc("Rejects that a read may have, as a count or a share; default 0.")
+        @Nullable RejectLimit maxRejects,
+    @Doc("`keep` stores the current state as `stage.<name>` even if no model needs it.")
+        @Nullable Stage stage,
+    @Doc("Renamed columns, as `new: old`.") @Identifiers Map<String, String> renamed) {
+
+  /** What a row's absence from a read means. */
+  public enum Load {
+    FULL,
+    DELTA
+  }
+
+  /** What a known file's new content means, where rows have no key to tell. */
+  public enum ChangedFile {
+    REPLACE,
+    ADD
+  }
+
+  /** Whether the current state is stored on request. */
+  public enum Stage {
+    KEEP
+  }
+
+  /** Whether an ordinary read brings only part of the rows. */
+  public boolean isDelta() {
+    return load == Load.DELTA || cursor != null;
+  }
+
+  /** Whether this is a delta of files, each of which is read once. */
+  public boolean isFeed() {
+    return file != null && load == Load.DELTA && cursor == null;
+  }
+
+  public boolean isPattern() {
+    return file != null && file.chars().anyMatch(c -> "*?[{".indexOf(c) >= 0);
+  }
+
+  public boolean isDated() {
+    return changedAt != null;
+  }
+
+  public RejectLimit rejectLimit() {
+    return maxRejects == null ? RejectLimit.NONE : maxRejects;
+  }
+}

@@ -1,0 +1,28 @@
+package dev.starloom.project;
+
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A length of time, written as {@code 90s}, {@code 15m}, {@code 25h} or {@code 3d}. */
+public record Span(Duration duration) implements Scalar {
+  private static final Pattern SPELLING = Pattern.compile("(\\d{1,6}) ?([smhd])");
+
+  public static Span parse(String text) {
+    Matcher parts = SPELLING.matcher(text.toLowerCase(Locale.ROOT));
+    if (!parts.matches()) {
+      throw new IllegalArgumentException(
+          "\"" + text + "\" is not a length of time. Write it like 90s, 15m, 25h or 3d.");
+    }
+    ChronoUnit unit =
+        switch (parts.group(2)) {
+          case "s" -> ChronoUnit.SECONDS;
+          case "m" -> ChronoUnit.MINUTES;
+          case "h" -> ChronoUnit.HOURS;
+          default -> ChronoUnit.DAYS;
+        };
+    return new Span(Duration.of(Long.parseLong(parts.group(1)), unit));
+  }
+}

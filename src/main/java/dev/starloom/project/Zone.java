@@ -1,0 +1,18 @@
+package dev.starloom.project;
+
+import java.time.ZoneId;
+import java.util.TreeSet;
+
+/** A time zone, by its IANA name. */
+public record Zone(ZoneId id) implements Scalar {
+  public static Zone parse(String text) {
+    if (!ZoneId.getAvailableZoneIds().contains(text)) {
+      throw new IllegalArgumentException(
+          "\""
+              + text
+              + "\" is not a time zone. "
+              + Nearest.hint(text, new TreeSet<>(ZoneId.getAvailableZoneIds())));
+    }
+    return new Zone(ZoneId.of(text));
+  }
+}
