@@ -1,0 +1,176 @@
+package dev.starloom.engine;
+
+import static dev.starloom.engine.Sql.names;
+import static dev.starloom.engine.Sql.quote;
+import static java.util.stream.Collectors.joining;
+
+import dev.starloom.engine.Statement.AddColumn;
+import dev.starloom.engine.Statement.Analyze;
+import dev.starloom.engine.Statement.CreateIndex;
+import dev.starloom.engine.Statement.CreateSchema;
+import dev.starloom.engine.Statement.CreateTable;
+import dev.starloom.engine.Statement.CreateWorkTable;
+import dev.starloom.engine.Statement.Delete;
+import dev.starloom.engine.Statement.DropColumn;
+import dev.starloom.engine.Statement.DropTable;
+import dev.starloom.engine.Statement.Insert;
+import dev.starloom.engine.Statement.RenameColumn;
+import dev.starloom.engine.Statement.RenameTable;
+import dev.starloom.engine.Statement.RetypeColumn;
+import dev.starloom.engine.Statement.Update;
+import dev.starloom.project.Column;
+import dev.starloom.project.ColumnType;
+import java.util.List;
+import java.util.Optional;
+
+/** What differs between engines' SQL. The defaults are standard SQL. */
+public interface Dialect {
+  /** Our type for a result column, as the driver names it. */
+  ColumnType typeOf(String name, int precision, int scale);
+
+  /** Equality under which NULL equals NULL, in a form that the engine can hash. */
+  String sameValue(String left, String right);
+
+  /** Text that sorts by code point, whatever the database's collation. */
+  String inCodePointOrder(String text);
+
+  /** The statement that indexes a table, if the engine gains from one. */
+  Optional<String> index(CreateIndex index);
+
+  /** The statement that refreshes statistics, if the engine needs one. */
+  Optional<String> analyze(Table table);
+
+  default String name(ColumnType type) {
+    return type.equals(ColumnType.DOUBLE) ? "double precision" : type.toString();
+  }
+
+  default String cast(String expression, ColumnType type) {
+    return "cast(" + expression + " as " + name(type) + ")";
+  }
+
+  /** Whole numbers from {@code first} to {@code last}, in column {@code n}. */
+  default Relation numbers(long first, long last) {
+    return Query.query(
+        "select cast(n as int) as n from generate_series(%s, %s) as g(n)", first, last);
+  }
+
+  default String plusDays(String day, String days) {
+    return "(" + day + " + " + days + ")";
+  }
+
+  default String daysBetween(String earlier, String later) {
+    return "(cast(" + later + " as date) - cast(" + earlier + " as date))";
+  }
+
+  default String secondsBetween(String earlier, String later) {
+    return "extract(epoch from (cast("
+        + later
+        + " as timestamp) - cast("
+        + earlier
+        + " as timestamp)))";
+  }
+
+  /** A table with these columns and no rows. */
+  default Relation nothing(List<Column> columns) {
+    return Query.query(
+        "select %s where false",
+        columns.stream()
+            .map(column -> cast("null", column.type()) + " as " + quote(column.name()))
+            .collect(joining(", ")));
+  }
+
+  /** The statement's text; empty if this engine has nothing to do for it. */
+  default Optional<String> print(Statement statement) {
+    if (statement instanceof CreateIndex index) {
+      return index(index);
+    }
+    if (statement instanceof Analyze analyze) {
+      return analyze(analyze.table());
+    }
+    return Optional.of(printRowChange(statement).orElseGet(() -> printDefinition(statement)));
+  }
+
+  private static Optional<String> printRowChange(Statement statement) {
+    if (statement instanceof Insert insert) {
+      return Optional.of(
+          "insert into "
+              + insert.table()
+              + " ("
+              + names(insert.columns())
+              + ")\n"
+              + insert.rows().select());
+    }
+    if (statement instanceof Update update) {
+      String values =
+          update.values().entrySet().stream()
+              .map(each -> quote(each.getKey()) + " = " + each.getValue())
+              .collect(joining(", "));
+      String from = update.rows() == null ? "" : "\nfrom " + update.rows() + " as s";
+      return Optional.of(
+          "update "
+              + update.table()
+              + " as t set "
+              + values
+              + from
+              + "\nwhere "
+              + update.condition());
+    }
+    if (statement instanceof Delete delete) {
+      String using = delete.rows() == null ? "" : " using " + delete.rows() + " as s";
+      return Optional.of(
+          "delete from " + delete.table() + " as t" + using + "\nwhere " + delete.condition());
+    }
+    return Optional.empty();
+  }
+
+  private String printDefinition(Statement statement) {
+    if (statement instanceof CreateSchema schema) {
+      return "create schema if not exists " + quote(schema.name());
+    }
+    if (statement instanceof CreateTable create) {
+      return "create table "
+          + create.table()
+          + " ("
+          + create.columns().stream().map(this::declare).collect(joining(", "))
+          + ")";
+    }
+    if (statement instanceof CreateWorkTable create) {
+      return "create temporary table " + create.table() + " as\n" + create.rows().select();
+    }
+    if (statement instanceof DropTable drop) {
+      return "drop table if exists " + drop.table();
+    }
+    if (statement instanceof RenameTable rename) {
+      return "alter table " + rename.table() + " rename to " + quote(rename.newName());
+    }
+    if (statement instanceof AddColumn add) {
+      return "alter table " + add.table() + " add column " + declare(add.column());
+    }
+    if (statement instanceof DropColumn drop) {
+      return "alter table " + drop.table() + " drop column " + quote(drop.column());
+    }
+    if (statement instanceof RenameColumn rename) {
+      return "alter table "
+          + rename.table()
+          + " rename column "
+          + quote(rename.column())
+          + " to "
+          + quote(rename.newName());
+    }
+    RetypeColumn retype = (RetypeColumn) statement;
+    String column = quote(retype.column().name());
+    ColumnType type = retype.column().type();
+    return "alter table "
+        + retype.table()
+        + " alter column "
+        + column
+        + " type "
+        + name(type)
+        + " using "
+        + cast(column, type);
+  }
+
+  private String declare(Column column) {
+    return quote(column.name()) + " " + name(column.type());
+  }
+}

@@ -1,0 +1,239 @@
+package dev.starloom.engine;
+
+import dev.starloom.project.Column;
+import dev.starloom.project.ColumnType;
+import dev.starloom.project.Failure;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A session on one JDBC connection. */
+public final class JdbcSession implements Session, AutoCloseable {
+  private static final int FETCH_SIZE = 10_000;
+
+  private final Connection connection;
+  private final Dialect dialect;
+  private final List<Table> workTables = new ArrayList<>();
+  private int workTableCount;
+  private volatile java.sql.@Nullable Statement running;
+
+  /** Work on a JDBC object. */
+  @FunctionalInterface
+  public interface Call<I, O> {
+    O on(I input) throws SQLException, IOException;
+  }
+
+  public JdbcSession(Connection connection, Dialect dialect) {
+    this.connection = connection;
+    this.dialect = dialect;
+  }
+
+  @Override
+  public Dialect dialect() {
+    return dialect;
+  }
+
+  /** Uses the driver itself, for its bulk paths. */
+  public <T> T withConnection(Call<Connection, T> call) {
+    try {
+      return call.on(connection);
+    } catch (SQLException | IOException e) {
+      throw failure(e);
+    }
+  }
+
+  /** An engine's error without the echo of our SQL, which the user did not write. */
+  public static Failure failure(Exception cause) {
+    String message =
+        String.valueOf(cause.getMessage())
+            .replaceFirst("(?s)\\s*(\\nLINE \\d+:|\\n\\s*Position: \\d+).*", "")
+            .replaceFirst("^ERROR: ", "");
+    return Failure.ofWork("SQL_FAILED", message).causedBy(cause);
+  }
+
+  @Override
+  public long execute(Statement statement) {
+    return dialect.print(statement).map(this::execute).orElse(0L);
+  }
+
+  /** Runs SQL that is particular to this engine, and gives the number of rows it wrote. */
+  public long execute(String sql) {
+    return withStatement(
+        sql,
+        statement -> {
+          statement.execute(sql);
+          return Math.max(0, statement.getLargeUpdateCount());
+        });
+  }
+
+  @Override
+  public Counted keep(String label, Relation rows) {
+    Counted kept = Session.super.keep(label, rows);
+    // DuckDB's driver gives no count for CREATE TABLE AS.
+    return kept.isEmpty() ? new Counted(kept.rows(), count(kept.rows())) : kept;
+  }
+
+  @Override
+  public void stream(Relation query, RowSink sink) {
+    withStatement(
+        query.select(),
+        statement -> {
+          statement.setFetchSize(FETCH_SIZE);
+          if (statement.execute(query.select())) {
+            try (ResultSet result = statement.getResultSet()) {
+              List<Column> columns = columnsOf(result.getMetaData());
+              sink.start(columns);
+              while (result.next()) {
+                sink.accept(rowOf(result, columns));
+              }
+            }
+          }
+          return sink;
+        });
+  }
+
+  @Override
+  public List<Column> describe(Relation query) {
+    String sql = "select * from " + query + " as q limit 0";
+    return withStatement(
+        sql,
+        statement -> {
+          try (ResultSet result = statement.executeQuery(sql)) {
+            return columnsOf(result.getMetaData());
+          }
+        });
+  }
+
+  @Override
+  public Table workTable(String label) {
+    Table table = Table.model("__" + ++workTableCount + "_" + label);
+    workTables.add(table);
+    return table;
+  }
+
+  /** Runs work as one transaction: all of it is committed, or none. */
+  public <T> T inTransaction(Supplier<T> work) {
+    setAutoCommit(false);
+    try {
+      T result = work.get();
+      workTables.forEach(table -> execute(new Statement.DropTable(table)));
+      commit();
+      setAutoCommit(true);
+      return result;
+    } catch (RuntimeException | Error e) {
+      try {
+        connection.rollback();
+        connection.setAutoCommit(true);
+      } catch (SQLException alreadyOver) {
+        e.addSuppressed(alreadyOver);
+      }
+      throw e;
+    } finally {
+      workTables.clear();
+    }
+  }
+
+  private void commit() {
+    try {
+      connection.commit();
+    } catch (SQLException e) {
+      if (String.valueOf(e.getSQLState()).startsWith("08")) {
+        throw Failure.ofWork(
+                "COMMIT_UNKNOWN",
+                "The connection broke during the commit, so all of the work or none is stored."
+                    + " `starloom log` tells which; running again is safe.")
+            .causedBy(e);
+      }
+      throw failure(e);
+    }
+  }
+
+  private void setAutoCommit(boolean on) {
+    try {
+      connection.setAutoCommit(on);
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  /** Stops the statement that another thread is running, if any. */
+  public void cancel() {
+    java.sql.Statement statement = running;
+    try {
+      if (statement != null) {
+        statement.cancel();
+      }
+    } catch (SQLException alreadyOver) {
+      // The statement ended by itself, which is what was asked for.
+    }
+  }
+
+  private <T> T withStatement(String sql, Call<java.sql.Statement, T> call) {
+    long start = System.nanoTime();
+    try (java.sql.Statement statement = connection.createStatement()) {
+      running = statement;
+      return call.on(statement);
+    } catch (SQLException | IOException e) {
+      throw failure(e);
+    } finally {
+      running = null;
+      SqlTrace.record(sql, System.nanoTime() - start);
+    }
+  }
+
+  private List<Column> columnsOf(ResultSetMetaData metadata) throws SQLException {
+    List<Column> columns = new ArrayList<>();
+    for (int i = 1; i <= metadata.getColumnCount(); i++) {
+      columns.add(
+          new Column(
+              metadata.getColumnLabel(i),
+              dialect.typeOf(
+                  metadata.getColumnTypeName(i), metadata.getPrecision(i), metadata.getScale(i))));
+    }
+    return columns;
+  }
+
+  private static Row rowOf(ResultSet result, List<Column> columns) throws SQLException {
+    List<@Nullable Object> values = new ArrayList<>(columns.size());
+    for (int i = 1; i <= columns.size(); i++) {
+      values.add(valueOf(result, i, columns.get(i - 1).type()));
+    }
+    return new Row(values);
+  }
+
+  /** Asks for {@code java.time} values, since {@code java.sql}'s depend on the JVM's zone. */
+  private static @Nullable Object valueOf(ResultSet result, int index, ColumnType type)
+      throws SQLException {
+    if (type.equals(ColumnType.TIMESTAMP)) {
+      return result.getObject(index, LocalDateTime.class);
+    }
+    if (type.equals(ColumnType.DATE)) {
+      return result.getObject(index, LocalDate.class);
+    }
+    if (type.equals(ColumnType.Native.ZONED)) {
+      OffsetDateTime time = result.getObject(index, OffsetDateTime.class);
+      return time == null ? null : time.toInstant();
+    }
+    return ColumnType.isNumber(type) || type.equals(ColumnType.BOOLEAN)
+        ? result.getObject(index)
+        : result.getString(index);
+  }
+
+  @Override
+  public void close() {
+    try {
+      connection.close();
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+}

@@ -1,0 +1,17 @@
+package dev.starloom.engine;
+
+/** Columns that Starloom adds to rows on their way in. No user's column starts like them. */
+public final class Markers {
+  public static final String PREFIX = "__";
+
+  /** Boolean, never NULL: the row is a delete event. */
+  public static final String DELETED = "__deleted";
+
+  /** Timestamp, never NULL: when the change happened. */
+  public static final String AT = "__at";
+
+  /** Text: the row's file, relative to the project. */
+  public static final String FILE = "__file";
+
+  private Markers() {}
+}

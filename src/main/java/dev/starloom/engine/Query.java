@@ -1,0 +1,17 @@
+package dev.starloom.engine;
+
+import java.util.Locale;
+
+/** A query in the SQL that all engines share. */
+public record Query(String select) implements Relation {
+  /** Fills each {@code %s} with a part, which must already be quoted SQL. */
+  @SuppressWarnings("AnnotateFormatMethod")
+  public static Query query(String template, Object... parts) {
+    return new Query(String.format(Locale.ROOT, template.strip(), parts));
+  }
+
+  @Override
+  public String toString() {
+    return "(" + select + ")";
+  }
+}

@@ -1,0 +1,52 @@
+package dev.starloom.engine;
+
+import dev.starloom.project.Column;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A session that runs nothing and notes the SQL it is given. Every statement seems to touch a row
+ * and no query finds one, so a load takes each of its steps and trips none of its guards.
+ */
+public final class Rehearsal implements Session {
+  private final Dialect dialect;
+  private final List<String> statements = new ArrayList<>();
+  private int workTableCount;
+
+  public Rehearsal(Dialect dialect) {
+    this.dialect = dialect;
+  }
+
+  /** The SQL given since the last call. */
+  public List<String> takeStatements() {
+    List<String> taken = List.copyOf(statements);
+    statements.clear();
+    return taken;
+  }
+
+  @Override
+  public Dialect dialect() {
+    return dialect;
+  }
+
+  @Override
+  public long execute(Statement statement) {
+    dialect.print(statement).ifPresent(statements::add);
+    return 1;
+  }
+
+  @Override
+  public void stream(Relation query, RowSink sink) {
+    statements.add(query.select());
+  }
+
+  @Override
+  public List<Column> describe(Relation query) {
+    throw new UnsupportedOperationException("A rehearsal has no engine to ask.");
+  }
+
+  @Override
+  public Table workTable(String label) {
+    return Table.model("__" + ++workTableCount + "_" + label);
+  }
+}

@@ -1,0 +1,11 @@
+package dev.starloom.engine;
+
+import dev.starloom.project.Column;
+import java.util.List;
+
+/** Takes a result as it streams by. */
+public interface RowSink {
+  default void start(List<Column> columns) {}
+
+  void accept(Row row);
+}

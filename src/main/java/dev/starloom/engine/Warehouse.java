@@ -1,0 +1,30 @@
+package dev.starloom.engine;
+
+/** An open warehouse on some engine. */
+public interface Warehouse extends AutoCloseable {
+  /** What the opener means to do. */
+  enum Access {
+    /** Load. Only one opener at a time may. */
+    WRITE,
+    /** Read and use work tables. A warehouse that does not exist yet reads as an empty one. */
+    READ
+  }
+
+  /** The opener's session, in which model tables resolve unqualified. */
+  JdbcSession session();
+
+  /** Another session, for a concurrent reader; its caller closes it. */
+  JdbcSession newSession();
+
+  /** A new place to read and type sources in; its caller closes it. */
+  Workbench newWorkbench();
+
+  /** Makes a workbench's table readable in {@link #session}, by the engine's bulk path. */
+  Table bring(Workbench workbench, Table table);
+
+  /** Runs a user's query, which can change nothing. */
+  void ask(String sql, RowSink sink);
+
+  @Override
+  void close();
+}

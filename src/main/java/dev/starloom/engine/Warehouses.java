@@ -1,0 +1,47 @@
+package dev.starloom.engine;
+
+import dev.starloom.engine.duckdb.DuckWarehouse;
+import dev.starloom.engine.postgres.PostgresWarehouse;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Project;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+
+/** Opens the engine that a project names. */
+public final class Warehouses {
+  private Warehouses() {}
+
+  public static Warehouse open(Project project, Warehouse.Access access) {
+    SqlTrace.hide(project.secrets());
+    return isEmbedded(project)
+        ? DuckWarehouse.open(project, access)
+        : PostgresWarehouse.open(project, access);
+  }
+
+  /** Opens the project's engine only to check SQL, without waiting for a load that holds it. */
+  public static Warehouse openForChecking(Project project) {
+    return isEmbedded(project)
+        ? DuckWarehouse.empty(project)
+        : open(project, Warehouse.Access.READ);
+  }
+
+  private static boolean isEmbedded(Project project) {
+    return project.warehouse().url().startsWith(DuckWarehouse.URL_PREFIX);
+  }
+
+  /** This process, as another one that finds the warehouse taken should be told. */
+  public static String describeHolder() {
+    return "starloom process "
+        + ProcessHandle.current().pid()
+        + " of "
+        + System.getProperty("user.name")
+        + ", since "
+        + Instant.now().truncatedTo(ChronoUnit.SECONDS);
+  }
+
+  public static Failure busy(String holder) {
+    return Failure.ofWork(
+        "WAREHOUSE_BUSY",
+        "The warehouse is held by " + holder + ". Try again when it has finished.");
+  }
+}

@@ -1,0 +1,45 @@
+package dev.starloom.engine.duckdb;
+
+import dev.starloom.engine.Dialect;
+import dev.starloom.engine.Statement;
+import dev.starloom.engine.Table;
+import dev.starloom.project.ColumnType;
+import java.util.Optional;
+
+/** DuckDB's SQL. Zone maps and its own statistics make indexes and ANALYZE needless. */
+public final class DuckDialect implements Dialect {
+  @Override
+  public ColumnType typeOf(String name, int precision, int scale) {
+    return switch (name) {
+      case "VARCHAR" -> ColumnType.TEXT;
+      case "TINYINT", "SMALLINT", "INTEGER", "UTINYINT", "USMALLINT" -> ColumnType.INT;
+      case "UINTEGER" -> ColumnType.BIGINT;
+      case "UBIGINT", "HUGEINT" -> new ColumnType.Decimal(ColumnType.Decimal.MAX_PRECISION, 0);
+      case "FLOAT" -> ColumnType.DOUBLE;
+      case "TIMESTAMP_S", "TIMESTAMP_MS" -> ColumnType.TIMESTAMP;
+      case "TIMESTAMP WITH TIME ZONE" -> ColumnType.Native.ZONED;
+      case "\"NULL\"", "NULL" -> ColumnType.TEXT;
+      default -> ColumnType.named(name);
+    };
+  }
+
+  @Override
+  public String sameValue(String left, String right) {
+    return left + " is not distinct from " + right;
+  }
+
+  @Override
+  public String inCodePointOrder(String text) {
+    return text;
+  }
+
+  @Override
+  public Optional<String> index(Statement.CreateIndex index) {
+    return Optional.empty();
+  }
+
+  @Override
+  public Optional<String> analyze(Table table) {
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,120 @@
+package dev.starloom.engine.duckdb;
+
+import static dev.starloom.engine.Sql.literal;
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.engine.JdbcSession;
+import dev.starloom.engine.Table;
+import dev.starloom.engine.Workbench;
+import dev.starloom.project.Failure;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.ZoneId;
+import java.util.Comparator;
+import java.util.Properties;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+
+/** One in-memory DuckDB, to which a warehouse file and workbenches are attached. */
+public final class DuckInstance implements AutoCloseable {
+  private final JdbcSession root;
+  private final ZoneId zone;
+  private final Path scratch;
+  private final AtomicInteger names = new AtomicInteger();
+
+  /** Starts an instance that spills to {@code scratch} and removes that folder when closed. */
+  public DuckInstance(ZoneId zone, Path scratch) {
+    this.zone = zone;
+    this.scratch = scratch;
+    Properties settings = new Properties();
+    settings.setProperty("autoinstall_known_extensions", "false");
+    settings.setProperty("preserve_insertion_order", "false");
+    settings.setProperty("temp_directory", scratch.resolve("spill").toString());
+    settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+    try {
+      Files.createDirectories(scratch);
+      // Not DriverManager, which would load every other driver first.
+      root =
+          new JdbcSession(
+              requireNonNull(new DuckDBDriver().connect("jdbc:duckdb:", settings)),
+              new DuckDialect());
+    } catch (SQLException | IOException e) {
+      throw JdbcSession.failure(e);
+    }
+  }
+
+  /** Starts an instance whose scratch folder is a private one in the system's. */
+  public static DuckInstance temporary(ZoneId zone) {
+    try {
+      return new DuckInstance(zone, Files.createTempDirectory("starloom"));
+    } catch (IOException e) {
+      throw Failure.ofWork("NO_SCRATCH", "Cannot make a temporary folder: " + e.getMessage())
+          .causedBy(e);
+    }
+  }
+
+  Path scratch() {
+    return scratch;
+  }
+
+  public JdbcSession newSession() {
+    JdbcSession session =
+        new JdbcSession(
+            root.withConnection(
+                connection -> connection.unwrap(DuckDBConnection.class).duplicate()),
+            root.dialect());
+    session.execute("set timezone = " + literal(zone.getId()) + "; set calendar = 'gregorian'");
+    return session;
+  }
+
+  public Workbench newWorkbench() {
+    String catalog = "workbench_" + names.incrementAndGet();
+    root.execute("attach ':memory:' as " + catalog);
+    return new Workbench() {
+      @Override
+      public JdbcSession newSession() {
+        return DuckInstance.this.newSession();
+      }
+
+      @Override
+      public Table newTable(String label) {
+        return new Table(catalog, label + "_" + names.incrementAndGet());
+      }
+
+      @Override
+      public Path scratch() {
+        try {
+          return Files.createDirectories(scratch.resolve(catalog));
+        } catch (IOException e) {
+          throw JdbcSession.failure(e);
+        }
+      }
+
+      @Override
+      public void close() {
+        root.execute("detach " + catalog);
+        remove(scratch.resolve(catalog));
+      }
+    };
+  }
+
+  static void remove(Path folder) {
+    try (Stream<Path> all = Files.walk(folder)) {
+      for (Path path : all.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(path);
+      }
+    } catch (IOException absentOrInUse) {
+      // Scratch files are no reason to fail finished work.
+    }
+  }
+
+  @Override
+  public void close() {
+    root.close();
+    remove(scratch);
+  }
+}

@@ -1,0 +1,182 @@
+package dev.starloom.engine.duckdb;
+
+import static dev.starloom.engine.Sql.literal;
+
+import dev.starloom.engine.JdbcSession;
+import dev.starloom.engine.Query;
+import dev.starloom.engine.RowSink;
+import dev.starloom.engine.Table;
+import dev.starloom.engine.Warehouse;
+import dev.starloom.engine.Warehouses;
+import dev.starloom.engine.Workbench;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Project;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A warehouse in one DuckDB file. The operating system's lock on it dies with its process. */
+public final class DuckWarehouse implements Warehouse {
+  public static final String URL_PREFIX = "jdbc:duckdb:";
+
+  /** Pinned so that DuckDB 1.5 clients and BI tools can open the file. */
+  private static final String STORAGE_VERSION = "v1.5.0";
+
+  private static final String CATALOG = "warehouse";
+  private static final Pattern LOCK_HOLDER = Pattern.compile("\\(PID (\\d+)\\)");
+
+  /** Files open in this JVM, which the operating system's lock does not keep apart. */
+  private static final Map<Path, String> HOLDERS = new ConcurrentHashMap<>();
+
+  private final DuckInstance instance;
+  private final JdbcSession session;
+  private final @Nullable Path file;
+  private boolean isHolder;
+
+  private DuckWarehouse(DuckInstance instance, @Nullable Path file) {
+    this.instance = instance;
+    this.file = file;
+    this.session = instance.newSession();
+  }
+
+  public static Warehouse open(Project project, Access access) {
+    Path file =
+        project
+            .folder()
+            .resolve(project.warehouse().url().substring(URL_PREFIX.length()))
+            .normalize();
+    if (access == Access.READ && !Files.exists(file)) {
+      return empty(project);
+    }
+    // A load may spill more than the system's temporary folder holds.
+    DuckInstance instance =
+        access == Access.WRITE
+            ? new DuckInstance(
+                project.zone(), beside(file, "tmp").resolve(UUID.randomUUID().toString()))
+            : DuckInstance.temporary(project.zone());
+    DuckWarehouse warehouse = new DuckWarehouse(instance, file);
+    try {
+      warehouse.attach(file, access, instance.scratch());
+      return warehouse;
+    } catch (Failure e) {
+      warehouse.close();
+      throw e;
+    }
+  }
+
+  /** A warehouse without a file or tables. */
+  public static Warehouse empty(Project project) {
+    DuckWarehouse warehouse = new DuckWarehouse(DuckInstance.temporary(project.zone()), null);
+    warehouse.session.execute("attach ':memory:' as " + CATALOG + "; use " + CATALOG);
+    return warehouse;
+  }
+
+  private void attach(Path file, Access access, Path scratch) {
+    String holder =
+        access == Access.WRITE
+            ? HOLDERS.putIfAbsent(file, Warehouses.describeHolder())
+            : HOLDERS.get(file);
+    if (holder != null) {
+      throw Warehouses.busy(holder);
+    }
+    isHolder = access == Access.WRITE;
+    try {
+      String options = isHolder ? "storage_version " + literal(STORAGE_VERSION) : "read_only";
+      session.execute(
+          "attach "
+              + literal(file)
+              + " as "
+              + CATALOG
+              + " (type duckdb, "
+              + options
+              + "); use "
+              + CATALOG);
+    } catch (Failure e) {
+      Matcher other = LOCK_HOLDER.matcher(String.valueOf(e.getMessage()));
+      throw other.find()
+          ? Warehouses.busy(describe(Long.parseLong(other.group(1)))).causedBy(e)
+          : e.reworded(message -> "Cannot open the warehouse: " + message);
+    }
+    if (isHolder) {
+      removeLeftoversBeside(scratch);
+    }
+  }
+
+  private static String describe(long pid) {
+    Optional<ProcessHandle.Info> info = ProcessHandle.of(pid).map(ProcessHandle::info);
+    return "process "
+        + pid
+        + info.flatMap(ProcessHandle.Info::command)
+            .map(command -> " (" + Path.of(command).getFileName() + ")")
+            .orElse("")
+        + info.flatMap(ProcessHandle.Info::user).map(user -> " of " + user).orElse("")
+        + info.flatMap(ProcessHandle.Info::startInstant)
+            .map(start -> ", since " + start.truncatedTo(ChronoUnit.SECONDS))
+            .orElse("");
+  }
+
+  /** With the lock held, any other scratch folder is that of a run that was killed. */
+  private static void removeLeftoversBeside(Path scratch) {
+    try (Stream<Path> folders = Files.list(scratch.getParent())) {
+      folders.filter(folder -> !folder.equals(scratch)).forEach(DuckInstance::remove);
+    } catch (IOException e) {
+      throw JdbcSession.failure(e);
+    }
+  }
+
+  private static Path beside(Path file, String ending) {
+    return file.resolveSibling(file.getFileName() + "." + ending);
+  }
+
+  @Override
+  public JdbcSession session() {
+    return session;
+  }
+
+  @Override
+  public JdbcSession newSession() {
+    JdbcSession another = instance.newSession();
+    another.execute("use " + CATALOG);
+    return another;
+  }
+
+  @Override
+  public Workbench newWorkbench() {
+    return instance.newWorkbench();
+  }
+
+  @Override
+  public Table bring(Workbench workbench, Table table) {
+    return table;
+  }
+
+  @Override
+  public void ask(String sql, RowSink sink) {
+    try (JdbcSession reader = newSession()) {
+      SyntaxTree.ofQuery(reader, sql);
+      reader.stream(new Query(sql), sink);
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      session.close();
+      instance.close();
+    } finally {
+      if (isHolder && file != null) {
+        DuckInstance.remove(beside(file, "tmp"));
+        HOLDERS.remove(file);
+      }
+    }
+  }
+}

@@ -1,0 +1,83 @@
+package dev.starloom.engine.duckdb;
+
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.literal;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.starloom.engine.Row;
+import dev.starloom.engine.Session;
+import dev.starloom.engine.Table;
+import dev.starloom.project.Failure;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.Locale;
+import java.util.Set;
+
+/** A query as DuckDB's parser sees it. */
+public final class SyntaxTree {
+  private final String json;
+
+  private SyntaxTree(String json) {
+    this.json = json;
+  }
+
+  /** Parses text that must be exactly one query; {@code duckDb} is any DuckDB session. */
+  public static SyntaxTree ofQuery(Session duckDb, String sql) {
+    Row parsed =
+        duckDb
+            .first(
+                query(
+                    "select tree, tree ->> 'error_message', json_array_length(tree, 'statements')"
+                        + " from (select json_serialize_sql(%s) as tree)",
+                    literal(sql)))
+            .orElseThrow();
+    if (parsed.get(1) != null && !parsed.text(1).startsWith("Only SELECT")) {
+      throw Failure.ofProject(
+          "BAD_SQL", parsed.text(1).replaceFirst("(?s)\\s*\\nLINE \\d+:.*", ""));
+    }
+    if (parsed.number(2) != 1) {
+      throw Failure.ofProject("NOT_A_QUERY", "Only one read-only query can run here.");
+    }
+    return new SyntaxTree(parsed.text(0));
+  }
+
+  /** The tables that it reads, in lower case, without the names that its own WITH defines. */
+  public Set<Table> tables() {
+    Set<Table> tables = new LinkedHashSet<>();
+    try {
+      collect(new ObjectMapper().readTree(json), Set.of(), tables);
+    } catch (JsonProcessingException e) {
+      throw Failure.ofProject("BAD_SQL", "The query is nested too deeply.").causedBy(e);
+    }
+    return tables;
+  }
+
+  private static void collect(JsonNode node, Set<String> outerNames, Set<Table> tables) {
+    Set<String> defined = new HashSet<>(outerNames);
+    if (node.path("type").asText().equals("RECURSIVE_CTE_NODE")) {
+      defined.add(lowerCase(node.path("cte_name")));
+    }
+    for (JsonNode common : node.path("cte_map").path("map")) {
+      collect(common.path("value"), defined, tables);
+      defined.add(lowerCase(common.path("key")));
+    }
+    if (node.path("type").asText().equals("BASE_TABLE")) {
+      Table table =
+          new Table(lowerCase(node.path("schema_name")), lowerCase(node.path("table_name")));
+      if (!table.schema().isEmpty() || !defined.contains(table.name())) {
+        tables.add(table);
+      }
+    }
+    if (node instanceof ObjectNode object) {
+      object.remove("cte_map");
+    }
+    node.forEach(child -> collect(child, defined, tables));
+  }
+
+  private static String lowerCase(JsonNode text) {
+    return text.asText().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,50 @@
+package dev.starloom.engine.postgres;
+
+import static dev.starloom.engine.Sql.names;
+
+import dev.starloom.engine.Dialect;
+import dev.starloom.engine.Statement;
+import dev.starloom.engine.Table;
+import dev.starloom.project.ColumnType;
+import java.util.Optional;
+
+/** PostgreSQL's SQL. */
+final class PostgresDialect implements Dialect {
+  @Override
+  public ColumnType typeOf(String name, int precision, int scale) {
+    return switch (name) {
+      case "varchar", "bpchar", "name", "unknown" -> ColumnType.TEXT;
+      case "int2", "int4", "serial" -> ColumnType.INT;
+      case "int8", "bigserial" -> ColumnType.BIGINT;
+      case "float4", "float8" -> ColumnType.DOUBLE;
+      case "bool" -> ColumnType.BOOLEAN;
+      case "timestamptz" -> ColumnType.Native.ZONED;
+      case "numeric" ->
+          precision > 0 && precision <= ColumnType.Decimal.MAX_PRECISION
+              ? new ColumnType.Decimal(precision, scale)
+              : ColumnType.Native.NUMERIC;
+      default -> ColumnType.named(name);
+    };
+  }
+
+  /** IS NOT DISTINCT FROM would force a nested loop; arrays compare NULLs as equal and hash. */
+  @Override
+  public String sameValue(String left, String right) {
+    return "array[" + left + "] = array[" + right + "]";
+  }
+
+  @Override
+  public String inCodePointOrder(String text) {
+    return "(" + text + " collate \"C\")";
+  }
+
+  @Override
+  public Optional<String> index(Statement.CreateIndex index) {
+    return Optional.of("create index on " + index.table() + " (" + names(index.columns()) + ")");
+  }
+
+  @Override
+  public Optional<String> analyze(Table table) {
+    return Optional.of("analyze " + table);
+  }
+}

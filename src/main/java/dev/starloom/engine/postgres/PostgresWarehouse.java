@@ -1,0 +1,176 @@
+package dev.starloom.engine.postgres;
+
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.literal;
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.engine.JdbcSession;
+import dev.starloom.engine.Query;
+import dev.starloom.engine.Row;
+import dev.starloom.engine.RowSink;
+import dev.starloom.engine.Statement;
+import dev.starloom.engine.Table;
+import dev.starloom.engine.Warehouse;
+import dev.starloom.engine.Warehouses;
+import dev.starloom.engine.Workbench;
+import dev.starloom.engine.duckdb.DuckInstance;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Project;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.Driver;
+import org.postgresql.PGConnection;
+import org.postgresql.core.Parser;
+
+/** A warehouse in one PostgreSQL database. Its advisory lock dies with the connection. */
+public final class PostgresWarehouse implements Warehouse {
+  /** "Starloom" in ASCII. */
+  private static final long LOCK = 0x537461726C6F6F6DL;
+
+  private final Project project;
+  private final JdbcSession session;
+  private @Nullable DuckInstance workbenches;
+
+  private PostgresWarehouse(Project project) {
+    this.project = project;
+    this.session = newSession();
+  }
+
+  public static Warehouse open(Project project, Access access) {
+    PostgresWarehouse warehouse = new PostgresWarehouse(project);
+    if (access == Access.WRITE) {
+      try {
+        warehouse.lock();
+      } catch (Failure e) {
+        warehouse.close();
+        throw e;
+      }
+    }
+    return warehouse;
+  }
+
+  private void lock() {
+    try {
+      // Waits a moment, because a killed run's backend takes up to a second to notice.
+      session.execute(
+          "set lock_timeout = '2s'; select pg_advisory_lock(" + LOCK + "); reset lock_timeout");
+    } catch (Failure e) {
+      Optional<Row> holder =
+          session.first(
+              query(
+                  """
+                  select a.application_name, coalesce(host(a.client_addr), 'the server')
+                  from pg_locks l join pg_stat_activity a on a.pid = l.pid
+                  where l.locktype = 'advisory' and l.granted and a.datname = current_database()
+                    and (l.classid::bigint << 32 | l.objid::bigint) = %s
+                  """,
+                  LOCK));
+      throw holder
+          .map(row -> Warehouses.busy(row.text(0) + ", on " + row.text(1)).causedBy(e))
+          .orElse(e);
+    }
+  }
+
+  @Override
+  public JdbcSession session() {
+    return session;
+  }
+
+  @Override
+  public JdbcSession newSession() {
+    Properties settings = project.warehouse().login();
+    settings.setProperty("ApplicationName", Warehouses.describeHolder());
+    settings.setProperty("tcpKeepAlive", "true");
+    JdbcSession opened;
+    try {
+      opened =
+          new JdbcSession(
+              requireNonNull(new Driver().connect(project.warehouse().url(), settings)),
+              new PostgresDialect());
+    } catch (SQLException e) {
+      throw Failure.ofWork("NO_CONNECTION", "Cannot reach the warehouse: " + e.getMessage())
+          .causedBy(e);
+    }
+    opened.execute(
+        """
+        set timezone = %s; set standard_conforming_strings = on; set jit = off;
+        set work_mem = '128MB'; set temp_buffers = '256MB'; set maintenance_work_mem = '256MB';
+        do $$ begin
+          set client_connection_check_interval = '500ms';
+        exception when undefined_object or invalid_parameter_value then
+          -- Before version 14, and on Windows, a killed run's statement ends by itself instead.
+        end $$
+        """
+            .formatted(literal(project.zone().getId())));
+    return opened;
+  }
+
+  @Override
+  public synchronized Workbench newWorkbench() {
+    if (workbenches == null) {
+      workbenches = DuckInstance.temporary(project.zone());
+    }
+    return workbenches.newWorkbench();
+  }
+
+  @Override
+  public Table bring(Workbench workbench, Table table) {
+    Path file = workbench.scratch().resolve(table.name() + ".csv");
+    Table copy =
+        Table.model("__" + table.name().substring(Math.max(0, table.name().length() - 20)));
+    try (JdbcSession local = workbench.newSession()) {
+      session.execute(
+          new Statement.CreateWorkTable(copy, session.dialect().nothing(local.describe(table))));
+      // Quoting every value keeps the empty string apart from NULL, and "\." from the end mark.
+      local.execute(
+          "copy " + table + " to " + literal(file) + " (format csv, header false, force_quote *)");
+    }
+    session.withConnection(
+        connection -> {
+          try (InputStream rows = Files.newInputStream(file)) {
+            return connection
+                .unwrap(PGConnection.class)
+                .getCopyAPI()
+                .copyIn("copy " + copy + " from stdin (format csv)", rows, 1 << 20);
+          } finally {
+            Files.delete(file);
+          }
+        });
+    session.execute(new Statement.Analyze(copy));
+    return copy;
+  }
+
+  @Override
+  public void ask(String sql, RowSink sink) {
+    try (JdbcSession reader = newSession()) {
+      // A second statement could end the read-only transaction.
+      if (reader.withConnection(
+              unused -> Parser.parseJdbcSql(sql, true, false, true, false, false).size())
+          != 1) {
+        throw Failure.ofProject("NOT_A_QUERY", "Only one read-only query can run here.");
+      }
+      reader.inTransaction(
+          () -> {
+            reader.execute("set transaction read only");
+            reader.stream(new Query(sql), sink);
+            return sink;
+          });
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    try {
+      session.close();
+    } finally {
+      if (workbenches != null) {
+        workbenches.close();
+      }
+    }
+  }
+}

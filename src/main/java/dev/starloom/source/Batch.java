@@ -1,0 +1,48 @@
+package dev.starloom.source;
+
+import dev.starloom.engine.Table;
+import dev.starloom.project.Column;
+import dev.starloom.project.ColumnType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one read gave, as tables in the workbench.
+ *
+ * @param rows the accepted rows: the source's columns, then {@link Markers#DELETED} if it has
+ *     delete events, {@link Markers#AT} if it is dated, and {@link Markers#FILE} if it is a feed
+ *     that has no key or reads a pattern. There is one row per key, or per key and time if dated.
+ * @param rowCount the size of {@code rows}
+ * @param read rows found, before copies were merged and rejects set aside
+ * @param isComplete whether a stored row that is in neither {@code rows} nor {@code rejectedKeys}
+ *     is gone from the source. False for a delta, and if a rejected row's key was unreadable.
+ * @param rejectedKeys the key columns of rejected rows, if there are any
+ * @param rejects {@link #REJECT_COLUMNS}, if there are any
+ * @param repeatedFiles files in {@code rows} that an earlier run loaded as they are now
+ * @param changedFiles files in {@code rows} that an earlier run loaded with other content
+ * @param memory to store with the rows
+ * @param afterCommit to call once the rows and the memory are committed
+ */
+public record Batch(
+    Table rows,
+    long rowCount,
+    long read,
+    boolean isComplete,
+    @Nullable Table rejectedKeys,
+    @Nullable Table rejects,
+    long rejected,
+    List<String> repeatedFiles,
+    List<String> changedFiles,
+    SourceMemory memory,
+    Runnable afterCommit) {
+
+  /** The columns of {@code rejects}. {@code line} is where the row starts, as an editor counts. */
+  public static final List<Column> REJECT_COLUMNS =
+      List.of(
+          new Column("file", ColumnType.TEXT),
+          new Column("line", ColumnType.BIGINT),
+          new Column("cell", ColumnType.TEXT),
+          new Column("column_name", ColumnType.TEXT),
+          new Column("reason", ColumnType.TEXT),
+          new Column("raw", ColumnType.TEXT));
+}

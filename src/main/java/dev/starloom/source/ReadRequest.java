@@ -1,0 +1,25 @@
+package dev.starloom.source;
+
+import dev.starloom.project.Column;
+import dev.starloom.project.Source;
+import java.time.LocalDateTime;
+import java.util.List;
+
+/**
+ * One source to read.
+ *
+ * @param columns as {@link Sources#columnsOf} gave them
+ * @param asOf the run's wall time in the project's zone
+ */
+public record ReadRequest(
+    Source source, List<Column> columns, SourceMemory memory, Extent extent, LocalDateTime asOf) {
+  /** How much of a delta source to read. A full source is always read whole. */
+  public enum Extent {
+    /** What is new since the memory. */
+    CHANGES,
+    /** All that the source still has, to fill a table. Absence still means nothing. */
+    EVERYTHING,
+    /** The same, and a cursor source's absent rows are deletes: {@code run --full}. */
+    FULL
+  }
+}
