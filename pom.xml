@@ -20,6 +20,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <lib.directory>${project.build.directory}/starloom/lib</lib.directory>
     <duckdb.version>2.0.0.1</duckdb.version>
     <jackson.version>2.23.0</jackson.version>
     <!-- The last Error Prone and google-java-format that run on Java 17. -->
@@ -73,6 +74,13 @@
       <version>4.7.7</version>
     </dependency>
 
+    <!-- Writes the bank example's workbooks -->
+    <dependency>
+      <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel</artifactId>
+      <version>0.20.2</version>
+    </dependency>
+
     <!-- Warehouse engines -->
     <dependency>
       <groupId>org.duckdb</groupId>
@@ -83,6 +91,13 @@
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <version>42.7.15</version>
+    </dependency>
+    <!-- The compiler warns unless it can read the annotations on the PostgreSQL driver. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
     </dependency>
 
     <!-- Source readers -->
@@ -108,6 +123,21 @@
   </dependencies>
 
   <build>
+    <finalName>starloom</finalName>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>examples</directory>
+        <targetPath>dev/starloom/demo</targetPath>
+        <includes>
+          <include>**/*.md</include>
+          <include>**/*.sql</include>
+          <include>**/*.yml</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
@@ -116,10 +146,107 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
+        <configuration>
+          <!-- Linking each shape of "+" at run time slows every start. -->
+          <compilerArgument>-XDstringConcat=inline</compilerArgument>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <version>3.5.1</version>
+        <configuration>
+          <archive>
+            <manifest>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+          </archive>
+        </configuration>
+      </plugin>
+      <!-- DuckDB's usual jar unpacks its native library at every start. Its "nolib" jar loads the
+           one that lies beside it. Jars lose their versions so that an upgrade leaves no old one. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.11.0</version>
+        <executions>
+          <execution>
+            <id>libraries</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <excludeArtifactIds>duckdb_jdbc</excludeArtifactIds>
+              <outputDirectory>${lib.directory}</outputDirectory>
+              <prependGroupId>true</prependGroupId>
+              <stripVersion>true</stripVersion>
+              <overWriteReleases>true</overWriteReleases>
+            </configuration>
+          </execution>
+          <execution>
+            <id>duckdb</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.duckdb</groupId>
+                  <artifactId>duckdb_jdbc</artifactId>
+                  <version>${duckdb.version}</version>
+                  <classifier>nolib</classifier>
+                  <destFileName>org.duckdb.duckdb_jdbc.jar</destFileName>
+                  <overWrite>true</overWrite>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${lib.directory}</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>natives</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.duckdb</groupId>
+                  <artifactId>duckdb_jdbc</artifactId>
+                  <version>${duckdb.version}</version>
+                  <includes>libduckdb_java.*</includes>
+                  <overWrite>true</overWrite>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${lib.directory}</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.8.0</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/assembly/archive.xml</descriptor>
+              </descriptors>
+              <finalName>starloom-${project.version}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
@@ -138,6 +265,13 @@
   </build>
 
   <profiles>
+    <!-- ./starloom builds apart, so that it and a running test build leave each other alone. -->
+    <profile>
+      <id>launcher</id>
+      <build>
+        <directory>${project.basedir}/target/launcher</directory>
+      </build>
+    </profile>
     <!-- Kept out of the default build so that the first ./starloom starts sooner. -->
     <profile>
       <id>lint</id>

@@ -4,7 +4,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Replaces {@code ${NAME}} with the environment's value; {@code $${} is a literal. */
+/** Fills in environment variables, written {@code ${NAME}}; a doubled dollar sign escapes one. */
 record Variables(Map<String, String> environment, Secrets secrets) {
   private static final Pattern USE = Pattern.compile("\\$(\\$?)\\{(\\w+)}");
 
