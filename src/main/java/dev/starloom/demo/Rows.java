@@ -1,0 +1,106 @@
+package dev.starloom.demo;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.dhatim.fastexcel.Workbook;
+import org.dhatim.fastexcel.Worksheet;
+import org.jspecify.annotations.Nullable;
+
+/** A small generated table. Its values hold no delimiter, quote or line break. */
+final class Rows {
+  private static final DateTimeFormatter TIMESTAMP =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
+
+  private final List<String> header;
+  private final List<List<@Nullable Object>> rows = new ArrayList<>();
+
+  Rows(String commaSeparatedHeader) {
+    this.header = List.of(commaSeparatedHeader.split(",", -1));
+  }
+
+  static BigDecimal cents(long cents) {
+    return BigDecimal.valueOf(cents, 2);
+  }
+
+  Rows add(@Nullable Object... values) {
+    if (values.length != header.size()) {
+      throw new IllegalArgumentException(Arrays.toString(values) + " does not fit " + header);
+    }
+    rows.add(Arrays.asList(values));
+    return this;
+  }
+
+  void writeCsv(Path file) throws IOException {
+    writeText(file, ",", '.');
+  }
+
+  /** As a spreadsheet in continental Europe saves it. */
+  void writeSemicolonCsv(Path file) throws IOException {
+    writeText(file, ";", ',');
+  }
+
+  private void writeText(Path file, String delimiter, char decimalMark) throws IOException {
+    List<String> lines = new ArrayList<>();
+    lines.add(String.join(delimiter, header));
+    for (List<@Nullable Object> row : rows) {
+      lines.add(row.stream().map(value -> spell(value, decimalMark)).collect(joining(delimiter)));
+    }
+    Files.createDirectories(file.getParent());
+    Files.write(file, lines);
+  }
+
+  void writeSheet(Workbook workbook, String name) {
+    Worksheet sheet = workbook.newWorksheet(name);
+    for (int column = 0; column < header.size(); column++) {
+      sheet.value(0, column, header.get(column));
+      for (int row = 0; row < rows.size(); row++) {
+        Object value = rows.get(row).get(column);
+        if (value instanceof Number number) {
+          sheet.value(row + 1, column, number);
+        } else {
+          sheet.value(row + 1, column, spell(value, '.'));
+        }
+      }
+    }
+  }
+
+  /** Replaces the rows of a SQLite table, which has no type of its own for times. */
+  void writeTable(Connection database, String table) throws SQLException {
+    String marks = String.join(", ", Collections.nCopies(header.size(), "?"));
+    try (var delete = database.prepareStatement("delete from " + table);
+        var insert =
+            database.prepareStatement("insert into " + table + " values (" + marks + ")")) {
+      delete.execute();
+      for (List<@Nullable Object> row : rows) {
+        for (int i = 0; i < row.size(); i++) {
+          insert.setString(i + 1, row.get(i) == null ? null : spell(row.get(i), '.'));
+        }
+        insert.addBatch();
+      }
+      insert.executeBatch();
+    }
+  }
+
+  private static String spell(@Nullable Object value, char decimalMark) {
+    if (value instanceof BigDecimal amount) {
+      return amount.toPlainString().replace('.', decimalMark);
+    }
+    return value instanceof LocalDateTime time
+        ? TIMESTAMP.format(time)
+        : Objects.toString(value, "");
+  }
+}
