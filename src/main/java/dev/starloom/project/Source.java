@@ -14,6 +14,9 @@ public record Source(
     @Doc("`false` if the file has no header; columns are then taken by position.")
         @Nullable Boolean header,
     @Doc("Field separator, where the file cannot tell.") @Nullable String delimiter,
+    @Doc("The character around quoted fields, or `none`; default `\"`.") @Nullable String quote,
+    @Doc("The character before a quote inside a quoted field; default the quote itself.")
+        @Nullable String escape,
     @Doc("Character set; default UTF-8.") @Nullable String encoding,
     @Doc("Decimal mark, `.` or `,`, where the values cannot tell.") @Nullable String decimal,
     @Doc("A java.time pattern, where the values cannot tell.") @Nullable String dateFormat,
@@ -21,6 +24,10 @@ public record Source(
     @Doc("The connection to read from.") @Identifiers @Nullable String connection,
     @Doc("The table to read.") @Nullable String table,
     @Doc("The query to read, in the source database's SQL.") @Nullable String query,
+    @Doc("A call of a stored procedure that gives rows, such as `get_orders(:watermark)`.")
+        @Nullable String procedure,
+    @Doc("`true` finds a table's changes in the database's log (PostgreSQL, MySQL, MariaDB).")
+        boolean log,
     @Doc("Names and types. A database supplies them itself.") @Identifiers
         Map<String, ColumnType> columns,
     @Doc("The columns that identify a row.") @Identifiers List<String> key,
@@ -28,10 +35,12 @@ public record Source(
         @Nullable Load load,
     @Doc("A column that grows when a row changes; only newer rows are read.") @Identifiers
         @Nullable String cursor,
-    @Doc("How far behind the stored watermark to read again, such as `25h`.")
+    @Doc("How far behind the stored watermark to read again, such as `25h`, the default.")
         @Nullable Span lookback,
     @Doc("The column that dates each change; without it, the run's time does.") @Identifiers
         @Nullable String changedAt,
+    @Doc("Dates each change by its file's name, in which this java.time pattern is found.")
+        @Nullable String changedAtInName,
     @Doc("SQL that is true of a delete event.") @Nullable String deletedWhen,
     @Doc(
             "In a keyless feed, whether a changed file's rows `replace` its earlier ones or `add`"
@@ -64,7 +73,7 @@ public record Source(
 
   /** Whether an ordinary read brings only part of the rows. */
   public boolean isDelta() {
-    return load == Load.DELTA || cursor != null;
+    return load == Load.DELTA || cursor != null || log;
   }
 
   /** Whether this is a delta of files, each of which is read once. */
@@ -77,7 +86,17 @@ public record Source(
   }
 
   public boolean isDated() {
-    return changedAt != null;
+    return changedAt != null || changedAtInName != null;
+  }
+
+  /** Whether a row may say that its key is gone. */
+  public boolean hasDeleteEvents() {
+    return deletedWhen != null || log;
+  }
+
+  /** Whether each row carries the name of its file. */
+  public boolean tracksFiles() {
+    return isFeed() && (key.isEmpty() || isPattern());
   }
 
   public RejectLimit rejectLimit() {

@@ -13,6 +13,12 @@ import java.util.List;
  */
 public record ReadRequest(
     Source source, List<Column> columns, SourceMemory memory, Extent extent, LocalDateTime asOf) {
+  /** Whether a row that this read does not bring is gone from the source. */
+  boolean isWhole() {
+    return !source.isDelta()
+        || (extent == Extent.FULL && (source.cursor() != null || source.log()));
+  }
+
   /** How much of a delta source to read. A full source is always read whole. */
   public enum Extent {
     /** What is new since the memory. */

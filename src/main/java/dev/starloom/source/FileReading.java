@@ -1,0 +1,69 @@
+package dev.starloom.source;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.project.Failure;
+import dev.starloom.project.Source;
+import dev.starloom.source.file.FileFinder;
+import dev.starloom.source.file.FileFormat;
+import dev.starloom.source.file.FileLedger;
+import dev.starloom.source.file.FileLedger.State;
+import dev.starloom.source.file.SourceFile;
+import dev.starloom.source.typing.Job;
+import dev.starloom.source.typing.Typed;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Decides which of a source's files to read, and reads them. */
+final class FileReading {
+  private FileReading() {}
+
+  static Read read(Job job, Path folder, ReadRequest request) {
+    Source source = job.source();
+    String pattern = requireNonNull(source.file());
+    List<SourceFile> found = FileFinder.find(folder, pattern);
+    if (found.isEmpty() && !source.isFeed()) {
+      throw Failure.ofWork(
+          "NO_FILE",
+          source.name() + " reads " + pattern + ", but there is no such file in " + folder + ".");
+    }
+    FileLedger ledger = new FileLedger(source, job.memory());
+    boolean skipsKnown = source.isFeed() && request.extent() == ReadRequest.Extent.CHANGES;
+    List<SourceFile> files = new ArrayList<>();
+    List<String> repeated = new ArrayList<>();
+    List<String> changed = new ArrayList<>();
+    for (SourceFile file : found) {
+      State state = source.isFeed() ? ledger.stateOf(file) : State.NEW;
+      if (state == State.CHANGED) {
+        requireRuleForChange(source, file);
+        changed.add(file.name());
+      }
+      if (state != State.SAME || !skipsKnown) {
+        files.add(file);
+        if (state == State.SAME) {
+          repeated.add(file.name());
+        }
+      }
+      ledger.note(file, state);
+    }
+    if (!source.isFeed()) {
+      ledger.keepOnly(found);
+    }
+    Typed typed = files.isEmpty() ? Typed.none(job) : Typed.of(job, FileFormat.open(job, files));
+    files.forEach(FileLedger::requireUnchanged);
+    return new Read(typed, request.isWhole(), repeated, changed, () -> {});
+  }
+
+  private static void requireRuleForChange(Source source, SourceFile file) {
+    if (source.key().isEmpty() && source.changedFile() == null) {
+      throw Failure.ofWork(
+          "CHANGED_FILE",
+          file.name()
+              + " has changed since it was loaded, and "
+              + source.name()
+              + " has no key to tell old rows from new. Set changed_file: replace if it replaces"
+              + " the rows it had, or changed_file: add if it adds to them.");
+    }
+  }
+}

@@ -1,0 +1,33 @@
+package dev.starloom.source;
+
+import dev.starloom.source.typing.Typed;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+
+/** What a reader adds to its typed rows. */
+record Read(
+    Typed typed,
+    boolean isWhole,
+    List<String> repeatedFiles,
+    List<String> changedFiles,
+    Runnable afterCommit) {
+  Read(Typed typed, boolean isWhole) {
+    this(typed, isWhole, List.of(), List.of(), () -> {});
+  }
+
+  Batch asBatch(Map<String, String> memory) {
+    return new Batch(
+        typed.rows(),
+        typed.rowCount(),
+        typed.read(),
+        isWhole && !typed.hasUnreadableKey(),
+        typed.rejectedKeys(),
+        typed.rejects(),
+        typed.rejected(),
+        repeatedFiles,
+        changedFiles,
+        new SourceMemory(Collections.unmodifiableMap(memory)),
+        afterCommit);
+  }
+}

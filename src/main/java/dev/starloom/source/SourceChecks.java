@@ -1,0 +1,89 @@
+package dev.starloom.source;
+
+import static dev.starloom.engine.Query.query;
+
+import dev.starloom.engine.JdbcSession;
+import dev.starloom.engine.Session;
+import dev.starloom.engine.Sql;
+import dev.starloom.engine.Workbench;
+import dev.starloom.project.Column;
+import dev.starloom.project.ColumnType;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Findings;
+import dev.starloom.project.Place;
+import dev.starloom.project.Problems;
+import dev.starloom.project.Project;
+import dev.starloom.project.Source;
+import dev.starloom.project.SourceRules;
+import dev.starloom.source.typing.DatePattern;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a source's SQL and patterns against its columns, before anything is read. */
+final class SourceChecks {
+  private SourceChecks() {}
+
+  static void check(Project project, Source source, List<Column> columns, Workbench workbench) {
+    Problems problems = new Problems();
+    Place place = project.placeOf(source.name());
+    Findings findings = new Findings(source.name(), place, problems);
+    SourceRules.checkColumns(source, columns, findings);
+    checkPattern(source.dateFormat(), "date_format", findings);
+    checkPattern(source.changedAtInName(), "changed_at_in_name", findings);
+    String deletedWhen = source.deletedWhen();
+    if (deletedWhen != null || !source.checks().isEmpty()) {
+      try (JdbcSession session = workbench.newSession()) {
+        BiConsumer<String, Place> check =
+            (condition, at) ->
+                complaintAbout(condition, columns, session)
+                    .ifPresent(
+                        complaint ->
+                            problems.add(
+                                "BAD_SQL",
+                                at,
+                                source.name()
+                                    + " has the condition "
+                                    + condition
+                                    + ", "
+                                    + complaint));
+        if (deletedWhen != null) {
+          check.accept(deletedWhen, place.at("deleted_when"));
+        }
+        source
+            .checks()
+            .forEach((name, condition) -> check.accept(condition, place.at("checks", name)));
+      }
+    }
+    problems.throwIfAny();
+  }
+
+  private static Optional<String> complaintAbout(
+      String condition, List<Column> columns, Session session) {
+    String sql = Sql.enclosed(condition);
+    try {
+      List<Column> result =
+          session.describe(
+              query(
+                  "select %s from %s where %s is null",
+                  sql, session.dialect().nothing(columns), sql));
+      return result.get(0).type().equals(ColumnType.BOOLEAN)
+          ? Optional.empty()
+          : Optional.of("which gives " + result.get(0).type() + " and not true or false.");
+    } catch (Failure e) {
+      return Optional.of("which cannot run: " + e.problems().get(0).message());
+    }
+  }
+
+  private static void checkPattern(@Nullable String pattern, String setting, Findings findings) {
+    try {
+      if (pattern != null) {
+        DatePattern unused = new DatePattern(pattern);
+      }
+    } catch (IllegalArgumentException e) {
+      findings.require(
+          false, setting, "cannot use " + pattern + " as " + setting + ": " + e.getMessage());
+    }
+  }
+}

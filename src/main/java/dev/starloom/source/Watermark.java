@@ -1,0 +1,132 @@
+package dev.starloom.source;
+
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.literal;
+import static dev.starloom.engine.Sql.quote;
+import static java.util.stream.Collectors.joining;
+
+import dev.starloom.engine.Row;
+import dev.starloom.engine.Session;
+import dev.starloom.engine.Table;
+import dev.starloom.project.Column;
+import dev.starloom.project.ColumnType;
+import dev.starloom.project.Source;
+import dev.starloom.project.Span;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** How far a cursor has got, as the source's memory keeps it. */
+final class Watermark {
+  /** Longer than a day with a daylight-saving hour, and than nearly any transaction. */
+  private static final Duration DEFAULT_LOOKBACK = Duration.ofHours(25);
+
+  private static final int MOST_MARKS = 48;
+
+  private final Column cursor;
+  private final Duration lookback;
+  private final Map<String, String> memory;
+  private final String entry;
+
+  private Watermark(Column cursor, Duration lookback, Map<String, String> memory) {
+    this.cursor = cursor;
+    this.lookback = lookback;
+    this.memory = memory;
+    this.entry = (isTime() ? "watermark:" : "marks:") + cursor.name();
+  }
+
+  static Optional<Watermark> of(Source source, List<Column> columns, Map<String, String> memory) {
+    Span lookback = source.lookback();
+    return Optional.ofNullable(source.cursor())
+        .flatMap(name -> Column.find(columns, name))
+        .map(
+            cursor ->
+                new Watermark(
+                    cursor, lookback == null ? DEFAULT_LOOKBACK : lookback.duration(), memory));
+  }
+
+  private boolean isTime() {
+    return ColumnType.isTime(cursor.type());
+  }
+
+  /** The least cursor to read, inclusive: a date, a timestamp or a number. */
+  Optional<Object> bound() {
+    if (!memory.containsKey(entry)) {
+      return Optional.empty();
+    }
+    if (isTime()) {
+      LocalDateTime bound = LocalDateTime.parse(memory.get(entry)).minus(lookback);
+      return Optional.of(cursor.type().equals(ColumnType.DATE) ? bound.toLocalDate() : bound);
+    }
+    // A number has no hours to count back, so the bound is where it stood that long before the last
+    // read.
+    TreeMap<LocalDateTime, BigDecimal> marks = marks();
+    return Optional.ofNullable(marks.floorEntry(marks.lastKey().minus(lookback)))
+        .map(Map.Entry::getValue);
+  }
+
+  /**
+   * Moves past the rows. One dated in the future does not count, as it would hide those before it.
+   */
+  void advance(Session session, Table rows, LocalDateTime asOf) {
+    String column = quote(cursor.name());
+    Row newest =
+        session
+            .rows(
+                query(
+                    "select max(%s) from %s where %s",
+                    column,
+                    rows,
+                    isTime() ? column + " <= " + literal(asOf) : "isfinite(" + column + ")"))
+            .get(0);
+    if (isTime()) {
+      Stream.concat(
+              newest.time(0).stream(),
+              Stream.ofNullable(memory.get(entry)).map(LocalDateTime::parse))
+          .max(Comparator.naturalOrder())
+          .ifPresent(time -> memory.put(entry, time.toString()));
+    } else if (newest.get(0) != null) {
+      addMark(asOf, new BigDecimal(newest.text(0)));
+    }
+  }
+
+  private void addMark(LocalDateTime asOf, BigDecimal value) {
+    TreeMap<LocalDateTime, BigDecimal> marks = marks();
+    marks.put(asOf, value);
+    LocalDateTime needed = marks.floorKey(asOf.minus(lookback));
+    if (needed != null) {
+      marks.headMap(needed).clear();
+    }
+    if (marks.size() > MOST_MARKS) {
+      // Frequent runs keep every other mark, which only makes the bound earlier.
+      List<LocalDateTime> times = List.copyOf(marks.keySet());
+      IntStream.range(1, times.size() - 1)
+          .boxed()
+          .min(Comparator.comparing(i -> Duration.between(times.get(i - 1), times.get(i + 1))))
+          .ifPresent(i -> marks.remove(times.get(i)));
+    }
+    memory.put(
+        entry,
+        marks.entrySet().stream()
+            .map(mark -> mark.getKey() + "=" + mark.getValue().toPlainString())
+            .collect(joining(" ")));
+  }
+
+  private TreeMap<LocalDateTime, BigDecimal> marks() {
+    TreeMap<LocalDateTime, BigDecimal> marks = new TreeMap<>();
+    Matcher mark = Pattern.compile("(\\S+)=(\\S+)").matcher(memory.getOrDefault(entry, ""));
+    while (mark.find()) {
+      marks.put(LocalDateTime.parse(mark.group(1)), new BigDecimal(mark.group(2)));
+    }
+    return marks;
+  }
+}

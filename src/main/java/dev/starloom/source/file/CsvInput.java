@@ -1,0 +1,178 @@
+package dev.starloom.source.file;
+
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.literal;
+import static dev.starloom.engine.Sql.quote;
+import static java.util.stream.Collectors.joining;
+
+import dev.starloom.engine.JdbcSession;
+import dev.starloom.engine.Relation;
+import dev.starloom.source.typing.Input;
+import dev.starloom.source.typing.Job;
+import dev.starloom.source.typing.Spool;
+import dev.starloom.source.typing.SpooledRows;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** CSV files. DuckDB reads clean ones directly; Java numbers the rows of the others first. */
+final class CsvInput implements Input {
+  /** Past this many files, opening each costs DuckDB more than copying small ones costs Java. */
+  private static final int MANY_FILES = 16;
+
+  private static final long SMALL_FILE = 256 << 10;
+
+  private final Job job;
+  private final List<CsvFile> files = new ArrayList<>();
+  private final List<CsvLayout> layouts = new ArrayList<>();
+  private final List<List<String>> sample = new ArrayList<>();
+  private @Nullable SpooledRows spooled;
+
+  CsvInput(Job job, List<SourceFile> found) {
+    this.job = job;
+    for (SourceFile file : found) {
+      try {
+        CsvFile csv = new CsvFile(job, file);
+        layouts.add(csv.layout(sample, layouts.isEmpty() ? null : layouts.get(0).dialect()));
+        files.add(csv);
+      } catch (IOException e) {
+        throw file.unreadable(e);
+      }
+    }
+  }
+
+  @Override
+  public List<String> files() {
+    return files.stream().map(each -> each.file().name()).toList();
+  }
+
+  @Override
+  public List<String> sample(String column) {
+    int index = job.names().indexOf(column);
+    return sample.stream().map(row -> row.get(index)).toList();
+  }
+
+  @Override
+  public boolean prefersDecimalPoint() {
+    return layouts.stream().allMatch(layout -> layout.dialect().delimiter().equals(","));
+  }
+
+  @Override
+  public boolean mayHoldEmptyRows() {
+    return spooled == null;
+  }
+
+  @Override
+  public Optional<Relation> ifFaultless() {
+    CsvLayout layout = layouts.get(0);
+    long size = files.stream().mapToLong(each -> each.file().size()).sum();
+    if (!layout.isPlain()
+        || !layouts.stream().allMatch(layout::equals)
+        || (files.size() > MANY_FILES && size / files.size() < SMALL_FILE)) {
+      return spool().ifFaultless();
+    }
+    List<Path> paths = new ArrayList<>();
+    for (CsvFile file : files) {
+      try {
+        paths.add(file.plain());
+      } catch (IOException e) {
+        throw file.file().unreadable(e);
+      }
+    }
+    // No text means NULL, or DuckDB would let a row have one empty field too many.
+    return Optional.of(
+        query(
+            """
+            select %s, file_index as %s
+            from read_csv(%s, auto_detect = false, header = false, skip = %s, delim = %s, quote = %s,
+              escape = %s, nullstr = chr(10), compression = 'none', hive_partitioning = false,
+              columns = {%s})
+            """,
+            IntStream.range(0, job.columns().size())
+                .mapToObj(i -> "c" + layout.positions().get(i) + " as " + quote(job.names().get(i)))
+                .collect(joining(", ")),
+            FILE_NO,
+            Spool.paths(paths),
+            layout.linesAbove(),
+            literal(layout.dialect().delimiter()),
+            literal(layout.dialect().quote()),
+            literal(layout.dialect().escape()),
+            IntStream.range(0, layout.width())
+                .mapToObj(i -> "c" + i + ": 'varchar'")
+                .collect(joining(", "))));
+  }
+
+  @Override
+  public Relation located() {
+    return spool().located();
+  }
+
+  private SpooledRows spool() {
+    if (spooled == null) {
+      try (SpooledRows rows = new SpooledRows(job)) {
+        for (int i = 0; i < files.size(); i++) {
+          copy(i, rows);
+        }
+        spooled = rows;
+      } catch (IOException e) {
+        throw JdbcSession.failure(e);
+      }
+    }
+    return spooled;
+  }
+
+  private void copy(int fileNo, SpooledRows rows) {
+    CsvLayout layout = layouts.get(fileNo);
+    SourceFile file = files.get(fileNo).file();
+    int[] positions = layout.positions().stream().mapToInt(Integer::intValue).toArray();
+    try (CsvRecords records = files.get(fileNo).open(layout.dialect())) {
+      while (records.next()) {
+        if (records.line() <= layout.linesAbove()) {
+          continue;
+        }
+        records.requireUtf8();
+        if (records.isUnclosed()) {
+          throw file.cutOff("a quote in the row at line " + records.line() + " is never closed");
+        }
+        if (records.lacksLineEnd() && records.fieldCount() < layout.width()) {
+          throw file.cutOff(
+              "it ends within line "
+                  + records.line()
+                  + ", after "
+                  + records.fieldCount()
+                  + " of "
+                  + layout.width()
+                  + " fields");
+        }
+        Spool spool = rows.start(fileNo, records.line(), layout.faultOf(records));
+        for (int position : positions) {
+          records.copyField(position, spool);
+        }
+        spool.endRow();
+      }
+    } catch (IOException e) {
+      throw file.unreadable(e);
+    }
+  }
+
+  @Override
+  public Optional<Relation> rawText(Relation rows) {
+    return Optional.of(
+        RawText.of(
+            job,
+            rows,
+            (fileNo, lines, sink) -> {
+              try (CsvRecords records = files.get(fileNo).open(layouts.get(fileNo).dialect())) {
+                while (records.next() && records.line() < lines.length()) {
+                  if (lines.get((int) records.line())) {
+                    sink.accept(records.line(), records.raw());
+                  }
+                }
+              }
+            }));
+  }
+}

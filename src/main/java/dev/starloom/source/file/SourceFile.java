@@ -1,0 +1,134 @@
+package dev.starloom.source.file;
+
+import dev.starloom.project.Failure;
+import dev.starloom.source.typing.Job;
+import java.io.BufferedInputStream;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Locale;
+import java.util.concurrent.TimeUnit;
+import java.util.zip.CRC32C;
+import java.util.zip.GZIPInputStream;
+
+/**
+ * A file as it was when it was found.
+ *
+ * @param name relative to the project, with forward slashes
+ */
+public record SourceFile(String name, Path path, long size, long modified) {
+  /** Deflate's own best is about 1,030 to 1, which only a file of one repeated byte nears. */
+  private static final int MOST_UNPACKED_PER_BYTE = 500;
+
+  private static final long ALWAYS_UNPACKED = 100 << 20;
+
+  public static SourceFile of(String name, Path path) throws IOException {
+    BasicFileAttributes facts = Files.readAttributes(path, BasicFileAttributes.class);
+    return new SourceFile(
+        name, path, facts.size(), facts.lastModifiedTime().to(TimeUnit.NANOSECONDS));
+  }
+
+  boolean isPacked() {
+    return name.toLowerCase(Locale.ROOT).endsWith(".gz");
+  }
+
+  /** In lower case, without {@code .gz}. */
+  public String extension() {
+    String plain = name.toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
+    return plain.substring(plain.lastIndexOf('.') + 1);
+  }
+
+  /** The unpacked bytes. */
+  InputStream open() throws IOException {
+    InputStream in = Files.newInputStream(path);
+    try {
+      return isPacked() ? limited(new GZIPInputStream(new BufferedInputStream(in), 1 << 16)) : in;
+    } catch (IOException e) {
+      in.close();
+      throw e;
+    }
+  }
+
+  /** Refuses what unpacks to far more than real data does. */
+  InputStream limited(InputStream unpacked) {
+    return new FilterInputStream(unpacked) {
+      private long left = mostUnpacked();
+
+      @Override
+      public int read(byte[] into, int start, int length) throws IOException {
+        int count = super.read(into, start, length);
+        left -= count;
+        if (left < 0) {
+          throw tooLarge(
+              "unpacks to more than "
+                  + MOST_UNPACKED_PER_BYTE
+                  + " times its size. Unpack it first if that is right");
+        }
+        return count;
+      }
+    };
+  }
+
+  long mostUnpacked() {
+    return Math.max(ALWAYS_UNPACKED, size * MOST_UNPACKED_PER_BYTE);
+  }
+
+  /** The file itself, or an unpacked copy. */
+  Path unpacked(Job job) throws IOException {
+    if (!isPacked()) {
+      return path;
+    }
+    Path copy = job.scratchFile("." + extension());
+    try (InputStream in = open()) {
+      Files.copy(in, copy);
+    }
+    return copy;
+  }
+
+  String checksum() throws IOException {
+    CRC32C sum = new CRC32C();
+    byte[] buffer = new byte[(int) Math.min(size + 1, 1 << 16)];
+    try (InputStream in = Files.newInputStream(path)) {
+      for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+        sum.update(buffer, 0, count);
+      }
+    }
+    return Long.toHexString(sum.getValue());
+  }
+
+  Failure tooLarge(String complaint) {
+    return Failure.ofWork("PAST_LIMIT", name + " " + complaint + ".");
+  }
+
+  Failure cutOff(String evidence) {
+    return Failure.ofWork(
+        "CUT_OFF_FILE", name + " seems to be cut off: " + evidence + ". Nothing was loaded.");
+  }
+
+  Failure unreadable(Exception cause) {
+    if (cause instanceof java.io.EOFException) {
+      return cutOff("it ends too soon").causedBy(cause);
+    }
+    if (cause instanceof CharacterCodingException) {
+      return wrongEncoding("").causedBy(cause);
+    }
+    String why =
+        cause instanceof java.nio.file.AccessDeniedException
+            ? "permission denied"
+            : cause.getMessage();
+    return Failure.ofWork("UNREADABLE_FILE", "Cannot read " + name + ": " + why).causedBy(cause);
+  }
+
+  Failure wrongEncoding(String where) {
+    return Failure.ofWork(
+        "WRONG_ENCODING",
+        name
+            + where
+            + " has bytes that are not text in the source's encoding, which is UTF-8 unless"
+            + " stated. Set it, such as encoding: windows-1252 or encoding: UTF-16.");
+  }
+}

@@ -1,0 +1,62 @@
+package dev.starloom.source.typing;
+
+import static dev.starloom.engine.Sql.literal;
+import static java.util.stream.Collectors.joining;
+
+import dev.starloom.engine.Sql;
+import java.util.List;
+
+/** Cleans cells as people write them: trimmed, composed (NFC), and NULL if empty. */
+final class Cells {
+  private static final String PADDING = " \t\u00a0\u202f\u3000\u200b\ufeff";
+  private static final String PADDING_SQL = literal(PADDING) + " || chr(0)";
+
+  private Cells() {}
+
+  static String trimmed(String value) {
+    int start = 0;
+    int end = value.length();
+    while (start < end && PADDING.indexOf(value.charAt(start)) >= 0) {
+      start++;
+    }
+    while (start < end && PADDING.indexOf(value.charAt(end - 1)) >= 0) {
+      end--;
+    }
+    return value.substring(start, end);
+  }
+
+  /** Most cells need nothing done, and finding that out costs far less than doing it. */
+  static String needsCleaning(String cell) {
+    return "(# < '!' or suffix(#, ' ') or suffix(#, chr(9)) or strlen(#) <> length(#) or contains(#, chr(0)))"
+        .replace("#", cell);
+  }
+
+  static String cleaned(String cell) {
+    return "nullif(nfc_normalize(trim(" + cell + ", " + PADDING_SQL + ")), '')";
+  }
+
+  static String clean(String cell) {
+    return "case when " + needsCleaning(cell) + " then " + cleaned(cell) + " else " + cell + " end";
+  }
+
+  static String withoutNulls(String cell, List<String> nulls) {
+    return nulls.isEmpty()
+        ? cell
+        : "case when "
+            + cell
+            + " not in ("
+            + nulls.stream().map(Sql::literal).collect(joining(", "))
+            + ") then "
+            + cell
+            + " end";
+  }
+
+  /** A cell without the marks that readers add. */
+  static String shown(String cell) {
+    return "replace(ltrim("
+        + cell
+        + "::varchar, "
+        + literal(Input.STORED_NUMBER + Input.ERROR)
+        + "), chr(0), '\\0')";
+  }
+}

@@ -1,0 +1,228 @@
+package dev.starloom.source.typing;
+
+import static dev.starloom.engine.Sql.literal;
+import static dev.starloom.engine.Sql.quote;
+import static java.util.stream.Collectors.joining;
+
+import dev.starloom.project.Column;
+import dev.starloom.project.ColumnType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The SQL that gives a column's value from its cell, exactly or not at all. */
+final class Conversion {
+  static final String UNFIT = "error('unfit')";
+
+  private static final String TRUE_WORDS = "true|t|yes|y|1|on|wahr|ja|vrai|oui|verdadero";
+  private static final String FALSE_WORDS = "false|f|no|n|0|off|falsch|nein|faux|non|falso";
+
+  private final Job job;
+  private final Input input;
+  private final Column column;
+  private final String cell;
+  private final Input.Form form;
+  private final @Nullable Spelling spelling;
+
+  Conversion(Job job, Input input, Column column, Spellings spellings) {
+    this.job = job;
+    this.input = input;
+    this.column = column;
+    this.cell = quote(column.name());
+    this.form = input.formOf(column.name());
+    this.spelling = spellings.of(column).orElse(null);
+  }
+
+  /** The value of a cleaned cell in any spelling that the column allows, or NULL if unfit. */
+  String ofAnyCell() {
+    if (form == Input.Form.TYPED) {
+      return cell;
+    }
+    if (column.type().equals(ColumnType.TEXT)) {
+      return "case when not " + isBadText(cell) + " then " + cell + " end";
+    }
+    Spelling usual = ColumnType.isTime(column.type()) ? Spelling.DAY_FIRST : Spelling.POINT;
+    return choose(ways(spelling == null ? usual : spelling), cell);
+  }
+
+  /** The value of a raw cell that is written like the sample's; any other stops the statement. */
+  String ofUsualCell() {
+    boolean isKey = job.source().key().contains(column.name());
+    List<String> nulls = job.source().nulls();
+    if (form == Input.Form.TYPED) {
+      return isKey ? "coalesce(" + cell + ", " + UNFIT + ")" : cell;
+    }
+    if (column.type().equals(ColumnType.TEXT)) {
+      String text = Cells.withoutNulls(usualText(), nulls);
+      return isKey ? "coalesce(" + text + ", " + UNFIT + ")" : text;
+    }
+    List<String> sample = input.sample(column.name());
+    boolean isPadded = sample.stream().anyMatch(each -> !Cells.trimmed(each).equals(each));
+    String clean = Cells.withoutNulls(isPadded ? "trim(" + cell + ")" : cell, nulls);
+    String otherwise = isKey ? UNFIT : "case when " + clean + " <> '' then " + UNFIT + " end";
+    return "coalesce(" + choose(waysSeenIn(sample), clean) + ", " + otherwise + ")";
+  }
+
+  private String usualText() {
+    if (form == Input.Form.EXACT) {
+      return "case when " + isBadText(cell) + " then " + UNFIT + " else " + cell + " end";
+    }
+    // DuckDB takes a quote after several spaces for text, where our own reader opens a field.
+    return ("case when %s then case when %s or (%s < '!' and prefix(ltrim(%s), '\"')) then %s"
+            + " else %s end else %s end")
+        .formatted(
+            Cells.needsCleaning(cell),
+            isBadText(cell),
+            cell,
+            cell,
+            UNFIT,
+            Cells.cleaned(cell),
+            cell);
+  }
+
+  /** PostgreSQL stores no NUL, and a load must not depend on the engine. */
+  private String isBadText(String text) {
+    return "(contains("
+        + text
+        + ", chr(0))"
+        + (form == Input.Form.EXACT ? "" : " or prefix(" + text + ", " + literal(Input.ERROR) + ")")
+        + ")";
+  }
+
+  private List<Way> waysSeenIn(List<String> sample) {
+    List<String> left = new ArrayList<>(sample.stream().map(Cells::trimmed).toList());
+    left.removeIf(value -> value.isEmpty() || value.length() > 400);
+    List<Way> seen = new ArrayList<>();
+    for (Way way : ways(spelling)) {
+      boolean isUsed =
+          !left.isEmpty() && left.removeIf(Pattern.compile(way.shape()).asMatchPredicate());
+      // The sample may be empty or a database's, whose fractions of a second come and go.
+      if (isUsed || seen.isEmpty() || (sample.isEmpty() && form == Input.Form.EXACT)) {
+        seen.add(way);
+      }
+    }
+    return seen;
+  }
+
+  private List<Way> ways(@Nullable Spelling chosen) {
+    ColumnType type = column.type();
+    if (type.equals(ColumnType.BOOLEAN)) {
+      return List.of(
+          new Way(
+              "(?i)" + TRUE_WORDS + "|" + FALSE_WORDS,
+              text -> Way.matches(text, "(?i)" + TRUE_WORDS)));
+    }
+    return ColumnType.isTime(type) ? timeWays(chosen) : numberWays(chosen);
+  }
+
+  private List<Way> numberWays(@Nullable Spelling chosen) {
+    ColumnType type = column.type();
+    if (form == Input.Form.EXACT && type.equals(ColumnType.DOUBLE)) {
+      return List.of(
+          new Way(
+              "(?i)[-+]?(?:[0-9]*[.]?[0-9]+(?:e[-+]?[0-9]+)?|nan|inf|infinity)",
+              text -> "try_cast(" + text + " as double)"));
+    }
+    List<Way> ways =
+        new ArrayList<>(
+            chosen == null
+                ? List.of(
+                    input.prefersDecimalPoint()
+                        ? NumberWays.of(type, '.').get(0)
+                        : NumberWays.unmarked(type))
+                : NumberWays.of(type, chosen == Spelling.POINT ? '.' : ','));
+    if (input.marksStoredNumbers()) {
+      ways.add(0, NumberWays.stored(type));
+    }
+    return ways;
+  }
+
+  private List<Way> timeWays(@Nullable Spelling chosen) {
+    ColumnType type = column.type();
+    String format = job.source().dateFormat();
+    List<Way> ways = new ArrayList<>();
+    if (format != null) {
+      ways.addAll(TimeWays.stated(new DatePattern(format), type));
+    }
+    ways.addAll(TimeWays.iso(type));
+    if (form == Input.Form.WRITTEN) {
+      ways.addAll(TimeWays.unambiguous(type));
+      if (format == null && chosen != null) {
+        ways.addAll(TimeWays.yearLast(type, chosen == Spelling.DAY_FIRST));
+      }
+    }
+    return ways;
+  }
+
+  private String choose(List<Way> ways, String text) {
+    String value =
+        ways.stream()
+            .map(way -> "when " + way.condition().apply(text) + " then " + way.value().apply(text))
+            .collect(joining(" ", "case ", " end"));
+    // Names the timestamp once, to see that it is a midnight.
+    return column.type().equals(ColumnType.DATE)
+        ? "list_transform([" + value + "], lambda t: case when t = t::date then t::date end)[1]"
+        : value;
+  }
+
+  /** SQL that says why a cell is unfit, after the column's name and the cell's text. */
+  String complaint(String text) {
+    ColumnType type = column.type();
+    List<String> causes = new ArrayList<>();
+    causes.add("prefix(" + text + ", " + literal(Input.ERROR) + ") then 'is a spreadsheet error'");
+    BiConsumer<String, String> explain =
+        (shape, words) ->
+            causes.add(Way.matches(Cells.shown(text), shape) + " then " + literal(words));
+    String otherwise = "is not true or false";
+    if (type.equals(ColumnType.TEXT)) {
+      otherwise = "holds a NUL character";
+    } else if (ColumnType.isTime(type)) {
+      otherwise = explainTime(explain);
+    } else if (ColumnType.isNumber(type)) {
+      otherwise = explainNumber(explain);
+    }
+    return "case when " + String.join(" when ", causes) + " else " + literal(otherwise) + " end";
+  }
+
+  private String explainNumber(BiConsumer<String, String> explain) {
+    ColumnType type = column.type();
+    char mark = spelling == Spelling.COMMA ? ',' : '.';
+    if (NumberWays.isWhole(type)) {
+      explain.accept(
+          ".*[0-9][eE][+]?[1-9][0-9]", "may have lost digits to a spreadsheet's exponent");
+    }
+    explain.accept(NumberWays.anyShape(mark, -1), "does not fit " + type + " exactly");
+    explain.accept(
+        NumberWays.anyShape(mark == '.' ? ',' : '.', -1),
+        "is not a number with the column's decimal mark \""
+            + mark
+            + "\"; the decimal setting changes that");
+    return "is not a number";
+  }
+
+  private String explainTime(BiConsumer<String, String> explain) {
+    explain.accept(
+        "[0-9]{1,5}([.,][0-9]+)?",
+        "is a number, perhaps a spreadsheet's serial date; format it as a date");
+    explain.accept(".*:[0-9]{2}[.][0-9]{7,}.*", "is finer than a microsecond");
+    if (column.type().equals(ColumnType.DATE)) {
+      explain.accept(
+          ".*[ T][0-9:]*[1-9][0-9:]*:.*|.*:[0-9]*[1-9].*",
+          "has a time of day, which a date cannot hold");
+    }
+    String format = job.source().dateFormat();
+    if (format != null) {
+      return "is not a " + column.type() + " as date_format " + format + " writes it";
+    }
+    explain.accept("[0-9]{4}-.*", "is not a valid " + column.type());
+    return "is not a valid "
+        + column.type()
+        + (spelling == null
+            ? " in a known spelling; date_format can state one"
+            : " with the "
+                + (spelling == Spelling.DAY_FIRST ? "day" : "month")
+                + " first, as the column's others; date_format changes that");
+  }
+}

@@ -1,0 +1,116 @@
+package dev.starloom.source.typing;
+
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.equalOn;
+import static dev.starloom.engine.Sql.names;
+import static dev.starloom.engine.Sql.quote;
+
+import dev.starloom.engine.Markers;
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Row;
+import dev.starloom.engine.Statement;
+import dev.starloom.engine.Table;
+import dev.starloom.project.Column;
+import dev.starloom.project.ColumnType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** Rows that share a key: copies, corrections and conflicts. */
+final class Copies {
+  /** Below this, one statement that does everything beats two that each do less. */
+  private static final long FEW_ROWS = 50_000;
+
+  private static final int MOST_BITS_PER_ROW = 64;
+
+  private final Job job;
+  private final RowRules rules;
+
+  Copies(Job job, RowRules rules) {
+    this.job = job;
+    this.rules = rules;
+  }
+
+  /** The columns within which rows must agree. A feed's later file corrects an earlier one. */
+  List<String> scope() {
+    List<String> scope = new ArrayList<>(rules.grain());
+    if (job.source().tracksFiles()) {
+      scope.add(Markers.FILE);
+    }
+    return scope;
+  }
+
+  /** SQL for the least and greatest key, if that is one whole number. */
+  String range() {
+    List<String> grain = rules.grain();
+    boolean isOneNumber =
+        grain.size() == 1
+            && Set.of(ColumnType.INT, ColumnType.BIGINT)
+                .contains(Column.pick(job.columns(), grain).get(0).type());
+    return isOneNumber ? "min(%1$s), max(%1$s)".formatted(quote(grain.get(0))) : "null, null";
+  }
+
+  /**
+   * Whether any rows may share a key; {@code survey} starts with their count and {@link #range}.
+   */
+  boolean mayExist(Relation rows, Row survey) {
+    long count = survey.number(0);
+    if (rules.grain().isEmpty() || count < 2) {
+      return false;
+    }
+    String key = names(rules.grain());
+    boolean isDense =
+        count > FEW_ROWS
+            && survey.get(1) != null
+            && (double) survey.number(2) - (double) survey.number(1)
+                < Math.min(1e9, (double) count * MOST_BITS_PER_ROW) - 4096;
+    String distinct =
+        isDense
+            ? "bit_count(bitstring_agg("
+                + key
+                + ", "
+                + survey.text(1)
+                + ", "
+                + survey.text(2)
+                + "))"
+            : "count(distinct hash(" + key + "))";
+    return job.session().rows(query("select %s from %s", distinct, rows)).get(0).number(0) != count;
+  }
+
+  /** The keys that have several rows. */
+  Table repeatedKeys(Relation rows) {
+    String grain = names(rules.grain());
+    return job.store(
+        "repeated", query("select %s from %s group by all having count(*) > 1", grain, rows));
+  }
+
+  /** The {@link #scope}s whose rows differ in any of the columns. */
+  Relation conflicts(Relation rows, Table repeated, List<String> compared) {
+    return query(
+        """
+        select %s from (select distinct %s from %s as r semi join %s as k using (%s))
+        group by all having count(*) > 1
+        """,
+        names(scope()), names(compared), rows, repeated, names(rules.grain()));
+  }
+
+  /** Leaves one row per key, touching only the keys that have more. */
+  long merge(Table rows, Table repeated) {
+    List<String> grain = rules.grain();
+    Table chosen =
+        job.store(
+            "chosen",
+            query(
+                "select distinct on (%s) * from %s as r semi join %s as k using (%s) %s",
+                names(grain),
+                rows,
+                repeated,
+                names(grain),
+                job.source().tracksFiles() ? "order by " + Markers.FILE + " desc" : ""));
+    long removed =
+        job.session().execute(new Statement.Delete(rows, repeated, equalOn("t", "s", grain)));
+    removed -= job.session().execute("insert into " + rows + " from " + chosen);
+    job.drop(chosen);
+    return removed;
+  }
+}

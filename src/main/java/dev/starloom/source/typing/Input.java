@@ -1,0 +1,79 @@
+package dev.starloom.source.typing;
+
+import dev.starloom.engine.Relation;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The cells that a reader found. Its relations have one column per column of the source, under the
+ * same name, and {@link #FILE_NO}.
+ */
+public interface Input {
+  /** The row's place in {@link #files}, from 0. */
+  String FILE_NO = "__file_no";
+
+  /** Where the row starts, or NULL if that has no meaning. */
+  String LINE = "__line";
+
+  /** Why the reader itself refuses the row, or NULL. */
+  String FAULT = "__fault";
+
+  /** Leads a number that was stored as a number, among cells that people may have typed. */
+  String STORED_NUMBER = "\u0001";
+
+  /** Leads a cell that holds a spreadsheet's error, which fits no type. */
+  String ERROR = "\u0002";
+
+  /** What a column's cells hold. */
+  enum Form {
+    /** Text as people write it: padded, and in a spelling that is yet to be found. */
+    WRITTEN,
+    /** Text from a database, in which spaces count and the empty string is not NULL. */
+    EXACT,
+    /** Values of the column's type. */
+    TYPED
+  }
+
+  /** All rows, with {@link #LINE} and {@link #FAULT}. */
+  Relation located();
+
+  /** The cheapest way to the cells, which fails on any fault; empty if one is known. */
+  Optional<Relation> ifFaultless();
+
+  /** Some of a column's first cells. */
+  List<String> sample(String column);
+
+  /** Names relative to the project, in order. */
+  default List<String> files() {
+    return List.of();
+  }
+
+  default Form formOf(String column) {
+    return Form.WRITTEN;
+  }
+
+  /** Whether 1.234 is a little over one, unless other values say otherwise. */
+  default boolean prefersDecimalPoint() {
+    return true;
+  }
+
+  /** Whether numbers may be led by {@link #STORED_NUMBER}. */
+  default boolean marksStoredNumbers() {
+    return false;
+  }
+
+  /** Whether {@link #ifFaultless} leaves in the rows that have no text at all. */
+  default boolean mayHoldEmptyRows() {
+    return false;
+  }
+
+  /** SQL for the reference of the cell in a column, given by number from 1. */
+  default String cellReference(String columnNumber) {
+    return "null";
+  }
+
+  /** {@link #FILE_NO}, {@link #LINE} and {@code __raw} for the rows at the given first two. */
+  default Optional<Relation> rawText(Relation rows) {
+    return Optional.empty();
+  }
+}

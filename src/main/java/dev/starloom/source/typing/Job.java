@@ -1,0 +1,46 @@
+package dev.starloom.source.typing;
+
+import dev.starloom.engine.JdbcSession;
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Statement;
+import dev.starloom.engine.Table;
+import dev.starloom.engine.Workbench;
+import dev.starloom.project.Column;
+import dev.starloom.project.Source;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One read of one source.
+ *
+ * @param memory the source's memory, which the read brings up to date
+ * @param since rows whose cursor is below this date, timestamp or number are skipped
+ */
+public record Job(
+    Source source,
+    List<Column> columns,
+    Map<String, String> memory,
+    @Nullable Object since,
+    Workbench workbench,
+    JdbcSession session) {
+
+  public List<String> names() {
+    return Column.namesOf(columns);
+  }
+
+  public Table store(String label, Relation rows) {
+    Table table = workbench.newTable(label);
+    session.execute("create table " + table + " as " + rows.select());
+    return table;
+  }
+
+  public void drop(Table table) {
+    session.execute(new Statement.DropTable(table));
+  }
+
+  public Path scratchFile(String ending) {
+    return workbench.scratch().resolve(workbench.newTable("read").name() + ending);
+  }
+}

@@ -1,0 +1,47 @@
+package dev.starloom.source.typing;
+
+import dev.starloom.engine.Markers;
+import dev.starloom.engine.Statement;
+import dev.starloom.engine.Table;
+import dev.starloom.project.Column;
+import dev.starloom.project.ColumnType;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The outcome of typing.
+ *
+ * @param hasUnreadableKey whether some rejected row could be that of any key
+ */
+public record Typed(
+    Table rows,
+    long rowCount,
+    long read,
+    @Nullable Table rejectedKeys,
+    @Nullable Table rejects,
+    long rejected,
+    boolean hasUnreadableKey) {
+
+  /** Types an input: in one pass if nothing is wrong, else again with care. */
+  public static Typed of(Job job, Input input) {
+    return CleanPass.attempt(job, input).orElseGet(() -> new RejectingPass(job, input).run());
+  }
+
+  /** No rows, in a table of the usual shape. */
+  public static Typed none(Job job) {
+    List<Column> columns = new ArrayList<>(job.columns());
+    if (job.source().hasDeleteEvents()) {
+      columns.add(new Column(Markers.DELETED, ColumnType.BOOLEAN));
+    }
+    if (job.source().isDated()) {
+      columns.add(new Column(Markers.AT, ColumnType.TIMESTAMP));
+    }
+    if (job.source().tracksFiles()) {
+      columns.add(new Column(Markers.FILE, ColumnType.TEXT));
+    }
+    Table rows = job.workbench().newTable("rows");
+    job.session().execute(new Statement.CreateTable(rows, columns));
+    return new Typed(rows, 0, 0, null, null, 0, false);
+  }
+}

@@ -1,0 +1,154 @@
+package dev.starloom.source;
+
+import static dev.starloom.engine.Query.query;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.starloom.engine.JdbcSession;
+import dev.starloom.engine.Row;
+import dev.starloom.engine.Session;
+import dev.starloom.engine.Sql;
+import dev.starloom.engine.Table;
+import dev.starloom.engine.Workbench;
+import dev.starloom.engine.duckdb.DuckInstance;
+import dev.starloom.project.Column;
+import dev.starloom.project.Project;
+import dev.starloom.project.ProjectFiles;
+import dev.starloom.project.Source;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** One source of a project in a folder, read night after night as a run would. */
+public final class Reading {
+  private static final DuckInstance DUCKDB = DuckInstance.temporary(ZoneId.of("UTC"));
+
+  static {
+    Runtime.getRuntime().addShutdownHook(new Thread(DUCKDB::close));
+  }
+
+  private final Path folder;
+  private SourceMemory memory = SourceMemory.EMPTY;
+  private String preamble = "";
+  private String settings = "";
+  private LocalDateTime asOf = LocalDateTime.parse("2024-06-01T00:00");
+
+  /** Rows are sorted, with values joined by "|"; rejects are "line: reason". */
+  public record Result(
+      Batch batch,
+      List<Column> columns,
+      List<String> rows,
+      List<String> rejects,
+      List<Row> details,
+      List<String> rejectedKeys) {}
+
+  public Reading(Path folder) {
+    this.folder = folder;
+  }
+
+  /** Top-level YAML before the source. */
+  public Reading project(String yaml) {
+    preamble = yaml + "\n";
+    return this;
+  }
+
+  public Reading source(String yaml) {
+    settings = yaml;
+    return this;
+  }
+
+  public Reading at(String time) {
+    asOf = LocalDateTime.parse(time);
+    return this;
+  }
+
+  public Reading file(String name, String text) {
+    return file(name, text.getBytes(StandardCharsets.UTF_8));
+  }
+
+  public Reading file(String name, byte[] bytes) {
+    try {
+      Files.createDirectories(folder.resolve(name).getParent());
+      Files.write(folder.resolve(name), bytes);
+      return this;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public SourceMemory memory() {
+    return memory;
+  }
+
+  public Reading remembering(SourceMemory stored) {
+    memory = stored;
+    return this;
+  }
+
+  public Project load() {
+    file("starloom.yml", "name: test\n" + preamble + "sources:\n  t: {" + settings + "}\n");
+    return ProjectFiles.read(folder, Map.of());
+  }
+
+  public Result read() {
+    return read(ReadRequest.Extent.CHANGES);
+  }
+
+  public Result read(ReadRequest.Extent extent) {
+    Result result = readWithoutCommit(extent);
+    memory = result.batch().memory();
+    result.batch().afterCommit().run();
+    return result;
+  }
+
+  public Result readWithoutCommit(ReadRequest.Extent extent) {
+    Project project = load();
+    Source source = project.definition().sources().get("t");
+    try (DuckInstance zoned =
+            project.definition().timezone() == null
+                ? null
+                : DuckInstance.temporary(project.zone());
+        Workbench workbench = (zoned == null ? DUCKDB : zoned).newWorkbench();
+        Sources sources = new Sources(project, workbench);
+        JdbcSession session = workbench.newSession()) {
+      List<Column> columns = sources.columnsOf(source);
+      Batch batch = sources.read(new ReadRequest(source, columns, memory, extent, asOf));
+      List<String> rows = textOf(session, batch.rows());
+      assertThat(rows).hasSize((int) batch.rowCount());
+      assertThat(session.describe(batch.rows())).startsWith(columns.toArray(Column[]::new));
+      List<Row> details =
+          batch.rejects() == null
+              ? List.of()
+              : session.rows(query("from %s order by file, line, reason", batch.rejects()));
+      assertThat(details).hasSize((int) batch.rejected());
+      return new Result(
+          batch,
+          columns,
+          rows,
+          details.stream().map(row -> Sql.text(row.get(1)) + ": " + row.text(4)).toList(),
+          details,
+          batch.rejectedKeys() == null ? List.of() : textOf(session, batch.rejectedKeys()));
+    }
+  }
+
+  public Optional<String> whyIncomplete() {
+    Project project = load();
+    try (Workbench workbench = DUCKDB.newWorkbench();
+        Sources sources = new Sources(project, workbench)) {
+      return sources.whyIncomplete(project.definition().sources().get("t"), memory);
+    }
+  }
+
+  private static List<String> textOf(Session session, Table table) {
+    return session.rows(query("from %s order by all", table)).stream()
+        .map(row -> row.values().stream().map(Sql::text).collect(joining("|")))
+        .toList();
+  }
+}

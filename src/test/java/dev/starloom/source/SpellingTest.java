@@ -1,0 +1,222 @@
+package dev.starloom.source;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SpellingTest {
+  @TempDir Path folder;
+
+  private Reading column(String type, String separator, String... cells) {
+    return refill(new Reading(folder).source(settings(type)), separator, cells);
+  }
+
+  private static String settings(String type) {
+    return "file: t.csv, key: [id], columns: {id: int, v: \"" + type + "\"}";
+  }
+
+  private static Reading refill(Reading reading, String separator, String... cells) {
+    return reading.file(
+        "t.csv",
+        IntStream.range(0, cells.length)
+            .mapToObj(i -> i + separator + "\"" + cells[i] + "\"\n")
+            .collect(joining("", "id" + separator + "v\n", "")));
+  }
+
+  private static List<String> values(Reading reading) {
+    return reading.read().rows().stream().map(row -> row.substring(row.indexOf('|') + 1)).toList();
+  }
+
+  @Test
+  void numbersComeInManySpellings() {
+    assertThat(
+            values(
+                column(
+                    "decimal(12,2)",
+                    ",",
+                    "855,318.84",
+                    "12,34,567.5",
+                    "(1,000.10)",
+                    "5-",
+                    "\u22122",
+                    ".5",
+                    "1'234.50",
+                    "1.5E+3",
+                    "-125e-2",
+                    "007")))
+        .containsExactly(
+            "855318.84",
+            "1234567.50",
+            "-1000.10",
+            "-5.00",
+            "-2.00",
+            "0.50",
+            "1234.50",
+            "1500.00",
+            "-1.25",
+            "7.00");
+    assertThat(values(column("int", ",", "1,234", "2.0", "1e3", "007", "-0")))
+        .containsExactly("1234", "2", "1000", "7", "0");
+    assertThat(values(column("double", ";", "1.234", "0,5", "1,5e-3")))
+        .containsExactly("1234", "0.5", "0.0015");
+  }
+
+  @Test
+  void nothingIsRoundedOrGuessed() {
+    Map<String, List<String>> unfit =
+        Map.of(
+            "int",
+                List.of(
+                    "1.5", "0x1F", "1_000", "2147483648", "15e-1", "1 2", "--1", "12,34", "true"),
+            "bigint", List.of("1.23457E+15", "9223372036854775808"),
+            "decimal(5,2)", List.of("1.005", "1000.00", "1e-3", "NaN", "$5", "5%", "1e999"),
+            "double", List.of("NaN", "inf", "1e999", "1_0"),
+            "boolean", List.of("2", "maybe"),
+            "date",
+                List.of(
+                    "24-01-02",
+                    "2024-02-30",
+                    "2024-01-01 10:00:00",
+                    "45322",
+                    "infinity",
+                    "1/2/24",
+                    "0000-00-00",
+                    "2024-01-1x"),
+            "timestamp",
+                List.of(
+                    "2024-01-01 10:00:00.1234567",
+                    "2024-01-01 25:00:00",
+                    "epoch",
+                    "2024-01-01 10:00:00 EST",
+                    "2024-01-01 13:00 PM"));
+    unfit.forEach(
+        (type, cells) -> {
+          for (String cell : cells) {
+            assertThat(values(column(type, ",", cell))).as("%s as %s", cell, type).isEmpty();
+          }
+        });
+  }
+
+  @Test
+  void decimalsAreExactInEveryNotation() {
+    Random random = new Random(3);
+    List<BigDecimal> numbers =
+        Stream.generate(
+                () ->
+                    new BigDecimal(
+                        BigInteger.valueOf(random.nextLong() >> random.nextInt(64)),
+                        random.nextInt(24) - 6))
+            .limit(400)
+            .toList();
+    String[] cells =
+        numbers.stream()
+            .map(
+                n ->
+                    random.nextBoolean() ? n.toPlainString() : n.unscaledValue() + "e" + -n.scale())
+            .toArray(String[]::new);
+
+    assertThat(values(column("decimal(30,8)", ",", cells)))
+        .isEqualTo(
+            numbers.stream()
+                .filter(n -> n.stripTrailingZeros().scale() <= 8 && n.setScale(8).precision() <= 30)
+                .map(n -> n.setScale(8).toPlainString())
+                .toList());
+  }
+
+  @Test
+  void timesComeInManySpellingsAndOffsetsAreConverted() {
+    Reading reading =
+        column(
+                "timestamp",
+                ",",
+                "2024-01-01T10:00:00Z",
+                "2024-01-01 10:00+01:00",
+                "2024-01-01 10:00:00.25 -0500",
+                "1/31/2024 1:05 PM",
+                "02/03/2024 10:00:00.263",
+                "3-Feb-2024 09:30",
+                "2024-01-01 10:00:00.1234560",
+                "0001-01-01",
+                "2024-01-01T10:00")
+            .project("timezone: Asia/Kolkata");
+
+    assertThat(values(reading))
+        .containsExactly(
+            "2024-01-01 15:30:00",
+            "2024-01-01 14:30:00",
+            "2024-01-01 20:30:00.25",
+            "2024-01-31 13:05:00",
+            "2024-02-03 10:00:00.263",
+            "2024-02-03 09:30:00",
+            "2024-01-01 10:00:00.123456",
+            "0001-01-01 00:00:00",
+            "2024-01-01 10:00:00");
+    assertThat(values(column("boolean", ",", "TRUE", "n", "Yes", "0")))
+        .containsExactly("true", "false", "true", "false");
+  }
+
+  @Test
+  void twoReadingsFailUntilASettingChooses() {
+    Reading dates = column("date", ",", "01/01/2024", "03/02/2024");
+    assertThatThrownBy(dates::read)
+        .hasMessageContainingAll("line 3", "column v", "date_format: dd/MM/yyyy");
+    assertThat(values(dates.source(settings("date") + ", date_format: dd/MM/yyyy")))
+        .containsExactly("2024-01-01", "2024-02-03");
+
+    Reading numbers = column("decimal(9,3)", ";", "1.234");
+    assertThatThrownBy(numbers::read).hasMessageContainingAll("1.234", "decimal: \",\"");
+    assertThat(values(numbers.source(settings("decimal(9,3)") + ", decimal: ','")))
+        .containsExactly("1234.000");
+    assertThat(values(column("decimal(9,3)", ",", "1.234"))).containsExactly("1.234");
+    assertThatThrownBy(column("date", ",", "31/01/2024", "01/31/2024", "03/02/2024")::read)
+        .hasMessageContaining("mixes two spellings");
+  }
+
+  @Test
+  void aSettledSpellingHoldsForLaterFiles() {
+    Reading reading = column("date", ",", "31/01/2024");
+    reading.read();
+
+    Reading.Result later = refill(reading, ",", "03/02/2024", "01/31/2024").read();
+
+    assertThat(later.rows()).containsExactly("0|2024-02-03");
+    assertThat(later.rejects()).singleElement().asString().contains("with the day first");
+  }
+
+  @Test
+  void evidenceBeyondTheSampleCounts() {
+    String[] cells = new String[500];
+    Arrays.fill(cells, "01/02/2024");
+    cells[499] = "01/13/2024";
+
+    assertThat(values(column("date", ",", cells))).startsWith("2024-01-02").hasSize(500);
+  }
+
+  @Test
+  void aStatedPatternServesDatesAndTimestampsAlike() {
+    Reading reading = column("timestamp", ",", "03.02.24 10h05", "03.02.24", "2024-02-04");
+
+    assertThat(
+            values(reading.source(settings("timestamp") + ", date_format: \"dd.MM.yy HH'h'mm\"")))
+        .containsExactly("2024-02-03 10:05:00", "2024-02-03 00:00:00", "2024-02-04 00:00:00");
+    assertThat(
+            values(
+                refill(reading, ",", "03/02/2024 10:00 +0100")
+                    .source(settings("timestamp") + ", date_format: dd/MM/yyyy HH:mm XX")))
+        .containsExactly("2024-02-03 09:00:00");
+    assertThatThrownBy(reading.source(settings("date") + ", date_format: dd/mm/yyyy")::read)
+        .hasMessageContaining("mm is the minute");
+  }
+}
