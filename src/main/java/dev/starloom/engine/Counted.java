@@ -2,6 +2,17 @@ package dev.starloom.engine;
 
 /** Rows whose number is already known. */
 public record Counted(Relation rows, long count) {
+  private static final long UNKNOWN = -1;
+
+  /** Rows that are counted only if someone asks. */
+  public static Counted uncounted(Relation rows) {
+    return new Counted(rows, UNKNOWN);
+  }
+
+  public long countIn(Session session) {
+    return count == UNKNOWN ? session.count(rows) : count;
+  }
+
   public boolean isEmpty() {
     return count == 0;
   }

@@ -1,5 +1,7 @@
 package dev.starloom.engine;
 
+import java.util.Collections;
+
 import dev.starloom.project.Column;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,6 +40,11 @@ public final class Rehearsal implements Session {
   @Override
   public void stream(Relation query, RowSink sink) {
     statements.add(query.select());
+  }
+
+  @Override
+  public List<Long> counts(Relation rows, List<String> conditions) {
+    return Collections.nCopies(conditions.size(), 1L);
   }
 
   @Override

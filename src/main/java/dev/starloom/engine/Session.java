@@ -1,5 +1,7 @@
 package dev.starloom.engine;
 
+import java.util.stream.IntStream;
+
 import static dev.starloom.engine.Sql.literal;
 import static java.util.stream.Collectors.joining;
 
@@ -42,9 +44,14 @@ public interface Session {
   }
 
   default long count(Relation rows) {
-    return rows(Query.query("select count(*) from %s as q", rows)).stream()
-        .mapToLong(row -> row.number(0))
-        .sum();
+    return counts(rows, List.of("true")).get(0);
+  }
+
+  /** How many of the rows meet each condition. */
+  default List<Long> counts(Relation rows, List<String> conditions) {
+    String counters = conditions.stream().map(each -> each.equals("true") ? "count(*)" : "count(case when " + each + " then 1 end)").collect(joining(", "));
+    Row counts = rows(Query.query("select %s from %s as q", counters, rows)).get(0);
+    return IntStream.range(0, conditions.size()).mapToObj(counts::number).toList();
   }
 
   /** Inserts a few rows from Java. Data never takes this path. */

@@ -1,5 +1,9 @@
 package dev.starloom.engine.postgres;
 
+import java.nio.charset.StandardCharsets;
+import java.util.UUID;
+import static dev.starloom.engine.Sql.quote;
+
 import static dev.starloom.engine.Sql.names;
 
 import dev.starloom.engine.Dialect;
@@ -40,7 +44,8 @@ final class PostgresDialect implements Dialect {
 
   @Override
   public Optional<String> index(Statement.CreateIndex index) {
-    return Optional.of("create index on " + index.table() + " (" + names(index.columns()) + ")");
+    String name = "starloom_" + UUID.nameUUIDFromBytes((index.table() + names(index.columns())).getBytes(StandardCharsets.UTF_8));
+    return Optional.of("create index if not exists " + quote(name) + " on " + index.table() + " (" + names(index.columns()) + ")");
   }
 
   @Override

@@ -1,0 +1,23 @@
+package dev.starloom.load;
+
+import dev.starloom.engine.Counted;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.starloom.engine.Relation;
+
+/**
+ * A source's read, in the warehouse. The rows have the {@link Markers} that its settings call for.
+ *
+ * @param isComplete whether a stored row that is neither here nor rejected is gone
+ * @param holdsHistory whether the rows include all that earlier runs loaded
+ * @param repeatedFiles files that an earlier run loaded as they are now
+ * @param changedFiles files that an earlier run loaded with other content
+ */
+public record Arrival(
+    Counted rows,
+    boolean isComplete,
+    boolean holdsHistory,
+    @Nullable Relation rejectedKeys,
+    long rejected,
+    List<String> repeatedFiles,
+    List<String> changedFiles) {}

@@ -1,0 +1,171 @@
+package dev.starloom.load;
+
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import dev.starloom.project.Column;
+import dev.starloom.project.ColumnType;
+import java.time.DayOfWeek;
+import dev.starloom.engine.Dialect;
+import dev.starloom.project.Dimension;
+import dev.starloom.project.Failure;
+import java.util.stream.IntStream;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.time.LocalDate;
+import java.util.Locale;
+import java.util.Map;
+import java.time.Month;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Optional;
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Row;
+import java.util.Set;
+import java.util.stream.Stream;
+import java.util.TreeSet;
+import static dev.starloom.engine.Sql.quote;
+import static dev.starloom.engine.Sql.literal;
+import static java.util.stream.Collectors.joining;
+import static dev.starloom.engine.Query.query;
+
+import dev.starloom.engine.Statement.Delete;
+import dev.starloom.engine.Statement.Insert;
+
+/** A calendar, which grows by whole years to cover every date that refers to it. */
+public record CalendarTarget(String name, Dimension.Calendar calendar) implements Referable {
+  private static final String DAY = "full_date";
+
+  /** Years in this span are filled in between; a stray 9999-12-31 adds its own year only. */
+  private static final int FIRST_USUAL_YEAR = 1900;
+
+  private static final int LAST_USUAL_YEAR = 2199;
+
+  @Override
+  public List<Column> key() {
+    return List.of(new Column(DAY, ColumnType.DATE));
+  }
+
+  @Override
+  public ColumnType surrogateKeyType() {
+    return ColumnType.INT;
+  }
+
+  private int fiscalStart() {
+    return Objects.requireNonNullElse(calendar.fiscalStartMonth(), 1);
+  }
+
+  /** Each column with its SQL, over the date {@code full_date}. */
+  private Map<Column, String> definitions() {
+    String year = "extract(year from full_date)";
+    String month = "extract(month from full_date)";
+    String weekday = "extract(dow from full_date)";
+    String fiscalMonth = "(" + month + " + " + (12 - fiscalStart()) + ") % 12";
+    Map<String, String> numbers = new LinkedHashMap<>();
+    numbers.put("year_no", year);
+    numbers.put("sem_no", "case when " + month + " <= 6 then 1 else 2 end");
+    numbers.put("qtr_no", "extract(quarter from full_date)");
+    numbers.put("month_no", month);
+    numbers.put("week_no", "floor((extract(doy from full_date) - " + weekday + " + 12) / 7.0)");
+    numbers.put("day_no", "extract(day from full_date)");
+    numbers.put("iso_year_no", "extract(isoyear from full_date)");
+    numbers.put("iso_week_no", "extract(week from full_date)");
+    numbers.put("iso_day_no", "extract(isodow from full_date)");
+    numbers.put("fiscal_year_no", year + " + case when " + fiscalStart() + " > 1 and " + month + " >= " + fiscalStart() + " then 1 else 0 end");
+    numbers.put("fiscal_qtr_no", "floor(" + fiscalMonth + " / 3.0) + 1");
+    numbers.put("fiscal_month_no", fiscalMonth + " + 1");
+    Map<Column, String> all = new LinkedHashMap<>();
+    all.put(new Column(surrogateKey(), ColumnType.INT), keyOf(DAY));
+    all.put(new Column(DAY, ColumnType.DATE), DAY);
+    numbers.forEach((column, sql) -> all.put(new Column(column, ColumnType.INT), sql));
+    all.put(new Column("month_name", ColumnType.TEXT), nameOf(month, Month.values()));
+    all.put(new Column("day_name", ColumnType.TEXT), nameOf("extract(isodow from full_date)", DayOfWeek.values()));
+    return all;
+  }
+
+  private static String nameOf(String number, Enum<?>[] values) {
+    return Arrays.stream(values)
+        .map(value -> " when " + (value.ordinal() + 1) + " then " + literal(value.name().charAt(0) + value.name().substring(1).toLowerCase(Locale.ROOT)))
+        .collect(joining("", "case " + number, " end"));
+  }
+
+  private static String keyOf(String day) {
+    return "cast(extract(year from " + day + ") * 10000 + extract(month from " + day + ") * 100 + extract(day from " + day + ") as int)";
+  }
+
+  private List<Field> fields() {
+    return definitions().keySet().stream().map(column -> Field.computed(column.name(), column.type())).toList();
+  }
+
+  @Override
+  public Layout layout() {
+    return new Layout(Layout.Kind.CALENDAR, List.of(DAY), Fingerprint.of(fiscalStart()), List.of(new Layout.Part(Layout.Part.MAIN, table(), fields(), List.of(List.of(surrogateKey())))));
+  }
+
+  @Override
+  public Input asInput() {
+    return new Input(name, fields(), List.of(DAY), table(), quote(surrogateKey()) + " > 0");
+  }
+
+  @Override
+  public void load(Flow flow) {
+    Fill fill = flow.fill(name);
+    Set<Integer> years = new TreeSet<>();
+    if (fill.isNew()) {
+      flow.session().insertValues(table(), List.of(surrogateKey()), List.of(List.of(Versions.UNKNOWN)));
+    } else if (fill.isNeeded()) {
+      years.addAll(yearsIn(flow, table()));
+      flow.session().execute(new Delete(table(), DAY + " is not null"));
+    }
+    Stream.of(calendar.firstYear(), calendar.lastYear()).filter(Objects::nonNull).forEach(years::add);
+    cover(flow, years);
+  }
+
+  @Override
+  public void admit(Flow flow, Relation members) {
+    Optional<Row> bounds = flow.session().first(query("select min(%s), max(%s) from %s as m", DAY, DAY, members));
+    Set<Integer> years = new TreeSet<>();
+    bounds.ifPresent(row -> Stream.of(row.time(0), row.time(1)).flatMap(Optional::stream).forEach(day -> years.add(day.getYear())));
+    if (years.stream().anyMatch(year -> year < 1 || year > 9999)) {
+      throw Failure.ofWork("BAD_DATE", name + " covers the years 1 to 9999, but a date that refers to it lies outside them.");
+    }
+    cover(flow, years.stream().allMatch(CalendarTarget::isUsual) ? years : yearsIn(flow, members));
+  }
+
+  private static boolean isUsual(int year) {
+    return year >= FIRST_USUAL_YEAR && year <= LAST_USUAL_YEAR;
+  }
+
+  private static Set<Integer> yearsIn(Flow flow, Relation days) {
+    return flow.session().rows(query("select distinct extract(year from %s) from %s as d where %s is not null", DAY, days, DAY)).stream()
+        .map(row -> (int) row.number(0))
+        .collect(Collectors.toSet());
+  }
+
+  private void cover(Flow flow, Set<Integer> needed) {
+    if (needed.isEmpty()) {
+      return;
+    }
+    Set<Integer> stored = yearsIn(flow, table());
+    Set<Integer> missing = new TreeSet<>(needed);
+    var usual = Stream.concat(needed.stream(), stored.stream()).filter(CalendarTarget::isUsual).mapToInt(year -> year).summaryStatistics();
+    IntStream.rangeClosed(usual.getMin(), usual.getMax()).forEach(missing::add);
+    missing.removeAll(stored);
+    if (missing.isEmpty()) {
+      return;
+    }
+    Dialect dialect = flow.dialect();
+    String years = missing.stream().map(year -> LocalDate.of(year, 1, 1)).map(start -> "(" + literal(start) + ", " + start.lengthOfYear() + ")").collect(joining(", "));
+    Relation days = query("select %s as %s from (values %s) as y(first_day, days) join %s as n on n.n < y.days", dialect.plusDays("y.first_day", "n.n"), DAY, years, dialect.numbers(0, 365));
+    Relation rows =
+        query(
+            "select %s from %s as d",
+            definitions().entrySet().stream().map(each -> dialect.cast(each.getValue(), each.getKey().type()) + " as " + quote(each.getKey().name())).collect(joining(", ")), days);
+    long inserted = flow.session().execute(new Insert(table(), Field.namesOf(fields()), rows));
+    new Merged(inserted, 0, 0, flow.fill(name).isNeeded() ? Changes.EVERYTHING : new Changes.Some(rows, null)).report(flow, name);
+  }
+
+  @Override
+  public Pointer pointer(Dialect dialect, String alias, List<String> by, @Nullable String time) {
+    return new Pointer("", keyOf(by.get(0)));
+  }
+}

@@ -1,0 +1,20 @@
+package dev.starloom.load;
+
+import dev.starloom.engine.Relation;
+
+/** Stops a load before it takes rows for deleted on too little evidence. */
+interface DeleteGuard {
+  /** For rows that follow a table which has been judged already. */
+  DeleteGuard NONE = (flow, gone, stored) -> {};
+
+  /** Fails if deleting {@code gone} from {@code stored} needs the user's word. */
+  void check(Flow flow, Relation gone, Relation stored);
+
+  /** The same for rows without a key, where a corrected row is one gone and one added. */
+  default void checkKeyless(Flow flow, long gone, long added, Relation stored) {}
+
+  /** Whether keyless rows that are missing may all be this read's rejects, and so must stay. */
+  default boolean mayBeRejects(long gone, long added) {
+    return false;
+  }
+}

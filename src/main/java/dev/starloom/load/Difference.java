@@ -1,0 +1,58 @@
+package dev.starloom.load;
+
+import dev.starloom.engine.Counted;
+import dev.starloom.engine.Dialect;
+import java.util.List;
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Session;
+import static dev.starloom.engine.Sql.quote;
+import static dev.starloom.engine.Sql.names;
+import static java.util.stream.Collectors.joining;
+import static dev.starloom.engine.Query.query;
+
+/**
+ * How new rows differ from stored ones with the same key, found in one pass.
+ *
+ * @param table the new values of added and changed rows, and the old values of gone ones
+ */
+record Difference(Relation table, List<String> columns, long added, long changed, long gone) {
+  static final String KIND = "__change";
+  static final String ADDED = KIND + " = 1";
+  static final String CHANGED = KIND + " = 2";
+  static final String GONE = KIND + " = 3";
+
+  /**
+   * Compares rows with the stored ones.
+   *
+   * @param differs SQL that is true if new row {@code s} changes stored row {@code t}
+   */
+  static Difference find(Session session, Relation rows, Relation stored, Scope scope, Match key, List<String> columns, String differs) {
+    Dialect dialect = session.dialect();
+    boolean findsGone = !(scope instanceof Scope.Nothing);
+    String values =
+        columns.stream()
+            .map(column -> findsGone ? "case when s.__sent then " + quote("s", column) + " else " + quote("t", column) + " end as " + quote(column) : quote("s", column))
+            .collect(joining(", "));
+    Counted found =
+        session.keep(
+            "difference",
+            query(
+                """
+                select %s, case when t.__stored is null then 1 when s.__sent then 2 else 3 end as %s
+                from (select *, true as __sent from %s as s) as s
+                %s join (select *, true as __stored from %s as t) as t on %s
+                where t.__stored is null or s.__sent is null or %s
+                """,
+                values, KIND, rows, findsGone ? "full" : "left", findsGone ? scope.within(dialect, stored) : stored, key.condition(dialect, "s", "t"), differs));
+    List<Long> counts = found.isEmpty() ? List.of(0L, 0L, 0L) : session.counts(found.rows(), List.of(ADDED, CHANGED, GONE));
+    return new Difference(found.rows(), columns, counts.get(0), counts.get(1), counts.get(2));
+  }
+
+  boolean isEmpty() {
+    return added + changed + gone == 0;
+  }
+
+  Relation rows(String kind) {
+    return query("select %s from %s as d where %s", names(columns), table, kind);
+  }
+}

@@ -1,0 +1,109 @@
+package dev.starloom.load;
+
+import dev.starloom.project.ColumnType;
+import dev.starloom.engine.Counted;
+import java.util.List;
+import java.util.Locale;
+import dev.starloom.engine.Markers;
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Session;
+import static dev.starloom.engine.Sql.names;
+import static dev.starloom.engine.Sql.literal;
+import static dev.starloom.engine.Sql.equalOn;
+import static dev.starloom.engine.Query.query;
+
+import dev.starloom.engine.Statement.Delete;
+import dev.starloom.engine.Statement.Insert;
+import dev.starloom.engine.Statement.Update;
+import dev.starloom.project.Dimension.Tracking;
+
+/**
+ * What has been seen of each member, and when. A dimension's versions are a pure function of it,
+ * which is why the order of arrival cannot matter.
+ */
+record Evidence(Flow flow, DimensionTarget target) {
+  static final String ORIGIN = "__origin";
+  static final List<Field> FIELDS =
+      List.of(Field.computed(Markers.AT, ColumnType.TIMESTAMP), Field.computed(Markers.DELETED, ColumnType.BOOLEAN), Field.computed(ORIGIN, ColumnType.TEXT));
+
+  /** Where an observation came from. */
+  enum Origin {
+    /** Seen in a run, and dated at its time. */
+    RUN,
+    /** Worked out from sources' timelines, and so open to being worked out again. */
+    TIMELINE,
+    /** Another system's version, which keeps its bounds. */
+    ADOPTED;
+
+    String sql() {
+      return literal(name().toLowerCase(Locale.ROOT));
+    }
+
+    String of(String alias) {
+      return alias + "." + ORIGIN + " = " + sql();
+    }
+  }
+
+  /** Stores rows with the observed columns; {@code at} and {@code isDeleted} are SQL over them. */
+  void add(Relation rows, String at, String isDeleted, Origin origin) {
+    List<String> columns = target.observedColumns();
+    flow.session()
+        .execute(new Insert(target.evidence(), Relations.plus(columns, Field.namesOf(FIELDS)), query("select %s, %s, %s, %s from %s as r", names(columns), at, isDeleted, origin.sql(), rows)));
+  }
+
+  /** Removes the observations, alias {@code t}, of the keys in {@code rows}, alias {@code s}. */
+  void remove(Relation rows, String condition) {
+    flow.session().execute(new Delete(target.evidence(), rows, equalOn("t", "s", target.keyNames()) + " and " + condition));
+  }
+
+  /** Forgets overwritten values of columns that now keep history, which must not become versions. */
+  void alignWithVersions() {
+    List<String> columns = target.observedColumns().stream().filter(flow.fill(target.name()).retracked()::contains).toList();
+    if (!columns.isEmpty()) {
+      flow.session().execute(Update.copying(target.evidence(), columns, target.table(), equalOn("t", "s", target.keyNames()) + " and " + Versions.holdsAt("s", "t." + Markers.AT)));
+    }
+  }
+
+  /**
+   * Takes present values for these columns as if they had been there all along, so that they open
+   * no version. Closed versions keep their own history.
+   */
+  void restate(Relation present, List<String> columns) {
+    List<String> key = target.keyNames();
+    String sameKey = equalOn("t", "s", key);
+    List<String> versioned = target.namesOf(Tracking::opensVersions).stream().filter(columns::contains).toList();
+    List<String> others = Relations.minus(Relations.minus(columns, versioned), key);
+    Session session = flow.session();
+    if (!versioned.isEmpty()) {
+      Relation withStart = query("select p.*, d.valid_from as __start from %s as p join %s as d on %s and d.is_current", present, target.table(), equalOn("p", "d", key));
+      session.execute(Update.copying(target.evidence(), versioned, withStart, sameKey + " and t." + Markers.AT + " >= s.__start"));
+    }
+    if (!others.isEmpty()) {
+      session.execute(Update.copying(target.evidence(), others, present, sameKey));
+    }
+    if (!versioned.isEmpty() || !others.isEmpty()) {
+      session.execute(Update.copying(target.table(), Relations.plus(versioned, others), present, sameKey + " and t.is_current"));
+    }
+  }
+
+  /** Drops observations that only held type 1 values which have since been overwritten for good. */
+  void prune(Relation observations) {
+    if (target.namesOf(Tracking.TYPE1::equals).isEmpty()) {
+      return;
+    }
+    List<String> remembered = target.namesOf(tracking -> tracking.opensVersions() || tracking == Tracking.TYPE3);
+    Relation spent =
+        query(
+            """
+            select * from (
+              select %s, __at, not (__deleted or lag(__deleted) over w or lead(__deleted) over w or %s) and lead(__at) over w < %s as __spent
+              from %s as e window w as (partition by %s order by __at)) as e
+            where __spent
+            """,
+            names(target.keyNames()), Splice.anyChanged(remembered), literal(flow.occasion().time()), observations, names(target.keyNames()));
+    Counted found = flow.session().keep("spent", spent);
+    if (!found.isEmpty()) {
+      remove(found.rows(), "t.__at = s.__at and " + Origin.RUN.of("t"));
+    }
+  }
+}

@@ -1,0 +1,71 @@
+package dev.starloom.load;
+
+import java.util.Collection;
+import dev.starloom.project.Failure;
+import java.util.List;
+import dev.starloom.engine.Relation;
+import java.util.Set;
+import static dev.starloom.engine.Query.query;
+
+/**
+ * What a table must catch up on, beyond this run's changes.
+ *
+ * @param added columns that are new, and NULL so far
+ * @param restated columns whose logic changed
+ * @param retracked a dimension's columns whose type of history changed
+ * @param mayMix whether the user accepts that rows which the input no longer has stay as they are
+ */
+public record Fill(Reason reason, Set<String> added, Set<String> restated, Set<String> retracked, boolean mayMix) {
+  public static final Fill NONE = of(Reason.NONE);
+
+  /** Why a table needs its whole input. */
+  public enum Reason {
+    NONE,
+    /** It was created in this run. */
+    NEW,
+    /** It has new or changed columns, and the old ones mean what they did. */
+    COLUMNS,
+    /** An earlier partial run left it behind its inputs. */
+    STALE,
+    /** Its logic changed. */
+    LOGIC,
+    /** The user asked. */
+    REBUILD
+  }
+
+  public static Fill of(Reason reason) {
+    return new Fill(reason, Set.of(), Set.of(), Set.of(), false);
+  }
+
+  public boolean isNeeded() {
+    return reason != Reason.NONE;
+  }
+
+  public boolean isNew() {
+    return reason == Reason.NEW;
+  }
+
+  /** The columns to be written anew in rows that are already stored. */
+  List<String> rewrittenAmong(Collection<String> columns) {
+    return columns.stream().filter(column -> added.contains(column) || restated.contains(column)).toList();
+  }
+
+  /** Deals with stored rows that the input no longer has, and so cannot be brought up to date. */
+  void requireCovered(Flow flow, String table, Relation uncovered) {
+    flow.session()
+        .first(query("select count(*) from %s as u having count(*) > 0", uncovered))
+        .ifPresent(row -> leaveBehind(flow, table, row.number(0) + " stored rows"));
+  }
+
+  void leaveBehind(Flow flow, String table, String rows) {
+    if (reason == Reason.REBUILD) {
+      throw Failure.ofWork("INPUT_INCOMPLETE", "Cannot rebuild " + table + ": its input no longer holds " + rows + ". Put them back in the source first. Nothing was changed.");
+    }
+    if (reason == Reason.LOGIC && !mayMix) {
+      throw Failure.ofProject(
+          "MIXED_LOGIC",
+          "The logic of " + table + " changed, but its input no longer holds " + rows + ", which would keep the old results. Put them back in the source for a full read, or accept the mix with --allow " + table + ". Nothing was changed.");
+    }
+    flow.tally(table).note(rows + " are no longer in the input and were left as they are");
+  }
+}

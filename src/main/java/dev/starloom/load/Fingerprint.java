@@ -1,0 +1,43 @@
+package dev.starloom.load;
+
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.nio.charset.StandardCharsets;
+import static dev.starloom.engine.Sql.quote;
+import static java.util.stream.Collectors.joining;
+
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+
+/** A short, stable digest of logic. It is stored, so its method must not change. */
+public final class Fingerprint {
+  private Fingerprint() {}
+
+  /** Digests the parts' text; spacing makes no difference. */
+  public static String of(@Nullable Object... parts) {
+    String text = Arrays.stream(parts).map(part -> String.valueOf(part).strip().replaceAll("\\s+", " ")).collect(joining("\n"));
+    try {
+      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8)), 0, 8);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** Digests SQL together with the logic of each column that it may name. */
+  public static String ofSql(String sql, Collection<Field> inScope) {
+    return of(sql, mentionedIn(sql, inScope).stream().map(Field::logic).sorted().toList());
+  }
+
+  /** The fields whose names stand in the SQL as words; it may be more than the SQL really uses. */
+  public static List<Field> mentionedIn(String sql, Collection<Field> fields) {
+    String text = sql.toLowerCase(Locale.ROOT);
+    Set<String> words = new HashSet<>(Arrays.asList(text.split("[^\\p{L}\\p{N}_]+", -1)));
+    return fields.stream().filter(field -> words.contains(field.name()) || text.contains(quote(field.name()))).toList();
+  }
+}

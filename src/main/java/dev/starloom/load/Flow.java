@@ -1,0 +1,135 @@
+package dev.starloom.load;
+
+import dev.starloom.engine.Dialect;
+import java.util.HashMap;
+import java.util.List;
+import java.time.LocalDate;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Session;
+import java.util.Set;
+import dev.starloom.engine.Statement;
+import dev.starloom.engine.Table;
+import static dev.starloom.engine.Sql.names;
+import static dev.starloom.engine.Query.query;
+
+/** What the steps of one transaction are given, and what they hand each other. */
+public final class Flow {
+  private final Session session;
+  private final Occasion occasion;
+  private final Map<String, Arrival> arrivals;
+  private final Map<String, Fill> fills;
+  private final Map<String, Marks> marks;
+  private final Set<String> watched;
+  private final Map<String, Tally> tallies = new HashMap<>();
+  private final Map<String, Changes> changes = new HashMap<>();
+  private final Map<String, Changes> events = new HashMap<>();
+  private final Map<String, Moves> moves = new HashMap<>();
+  private final Map<String, Deliveries> deliveries = new HashMap<>();
+
+  /** A source's rows for tables that are up to date, and for those that need a fill. */
+  record Deliveries(@Nullable Delivery news, @Nullable Delivery whole) {}
+
+  /**
+   * Starts a flow.
+   *
+   * @param watched the tables whose changed rows a later step reads
+   */
+  public Flow(Session session, Occasion occasion, Map<String, Arrival> arrivals, Map<String, Fill> fills, Map<String, Marks> marks, Set<String> watched) {
+    this.session = session;
+    this.occasion = occasion;
+    this.arrivals = arrivals;
+    this.fills = fills;
+    this.marks = new HashMap<>(marks);
+    this.watched = watched;
+  }
+
+  public Session session() {
+    return session;
+  }
+
+  public Dialect dialect() {
+    return session.dialect();
+  }
+
+  public Occasion occasion() {
+    return occasion;
+  }
+
+  public Fill fill(String name) {
+    return fills.getOrDefault(name, Fill.NONE);
+  }
+
+  public Tally tally(String name) {
+    return tallies.computeIfAbsent(name, unused -> new Tally());
+  }
+
+  public Marks marks(String name) {
+    return marks.getOrDefault(name, Marks.NONE);
+  }
+
+  public Changes changes(String name) {
+    return changes.getOrDefault(name, Changes.NONE);
+  }
+
+  boolean isWatched(String name) {
+    return watched.contains(name);
+  }
+
+  /** Whether a target's table has no rows yet, so that they can go straight in. */
+  boolean isEmpty(String name, Relation rows) {
+    return fill(name).isNew() || session.count(query("select 1 as found from %s as e limit 1", rows)) == 0;
+  }
+
+  void handOn(String name, Changes more) {
+    changes.merge(name, more, Changes::combine);
+  }
+
+  Optional<Arrival> arrival(String source) {
+    return Optional.ofNullable(arrivals.get(source));
+  }
+
+  void deliver(String source, Deliveries rows) {
+    deliveries.put(source, rows);
+  }
+
+  /** A source's rows, as a table with this fill needs them. */
+  Optional<Delivery> delivery(String source, Fill fill) {
+    return Optional.ofNullable(deliveries.get(source)).map(rows -> fill.isNeeded() ? rows.whole() : rows.news());
+  }
+
+  /** The changes to a source's timeline. */
+  Changes events(String source) {
+    return events.getOrDefault(source, Changes.NONE);
+  }
+
+  void handOnEvents(String source, Changes more) {
+    events.merge(source, more, Changes::combine);
+  }
+
+  Optional<Moves> moves(String dimension) {
+    return Optional.ofNullable(moves.get(dimension));
+  }
+
+  void handOnMoves(String dimension, Moves moved) {
+    moves.put(dimension, moved);
+  }
+
+  /** Inserts rows under new surrogate keys, which go in the column named. */
+  long insertNumbered(String name, Table table, String keyColumn, List<String> columns, Relation rows) {
+    Relation numbered = query("select %s + row_number() over (), %s from %s as n", marks(name).lastKey(), names(columns), rows);
+    long inserted = session.execute(new Statement.Insert(table, Relations.plus(List.of(keyColumn), columns), numbered));
+    useKeysUpTo(name, marks(name).lastKey() + inserted);
+    return inserted;
+  }
+
+  void useKeysUpTo(String name, long lastKey) {
+    marks.put(name, new Marks(Math.max(lastKey, marks(name).lastKey()), marks(name).keptFrom()));
+  }
+
+  void keepFrom(String name, LocalDate start) {
+    marks.put(name, new Marks(marks(name).lastKey(), start));
+  }
+}

@@ -1,0 +1,33 @@
+package dev.starloom.load;
+
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.starloom.engine.Relation;
+import java.util.Set;
+import dev.starloom.engine.Table;
+import static java.util.Objects.requireNonNull;
+import static dev.starloom.engine.Query.query;
+
+/**
+ * A source, view or table, as seen by those who read it.
+ *
+ * @param key empty if rows have no known key
+ * @param table its current state; null for a source that is not staged
+ * @param filter which of the table's rows count
+ */
+public record Input(String name, List<Field> fields, List<String> key, @Nullable Table table, String filter) {
+  static final String ALL_ROWS = "true";
+
+  public Relation state() {
+    return visible(requireNonNull(table));
+  }
+
+  Relation visible(Relation rows) {
+    return filter.equals(ALL_ROWS) ? rows : query("select * from %s as v where %s", rows, filter);
+  }
+
+  public boolean hasKey(Collection<String> columns) {
+    return !key.isEmpty() && Set.copyOf(key).equals(Set.copyOf(columns));
+  }
+}

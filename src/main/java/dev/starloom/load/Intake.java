@@ -1,0 +1,118 @@
+package dev.starloom.load;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import dev.starloom.engine.Counted;
+import dev.starloom.engine.Dialect;
+import java.util.List;
+import java.util.Optional;
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Table;
+
+/**
+ * The shaped rows that a model must look at in this run.
+ *
+ * @param sent the input's rows before the filter, with its delete events
+ * @param scope the stored rows that they stand in for
+ */
+record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
+  /**
+   * Finds the rows of every group that a change in the inputs touches; empty if there is none.
+   *
+   * @param groupBy the columns by which the model is brought up to date; none means as a whole
+   * @param alsoTouched further groups to look at, as rows with those columns
+   */
+  static Optional<Intake> of(Flow flow, String model, Shape shape, List<String> groupBy, Changes alsoTouched) {
+    if (shape.from().table() == null) {
+      return flow.delivery(shape.from().name(), flow.fill(model)).map(delivery -> direct(flow, shape, delivery));
+    }
+    Changes own = flow.changes(shape.from().name());
+    List<Changes> lookups = shape.lookups().stream().map(join -> flow.changes(join.input().name())).toList();
+    boolean areLookupsStill = lookups.stream().allMatch(Changes.None.class::isInstance);
+    if (flow.fill(model).isNeeded() || own instanceof Changes.Everything || alsoTouched instanceof Changes.Everything || lookups.contains(Changes.EVERYTHING)) {
+      return Optional.of(whole(flow, shape));
+    }
+    if (own instanceof Changes.None && alsoTouched instanceof Changes.None && areLookupsStill) {
+      return Optional.empty();
+    }
+    if (groupBy.isEmpty() || (!areLookupsStill && !Collections.disjoint(groupBy, shape.lookedUp()))) {
+      // What a row's group was before the lookup changed can no longer be worked out.
+      return Optional.of(whole(flow, shape));
+    }
+    Dialect dialect = flow.dialect();
+    Relation touched = flow.session().keep("touched", touchedGroups(flow, shape, groupBy, alsoTouched, areLookupsStill)).rows();
+    Scope scope = new Scope.Groups(touched, Match.of(flow.session(), touched, groupBy));
+    Relation rows =
+        own instanceof Changes.Some some && areLookupsStill && alsoTouched instanceof Changes.None && shape.keepsKey(groupBy)
+            ? shape.apply(dialect, shape.from().visible(some.added()))
+            : scope.within(dialect, shape.apply(dialect, shape.from().state()));
+    Counted kept = flow.session().keep("intake", rows);
+    return Optional.of(new Intake(kept, kept.rows(), scope, DeleteGuard.NONE));
+  }
+
+  /** For a model without a key: just the new rows if its input only grew, else all of them. */
+  static Optional<Intake> keyless(Flow flow, String model, Shape shape, Table table) {
+    String input = shape.from().name();
+    if (shape.from().table() == null) {
+      return flow.delivery(input, flow.fill(model)).map(delivery -> direct(flow, shape, withoutRepeats(flow, model, input, table, delivery)));
+    }
+    boolean areLookupsStill = shape.lookups().stream().allMatch(join -> flow.changes(join.input().name()) instanceof Changes.None);
+    if (flow.changes(input) instanceof Changes.Some some && some.removed() == null && areLookupsStill && !flow.fill(model).isNeeded()) {
+      Counted rows = flow.session().keep("intake", shape.apply(flow.dialect(), shape.from().visible(some.added())));
+      return Optional.of(new Intake(rows, rows.rows(), Scope.NOTHING, DeleteGuard.NONE));
+    }
+    return of(flow, model, shape, List.of(), Changes.NONE);
+  }
+
+  /** A keyless feed can refill a loaded table only if it still has every file; else it just adds. */
+  static Delivery withoutRepeats(Flow flow, String model, String source, Table table, Delivery delivery) {
+    Fill fill = flow.fill(model);
+    if (!fill.isNeeded() || delivery.scope() instanceof Scope.Everything || flow.isEmpty(model, table)) {
+      return delivery;
+    }
+    fill.leaveBehind(flow, model, "the rows of earlier files");
+    return flow.delivery(source, Fill.NONE).orElseThrow();
+  }
+
+  static Intake whole(Flow flow, Shape shape) {
+    Relation rows = shape.apply(flow.dialect(), shape.from().state());
+    return new Intake(Counted.uncounted(rows), rows, Scope.EVERYTHING, DeleteGuard.NONE);
+  }
+
+  static Intake direct(Flow flow, Shape shape, Delivery delivery) {
+    Relation rows = shape.apply(flow.dialect(), delivery.rows().rows());
+    Intake intake = new Intake(new Counted(rows, delivery.rows().count()), delivery.sent(), delivery.scope(), delivery.guard());
+    return shape.where() == null ? intake : intake.narrowedTo(rows, shape.from().key());
+  }
+
+  /** Fewer rows; a stored row whose key was sent but is left out must then go. */
+  Intake narrowedTo(Relation fewer, List<String> key) {
+    boolean needsScope = scope instanceof Scope.Nothing && !key.isEmpty();
+    return new Intake(Counted.uncounted(fewer), sent, needsScope ? new Scope.Groups(sent, Match.on(key)) : scope, guard);
+  }
+
+  /** Counts the rows as read, and their lookup misses. */
+  void account(Flow flow, String model, Shape shape) {
+    flow.tally(model).addRead(rows.countIn(flow.session()));
+    shape.noteMisses(flow, model, rows.rows());
+  }
+
+  private static Relation touchedGroups(Flow flow, Shape shape, List<String> groupBy, Changes alsoTouched, boolean areLookupsStill) {
+    Dialect dialect = flow.dialect();
+    List<Relation> rows = new ArrayList<>();
+    if (flow.changes(shape.from().name()) instanceof Changes.Some some) {
+      Relation shaped = shape.derive(dialect, shape.lookUp(shape.from().visible(some.both())), List.of());
+      // The filter may have passed an old row under a lookup's old values.
+      rows.add(areLookupsStill ? shape.filter(shaped) : shaped);
+    }
+    for (Shape.Join join : shape.lookups()) {
+      if (flow.changes(join.input().name()) instanceof Changes.Some some) {
+        rows.add(shape.derive(dialect, Relations.where(shape.lookUp(shape.from().state()), Relations.exists(some.both(), join.condition("o"))), List.of()));
+      }
+    }
+    if (alsoTouched instanceof Changes.Some some) {
+      rows.add(some.both());
+    }
+    return Relations.distinct(Relations.union(rows.stream().map(each -> Relations.project(each, groupBy)).toList()), groupBy);
+  }
+}

@@ -1,0 +1,52 @@
+package dev.starloom.load;
+
+import dev.starloom.engine.Counted;
+import org.jspecify.annotations.Nullable;
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Session;
+import static dev.starloom.engine.Sql.literal;
+
+import dev.starloom.engine.Statement.Delete;
+
+/** Makes a table without a key agree with new rows, where every copy of a row counts. */
+record KeylessMerge(Flow flow, Destination into) {
+  Merged merge(Relation rows, Scope scope, DeleteGuard guard) {
+    if (flow.isEmpty(into.owner(), into.table())) {
+      return Merged.firstRows(into.insert(flow, rows));
+    }
+    Relation fresh = Relations.project(rows, into.columns());
+    if (scope instanceof Scope.Nothing) {
+      return append(fresh);
+    }
+    Session session = flow.session();
+    Relation wanted = session.keep("rows", fresh).rows();
+    Relation stored = Relations.project(scope.within(flow.dialect(), into.table()), into.columns());
+    Counted added = session.keep("added", Relations.except(wanted, stored));
+    Counted gone = session.keep("gone", Relations.except(stored, wanted));
+    if (gone.isEmpty() || guard.mayBeRejects(gone.count(), added.count())) {
+      return added.isEmpty() ? Merged.NOTHING : append(added.rows());
+    }
+    if (flow.fill(into.owner()).rewrittenAmong(into.columns()).isEmpty()) {
+      guard.checkKeyless(flow, gone.count(), added.count(), into.table());
+      into.archive(flow, gone.rows(), into.columns());
+    } else {
+      // With columns rewritten every row looks gone, so only the totals can be compared.
+      long lost = Math.max(0, gone.count() - added.count());
+      guard.checkKeyless(flow, lost, 0, into.table());
+      into.archive(flow, Relations.where(gone.rows(), literal(lost > 0)), into.columns());
+    }
+    // One copy of a row cannot be told from another, so the whole scope is written again.
+    session.execute(new Delete(into.table(), scope.condition(flow.dialect(), "t")));
+    into.insert(flow, wanted);
+    return new Merged(added.count(), 0, gone.count(), exactly(added.rows(), gone.rows()));
+  }
+
+  private Merged append(Relation rows) {
+    long inserted = into.insert(flow, rows);
+    return inserted == 0 ? Merged.NOTHING : new Merged(inserted, 0, 0, exactly(rows, null));
+  }
+
+  private Changes exactly(Relation added, @Nullable Relation removed) {
+    return into.surrogateKey() == null ? new Changes.Some(added, removed) : Changes.EVERYTHING;
+  }
+}

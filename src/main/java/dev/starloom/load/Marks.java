@@ -1,0 +1,14 @@
+package dev.starloom.load;
+
+import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a table remembers about itself between runs.
+ *
+ * @param lastKey the highest surrogate key ever given, so that none is used twice
+ * @param keptFrom where a rolling window starts, once it has dropped rows
+ */
+public record Marks(long lastKey, @Nullable LocalDate keptFrom) {
+  public static final Marks NONE = new Marks(0, null);
+}

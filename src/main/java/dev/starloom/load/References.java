@@ -1,0 +1,73 @@
+package dev.starloom.load;
+
+import java.util.ArrayList;
+import dev.starloom.engine.Dialect;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Session;
+import static dev.starloom.engine.Sql.quote;
+import static dev.starloom.engine.Sql.literal;
+import static java.util.stream.Collectors.joining;
+import static dev.starloom.engine.Query.query;
+
+import dev.starloom.engine.Statement.Update;
+
+/**
+ * Gives rows their surrogate keys, and keeps stored ones right as history changes.
+ *
+ * @param time the column that picks each version; null for the current ones
+ */
+record References(Flow flow, List<Link> links, @Nullable String time) {
+  /** Makes sure that every member the rows refer to exists. */
+  void admit(Relation rows) {
+    links.forEach(link -> link.dimension().admit(flow, link.membersIn(flow.dialect(), rows)));
+  }
+
+  /** These columns of the rows, then each link's key. */
+  Relation resolve(Relation rows, List<String> columns) {
+    Dialect dialect = flow.dialect();
+    List<String> selected = new ArrayList<>(columns.stream().map(column -> quote("r", column)).toList());
+    StringBuilder joins = new StringBuilder();
+    for (int i = 0; i < links.size(); i++) {
+      Link link = links.get(i);
+      Referable.Pointer pointer = link.dimension().pointer(dialect, "d" + i, link.values(dialect, "r"), time == null ? null : "r.__when");
+      selected.add("coalesce(" + pointer.key() + ", " + Versions.UNKNOWN + ") as " + quote(link.column()));
+      joins.append(pointer.join());
+    }
+    Relation timed = time == null || links.stream().noneMatch(Link::isVersioned) ? rows : query("select *, %s as __when from %s as w", timeOf("w"), rows);
+    return query("select %s\nfrom %s as r%s", String.join(", ", selected), timed, joins);
+  }
+
+  /** Moves stored rows to the versions that now hold at their time. */
+  void repoint(Destination stored) {
+    for (Link link : links) {
+      flow.moves(link.dimension().name()).ifPresent(moves -> repoint(stored, link, moves));
+    }
+  }
+
+  private void repoint(Destination stored, Link link, Moves moves) {
+    String condition = quote("t", link.column()) + " = s." + Moves.OLD_KEY + " and " + Versions.holdsAt("s", timeOf("t"));
+    if (time != null && moves.earliest().isAfter(Versions.FIRST_MOMENT)) {
+      // Stated outright, so that the engine can skip all the older rows.
+      condition += " and (" + quote("t", time) + " >= " + literal(moves.earliest()) + " or " + quote("t", time) + " is null)";
+    }
+    Session session = flow.session();
+    Changes changes = Changes.EVERYTHING;
+    if (stored.isWatched()) {
+      Relation moved = session.keep("moved", query("select t.*, s.%s from %s as t join %s as s on %s", Moves.NEW_KEY, stored.table(), moves.rows(), condition)).rows();
+      String after = stored.storedColumns().stream().map(column -> (column.equals(link.column()) ? Moves.NEW_KEY + " as " : "") + quote(column)).collect(joining(", "));
+      changes = new Changes.Some(query("select %s from %s as m", after, moved), Relations.project(moved, stored.storedColumns()));
+    }
+    long count = session.execute(new Update(stored.table(), Map.of(link.column(), "s." + Moves.NEW_KEY), moves.rows(), condition));
+    if (count > 0) {
+      flow.tally(stored.owner()).note(count, "rows re-pointed to another version of " + link.dimension().name());
+      flow.handOn(stored.owner(), changes);
+    }
+  }
+
+  private String timeOf(String alias) {
+    return time == null ? Versions.LATEST : Versions.clamped(flow.dialect(), quote(alias, time));
+  }
+}

@@ -1,0 +1,65 @@
+package dev.starloom.load;
+
+import java.util.Collection;
+import java.util.List;
+import dev.starloom.engine.Query;
+import dev.starloom.engine.Relation;
+import java.util.stream.Stream;
+import static dev.starloom.engine.Sql.names;
+import static dev.starloom.engine.Sql.equalOn;
+import static java.util.stream.Collectors.joining;
+import static dev.starloom.engine.Query.query;
+
+/** The relational operators that loads are composed of. */
+public final class Relations {
+  private Relations() {}
+
+  public static Relation project(Relation rows, Collection<String> columns) {
+    return query("select %s from %s as p", names(columns), rows);
+  }
+
+  public static Relation distinct(Relation rows, Collection<String> columns) {
+    return query("select distinct %s from %s as p", names(columns), rows);
+  }
+
+  /** The rows, alias {@code r}, that meet a condition. */
+  public static Relation where(Relation rows, String condition) {
+    return query("select * from %s as r where %s", rows, condition);
+  }
+
+  /** Keeps copies. The parts must have the same columns in the same order. */
+  public static Relation union(List<Relation> parts) {
+    return parts.size() == 1 ? parts.get(0) : new Query(parts.stream().map(part -> "select * from " + part + " as u").collect(joining("\nunion all ")));
+  }
+
+  /** Counts copies. */
+  public static Relation except(Relation rows, Relation others) {
+    return query("select * from %s as a\nexcept all select * from %s as b", rows, others);
+  }
+
+  public static Relation matching(Relation rows, Relation others, List<String> columns) {
+    return where(rows, exists(others, equalOn("r", "o", columns)));
+  }
+
+  public static Relation notMatching(Relation rows, Relation others, List<String> columns) {
+    return where(rows, "not " + exists(others, equalOn("r", "o", columns)));
+  }
+
+  /** Whether any of the rows, alias {@code o}, meets a condition. */
+  public static String exists(Relation rows, String condition) {
+    return "exists (select 1 from " + rows + " as o where " + condition + ")";
+  }
+
+  /** A list of names or select items: the first ones, then the others that are new. */
+  public static List<String> plus(Collection<String> first, Collection<String> others) {
+    return Stream.concat(first.stream(), others.stream()).distinct().toList();
+  }
+
+  public static List<String> plus(Collection<String> first, String... others) {
+    return plus(first, List.of(others));
+  }
+
+  public static List<String> minus(Collection<String> names, Collection<String> unwanted) {
+    return names.stream().filter(name -> !unwanted.contains(name)).toList();
+  }
+}

@@ -1,0 +1,38 @@
+package dev.starloom.load;
+
+import dev.starloom.engine.Dialect;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.starloom.engine.Relation;
+import static dev.starloom.engine.Sql.equalOn;
+
+/** The stored rows that a set of new rows stands in for: those it lacks are gone. */
+public sealed interface Scope {
+  Scope NOTHING = new Nothing();
+  Scope EVERYTHING = new Everything(null, List.of());
+
+  /** Absence means nothing. */
+  record Nothing() implements Scope {}
+
+  /** Every stored row, but for those whose key is among the spared. */
+  record Everything(@Nullable Relation spared, List<String> key) implements Scope {}
+
+  /** The rows that have one of these values. */
+  record Groups(Relation values, Match match) implements Scope {}
+
+  /** SQL that is true of the rows in scope. */
+  default String condition(Dialect dialect, String alias) {
+    if (this instanceof Groups groups) {
+      return Relations.exists(groups.values(), groups.match().condition(dialect, alias, "o"));
+    }
+    if (this instanceof Everything all) {
+      Relation spared = all.spared();
+      return spared == null ? "true" : "not " + Relations.exists(spared, equalOn(alias, "o", all.key()));
+    }
+    return "false";
+  }
+
+  default Relation within(Dialect dialect, Relation rows) {
+    return equals(EVERYTHING) ? rows : Relations.where(rows, condition(dialect, "r"));
+  }
+}

@@ -1,0 +1,33 @@
+package dev.starloom.load;
+
+import dev.starloom.project.Fact;
+import java.util.List;
+import dev.starloom.engine.Relation;
+
+/** Loads a periodic or accumulating fact by recomputing the groups that its input touched. */
+record SnapshotLoad(Flow flow, FactTarget target, Snapshot snapshot) {
+  void load() {
+    Fact.Carry carry = target.fact().carry();
+    // A carried balance reaches into later periods, so all of an entity's periods are one group.
+    List<String> groupBy = carry == null ? snapshot.grain() : Relations.minus(snapshot.grain(), List.of(carry.period()));
+    Intake.of(flow, target.name(), target.shape(), groupBy, Changes.NONE).ifPresent(this::merge);
+  }
+
+  private void merge(Intake intake) {
+    String name = target.name();
+    intake.account(flow, name, target.shape());
+    Relation rows = rowsOf(intake);
+    Checks.run(flow, name, target.shape().checks(), rows, snapshot.grain(), target.rowFields());
+    References references = target.references(flow);
+    references.admit(rows);
+    new KeyedMerge(flow, target.destination(flow), Match.of(flow.session(), rows, snapshot.grain()))
+        .merge(references.resolve(rows, Field.namesOf(target.values())), intake.scope(), DeleteGuard.NONE)
+        .report(flow, name);
+  }
+
+  Relation rowsOf(Intake intake) {
+    Relation groups = snapshot.summarize(flow, target.name(), intake.rows().rows()).rows();
+    Fact.Carry carry = target.fact().carry();
+    return carry == null ? groups : new Carrying(flow, target, snapshot, carry).fill(groups, intake.scope());
+  }
+}

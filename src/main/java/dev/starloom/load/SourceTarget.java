@@ -1,0 +1,91 @@
+package dev.starloom.load;
+
+import java.util.ArrayList;
+import dev.starloom.project.Column;
+import dev.starloom.project.ColumnType;
+import java.util.List;
+import dev.starloom.engine.Markers;
+import dev.starloom.project.Source;
+import java.util.stream.Stream;
+import dev.starloom.engine.Table;
+
+/**
+ * A source and what is stored of it.
+ *
+ * @param isStaged whether its current state is kept, in {@code stage}
+ * @param hasTimeline whether each of its changes is kept with its time, as late changes need
+ * @param feedsFact whether its rows become a fact's
+ * @param stageIndexes columns by which others find its staged rows
+ */
+public record SourceTarget(Source source, List<Column> columns, boolean isStaged, boolean hasTimeline, boolean feedsFact, List<List<String>> stageIndexes) implements Target {
+  public static final String TIMELINE = "timeline";
+  public static final String ORIGIN = "origin";
+
+  @Override
+  public String name() {
+    return source.name();
+  }
+
+  Table stage() {
+    return new Table("stage", name());
+  }
+
+  Table timeline() {
+    return Table.internal("timeline_" + name());
+  }
+
+  /** The file that each key last came from, so that a late file with an earlier name loses. */
+  Table origin() {
+    return Table.internal("origin_" + name());
+  }
+
+  boolean hasOrigin() {
+    return source.isFeed() && source.isPattern() && !source.key().isEmpty();
+  }
+
+  /** Whether staged rows carry their file, so that a changed file can replace them. */
+  public boolean stagesFile() {
+    return source.changedFile() == Source.ChangedFile.REPLACE;
+  }
+
+  List<String> columnNames() {
+    return Column.namesOf(columns);
+  }
+
+  /** What identifies one of the rows that it sends. */
+  List<String> rowKey() {
+    return source.isDated() ? Relations.plus(source.key(), Markers.AT) : source.key();
+  }
+
+  private List<Field> fields() {
+    return columns.stream().map(column -> Field.plain(column.name(), column.type())).toList();
+  }
+
+  @Override
+  public Layout layout() {
+    Field file = Field.computed(Markers.FILE, ColumnType.TEXT);
+    List<Field> events = Stream.concat(fields().stream(), Stream.of(Field.computed(Markers.AT, ColumnType.TIMESTAMP), Field.computed(Markers.DELETED, ColumnType.BOOLEAN))).toList();
+    List<Layout.Part> parts = new ArrayList<>();
+    if (isStaged) {
+      List<Field> staged = stagesFile() ? Stream.concat(fields().stream(), Stream.of(file)).toList() : fields();
+      parts.add(new Layout.Part(Layout.Part.MAIN, stage(), staged, Stream.concat(Stream.of(source.key()), stageIndexes.stream()).toList()));
+    }
+    if (hasTimeline) {
+      parts.add(new Layout.Part(TIMELINE, timeline(), events, List.of(source.key())));
+    }
+    if (hasOrigin()) {
+      parts.add(new Layout.Part(ORIGIN, origin(), Stream.concat(Field.pick(events, rowKey()).stream(), Stream.of(file)).toList(), List.of(source.key())));
+    }
+    return new Layout(Layout.Kind.SOURCE, source.key(), "", parts);
+  }
+
+  @Override
+  public Input asInput() {
+    return new Input(name(), fields(), source.key(), isStaged ? stage() : null, Input.ALL_ROWS);
+  }
+
+  @Override
+  public void load(Flow flow) {
+    new SourceLoad(flow, this).load();
+  }
+}

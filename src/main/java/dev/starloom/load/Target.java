@@ -1,0 +1,36 @@
+package dev.starloom.load;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A source, view or table with its names resolved and its columns typed, ready to load. */
+public sealed interface Target permits SourceTarget, ViewTarget, Referable, FactTarget, BridgeTarget {
+  String name();
+
+  /** What it stores. */
+  Layout layout();
+
+  /** Its rows as others read them. */
+  Input asInput();
+
+  /** The sources, views and tables that it reads. */
+  default List<String> inputs() {
+    return List.of();
+  }
+
+  /** The dimensions that it refers to. */
+  default List<Link> links() {
+    return List.of();
+  }
+
+  /** Applies what its inputs handed on, and hands on its own changes. */
+  void load(Flow flow);
+
+  /** Keeps its references right in a run that loads its dimensions but not its inputs. */
+  default void follow(Flow flow) {}
+
+  /** Everything that must be loaded before it. */
+  default List<String> needs() {
+    return Stream.concat(inputs().stream(), links().stream().map(link -> link.dimension().name())).distinct().toList();
+  }
+}

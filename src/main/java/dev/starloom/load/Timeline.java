@@ -1,0 +1,135 @@
+package dev.starloom.load;
+
+import dev.starloom.engine.Counted;
+import dev.starloom.engine.Dialect;
+import java.util.List;
+import dev.starloom.engine.Markers;
+import org.jspecify.annotations.Nullable;
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Session;
+import static dev.starloom.engine.Sql.names;
+import static dev.starloom.engine.Sql.literal;
+import static dev.starloom.engine.Sql.equalOn;
+import static dev.starloom.engine.Sql.anyDiffers;
+import static dev.starloom.engine.Query.query;
+
+import dev.starloom.engine.Statement.Update;
+
+/**
+ * Every change that a source has sent, by key and time. Rows that changed nothing stay too: they
+ * are what ends a late change.
+ */
+record Timeline(Flow flow, SourceTarget target) {
+  private List<String> key() {
+    return target.source().key();
+  }
+
+  private List<String> eventColumns() {
+    return Relations.plus(target.columnNames(), Markers.AT, Markers.DELETED);
+  }
+
+  /** A dated source's rows as events. */
+  Relation eventsIn(Relation rows) {
+    return query("select %s, %s, %s as %s from %s as e", names(target.columnNames()), Markers.AT, target.source().hasDeleteEvents() ? Markers.DELETED : "false", Markers.DELETED, rows);
+  }
+
+  /** Stores a dated source's rows, and gives the present state of the keys that they changed. */
+  @Nullable Delivery record(Counted rows, Scope scope, DeleteGuard guard) {
+    Relation events = eventsIn(rows.rows());
+    Fill fill = flow.fill(target.name());
+    List<String> added = fill.rewrittenAmong(target.columnNames());
+    if (!added.isEmpty()) {
+      // Values for a new column are no changes, or they would open versions.
+      flow.session().execute(Update.copying(target.timeline(), added, events, equalOn("t", "s", target.rowKey())));
+    }
+    if (!rows.isEmpty()) {
+      store(events);
+    }
+    if (scope instanceof Scope.Everything && !fill.isNew()) {
+      recordAbsences(events, scope, guard);
+    }
+    Changes changes = flow.events(target.name());
+    if (changes instanceof Changes.Some some) {
+      Relation state = flow.session().keep("state", latestOf(Relations.matching(target.timeline(), some.added(), key()))).rows();
+      return deliveryOf(state);
+    }
+    return changes instanceof Changes.None ? null : whole();
+  }
+
+  Delivery whole() {
+    return deliveryOf(latestOf(target.timeline()));
+  }
+
+  private Delivery deliveryOf(Relation state) {
+    return new Delivery(Counted.uncounted(Relations.where(state, "not " + Markers.DELETED)), state, new Scope.Groups(state, Match.on(key())), DeleteGuard.NONE);
+  }
+
+  /** A complete read also tells of keys that left, or came back, without a date of their own. */
+  private void recordAbsences(Relation events, Scope scope, DeleteGuard guard) {
+    Session session = flow.session();
+    Relation present = Relations.where(latestOf(events), "not " + Markers.DELETED);
+    Relation stored = session.keep("latest", latestOf(target.timeline())).rows();
+    Relation live = Relations.where(stored, "not " + Markers.DELETED);
+    Difference difference = Difference.find(session, present, live, scope, Match.on(key()), target.columnNames(), "false");
+    if (difference.gone() > 0) {
+      guard.check(flow, difference.rows(Difference.GONE), live);
+    }
+    if (!difference.isEmpty()) {
+      store(
+          query(
+              "select %s, greatest(%s, l.%s) as %s, d.%s as %s from %s as d join %s as l on %s",
+              names("d", target.columnNames()), literal(flow.occasion().time()), Markers.AT, Markers.AT, Difference.GONE, Markers.DELETED, difference.table(), stored, equalOn("d", "l", key())));
+    }
+  }
+
+  /** Stores an undated source's changes, dated at the run's time. */
+  void recordStage() {
+    Changes changes = flow.fill(target.name()).isNeeded() ? Changes.EVERYTHING : flow.changes(target.name());
+    if (changes instanceof Changes.None) {
+      return;
+    }
+    Scope scope = changes instanceof Changes.Some some ? new Scope.Groups(some.both(), Match.on(key())) : Scope.EVERYTHING;
+    Dialect dialect = flow.dialect();
+    List<String> added = flow.fill(target.name()).rewrittenAmong(target.columnNames());
+    if (!added.isEmpty()) {
+      flow.session().execute(Update.copying(target.timeline(), added, target.stage(), equalOn("t", "s", key())));
+    }
+    Relation live = Relations.where(latestOf(scope.within(dialect, target.timeline())), "not " + Markers.DELETED);
+    Difference difference =
+        Difference.find(flow.session(), scope.within(dialect, target.stage()), live, Scope.EVERYTHING, Match.on(key()), target.columnNames(), anyDiffers("s", "t", target.columnNames()));
+    if (!difference.isEmpty()) {
+      store(query("select %s, %s as %s, %s as %s from %s as d", names(target.columnNames()), literal(flow.occasion().time()), Markers.AT, Difference.GONE, Markers.DELETED, difference.table()));
+    }
+  }
+
+  private void store(Relation events) {
+    Destination timeline = new Destination(target.name(), target.timeline(), eventColumns(), true);
+    Merged merged = new KeyedMerge(flow, timeline, Match.on(Relations.plus(key(), Markers.AT))).merge(events, Scope.NOTHING, DeleteGuard.NONE);
+    flow.handOnEvents(target.name(), merged.changes());
+    if (!target.isStaged()) {
+      flow.tally(target.name()).addWritten(merged.inserted(), merged.updated(), 0);
+    }
+  }
+
+  private Relation latestOf(Relation events) {
+    return query(
+        "select %s from (select *, row_number() over (partition by %s order by %s desc) as __age from %s as e) as e where __age = 1",
+        names(eventColumns()), names(key()), Markers.AT, events);
+  }
+
+  /**
+   * The events of some keys, each with the span in which it holds: {@code __from} and {@code
+   * __until}. A key's first event stands for always, unless an undated source first sent the key
+   * after its own first load.
+   */
+  Relation spans(Relation keys) {
+    String isFirst = "lag(" + Markers.AT + ") over w is null";
+    String standsForAlways = target.source().isDated() ? isFirst : Markers.AT + " = (select min(" + Markers.AT + ") from " + target.timeline() + ")";
+    return query(
+            """
+            select *, case when %s then %s else %s end as __from, coalesce(lead(%s) over w, %s) as __until
+            from %s as e window w as (partition by %s order by %s)
+            """,
+            standsForAlways, Versions.BEGINNING, Markers.AT, Markers.AT, Versions.END, Relations.matching(target.timeline(), keys, key()), names(key()), Markers.AT);
+  }
+}

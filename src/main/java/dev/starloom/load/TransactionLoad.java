@@ -1,0 +1,63 @@
+package dev.starloom.load;
+
+import dev.starloom.project.Fact;
+import dev.starloom.project.Failure;
+import java.util.List;
+import java.util.Optional;
+import dev.starloom.engine.Relation;
+import static dev.starloom.engine.Sql.anyNull;
+
+/** Loads a fact that has one row for each row of its input. */
+record TransactionLoad(Flow flow, FactTarget target) {
+  void load() {
+    RollingWindow window = new RollingWindow(flow, target);
+    window.dropExpired();
+    List<String> key = target.fact().key();
+    Optional<Intake> intake = key.isEmpty() ? Intake.keyless(flow, target.name(), target.shape(), target.table()) : Intake.of(flow, target.name(), target.shape(), key, Changes.NONE);
+    intake.ifPresent(rows -> rows.account(flow, target.name(), target.shape()));
+    intake.map(window::withoutExpired).ifPresent(this::merge);
+  }
+
+  private void merge(Intake intake) {
+    String name = target.name();
+    Shape shape = target.shape();
+    List<String> key = target.fact().key();
+    Checks.run(flow, name, shape.checks(), intake.rows().rows(), key, shape.fields());
+    Relation rows = onePerKey(intake.rows().rows());
+    References references = target.references(flow);
+    references.admit(rows);
+    Relation resolved = references.resolve(rows, Field.namesOf(target.values()));
+    Destination stored = target.destination(flow);
+    if (key.isEmpty()) {
+      new KeylessMerge(flow, stored).merge(resolved, intake.scope(), intake.guard()).report(flow, name);
+      return;
+    }
+    Fill fill = flow.fill(name);
+    boolean onlyAdds = target.fact().style() == Fact.Style.APPEND;
+    Scope scope = onlyAdds ? Scope.NOTHING : intake.scope();
+    if (fill.isNeeded() && !fill.isNew() && !(scope instanceof Scope.Everything)) {
+      fill.requireCovered(flow, name, Relations.notMatching(target.table(), intake.sent(), key));
+    }
+    KeyedMerge merge =
+        onlyAdds && fill.reason() != Fill.Reason.REBUILD
+            ? new KeyedMerge(flow, stored, Match.on(key), Relations.minus(fill.rewrittenAmong(stored.columns()), key))
+            : new KeyedMerge(flow, stored, Match.on(key));
+    merge.merge(resolved, scope, intake.guard()).report(flow, name);
+  }
+
+  /** The rows, of which a keyed source has already made sure. */
+  Relation onePerKey(Relation rows) {
+    List<String> key = target.fact().key();
+    if (key.isEmpty() || target.shape().keepsKey(key)) {
+      return rows;
+    }
+    flow.session()
+        .first(Relations.project(Relations.where(rows, anyNull("r", key)), key))
+        .ifPresent(
+            row -> {
+              throw Failure.ofWork("NULL_KEY", target.name() + " gets a row with a NULL in its key: " + row.describe(key) + ". Fill it with derive, or leave the row out with where.");
+            });
+    List<String> needed = Relations.plus(Field.namesOf(target.values()), target.links().stream().flatMap(link -> link.by().stream()).toList());
+    return Checks.onePerKey(flow, target.name(), rows, needed, key).rows();
+  }
+}

@@ -1,0 +1,49 @@
+package dev.starloom.load;
+
+import dev.starloom.project.ColumnType;
+import dev.starloom.engine.Dialect;
+import java.util.List;
+import java.time.LocalDateTime;
+import static dev.starloom.engine.Sql.quote;
+import static dev.starloom.engine.Sql.literal;
+
+/** The columns and the bounds of time that every table with history has. */
+public final class Versions {
+  public static final String VALID_FROM = "valid_from";
+  public static final String VALID_TO = "valid_to";
+  public static final String IS_CURRENT = "is_current";
+  public static final String IS_DELETED = "is_deleted";
+  public static final String IS_INFERRED = "is_inferred";
+  public static final long UNKNOWN = -1;
+
+  static final LocalDateTime FIRST_MOMENT = LocalDateTime.of(1900, 1, 1, 0, 0);
+  static final String BEGINNING = literal(FIRST_MOMENT);
+  static final String END = literal(LocalDateTime.of(9999, 12, 31, 0, 0));
+
+  /** A time at which each key's last version holds. */
+  static final String LATEST = literal(LocalDateTime.of(9999, 12, 30, 23, 59, 59, 999_999_000));
+
+  public static final List<Field> FIELDS =
+      List.of(
+          Field.computed(VALID_FROM, ColumnType.TIMESTAMP),
+          Field.computed(VALID_TO, ColumnType.TIMESTAMP),
+          Field.computed(IS_CURRENT, ColumnType.BOOLEAN),
+          Field.computed(IS_DELETED, ColumnType.BOOLEAN),
+          Field.computed(IS_INFERRED, ColumnType.BOOLEAN));
+
+  private Versions() {}
+
+  /** A row's time, brought within the span that versions tile. No time means the present. */
+  static String clamped(Dialect dialect, String time) {
+    return "least(greatest(coalesce(" + dialect.cast(time, ColumnType.TIMESTAMP) + ", " + LATEST + "), " + BEGINNING + "), " + LATEST + ")";
+  }
+
+  static String holdsAt(String alias, String time) {
+    return time + " >= " + quote(alias, VALID_FROM) + " and " + time + " < " + quote(alias, VALID_TO);
+  }
+
+  /** Values of {@link #FIELDS} for a version that holds always. */
+  static String always(boolean isInferred) {
+    return String.join(", ", BEGINNING + " as " + VALID_FROM, END + " as " + VALID_TO, "true as " + IS_CURRENT, "false as " + IS_DELETED, isInferred + " as " + IS_INFERRED);
+  }
+}
