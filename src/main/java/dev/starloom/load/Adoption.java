@@ -1,5 +1,7 @@
 package dev.starloom.load;
 
+import dev.starloom.project.Column;
+
 import dev.starloom.project.ColumnType;
 import dev.starloom.engine.Counted;
 import dev.starloom.engine.Dialect;
@@ -25,6 +27,10 @@ record Adoption(Flow flow, DimensionTarget target, DimensionTarget.Adopted adopt
 
   void adopt() {
     Dimension.Adoption settings = adopted.settings();
+    List<String> lacking = Relations.minus(target.observedColumns(), Column.namesOf(adopted.columns()));
+    if (!lacking.isEmpty()) {
+      throw Failure.ofProject("UNKNOWN_COLUMN", target.name() + " adopts its history from " + settings.from() + ", which lacks " + lacking + ". Adopt first, then add such columns.");
+    }
     Arrival arrival = flow.arrival(settings.from()).orElseThrow();
     Counted versions = flow.session().keep("adopted", versionsIn(arrival.rows().rows()));
     Relation rows = versions.rows();

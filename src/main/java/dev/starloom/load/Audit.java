@@ -94,8 +94,8 @@ public final class Audit {
     return flow.delivery(source, Fill.of(Fill.Reason.REBUILD));
   }
 
-  private Optional<Intake> intakeOf(Shape shape) {
-    return shape.from().table() == null ? wholeOf(shape.from().name()).map(delivery -> Intake.direct(flow, shape, delivery)) : Optional.of(Intake.whole(flow, shape));
+  private Optional<Intake> intakeOf(Shape shape, List<String> key) {
+    return shape.from().table() == null ? wholeOf(shape.from().name()).map(delivery -> Intake.direct(flow, shape, delivery)) : Optional.of(Intake.whole(flow, shape, key));
   }
 
   private void auditHistory(DimensionTarget target) {
@@ -112,9 +112,9 @@ public final class Audit {
             names(key), Versions.BEGINNING, Versions.END, Versions.END, target.table(), names(key));
     unique(target.name(), Relations.where(target.table(), Versions.IS_CURRENT), key);
     expectNone(target.name(), "history tiles time", faults, Relations.plus(key, Versions.VALID_FROM));
-    if (target.timelines().isEmpty() || target.shape().keepsKey(key)) {
+    if (target.timelines().isEmpty() || (target.shape().keepsKey(key) && target.shape().lookups().isEmpty())) {
       List<String> columns = Relations.plus(key, target.namesOf(tracking -> tracking != Dimension.Tracking.TYPE0));
-      intakeOf(target.shape())
+      intakeOf(target.shape(), key)
           .map(intake -> intake.narrowedTo(Relations.distinct(Relations.where(intake.rows().rows(), noneNull("r", key)), columns), key))
           .ifPresent(intake -> reconcile(target.name(), target.shape().from().name(), intake, target.asInput().state(), key, Field.pick(target.fields(), columns)));
     }
@@ -131,7 +131,7 @@ public final class Audit {
       }
     }
     Snapshot snapshot = target.snapshot();
-    intakeOf(target.shape())
+    intakeOf(target.shape(), key)
         .map(new RollingWindow(flow, target)::withoutExpired)
         .ifPresent(
             intake -> {

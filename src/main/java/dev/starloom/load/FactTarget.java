@@ -108,22 +108,16 @@ public record FactTarget(Fact fact, Shape shape, List<Field> values, List<Link> 
     references(flow).repoint(destination(flow));
   }
 
-  /** Gives rows that were stored before a column existed the values that it must never lack. */
+  /** Numbers the rows that were stored before the fact had a surrogate key. */
   private void numberOldRows(Flow flow) {
     Fill fill = flow.fill(name());
     Destination stored = destination(flow);
-    for (String column : fill.rewrittenAmong(links.stream().map(Link::column).toList())) {
-      // Keys of a dimension that the column no longer points at would be orphans.
-      Link link = links.stream().filter(each -> each.column().equals(column)).findFirst().orElseThrow();
-      String isKnown = Relations.exists(link.dimension().table(), quote("o", link.dimension().surrogateKey()) + " = " + quote("t", column));
-      flow.session().execute(new Statement.Update(table(), Map.of(column, literal(Versions.UNKNOWN)), null, "not " + isKnown));
-    }
     if (stored.surrogateKey() != null && fill.added().contains(stored.surrogateKey())) {
       Relation rows = flow.session().keep("unnumbered", table()).rows();
       flow.session().execute(new Statement.Delete(table(), "true"));
       stored.insert(flow, rows);
     }
-    if (fill.isNeeded()) {
+    if (fill.isNeeded() && fill.reason() != Fill.Reason.REBUILD) {
       flow.handOn(name(), Changes.EVERYTHING);
     }
   }

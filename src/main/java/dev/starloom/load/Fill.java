@@ -13,9 +13,10 @@ import static dev.starloom.engine.Query.query;
  * @param added columns that are new, and NULL so far
  * @param restated columns whose logic changed
  * @param retracked a dimension's columns whose type of history changed
+ * @param newParts the roles of its tables that were created in this run
  * @param mayMix whether the user accepts that rows which the input no longer has stay as they are
  */
-public record Fill(Reason reason, Set<String> added, Set<String> restated, Set<String> retracked, boolean mayMix) {
+public record Fill(Reason reason, Set<String> added, Set<String> restated, Set<String> retracked, Set<String> newParts, boolean mayMix) {
   public static final Fill NONE = of(Reason.NONE);
 
   /** Why a table needs its whole input. */
@@ -34,7 +35,11 @@ public record Fill(Reason reason, Set<String> added, Set<String> restated, Set<S
   }
 
   public static Fill of(Reason reason) {
-    return new Fill(reason, Set.of(), Set.of(), Set.of(), false);
+    return new Fill(reason, Set.of(), Set.of(), Set.of(), Set.of(), false);
+  }
+
+  public Fill because(Reason other) {
+    return new Fill(other, added, restated, retracked, newParts, mayMix);
   }
 
   public boolean isNeeded() {

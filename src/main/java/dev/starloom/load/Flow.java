@@ -1,5 +1,7 @@
 package dev.starloom.load;
 
+import java.util.HashSet;
+
 import dev.starloom.engine.Dialect;
 import java.util.HashMap;
 import java.util.List;
@@ -23,6 +25,7 @@ public final class Flow {
   private final Map<String, Fill> fills;
   private final Map<String, Marks> marks;
   private final Set<String> watched;
+  private final Set<String> stagedLate = new HashSet<>();
   private final Map<String, Tally> tallies = new HashMap<>();
   private final Map<String, Changes> changes = new HashMap<>();
   private final Map<String, Changes> events = new HashMap<>();
@@ -72,6 +75,11 @@ public final class Flow {
 
   public Changes changes(String name) {
     return changes.getOrDefault(name, Changes.NONE);
+  }
+
+  /** Whether a step handed on anything that its readers could not get again from a source. */
+  public boolean hasChanged(String name) {
+    return !(changes(name) instanceof Changes.None && events(name) instanceof Changes.None);
   }
 
   boolean isWatched(String name) {
@@ -126,10 +134,20 @@ public final class Flow {
   }
 
   void useKeysUpTo(String name, long lastKey) {
-    marks.put(name, new Marks(Math.max(lastKey, marks(name).lastKey()), marks(name).keptFrom()));
+    marks.put(name, new Marks(Math.max(lastKey, marks(name).lastKey()), marks(name).keptFrom(), marks(name).isPartial()));
   }
 
   void keepFrom(String name, LocalDate start) {
-    marks.put(name, new Marks(marks(name).lastKey(), start));
+    marks.put(name, new Marks(marks(name).lastKey(), start, marks(name).isPartial()));
+  }
+
+  /** Notes that a source, which tables have been taking rows from directly, is now staged. */
+  void stageLate(String source, boolean isPartial) {
+    stagedLate.add(source);
+    marks.put(source, new Marks(0, null, isPartial));
+  }
+
+  boolean isStagedInThisRun(String source) {
+    return stagedLate.contains(source);
   }
 }

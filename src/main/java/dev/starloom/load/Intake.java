@@ -1,5 +1,7 @@
 package dev.starloom.load;
 
+import dev.starloom.project.Failure;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import dev.starloom.engine.Counted;
@@ -23,21 +25,21 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
    * @param alsoTouched further groups to look at, as rows with those columns
    */
   static Optional<Intake> of(Flow flow, String model, Shape shape, List<String> groupBy, Changes alsoTouched) {
-    if (shape.from().table() == null) {
+    if (takesDelivery(flow, model, shape, shape.keepsKey(groupBy))) {
       return flow.delivery(shape.from().name(), flow.fill(model)).map(delivery -> direct(flow, shape, delivery));
     }
     Changes own = flow.changes(shape.from().name());
     List<Changes> lookups = shape.lookups().stream().map(join -> flow.changes(join.input().name())).toList();
     boolean areLookupsStill = lookups.stream().allMatch(Changes.None.class::isInstance);
     if (flow.fill(model).isNeeded() || own instanceof Changes.Everything || alsoTouched instanceof Changes.Everything || lookups.contains(Changes.EVERYTHING)) {
-      return Optional.of(whole(flow, shape));
+      return Optional.of(whole(flow, shape, groupBy));
     }
     if (own instanceof Changes.None && alsoTouched instanceof Changes.None && areLookupsStill) {
       return Optional.empty();
     }
     if (groupBy.isEmpty() || (!areLookupsStill && !Collections.disjoint(groupBy, shape.lookedUp()))) {
       // What a row's group was before the lookup changed can no longer be worked out.
-      return Optional.of(whole(flow, shape));
+      return Optional.of(whole(flow, shape, groupBy));
     }
     Dialect dialect = flow.dialect();
     Relation touched = flow.session().keep("touched", touchedGroups(flow, shape, groupBy, alsoTouched, areLookupsStill)).rows();
@@ -53,7 +55,7 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
   /** For a model without a key: just the new rows if its input only grew, else all of them. */
   static Optional<Intake> keyless(Flow flow, String model, Shape shape, Table table) {
     String input = shape.from().name();
-    if (shape.from().table() == null) {
+    if (takesDelivery(flow, model, shape, shape.from().key().isEmpty())) {
       return flow.delivery(input, flow.fill(model)).map(delivery -> direct(flow, shape, withoutRepeats(flow, model, input, table, delivery)));
     }
     boolean areLookupsStill = shape.lookups().stream().allMatch(join -> flow.changes(join.input().name()) instanceof Changes.None);
@@ -61,7 +63,18 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
       Counted rows = flow.session().keep("intake", shape.apply(flow.dialect(), shape.from().visible(some.added())));
       return Optional.of(new Intake(rows, rows.rows(), Scope.NOTHING, DeleteGuard.NONE));
     }
-    return of(flow, model, shape, List.of(), Changes.NONE);
+    Optional<Intake> all = of(flow, model, shape, List.of(), Changes.NONE);
+    if (all.isPresent() && flow.marks(input).isPartial() && flow.session().count(table) > flow.session().count(shape.from().state()) && !flow.fill(model).mayMix()) {
+      throw Failure.ofProject(
+          "INPUT_INCOMPLETE",
+          model + " has no key and must be computed again, but " + input + " no longer holds all of its rows. To drop those rows, run with --allow " + model + ". Nothing was changed.");
+    }
+    return all;
+  }
+
+  /** A table that took a source's rows directly does so once more in the run that first stages it. */
+  private static boolean takesDelivery(Flow flow, String model, Shape shape, boolean isRowForRow) {
+    return shape.from().table() == null || (isRowForRow && flow.isStagedInThisRun(shape.from().name()) && !flow.fill(model).isNew());
   }
 
   /** A keyless feed can refill a loaded table only if it still has every file; else it just adds. */
@@ -74,8 +87,17 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
     return flow.delivery(source, Fill.NONE).orElseThrow();
   }
 
-  static Intake whole(Flow flow, Shape shape) {
-    Relation rows = shape.apply(flow.dialect(), shape.from().state());
+  static Intake whole(Flow flow, Shape shape, List<String> key) {
+    Input from = shape.from();
+    Relation rows = shape.apply(flow.dialect(), from.state());
+    if (flow.marks(from.name()).isPartial() && shape.keepsKey(key)) {
+      // Stored rows that the stage never had are not gone.
+      List<Relation> known = new ArrayList<>(List.of(Relations.project(from.state(), key)));
+      if (flow.changes(from.name()) instanceof Changes.Some some) {
+        known.add(Relations.project(some.both(), key));
+      }
+      return new Intake(Counted.uncounted(rows), Relations.union(known), new Scope.Groups(Relations.union(known), Match.on(key)), DeleteGuard.NONE);
+    }
     return new Intake(Counted.uncounted(rows), rows, Scope.EVERYTHING, DeleteGuard.NONE);
   }
 

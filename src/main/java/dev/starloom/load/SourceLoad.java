@@ -16,11 +16,8 @@ record SourceLoad(Flow flow, SourceTarget target) {
   void load() {
     String name = target.name();
     Timeline timeline = new Timeline(flow, target);
-    Arrival arrival = flow.arrival(name).orElse(null);
-    if (arrival == null) {
-      flow.deliver(name, new Flow.Deliveries(null, target.source().isDated() ? timeline.whole() : null));
-      return;
-    }
+    Arrival arrival = flow.arrival(name).orElseThrow();
+    
     Counted rows = latestFilesOnly(arrival);
     if (target.hasOrigin() && !rows.isEmpty()) {
       Destination origin = new Destination(name, target.origin(), Relations.plus(target.rowKey(), Markers.FILE), false);
@@ -32,6 +29,11 @@ record SourceLoad(Flow flow, SourceTarget target) {
       flow.deliver(name, undated(arrival, rows));
     }
     if (target.isStaged()) {
+      Fill fill = flow.fill(name);
+      if (!fill.isNew() && fill.newParts().contains(Layout.Part.MAIN) && !target.source().isDated()) {
+        boolean mayLackRows = target.source().key().isEmpty() ? !arrival.holdsHistory() : target.source().isDelta() || arrival.rejected() > 0;
+        flow.stageLate(name, mayLackRows);
+      }
       flow.delivery(name, flow.fill(name)).ifPresent(this::stage);
     }
     if (target.hasTimeline() && !target.source().isDated()) {

@@ -34,6 +34,17 @@ public final class Failure extends RuntimeException {
     return new Failure(Blame.PROJECT, List.of(new Problem(code, message)));
   }
 
+  /** Any throwable as a failure that is fit to show. */
+  public static Failure of(Throwable thrown) {
+    if (thrown instanceof Failure failure) {
+      return failure;
+    }
+    if (thrown instanceof OutOfMemoryError) {
+      return ofWork("OUT_OF_MEMORY", "Java ran out of memory. Give it more, for example with JAVA_OPTS=-Xmx2g.").causedBy(thrown);
+    }
+    return ofWork("INTERNAL", "Starloom has a fault: " + thrown + ". Please report it, with the output that STARLOOM_TRACE=1 gives.").causedBy(thrown);
+  }
+
   public Failure causedBy(Throwable cause) {
     initCause(cause);
     return this;

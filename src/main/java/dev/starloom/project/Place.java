@@ -1,5 +1,7 @@
 package dev.starloom.project;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -28,6 +30,10 @@ public final class Place {
       place = inner;
     }
     return place;
+  }
+
+  boolean holds(@Nullable Location other) {
+    return location.equals(other) || parts.values().stream().anyMatch(part -> part.holds(other));
   }
 
   Place add(String step, Location where) {

@@ -1,5 +1,7 @@
 package dev.starloom.project;
 
+import java.util.List;
+
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -26,13 +28,18 @@ public final class Problems {
     return found.size();
   }
 
+  /** Whether any problem is at this place or inside it. */
+  public boolean hasAnyAt(Place place) {
+    return found.stream().map(Problem::location).anyMatch(place::holds);
+  }
+
+  public List<Problem> inOrder() {
+    return found.stream().sorted(Comparator.comparing(Problem::location, Comparator.nullsLast(IN_FILE_ORDER))).toList();
+  }
+
   public void throwIfAny() {
     if (!found.isEmpty()) {
-      throw new Failure(
-          Failure.Blame.PROJECT,
-          found.stream()
-              .sorted(Comparator.comparing(Problem::location, Comparator.nullsLast(IN_FILE_ORDER)))
-              .toList());
+      throw new Failure(Failure.Blame.PROJECT, inOrder());
     }
   }
 }

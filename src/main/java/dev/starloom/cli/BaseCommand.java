@@ -1,0 +1,73 @@
+package dev.starloom.cli;
+
+import java.util.concurrent.Callable;
+import dev.starloom.project.Failure;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.io.PrintWriter;
+import dev.starloom.project.Problem;
+import java.io.StringWriter;
+import static java.util.Objects.requireNonNull;
+
+/** What every command shares: its console, and showing a failure without a stack trace. */
+abstract class BaseCommand implements Callable<Integer> {
+  static final int DONE = 0;
+  static final int WORK_FAILED = 1;
+  static final int WRONG_CALL = 2;
+
+  private @Nullable Console console;
+
+  /** Does the work and gives the exit code. */
+  abstract int perform();
+
+  /** How results and failures are shown. */
+  Format format() {
+    return Format.TEXT;
+  }
+
+  String hideSecrets(String text) {
+    return text;
+  }
+
+  final BaseCommand on(Console given) {
+    console = given;
+    return this;
+  }
+
+  final Console console() {
+    return requireNonNull(console);
+  }
+
+  final PrintWriter out() {
+    return console().out();
+  }
+
+  @Override
+  public final Integer call() {
+    try {
+      return perform();
+    } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
+      Failure failure = Failure.of(e).reworded(this::hideSecrets);
+      if (format() == Format.JSON) {
+        Json.write(out(), Map.of("problems", failure.problems()));
+      }
+      show(failure.problems());
+      if (console().environment().containsKey("STARLOOM_TRACE")) {
+        StringWriter trace = new StringWriter();
+        e.printStackTrace(new PrintWriter(trace));
+        console().err().print(hideSecrets(trace.toString()));
+      }
+      return exitCodeOf(failure.blame());
+    }
+  }
+
+  final void show(List<Problem> problems) {
+    out().flush();
+    problems.forEach(problem -> console().err().println(TextTable.harmless(problem.toString())));
+  }
+
+  static int exitCodeOf(Failure.Blame blame) {
+    return blame == Failure.Blame.PROJECT ? WRONG_CALL : WORK_FAILED;
+  }
+}

@@ -1,0 +1,13 @@
+package dev.starloom.cli;
+
+import picocli.AutoComplete;
+import picocli.CommandLine.Command;
+
+@Command(description = "Print a completion script for bash and zsh: source <(starloom completion)")
+final class CompletionCommand extends BaseCommand {
+  @Override
+  int perform() {
+    out().print(AutoComplete.bash("starloom", Main.withEveryCommand(console())));
+    return DONE;
+  }
+}

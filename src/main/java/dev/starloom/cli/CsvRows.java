@@ -1,0 +1,26 @@
+package dev.starloom.cli;
+
+import dev.starloom.project.Column;
+import java.util.List;
+import java.io.PrintWriter;
+import dev.starloom.engine.Row;
+import dev.starloom.engine.Sql;
+import static dev.starloom.engine.Sql.quote;
+import static java.util.stream.Collectors.joining;
+
+/** CSV for programs: one header line, NULL empty and the empty text quoted, ISO dates. */
+record CsvRows(PrintWriter out) implements RowPrinter {
+  @Override
+  public void start(List<Column> columns) {
+    out.print(columns.stream().map(column -> field(column.name())).collect(joining(",", "", "\n")));
+  }
+
+  @Override
+  public void accept(Row row) {
+    out.print(row.values().stream().map(value -> value == null ? "" : field(Sql.text(value))).collect(joining(",", "", "\n")));
+  }
+
+  private static String field(String text) {
+    return text.isEmpty() || text.chars().anyMatch(c -> c == ',' || c == '"' || c == '\n' || c == '\r') ? quote(text) : text;
+  }
+}

@@ -1,0 +1,25 @@
+package dev.starloom.cli;
+
+import org.jspecify.annotations.Nullable;
+import dev.starloom.run.Records;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(description = "List past runs, or one run's steps.")
+final class LogCommand extends ProjectCommand {
+  @Parameters(paramLabel = "RUN", arity = "0..1", description = "The run whose steps to show.")
+  private @Nullable Long runId;
+
+  @Option(names = "--limit", paramLabel = "N", description = "How many runs to list. Default: 20.")
+  private int limit = 20;
+
+  @Override
+  int perform() {
+    Records records = new Records(project());
+    Long chosen = runId;
+    printRows(chosen == null ? sink -> records.runs(Math.max(0, limit), sink) : sink -> records.steps(chosen, sink));
+    return DONE;
+  }
+}

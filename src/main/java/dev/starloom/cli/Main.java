@@ -1,0 +1,88 @@
+package dev.starloom.cli;
+
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import static java.util.Objects.requireNonNull;
+
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The program's entry point. Exit 0: done. 1: the work failed. 2: the call or project is wrong. */
+@Command(
+    name = "starloom",
+    description = "Builds and runs a data warehouse from a short description of it.",
+    mixinStandardHelpOptions = true,
+    scope = CommandLine.ScopeType.INHERIT,
+    versionProvider = Main.Version.class,
+    synopsisSubcommandLabel = "COMMAND",
+    sortOptions = false)
+public final class Main {
+  private static final Map<String, Supplier<BaseCommand>> COMMANDS = new LinkedHashMap<>();
+
+  static {
+    COMMANDS.put("validate", ValidateCommand::new);
+    COMMANDS.put("plan", PlanCommand::new);
+    COMMANDS.put("run", RunCommand::new);
+    COMMANDS.put("rebuild", RebuildCommand::new);
+    COMMANDS.put("check", CheckCommand::new);
+    COMMANDS.put("sql", SqlCommand::new);
+    COMMANDS.put("log", LogCommand::new);
+    COMMANDS.put("rejects", RejectsCommand::new);
+    COMMANDS.put("schema", SchemaCommand::new);
+    COMMANDS.put("completion", CompletionCommand::new);
+  }
+
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    System.exit(execute(Console.ofSystem(), arguments));
+  }
+
+  /** Runs one command line and gives its exit code. */
+  public static int execute(Console console, String... arguments) {
+    // Building a command costs start-up time, so only the one that is called is built.
+    boolean isKnown = arguments.length > 0 && COMMANDS.containsKey(arguments[0]);
+    CommandLine line = commandLine(console, isKnown ? List.of(arguments[0]) : COMMANDS.keySet());
+    try {
+      return line.execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
+    } finally {
+      console.out().flush();
+      console.err().flush();
+    }
+  }
+
+  static CommandLine withEveryCommand(Console console) {
+    return commandLine(console, COMMANDS.keySet());
+  }
+
+  private static CommandLine commandLine(Console console, Collection<String> names) {
+    CommandLine line = new CommandLine(new Main());
+    names.forEach(name -> line.addSubcommand(name, requireNonNull(COMMANDS.get(name)).get().on(console)));
+    return line.setOut(console.out())
+        .setErr(console.err())
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExpandAtFiles(false)
+        .setParameterExceptionHandler((e, unused) -> explain(e, console));
+  }
+
+  private static int explain(ParameterException e, Console console) {
+    console.err().println(e.getMessage());
+    UnmatchedArgumentException.printSuggestions(e, console.err());
+    console.err().println("See `" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help`.");
+    return BaseCommand.WRONG_CALL;
+  }
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"starloom " + Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)")};
+    }
+  }
+}

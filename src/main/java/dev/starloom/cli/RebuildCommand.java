@@ -1,0 +1,19 @@
+package dev.starloom.cli;
+
+import java.util.HashSet;
+import dev.starloom.plan.Intent;
+import java.util.Set;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(description = "Recompute facts, bridges or views from their whole inputs.")
+final class RebuildCommand extends LoadCommand {
+  @Parameters(paramLabel = "NAME", arity = "1..*", description = "What to recompute.")
+  private Set<String> names = new HashSet<>();
+
+  @Override
+  int perform() {
+    return load(new Intent(Set.of(), names, false, Set.of()), false, false);
+  }
+}

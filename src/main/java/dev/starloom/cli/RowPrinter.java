@@ -1,0 +1,22 @@
+package dev.starloom.cli;
+
+import java.util.ArrayList;
+import dev.starloom.project.Column;
+import dev.starloom.project.ColumnType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.starloom.engine.Row;
+import dev.starloom.engine.RowSink;
+
+/** Prints rows as they stream by, and finishes when closed. */
+interface RowPrinter extends RowSink, AutoCloseable {
+  @Override
+  default void close() {}
+
+  /** Prints a table that is at hand. */
+  default void print(List<String> headings, List<? extends List<?>> rows) {
+    start(headings.stream().map(heading -> new Column(heading, ColumnType.TEXT)).toList());
+    rows.forEach(row -> accept(new Row(new ArrayList<@Nullable Object>(row))));
+    close();
+  }
+}

@@ -1,0 +1,44 @@
+package dev.starloom.cli;
+
+import java.util.List;
+import java.io.PrintWriter;
+import dev.starloom.run.RunReport;
+import dev.starloom.engine.Sql;
+
+/** Shows a run's report. */
+final class RunRendering {
+  private RunRendering() {}
+
+  static void print(RunReport report, Format format, PrintWriter out) {
+    if (format == Format.JSON) {
+      Json.write(out, report);
+      return;
+    }
+    if (report.status() != RunReport.Status.FAILED || format == Format.CSV) {
+      if (format == Format.TEXT) {
+        out.println();
+      }
+      format
+          .printer(out)
+          .print(
+              List.of("name", "kind", "status", "read", "inserted", "updated", "unchanged", "deleted", "rejected"),
+              report.steps().stream().map(step -> List.of(step.name(), step.kind(), step.status(), step.read(), step.inserted(), step.updated(), step.unchanged(), step.deleted(), step.rejected())).toList());
+    }
+    if (format == Format.TEXT) {
+      out.println();
+      report.changes().stream().filter(change -> !change.startsWith("create ")).forEach(change -> out.println("Schema: " + change));
+      report.steps().forEach(step -> step.notes().forEach(note -> out.println(TextTable.harmless(step.name() + ": " + note))));
+      out.println(closingLine(report));
+    }
+  }
+
+  private static String closingLine(RunReport report) {
+    String run = "Run " + report.runId() + ", as of " + Sql.text(report.asOf().withNano(0)) + ", ";
+    return run
+        + switch (report.status()) {
+          case SUCCEEDED -> "succeeded in " + ProgressLines.seconds(report.millis()) + ".";
+          case PARTIAL -> "is partial: the steps that succeeded are committed.";
+          case FAILED -> "failed. Only its log entry and rejects were stored.";
+        };
+  }
+}

@@ -1,0 +1,138 @@
+package dev.starloom.plan;
+
+import java.util.ArrayList;
+import dev.starloom.project.Definition;
+import dev.starloom.project.Dimension;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Findings;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import dev.starloom.project.Model;
+import java.util.Optional;
+import dev.starloom.project.Problems;
+import dev.starloom.project.Project;
+import dev.starloom.project.ProjectFiles;
+import dev.starloom.project.Reference;
+import dev.starloom.load.Relations;
+import dev.starloom.engine.Session;
+import java.util.Set;
+import dev.starloom.engine.Table;
+import dev.starloom.project.View;
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.engine.duckdb.SyntaxTree;
+
+/** Who reads and who refers to whom, by name, and the order that follows from it. */
+final class Dependencies {
+  private final Project project;
+  private final Map<String, List<String>> reads = new LinkedHashMap<>();
+  private final Map<String, List<String>> needs = new LinkedHashMap<>();
+  private final Map<String, List<String>> waits = new HashMap<>();
+  private final Map<String, String> queries = new HashMap<>();
+
+  /** Finds the dependencies; {@code duckDb} lends its parser. */
+  Dependencies(Project project, Session duckDb, Problems problems) {
+    this.project = project;
+    Definition definition = project.definition();
+    definition.sources().keySet().forEach(name -> add(name, List.of(), List.of()));
+    definition.views().values().forEach(view -> add(view.name(), tablesOf(view, duckDb, problems), List.of()));
+    for (Model model : definition.models()) {
+      List<String> others = new ArrayList<>(model.references().values().stream().map(Reference::dimension).toList());
+      if (model instanceof Dimension dimension && dimension.adopt() != null) {
+        others.add(dimension.adopt().from());
+      }
+      add(model.name(), model.inputs(), others);
+    }
+  }
+
+  private void add(String name, List<String> inputs, List<String> others) {
+    reads.put(name, inputs);
+    needs.put(name, Relations.plus(inputs, others));
+  }
+
+  private List<String> tablesOf(View view, Session duckDb, Problems problems) {
+    String setting = view.sqlFile() == null ? "sql" : "sql_file";
+    Findings findings = new Findings(view.name(), project.placeOf(view.name()), problems);
+    Optional<String> text = view.sqlFile() == null ? Optional.ofNullable(view.sql()) : ProjectFiles.text(project.folder().resolve(view.sqlFile()), findings.place().at(setting).location(), problems);
+    List<String> names = new ArrayList<>();
+    try {
+      for (String sql : text.map(each -> each.replaceFirst(";(\\s*+--.*+)*+\\s*+\\z", "").strip()).stream().toList()) {
+        for (Table table : SyntaxTree.ofQuery(duckDb, sql).tables()) {
+          if (findings.require(table.schema().isEmpty(), setting, "reads " + table.schema() + "." + table.name() + ". Name the project's sources and tables without a schema.")
+              && findings.requireKnown("source, view or table", table.name(), project.names(), setting)) {
+            names.add(table.name());
+          }
+        }
+        queries.put(view.name(), sql);
+      }
+    } catch (Failure e) {
+      problems.add("BAD_SQL", findings.place().at(setting), "The query of " + view.name() + " cannot be read: " + e.problems().get(0).message());
+    }
+    return names;
+  }
+
+  /** A view's query, unless it could not be read. */
+  Optional<String> queryOf(String view) {
+    return Optional.ofNullable(queries.get(view));
+  }
+
+  List<String> readsOf(String name) {
+    return reads.getOrDefault(name, List.of());
+  }
+
+  List<String> needsOf(String name) {
+    return needs.getOrDefault(name, List.of());
+  }
+
+  /** Every name after all that it needs. Those in a cycle are reported and left out. */
+  List<String> inOrder(Problems problems) {
+    readDimensionsLast();
+    Set<String> done = new LinkedHashSet<>();
+    Set<String> stuck = new HashSet<>();
+    needs.keySet().forEach(name -> visit(name, new ArrayList<>(), done, stuck, problems));
+    return List.copyOf(done);
+  }
+
+  /** Facts add inferred members and years to a dimension, so its readers wait for them if they can. */
+  private void readDimensionsLast() {
+    for (Model referrer : project.definition().models()) {
+      for (Reference reference : referrer.references().values()) {
+        reads.forEach(
+            (reader, inputs) -> {
+              if (inputs.contains(reference.dimension()) && !leadsTo(referrer.name(), reader, new HashSet<>())) {
+                waits.computeIfAbsent(reader, unused -> new ArrayList<>()).add(referrer.name());
+              }
+            });
+      }
+    }
+  }
+
+  
+
+  private List<String> before(String name) {
+    return Relations.plus(needsOf(name), waits.getOrDefault(name, List.of()));
+  }
+
+  private boolean leadsTo(String from, String to, Set<String> seen) {
+    return from.equals(to) || (seen.add(from) && before(from).stream().anyMatch(next -> leadsTo(next, to, seen)));
+  }
+
+  private boolean visit(String name, List<String> path, Set<String> done, Set<String> stuck, Problems problems) {
+    if (path.contains(name)) {
+      String cycle = String.join(" -> ", path.subList(path.indexOf(name), path.size())) + " -> " + name;
+      problems.add("CYCLE", project.placeOf(name), "These need each other in a cycle, so none can be loaded first: " + cycle + ".");
+      return false;
+    }
+    if (!done.contains(name) && !stuck.contains(name)) {
+      path.add(name);
+      boolean isReady = before(name).stream().allMatch(other -> visit(other, path, done, stuck, problems));
+      path.remove(path.size() - 1);
+      (isReady ? done : stuck).add(name);
+    }
+    return done.contains(name);
+  }
+}

@@ -1,0 +1,108 @@
+package dev.starloom.plan;
+
+import dev.starloom.project.Bridge;
+import java.util.stream.Collectors;
+import dev.starloom.project.Column;
+import dev.starloom.project.Definition;
+import dev.starloom.project.Dimension;
+import dev.starloom.project.Fact;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Findings;
+import dev.starloom.engine.JdbcSession;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.starloom.project.Model;
+import java.util.Optional;
+import dev.starloom.project.Problems;
+import dev.starloom.project.Project;
+import dev.starloom.engine.Session;
+import dev.starloom.project.Source;
+import dev.starloom.project.SourceRules;
+import dev.starloom.load.Target;
+import dev.starloom.project.View;
+import dev.starloom.engine.Workbench;
+import static java.util.Objects.requireNonNull;
+
+/** Resolves a project into typed targets, in an order that loads each after all that it needs. */
+public final class Models {
+  private final Project project;
+  private final Session engine;
+  private final Problems problems = new Problems();
+  private final Map<String, Target> resolved = new LinkedHashMap<>();
+
+  /** What resolving needs to know of sources. */
+  public interface SourceFacts {
+    List<Column> columnsOf(Source source);
+
+    /** Whether the source has a stage that must be kept, though nothing may need it. */
+    default boolean staysStaged(Source source) {
+      return false;
+    }
+  }
+
+  private Models(Project project, Session engine) {
+    this.project = project;
+    this.engine = engine;
+  }
+
+  /** Resolves every target, or fails with all that is wrong. It reads no rows and changes nothing. */
+  public static List<Target> resolve(Project project, Session engine, Workbench workbench, SourceFacts sources) {
+    Models models = new Models(project, engine);
+    try (JdbcSession parser = workbench.newSession()) {
+      models.resolveAll(new Dependencies(project, parser, models.problems), sources);
+    }
+    models.problems.throwIfAny();
+    return List.copyOf(models.resolved.values());
+  }
+
+  private void resolveAll(Dependencies dependencies, SourceFacts sources) {
+    Definition definition = project.definition();
+    SourceUses uses = new SourceUses(definition, dependencies);
+    Map<String, Model> models = definition.models().stream().collect(Collectors.toMap(Model::name, model -> model));
+    for (String name : dependencies.inOrder(problems)) {
+      if (!resolved.keySet().containsAll(dependencies.needsOf(name))) {
+        // Its input's faults are reported; its own could only be guessed at.
+        continue;
+      }
+      Resolver resolver = new Resolver(engine, resolved, new Findings(name, project.placeOf(name), problems));
+      Source source = definition.sources().get(name);
+      View view = definition.views().get(name);
+      Optional<Target> target;
+      if (source != null) {
+        target = source(resolver, source, sources, uses);
+      } else if (view != null) {
+        target = dependencies.queryOf(name).filter(sql -> !problems.hasAnyAt(resolver.findings().place())).flatMap(sql -> new Views(resolver, view).resolve(sql, dependencies.readsOf(name)));
+      } else {
+        target = model(resolver, requireNonNull(models.get(name)));
+      }
+      target.ifPresent(
+          found -> {
+            resolver.checkColumnNames(found.asInput().fields());
+            resolved.put(name, found);
+          });
+    }
+  }
+
+  private Optional<Target> source(Resolver resolver, Source source, SourceFacts sources, SourceUses uses) {
+    List<Column> columns;
+    try {
+      columns = sources.columnsOf(source);
+    } catch (Failure e) {
+      if (e.blame() != Failure.Blame.PROJECT) {
+        throw e;
+      }
+      e.problems().forEach(problem -> problems.add(problem.code(), problem.location(), problem.message()));
+      return Optional.empty();
+    }
+    SourceRules.checkColumns(source, columns, resolver.findings());
+    return Column.namesOf(columns).containsAll(source.key()) ? Optional.of(uses.targetOf(source, columns, sources.staysStaged(source))) : Optional.empty();
+  }
+
+  private Optional<Target> model(Resolver resolver, Model model) {
+    if (model instanceof Dimension dimension) {
+      return new Dimensions(resolver, project.definition(), dimension).resolve();
+    }
+    return model instanceof Fact fact ? new Facts(resolver).resolve(fact) : new Facts(resolver).resolve((Bridge) model);
+  }
+}

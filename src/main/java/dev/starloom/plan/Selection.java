@@ -1,0 +1,82 @@
+package dev.starloom.plan;
+
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.starloom.load.Referable;
+import dev.starloom.load.Relations;
+import java.util.Set;
+import dev.starloom.load.SourceTarget;
+import dev.starloom.load.Target;
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.plan.Plan.Step;
+
+/**
+ * Grows a selection until no table can miss a change. Changes are handed on only within a run, so
+ * whatever takes them must be part of it.
+ */
+final class Selection {
+  private final Map<String, Step> steps = new LinkedHashMap<>();
+  private final Set<String> requested = new HashSet<>();
+  private final Set<String> included = new HashSet<>();
+
+  private Selection(List<Step> all) {
+    all.forEach(step -> steps.put(step.name(), step));
+  }
+
+  /** The steps to run, in their order. The sources among them are the ones to read. */
+  static List<Step> grow(List<Step> all, Set<String> names) {
+    Selection selection = new Selection(all);
+    names.forEach(selection::request);
+    for (String name : names) {
+      if (selection.step(name).target() instanceof SourceTarget) {
+        all.stream().filter(step -> step.target().inputs().contains(name)).forEach(step -> selection.request(step.name()));
+      }
+    }
+    return all.stream().filter(step -> selection.included.contains(step.name())).toList();
+  }
+
+  private Step step(String name) {
+    return requireNonNull(steps.get(name));
+  }
+
+  /** Loads a step from its sources up. */
+  private void request(String name) {
+    if (requested.add(name)) {
+      include(name);
+      Target target = step(name).target();
+      Relations.minus(step(name).needs(), Relations.minus(target.needs(), target.inputs())).forEach(this::request);
+    }
+  }
+
+  /** Runs a step with whatever reaches it. */
+  private void include(String name) {
+    if (!included.add(name)) {
+      return;
+    }
+    Step step = step(name);
+    if (isBehind(step)) {
+      request(name);
+    }
+    for (String need : step.needs()) {
+      // A dimension may gain inferred members, which its readers must see.
+      if (isBehind(step(need)) || step(need).target() instanceof Referable) {
+        include(need);
+      }
+    }
+    boolean isReadAgainAnyway = step.target() instanceof SourceTarget source && !source.source().isDelta() && !source.isStaged() && !source.hasTimeline();
+    for (Step other : steps.values()) {
+      if (!isReadAgainAnyway && other.target().needs().contains(name) && !other.fill().isNew()) {
+        include(other.name());
+      } else if (step.target() instanceof SourceTarget source && source.source().isDelta() && other.target().inputs().contains(name)) {
+        include(other.name());
+      }
+    }
+  }
+
+  private static boolean isBehind(Step step) {
+    return step.fill().isNeeded() || !step.migration().leavesTablesAlone();
+  }
+}

@@ -1,0 +1,53 @@
+package dev.starloom.plan;
+
+import dev.starloom.load.Field;
+import dev.starloom.project.Findings;
+import dev.starloom.load.Fingerprint;
+import dev.starloom.load.Input;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import dev.starloom.engine.Relation;
+import dev.starloom.load.Target;
+import dev.starloom.project.View;
+import dev.starloom.load.ViewTarget;
+import static java.util.Objects.requireNonNull;
+
+/** Resolves a view: its columns from the engine, and its {@code refresh_by}. */
+record Views(Resolver resolver, View view) {
+  Optional<Target> resolve(String sql, List<String> inputNames) {
+    List<Input> inputs = inputNames.stream().map(name -> resolver.target(name).asInput()).toList();
+    Map<String, Relation> empty = new LinkedHashMap<>();
+    inputs.forEach(input -> empty.put(input.name(), resolver.engine().dialect().nothing(Field.columnsOf(input.fields()))));
+    String logic = Fingerprint.ofSql(sql, inputs.stream().flatMap(input -> input.fields().stream()).toList());
+    return resolver
+        .describe(ViewTarget.over(sql, empty), view.sqlFile() == null ? "sql" : "sql_file")
+        .map(columns -> columns.stream().map(column -> new Field(column.name().toLowerCase(Locale.ROOT), Types.stored(column.type()), "", logic)).toList())
+        .map(fields -> new ViewTarget(view.name(), sql, inputs, fields, refreshBy(inputs, fields)));
+  }
+
+  /** Turns the setting inside out: by input first, then by the view's column. */
+  private Map<String, Map<String, String>> refreshBy(List<Input> inputs, List<Field> fields) {
+    Findings findings = resolver.findings();
+    Map<String, Map<String, String>> byInput = new LinkedHashMap<>();
+    Map<String, Input> named = new LinkedHashMap<>();
+    inputs.forEach(input -> named.put(input.name(), input));
+    view.refreshBy()
+        .forEach(
+            (column, matches) -> {
+              boolean isColumn = findings.requireKnown("column", column, Field.namesOf(fields), "refresh_by");
+              matches.forEach(
+                  (input, own) -> {
+                    if (findings.requireKnown("input of the query", input, named.keySet(), "refresh_by", column)
+                        && findings.requireKnown("column", own, Field.namesOf(requireNonNull(named.get(input)).fields()), "refresh_by", column, input)
+                        && isColumn) {
+                      byInput.computeIfAbsent(input, unused -> new LinkedHashMap<>()).put(column, own);
+                    }
+                  });
+            });
+    findings.require(view.refreshBy().values().stream().map(Map::keySet).distinct().count() <= 1, "refresh_by", "must name the same inputs for each column in refresh_by.");
+    return byInput;
+  }
+}

@@ -1,0 +1,135 @@
+package dev.starloom.run;
+
+import dev.starloom.source.Batch;
+import dev.starloom.plan.Catalog;
+import dev.starloom.load.DimensionTarget;
+import dev.starloom.load.FactTarget;
+import dev.starloom.project.Failure;
+import dev.starloom.load.Flow;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.starloom.plan.Plan;
+import dev.starloom.engine.Session;
+import dev.starloom.source.SourceMemory;
+import dev.starloom.load.SourceTarget;
+import dev.starloom.engine.Statement;
+import java.util.stream.Stream;
+import dev.starloom.load.Tally;
+import dev.starloom.load.Target;
+import java.util.TreeMap;
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.plan.Plan.Step;
+
+/** One attempt to apply a plan, inside its transaction. */
+final class Applying {
+  private final Plan plan;
+  private final Flow flow;
+  private final Exclusions exclusions;
+  private final Progress progress;
+  private final Map<String, Long> millis = new HashMap<>();
+  private final Map<String, Long> unchanged = new HashMap<>();
+  private @Nullable String stepUnderWay;
+
+  Applying(Plan plan, Flow flow, Exclusions exclusions, Progress progress) {
+    this.plan = plan;
+    this.flow = flow;
+    this.exclusions = exclusions;
+    this.progress = progress;
+  }
+
+  void apply() {
+    Session session = flow.session();
+    plan.removals().forEach(removal -> removal.tables().forEach(table -> session.execute(new Statement.DropTable(table))));
+    for (Step step : plan.steps()) {
+      stepUnderWay = step.name();
+      if (!exclusions.contains(step.name())) {
+        load(step);
+      } else if (step.migration().leavesTablesAlone()) {
+        step.target().follow(flow);
+      }
+    }
+    stepUnderWay = null;
+  }
+
+  private void load(Step step) {
+    boolean isShown = !(step.target() instanceof SourceTarget source) || source.isStaged() || source.hasTimeline();
+    String activity = "load " + step.name();
+    Stopwatch watch = new Stopwatch();
+    Progress shown = isShown ? progress : Progress.SILENT;
+    shown.started(activity);
+    try {
+      step.load(flow);
+    } catch (Failure e) {
+      shown.finished(activity, "failed", watch.millis());
+      throw e;
+    }
+    Tally tally = flow.tally(step.name());
+    boolean isRowForRow = step.target() instanceof DimensionTarget || (step.target() instanceof FactTarget fact && fact.snapshot() == null);
+    // Now, before later steps add inferred members to the count.
+    unchanged.put(step.name(), isRowForRow ? Math.max(0, tally.read() - tally.inserted() - tally.updated()) : 0);
+    millis.put(step.name(), watch.millis());
+    shown.finished(activity, tally.inserted() + " inserted, " + tally.updated() + " updated, " + tally.deleted() + " deleted", watch.millis());
+  }
+
+  /** The step that threw, if one did. */
+  Optional<String> stepUnderWay() {
+    return Optional.ofNullable(stepUnderWay);
+  }
+
+  /** Whether a source's read is spent: stored, or taken by every table that wants it. */
+  boolean hasConsumed(SourceTarget source) {
+    List<Step> readers = plan.steps().stream().filter(step -> step.target().inputs().contains(source.name())).toList();
+    boolean isTaken = !readers.isEmpty() && readers.stream().noneMatch(step -> exclusions.contains(step.name()));
+    return !exclusions.contains(source.name()) && (source.isStaged() || source.hasTimeline() || isTaken);
+  }
+
+  /** The catalog as it is once this attempt commits. */
+  Catalog catalogAfter(Map<String, Batch> batches) {
+    Catalog before = plan.catalog();
+    Map<String, Catalog.Entry> entries = new TreeMap<>(before.entries());
+    Map<String, SourceMemory> memories = new HashMap<>(before.memories());
+    plan.removals().forEach(removal -> entries.remove(removal.name()));
+    plan.removals().forEach(removal -> memories.remove(removal.name()));
+    for (Step step : plan.steps()) {
+      String name = step.name();
+      if (exclusions.contains(name)) {
+        boolean isStale = hasMissedChanges(step.target());
+        before.entry(name).ifPresent(entry -> entries.put(name, new Catalog.Entry(entry.layout(), entry.described(), step.fill().isNew() ? entry.marks() : flow.marks(name), entry.isStale() || isStale)));
+        continue;
+      }
+      Stream.ofNullable(step.migration().formerName()).forEach(entries::remove);
+      entries.put(name, Catalog.Entry.of(step.target(), flow.marks(name)));
+      if (step.target() instanceof SourceTarget source && hasConsumed(source)) {
+        memories.put(name, requireNonNull(batches.get(name)).memory());
+      }
+    }
+    return new Catalog(true, entries, memories);
+  }
+
+  private boolean hasMissedChanges(Target target) {
+    return target.inputs().stream().anyMatch(flow::hasChanged);
+  }
+
+  StepReport reportOf(Step step, long read, long rejected, long readMillis) {
+    String name = step.name();
+    Tally tally = flow.tally(name);
+    boolean isStaged = step.target() instanceof SourceTarget source && source.isStaged();
+    return new StepReport(
+        name,
+        step.target().layout().kind().toString(),
+        StepReport.Status.SUCCEEDED,
+        read + tally.read(),
+        tally.inserted(),
+        tally.updated(),
+        isStaged ? Math.max(0, read - rejected - tally.inserted() - tally.updated()) : unchanged.getOrDefault(name, 0L),
+        tally.deleted(),
+        rejected,
+        readMillis + millis.getOrDefault(name, 0L),
+        tally.notes(),
+        null);
+  }
+}

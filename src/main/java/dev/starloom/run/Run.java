@@ -1,0 +1,134 @@
+package dev.starloom.run;
+
+import dev.starloom.load.Arrival;
+import dev.starloom.source.Batch;
+import dev.starloom.project.Failure;
+import java.util.HashMap;
+import dev.starloom.engine.JdbcSession;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.starloom.load.Occasion;
+import java.util.Optional;
+import dev.starloom.plan.Plan;
+import java.util.stream.Stream;
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.plan.Plan.Step;
+
+/** One run of a plan, from its log entry to its report. */
+final class Run {
+  private final Plan plan;
+  private final JdbcSession session;
+  private final RunLog log;
+  private final Occasion occasion;
+  private final Progress progress;
+  private final Stopwatch watch;
+  private final Exclusions exclusions;
+  private final Map<String, Batch> batches = new HashMap<>();
+  private final Map<String, Arrival> arrivals = new HashMap<>();
+  private final Map<String, Long> readMillis = new HashMap<>();
+
+  Run(Plan plan, JdbcSession session, RunLog log, Occasion occasion, Progress progress, Stopwatch watch) {
+    this.plan = plan;
+    this.session = session;
+    this.log = log;
+    this.occasion = occasion;
+    this.progress = progress;
+    this.watch = watch;
+    this.exclusions = new Exclusions(plan);
+  }
+
+  RunReport perform(Reading reading, boolean keepsGoing) {
+    try {
+      reading.readAll(plan, occasion.time()).forEach(this::take);
+      while (exclusions.failures().isEmpty() || (keepsGoing && !exclusions.coverEverything())) {
+        int excludedBefore = exclusions.size();
+        Optional<RunReport> report = attempt();
+        if (report.isPresent()) {
+          return report.get();
+        }
+        if (exclusions.size() == excludedBefore) {
+          break;
+        }
+      }
+    } catch (RuntimeException | OutOfMemoryError e) {
+      exclusions.fail("", Failure.of(e));
+    }
+    return fail();
+  }
+
+  /** Rejects are committed at once, so that they outlive a failed run. */
+  private void take(String source, Reading.Outcome outcome) {
+    readMillis.put(source, outcome.millis());
+    Stream.ofNullable(outcome.batch()).forEach(batch -> batches.put(source, batch));
+    Stream.ofNullable(outcome.arrival()).forEach(arrival -> arrivals.put(source, arrival));
+    Stream.ofNullable(outcome.rejects()).forEach(rejects -> log.addRejects(source, rejects));
+    Stream.ofNullable(outcome.failure()).forEach(failure -> exclusions.fail(source, failure));
+  }
+
+  /** Commits tables, watermarks and the record of success together; or nothing, if a step fails. */
+  private Optional<RunReport> attempt() {
+    Applying applying = new Applying(plan, plan.startFlow(session, occasion, arrivals), exclusions, progress);
+    RunReport report;
+    try {
+      report =
+          session.inTransaction(
+              () -> {
+                applying.apply();
+                plan.catalog().replaceWith(session, applying.catalogAfter(batches));
+                RunReport done = report(exclusions.failures().isEmpty() ? RunReport.Status.SUCCEEDED : RunReport.Status.PARTIAL, applying);
+                log.finish(done);
+                return done;
+              });
+    } catch (Failure e) {
+      String step = applying.stepUnderWay().orElseThrow(() -> e);
+      exclusions.fail(step, e.problems().get(0).code().equals("SQL_FAILED") ? e.reworded(message -> "Loading " + step + " failed: " + message) : e);
+      return Optional.empty();
+    }
+    plan.reads().stream().map(Plan.Read::source).filter(applying::hasConsumed).forEach(source -> requireNonNull(batches.get(source.name())).afterCommit().run());
+    return Optional.of(report.lasting(watch.millis()));
+  }
+
+  private RunReport fail() {
+    RunReport report = report(RunReport.Status.FAILED, null);
+    try {
+      session.inTransaction(
+          () -> {
+            log.finish(report);
+            return report;
+          });
+    } catch (Failure warehouseIsGone) {
+      // The next run closes the entry; what the user needs now is the first failure.
+    }
+    return report;
+  }
+
+  private RunReport report(RunReport.Status status, @Nullable Applying committed) {
+    List<Failure> failures = exclusions.failures().values().stream().map(failure -> failure.reworded(log.secrets()::hide)).toList();
+    List<Step> loaded = committed == null ? List.of() : plan.steps().stream().filter(step -> !exclusions.contains(step.name())).toList();
+    return new RunReport(
+        log.runId(),
+        status,
+        occasion.time(),
+        watch.millis(),
+        committed == null ? List.of() : new Plan(plan.catalog(), plan.removals(), plan.reads(), loaded, List.of()).changes(),
+        plan.steps().stream().map(step -> reportOf(step, committed)).toList(),
+        failures.stream().flatMap(failure -> failure.problems().stream()).toList(),
+        committed == null && failures.stream().anyMatch(failure -> failure.blame() == Failure.Blame.PROJECT) ? Failure.Blame.PROJECT : Failure.Blame.WORK);
+  }
+
+  private StepReport reportOf(Step step, @Nullable Applying committed) {
+    String name = step.name();
+    Batch batch = batches.get(name);
+    long read = batch == null ? 0 : batch.read();
+    long rejected = batch == null ? 0 : batch.rejected();
+    long millis = readMillis.getOrDefault(name, 0L);
+    if (committed != null && !exclusions.contains(name)) {
+      return committed.reportOf(step, read, rejected, millis);
+    }
+    Failure failure = exclusions.failures().get(name);
+    String error = failure == null ? null : log.secrets().hide(failure.problems().get(0).message());
+    return new StepReport(name, step.target().layout().kind().toString(), failure == null ? StepReport.Status.SKIPPED : StepReport.Status.FAILED, read, 0, 0, 0, 0, rejected, millis, List.of(), error);
+  }
+}

@@ -1,0 +1,35 @@
+package dev.starloom.run;
+
+import dev.starloom.project.Failure;
+import java.util.List;
+import java.time.LocalDateTime;
+import java.util.Locale;
+import dev.starloom.project.Problem;
+
+/**
+ * What a run did.
+ *
+ * @param changes to the schema and to logic, if they were committed
+ * @param problems why it failed, in whole or in part
+ */
+public record RunReport(long runId, Status status, LocalDateTime asOf, long millis, List<String> changes, List<StepReport> steps, List<Problem> problems, @com.fasterxml.jackson.annotation.JsonIgnore Failure.Blame blame) {
+  /** How a run ended. */
+  public enum Status {
+    SUCCEEDED,
+    PARTIAL,
+    FAILED;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  RunReport lasting(long totalMillis) {
+    return new RunReport(runId, status, asOf, totalMillis, changes, steps, problems, blame);
+  }
+
+  public StepReport step(String name) {
+    return steps.stream().filter(step -> step.name().equals(name)).findFirst().orElseThrow();
+  }
+}

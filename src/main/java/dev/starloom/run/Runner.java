@@ -1,0 +1,73 @@
+package dev.starloom.run;
+
+import java.time.Clock;
+import dev.starloom.project.Failure;
+import java.time.Instant;
+import dev.starloom.engine.JdbcSession;
+import java.util.List;
+import dev.starloom.load.Occasion;
+import java.util.Optional;
+import dev.starloom.plan.Plan;
+import dev.starloom.plan.Planner;
+import dev.starloom.project.Project;
+import dev.starloom.source.Sources;
+import dev.starloom.plan.StoredFormat;
+import dev.starloom.engine.Warehouse;
+import dev.starloom.engine.Warehouses;
+import dev.starloom.engine.Workbench;
+
+/** Loads a project's warehouse. */
+public record Runner(Project project, Clock clock, Progress progress) {
+  /**
+   * Opens the warehouse, runs, and lets it go.
+   *
+   * @throws Failure if the run is refused before it starts; a run that fails is a report
+   */
+  public RunReport run(RunOptions options) {
+    Stopwatch watch = new Stopwatch();
+    try (Warehouse warehouse = Warehouses.open(project, Warehouse.Access.WRITE)) {
+      return run(warehouse, options, watch);
+    }
+  }
+
+  /** Runs on a warehouse that the caller holds for writing. */
+  public RunReport run(Warehouse warehouse, RunOptions options) {
+    return run(warehouse, options, new Stopwatch());
+  }
+
+  private RunReport run(Warehouse warehouse, RunOptions options, Stopwatch watch) {
+    JdbcSession session = warehouse.session();
+    Instant now = clock.instant();
+    boolean isSetUp = StoredFormat.isPresent(session);
+    RunTime time = RunTime.decide(project, options, now, isSetUp ? RunLog.lastCommitted(session) : Optional.empty());
+    try (Workbench workbench = warehouse.newWorkbench();
+        Sources sources = new Sources(project, workbench)) {
+      Plan plan;
+      try {
+        plan = Planner.plan(project, session, workbench, sources, options.intent());
+        plan.throwIfRefused();
+      } catch (Failure e) {
+        if (e.blame() == Failure.Blame.PROJECT) {
+          throw e;
+        }
+        RunLog log = openLog(session, isSetUp, time, now);
+        RunReport report = new RunReport(log.runId(), RunReport.Status.FAILED, time.wall(), watch.millis(), List.of(), List.of(), e.reworded(project.secrets()::hide).problems(), e.blame());
+        log.finish(report);
+        return report;
+      }
+      RunLog log = openLog(session, isSetUp, time, now);
+      Occasion occasion = new Occasion(log.runId(), time.wall(), time.isRepeat(), options.allowsDeletes(), options.dropsExpired());
+      return new Run(plan, session, log, occasion, progress, watch).perform(new Reading(warehouse, workbench, sources, progress), options.keepsGoing());
+    }
+  }
+
+  private RunLog openLog(JdbcSession session, boolean isSetUp, RunTime time, Instant now) {
+    return session.inTransaction(
+        () -> {
+          if (!isSetUp) {
+            StoredFormat.create(session);
+          }
+          return RunLog.start(session, project.secrets(), time, now);
+        });
+  }
+}
