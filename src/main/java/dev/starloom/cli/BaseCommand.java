@@ -1,14 +1,15 @@
 package dev.starloom.cli;
 
-import java.util.concurrent.Callable;
+import static java.util.Objects.requireNonNull;
+
 import dev.starloom.project.Failure;
+import dev.starloom.project.Problem;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import java.io.PrintWriter;
-import dev.starloom.project.Problem;
-import java.io.StringWriter;
-import static java.util.Objects.requireNonNull;
 
 /** What every command shares: its console, and showing a failure without a stack trace. */
 abstract class BaseCommand implements Callable<Integer> {

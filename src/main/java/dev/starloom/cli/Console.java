@@ -1,24 +1,37 @@
 package dev.starloom.cli;
 
 import java.io.BufferedWriter;
-import java.time.Clock;
-import java.util.Map;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import java.time.Clock;
+import java.util.Map;
 
 /**
  * The outside world of one command.
  *
  * @param isTerminal whether a person is watching, so that progress may redraw itself
  */
-public record Console(PrintWriter out, PrintWriter err, Map<String, String> environment, Clock clock, boolean isTerminal) {
+public record Console(
+    PrintWriter out,
+    PrintWriter err,
+    Map<String, String> environment,
+    Clock clock,
+    boolean isTerminal) {
   static Console ofSystem() {
-    return new Console(writer(java.io.FileDescriptor.out), writer(java.io.FileDescriptor.err), System.getenv(), Clock.systemUTC(), hasTerminal());
+    return new Console(
+        writer(java.io.FileDescriptor.out),
+        writer(java.io.FileDescriptor.err),
+        System.getenv(),
+        Clock.systemUTC(),
+        hasTerminal());
   }
 
   private static PrintWriter writer(java.io.FileDescriptor stream) {
-    return new PrintWriter(new BufferedWriter(new OutputStreamWriter(new java.io.FileOutputStream(stream), StandardCharsets.UTF_8), 1 << 16));
+    return new PrintWriter(
+        new BufferedWriter(
+            new OutputStreamWriter(new java.io.FileOutputStream(stream), StandardCharsets.UTF_8),
+            1 << 16));
   }
 
   /** On Java 22 to 24 there is a console even without a terminal; on 17 and 25 only with one. */

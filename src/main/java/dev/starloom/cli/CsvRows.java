@@ -1,12 +1,13 @@
 package dev.starloom.cli;
 
-import dev.starloom.project.Column;
-import java.util.List;
-import java.io.PrintWriter;
-import dev.starloom.engine.Row;
-import dev.starloom.engine.Sql;
 import static dev.starloom.engine.Sql.quote;
 import static java.util.stream.Collectors.joining;
+
+import dev.starloom.engine.Row;
+import dev.starloom.engine.Sql;
+import dev.starloom.project.Column;
+import java.io.PrintWriter;
+import java.util.List;
 
 /** CSV for programs: one header line, NULL empty and the empty text quoted, ISO dates. */
 record CsvRows(PrintWriter out) implements RowPrinter {
@@ -17,10 +18,16 @@ record CsvRows(PrintWriter out) implements RowPrinter {
 
   @Override
   public void accept(Row row) {
-    out.print(row.values().stream().map(value -> value == null ? "" : field(Sql.text(value))).collect(joining(",", "", "\n")));
+    out.print(
+        row.values().stream()
+            .map(value -> value == null ? "" : field(Sql.text(value)))
+            .collect(joining(",", "", "\n")));
   }
 
   private static String field(String text) {
-    return text.isEmpty() || text.chars().anyMatch(c -> c == ',' || c == '"' || c == '\n' || c == '\r') ? quote(text) : text;
+    return text.isEmpty()
+            || text.chars().anyMatch(c -> c == ',' || c == '"' || c == '\n' || c == '\r')
+        ? quote(text)
+        : text;
   }
 }

@@ -1,20 +1,29 @@
 package dev.starloom.cli;
 
-import java.util.HashSet;
 import dev.starloom.plan.Intent;
+import java.util.HashSet;
 import java.util.Set;
-
 import picocli.CommandLine.Option;
 
 /** The options that {@code plan} and {@code run} share. */
 final class IntentOptions {
-  @Option(names = "--full", description = "Read delta sources whole; cursor sources then find their deletes.")
+  @Option(
+      names = "--full",
+      description = "Read delta sources whole; cursor sources then find their deletes.")
   private boolean isFull;
 
-  @Option(names = "--select", paramLabel = "NAME", split = ",", description = "Load only these, their inputs, and what takes the same changes.")
+  @Option(
+      names = "--select",
+      paramLabel = "NAME",
+      split = ",",
+      description = "Load only these, their inputs, and what takes the same changes.")
   private Set<String> selected = new HashSet<>();
 
-  @Option(names = "--allow", paramLabel = "NAME", split = ",", description = "Accept losing this table or table.column, as a refusal names it.")
+  @Option(
+      names = "--allow",
+      paramLabel = "NAME",
+      split = ",",
+      description = "Accept losing this table or table.column, as a refusal names it.")
   private Set<String> allowed = new HashSet<>();
 
   Intent intent() {

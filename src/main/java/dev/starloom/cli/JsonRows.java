@@ -1,17 +1,17 @@
 package dev.starloom.cli;
 
-import dev.starloom.project.Column;
-import java.io.IOException;
-import java.util.LinkedHashSet;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.io.PrintWriter;
-import dev.starloom.engine.Row;
-import java.util.Set;
-import java.io.UncheckedIOException;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.starloom.engine.Row;
+import dev.starloom.project.Column;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Rows as a JSON array of objects. */
 final class JsonRows implements RowPrinter {

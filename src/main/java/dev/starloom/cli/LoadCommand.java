@@ -1,24 +1,34 @@
 package dev.starloom.cli;
 
-import dev.starloom.run.AsOf;
 import dev.starloom.plan.Intent;
-import org.jspecify.annotations.Nullable;
+import dev.starloom.run.AsOf;
 import dev.starloom.run.RunOptions;
 import dev.starloom.run.RunReport;
 import dev.starloom.run.Runner;
-
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** A command that performs a run. */
 abstract class LoadCommand extends ProjectCommand {
-  @Option(names = "--as-of", paramLabel = "TIME", description = "The run's time, for an old extract: 2024-03-01 or 2024-03-01T02:30.")
+  @Option(
+      names = "--as-of",
+      paramLabel = "TIME",
+      description = "The run's time, for an old extract: 2024-03-01 or 2024-03-01T02:30.")
   private @Nullable String asOf;
 
-  @Option(names = "--allow-deletes", description = "Accept a full read that deletes every row, or over 20%% and over 100.")
+  @Option(
+      names = "--allow-deletes",
+      description = "Accept a full read that deletes every row, or over 20%% and over 100.")
   private boolean allowsDeletes;
 
   final int load(Intent intent, boolean dropsExpired, boolean keepsGoing) {
-    RunOptions options = new RunOptions(intent, asOf == null ? null : AsOf.parse(asOf), allowsDeletes, dropsExpired, keepsGoing);
+    RunOptions options =
+        new RunOptions(
+            intent,
+            asOf == null ? null : AsOf.parse(asOf),
+            allowsDeletes,
+            dropsExpired,
+            keepsGoing);
     RunReport report;
     try (ProgressLines progress = new ProgressLines(console())) {
       report = new Runner(project(), console().clock(), progress).run(options);

@@ -1,8 +1,7 @@
 package dev.starloom.cli;
 
-import org.jspecify.annotations.Nullable;
 import dev.starloom.run.Records;
-
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -19,7 +18,10 @@ final class LogCommand extends ProjectCommand {
   int perform() {
     Records records = new Records(project());
     Long chosen = runId;
-    printRows(chosen == null ? sink -> records.runs(Math.max(0, limit), sink) : sink -> records.steps(chosen, sink));
+    printRows(
+        chosen == null
+            ? sink -> records.runs(Math.max(0, limit), sink)
+            : sink -> records.steps(chosen, sink));
     return DONE;
   }
 }

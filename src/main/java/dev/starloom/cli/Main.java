@@ -1,13 +1,13 @@
 package dev.starloom.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
-import static java.util.Objects.requireNonNull;
-
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -64,7 +64,8 @@ public final class Main {
 
   private static CommandLine commandLine(Console console, Collection<String> names) {
     CommandLine line = new CommandLine(new Main());
-    names.forEach(name -> line.addSubcommand(name, requireNonNull(COMMANDS.get(name)).get().on(console)));
+    names.forEach(
+        name -> line.addSubcommand(name, requireNonNull(COMMANDS.get(name)).get().on(console)));
     return line.setOut(console.out())
         .setErr(console.err())
         .setCaseInsensitiveEnumValuesAllowed(true)
@@ -75,14 +76,20 @@ public final class Main {
   private static int explain(ParameterException e, Console console) {
     console.err().println(e.getMessage());
     UnmatchedArgumentException.printSuggestions(e, console.err());
-    console.err().println("See `" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help`.");
+    console
+        .err()
+        .println("See `" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help`.");
     return BaseCommand.WRONG_CALL;
   }
 
   static final class Version implements IVersionProvider {
     @Override
     public String[] getVersion() {
-      return new String[] {"starloom " + Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)")};
+      return new String[] {
+        "starloom "
+            + Objects.requireNonNullElse(
+                Main.class.getPackage().getImplementationVersion(), "(unpackaged)")
+      };
     }
   }
 }

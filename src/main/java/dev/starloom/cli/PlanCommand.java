@@ -2,7 +2,6 @@ package dev.starloom.cli;
 
 import dev.starloom.run.Inspector;
 import java.util.List;
-
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -16,7 +15,8 @@ final class PlanCommand extends ProjectCommand {
 
   @Override
   int perform() {
-    Inspector.Preview preview = new Inspector(project(), console().clock()).preview(options.intent());
+    Inspector.Preview preview =
+        new Inspector(project(), console().clock()).preview(options.intent());
     if (format() == Format.JSON) {
       Json.write(out(), preview);
     } else {
@@ -29,7 +29,8 @@ final class PlanCommand extends ProjectCommand {
   /** The SQL comes first, so that the summary is what stays on the screen. */
   private void print(Inspector.Preview preview) {
     if (format() == Format.TEXT) {
-      for (Inspector.PreviewedStep step : isBrief ? List.<Inspector.PreviewedStep>of() : preview.steps()) {
+      for (Inspector.PreviewedStep step :
+          isBrief ? List.<Inspector.PreviewedStep>of() : preview.steps()) {
         out().println("-- " + step.name() + ": " + step.action());
         step.sql().forEach(sql -> out().println(TextTable.harmless(sql) + ";\n"));
       }
@@ -37,6 +38,12 @@ final class PlanCommand extends ProjectCommand {
       preview.changes().forEach(change -> out().println("  " + TextTable.harmless(change)));
       out().println();
     }
-    format().printer(out()).print(List.of("step", "kind", "action"), preview.steps().stream().map(step -> List.of(step.name(), step.kind(), step.action())).toList());
+    format()
+        .printer(out())
+        .print(
+            List.of("step", "kind", "action"),
+            preview.steps().stream()
+                .map(step -> List.of(step.name(), step.kind(), step.action()))
+                .toList());
   }
 }

@@ -1,12 +1,12 @@
 package dev.starloom.cli;
 
+import dev.starloom.run.Progress;
+import java.io.PrintWriter;
 import java.util.LinkedHashSet;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.io.PrintWriter;
-import dev.starloom.run.Progress;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Shows progress on standard error: a line per finished activity, and a live one on a terminal. */
 final class ProgressLines implements Progress, AutoCloseable {
@@ -48,14 +48,26 @@ final class ProgressLines implements Progress, AutoCloseable {
   @Override
   public synchronized void finished(String activity, String outcome, long millis) {
     underWay.remove(activity);
-    err.println((timer == null ? "" : ERASE_LINE) + activity + ": " + outcome + " (" + seconds(millis) + ")");
+    err.println(
+        (timer == null ? "" : ERASE_LINE)
+            + activity
+            + ": "
+            + outcome
+            + " ("
+            + seconds(millis)
+            + ")");
     err.flush();
   }
 
   private synchronized void redraw() {
     if (!underWay.isEmpty()) {
       long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
-      String line = SPINNER.charAt((int) (millis / REDRAW_MILLIS % SPINNER.length())) + " " + millis / 1000 + " s  " + String.join(", ", underWay);
+      String line =
+          SPINNER.charAt((int) (millis / REDRAW_MILLIS % SPINNER.length()))
+              + " "
+              + millis / 1000
+              + " s  "
+              + String.join(", ", underWay);
       err.print(ERASE_LINE + line.substring(0, Math.min(WIDEST, line.length())));
       err.flush();
     }

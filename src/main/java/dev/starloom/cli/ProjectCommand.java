@@ -1,20 +1,27 @@
 package dev.starloom.cli;
 
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
+import dev.starloom.engine.RowSink;
 import dev.starloom.project.Project;
 import dev.starloom.project.ProjectFiles;
-import dev.starloom.engine.RowSink;
-
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** A command that works on a project. */
 abstract class ProjectCommand extends BaseCommand {
-  @Option(names = {"-p", "--project"}, paramLabel = "DIR", description = "The project's folder. Default: this one.", order = -2)
+  @Option(
+      names = {"-p", "--project"},
+      paramLabel = "DIR",
+      description = "The project's folder. Default: this one.",
+      order = -2)
   private Path folder = Path.of("");
 
-  @Option(names = "--format", paramLabel = "FORMAT", description = "text (default), json or csv.", order = -1)
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "text (default), json or csv.",
+      order = -1)
   private Format format = Format.TEXT;
 
   private @Nullable Project project;

@@ -1,9 +1,8 @@
 package dev.starloom.cli;
 
-import java.util.HashSet;
 import dev.starloom.plan.Intent;
+import java.util.HashSet;
 import java.util.Set;
-
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 

@@ -1,12 +1,12 @@
 package dev.starloom.cli;
 
-import java.util.ArrayList;
-import dev.starloom.project.Column;
-import dev.starloom.project.ColumnType;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.starloom.engine.Row;
 import dev.starloom.engine.RowSink;
+import dev.starloom.project.Column;
+import dev.starloom.project.ColumnType;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Prints rows as they stream by, and finishes when closed. */
 interface RowPrinter extends RowSink, AutoCloseable {

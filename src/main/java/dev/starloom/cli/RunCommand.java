@@ -8,10 +8,14 @@ import picocli.CommandLine.Option;
 final class RunCommand extends LoadCommand {
   @Mixin private IntentOptions options = new IntentOptions();
 
-  @Option(names = "--keep-going", description = "After a failure, commit the parts that do not depend on it.")
+  @Option(
+      names = "--keep-going",
+      description = "After a failure, commit the parts that do not depend on it.")
   private boolean keepsGoing;
 
-  @Option(names = "--drop-expired", description = "Drop the rows that are older than a rolling fact's window.")
+  @Option(
+      names = "--drop-expired",
+      description = "Drop the rows that are older than a rolling fact's window.")
   private boolean dropsExpired;
 
   @Override

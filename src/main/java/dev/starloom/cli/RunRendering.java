@@ -1,9 +1,9 @@
 package dev.starloom.cli;
 
-import java.util.List;
-import java.io.PrintWriter;
-import dev.starloom.run.RunReport;
 import dev.starloom.engine.Sql;
+import dev.starloom.run.RunReport;
+import java.io.PrintWriter;
+import java.util.List;
 
 /** Shows a run's report. */
 final class RunRendering {
@@ -21,13 +21,42 @@ final class RunRendering {
       format
           .printer(out)
           .print(
-              List.of("name", "kind", "status", "read", "inserted", "updated", "unchanged", "deleted", "rejected"),
-              report.steps().stream().map(step -> List.of(step.name(), step.kind(), step.status(), step.read(), step.inserted(), step.updated(), step.unchanged(), step.deleted(), step.rejected())).toList());
+              List.of(
+                  "name",
+                  "kind",
+                  "status",
+                  "read",
+                  "inserted",
+                  "updated",
+                  "unchanged",
+                  "deleted",
+                  "rejected"),
+              report.steps().stream()
+                  .map(
+                      step ->
+                          List.of(
+                              step.name(),
+                              step.kind(),
+                              step.status(),
+                              step.read(),
+                              step.inserted(),
+                              step.updated(),
+                              step.unchanged(),
+                              step.deleted(),
+                              step.rejected()))
+                  .toList());
     }
     if (format == Format.TEXT) {
       out.println();
-      report.changes().stream().filter(change -> !change.startsWith("create ")).forEach(change -> out.println("Schema: " + change));
-      report.steps().forEach(step -> step.notes().forEach(note -> out.println(TextTable.harmless(step.name() + ": " + note))));
+      report.changes().stream()
+          .filter(change -> !change.startsWith("create "))
+          .forEach(change -> out.println("Schema: " + change));
+      report
+          .steps()
+          .forEach(
+              step ->
+                  step.notes()
+                      .forEach(note -> out.println(TextTable.harmless(step.name() + ": " + note))));
       out.println(closingLine(report));
     }
   }

@@ -1,7 +1,6 @@
 package dev.starloom.cli;
 
 import dev.starloom.project.ProjectSchema;
-
 import picocli.CommandLine.Command;
 
 @Command(description = "Print the JSON Schema of project files, for editors.")

@@ -1,7 +1,6 @@
 package dev.starloom.cli;
 
 import dev.starloom.run.Records;
-
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 

@@ -1,13 +1,13 @@
 package dev.starloom.cli;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.starloom.project.Column;
-import java.util.List;
-import java.util.regex.Pattern;
-import java.io.PrintWriter;
 import dev.starloom.engine.Row;
 import dev.starloom.engine.Sql;
+import dev.starloom.project.Column;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
 
 /** Rows as an aligned table for people. The first rows set the widths, so any number can follow. */
 final class TextTable implements RowPrinter {
@@ -79,7 +79,9 @@ final class TextTable implements RowPrinter {
   }
 
   private static List<String> cellsOf(Row row) {
-    return row.values().stream().map(value -> value == null ? "" : harmless(Sql.text(value)).replace('\n', ' ')).toList();
+    return row.values().stream()
+        .map(value -> value == null ? "" : harmless(Sql.text(value)).replace('\n', ' '))
+        .toList();
   }
 
   private void print(List<String> cells) {

@@ -1,22 +1,27 @@
 package dev.starloom.cli;
 
+import dev.starloom.load.Target;
 import dev.starloom.run.Inspector;
 import java.util.List;
 import java.util.Map;
-import dev.starloom.load.Target;
 import java.util.TreeMap;
-
 import picocli.CommandLine.Command;
 
 @Command(description = "Check the project's names, columns and SQL, and load nothing.")
 final class ValidateCommand extends ProjectCommand {
   @Override
   int perform() {
-    List<String> names = new Inspector(project(), console().clock()).validate().stream().map(Target::name).toList();
+    List<String> names =
+        new Inspector(project(), console().clock()).validate().stream().map(Target::name).toList();
     if (format() == Format.JSON) {
       Json.write(out(), new TreeMap<>(Map.of("names", names, "problems", List.of())));
     } else {
-      out().println(TextTable.harmless(project().definition().name()) + " is valid: " + names.size() + " sources, views and tables.");
+      out()
+          .println(
+              TextTable.harmless(project().definition().name())
+                  + " is valid: "
+                  + names.size()
+                  + " sources, views and tables.");
     }
     return DONE;
   }

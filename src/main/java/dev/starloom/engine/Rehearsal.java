@@ -1,9 +1,8 @@
 package dev.starloom.engine;
 
-import java.util.Collections;
-
 import dev.starloom.project.Column;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /**

@@ -1,7 +1,5 @@
 package dev.starloom.engine;
 
-import java.util.stream.IntStream;
-
 import static dev.starloom.engine.Sql.literal;
 import static java.util.stream.Collectors.joining;
 
@@ -9,6 +7,7 @@ import dev.starloom.project.Column;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** A conversation with an engine. An engine's error becomes a {@link Failure}. */
 public interface Session {
@@ -49,7 +48,12 @@ public interface Session {
 
   /** How many of the rows meet each condition. */
   default List<Long> counts(Relation rows, List<String> conditions) {
-    String counters = conditions.stream().map(each -> each.equals("true") ? "count(*)" : "count(case when " + each + " then 1 end)").collect(joining(", "));
+    String counters =
+        conditions.stream()
+            .map(
+                each ->
+                    each.equals("true") ? "count(*)" : "count(case when " + each + " then 1 end)")
+            .collect(joining(", "));
     Row counts = rows(Query.query("select %s from %s as q", counters, rows)).get(0);
     return IntStream.range(0, conditions.size()).mapToObj(counts::number).toList();
   }

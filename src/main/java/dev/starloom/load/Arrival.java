@@ -1,9 +1,9 @@
 package dev.starloom.load;
 
 import dev.starloom.engine.Counted;
+import dev.starloom.engine.Relation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.starloom.engine.Relation;
 
 /**
  * A source's read, in the warehouse. The rows have the {@link Markers} that its settings call for.

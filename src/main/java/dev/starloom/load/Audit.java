@@ -1,27 +1,30 @@
 package dev.starloom.load;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import dev.starloom.project.ColumnType;
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.names;
+import static dev.starloom.engine.Sql.noneNull;
+import static dev.starloom.engine.Sql.quote;
+import static java.util.stream.Collectors.joining;
+
 import dev.starloom.engine.Counted;
-import dev.starloom.project.Dimension;
-import dev.starloom.project.Fact;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Row;
 import dev.starloom.engine.Sql;
 import dev.starloom.engine.Table;
-import static dev.starloom.engine.Sql.quote;
-import static dev.starloom.engine.Sql.names;
-import static dev.starloom.engine.Sql.noneNull;
-import static java.util.stream.Collectors.joining;
-import static dev.starloom.engine.Query.query;
+import dev.starloom.project.ColumnType;
+import dev.starloom.project.Dimension;
+import dev.starloom.project.Fact;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Tests what is stored: against the warehouse's own rules, and against what its sources hold now. */
+/**
+ * Tests what is stored: against the warehouse's own rules, and against what its sources hold now.
+ */
 public final class Audit {
   /** Sums of doubles depend on the order of adding. */
   private static final double DOUBLE_TOLERANCE = 1e-9;
@@ -47,7 +50,12 @@ public final class Audit {
     if (target instanceof SourceTarget source) {
       auditSource(source);
     } else if (target instanceof ViewTarget view) {
-      reconcile(view.name(), "its query", view.rowsIn(flow.dialect(), Scope.EVERYTHING), view.table(), view.fields());
+      reconcile(
+          view.name(),
+          "its query",
+          view.rowsIn(flow.dialect(), Scope.EVERYTHING),
+          view.table(),
+          view.fields());
     } else if (target instanceof Referable dimension) {
       unique(dimension.name(), dimension.table(), List.of(dimension.surrogateKey()));
       if (dimension instanceof DimensionTarget tracked) {
@@ -58,13 +66,29 @@ public final class Audit {
     } else if (target instanceof BridgeTarget bridge) {
       unique(bridge.name(), bridge.table(), bridge.key());
       List<String> group = List.of(bridge.group().column());
-      expectNone(bridge.name(), "weights add up to 1", query("select %s from %s as b group by 1 having abs(sum(weight) - 1) > %s", names(group), bridge.table(), DOUBLE_TOLERANCE), group);
+      expectNone(
+          bridge.name(),
+          "weights add up to 1",
+          query(
+              "select %s from %s as b group by 1 having abs(sum(weight) - 1) > %s",
+              names(group), bridge.table(), DOUBLE_TOLERANCE),
+          group);
     }
     for (Link link : target.links()) {
-      String isKnown = Relations.exists(link.dimension().table(), quote("o", link.dimension().surrogateKey()) + " = " + quote("r", link.column()));
+      String isKnown =
+          Relations.exists(
+              link.dimension().table(),
+              quote("o", link.dimension().surrogateKey()) + " = " + quote("r", link.column()));
       // An inferred or Unknown member has no parent yet.
-      Relation rows = target instanceof Referable ? Relations.where(Table.model(target.name()), quote(link.column()) + " is not null") : Table.model(target.name());
-      expectNone(target.name(), "no orphans in " + link.column(), Relations.where(rows, "not " + isKnown), List.of(link.column()));
+      Relation rows =
+          target instanceof Referable
+              ? Relations.where(Table.model(target.name()), quote(link.column()) + " is not null")
+              : Table.model(target.name());
+      expectNone(
+          target.name(),
+          "no orphans in " + link.column(),
+          Relations.where(rows, "not " + isKnown),
+          List.of(link.column()));
     }
   }
 
@@ -78,7 +102,12 @@ public final class Audit {
             arrival -> {
               Counted rows = load.latestFilesOnly(arrival);
               if (target.source().isDated()) {
-                reconcile(name, "the source", rows.rows(), Relations.matching(target.timeline(), rows.rows(), target.rowKey()), fields);
+                reconcile(
+                    name,
+                    "the source",
+                    rows.rows(),
+                    Relations.matching(target.timeline(), rows.rows(), target.rowKey()),
+                    fields);
                 flow.deliver(name, new Flow.Deliveries(null, timeline.whole()));
               } else {
                 flow.deliver(name, load.undated(arrival, rows));
@@ -86,7 +115,17 @@ public final class Audit {
             });
     if (target.isStaged()) {
       unique(name, target.stage(), target.source().key());
-      wholeOf(name).ifPresent(delivery -> reconcile(name, "the source", new Intake(delivery.rows(), delivery.sent(), delivery.scope(), DeleteGuard.NONE), target.stage(), target.source().key(), fields));
+      wholeOf(name)
+          .ifPresent(
+              delivery ->
+                  reconcile(
+                      name,
+                      "the source",
+                      new Intake(
+                          delivery.rows(), delivery.sent(), delivery.scope(), DeleteGuard.NONE),
+                      target.stage(),
+                      target.source().key(),
+                      fields));
     }
   }
 
@@ -95,7 +134,9 @@ public final class Audit {
   }
 
   private Optional<Intake> intakeOf(Shape shape, List<String> key) {
-    return shape.from().table() == null ? wholeOf(shape.from().name()).map(delivery -> Intake.direct(flow, shape, delivery)) : Optional.of(Intake.whole(flow, shape, key));
+    return shape.from().table() == null
+        ? wholeOf(shape.from().name()).map(delivery -> Intake.direct(flow, shape, delivery))
+        : Optional.of(Intake.whole(flow, shape, key));
   }
 
   private void auditHistory(DimensionTarget target) {
@@ -111,12 +152,28 @@ public final class Audit {
             """,
             names(key), Versions.BEGINNING, Versions.END, Versions.END, target.table(), names(key));
     unique(target.name(), Relations.where(target.table(), Versions.IS_CURRENT), key);
-    expectNone(target.name(), "history tiles time", faults, Relations.plus(key, Versions.VALID_FROM));
-    if (target.timelines().isEmpty() || (target.shape().keepsKey(key) && target.shape().lookups().isEmpty())) {
-      List<String> columns = Relations.plus(key, target.namesOf(tracking -> tracking != Dimension.Tracking.TYPE0));
+    expectNone(
+        target.name(), "history tiles time", faults, Relations.plus(key, Versions.VALID_FROM));
+    if (target.timelines().isEmpty()
+        || (target.shape().keepsKey(key) && target.shape().lookups().isEmpty())) {
+      List<String> columns =
+          Relations.plus(key, target.namesOf(tracking -> tracking != Dimension.Tracking.TYPE0));
       intakeOf(target.shape(), key)
-          .map(intake -> intake.narrowedTo(Relations.distinct(Relations.where(intake.rows().rows(), noneNull("r", key)), columns), key))
-          .ifPresent(intake -> reconcile(target.name(), target.shape().from().name(), intake, target.asInput().state(), key, Field.pick(target.fields(), columns)));
+          .map(
+              intake ->
+                  intake.narrowedTo(
+                      Relations.distinct(
+                          Relations.where(intake.rows().rows(), noneNull("r", key)), columns),
+                      key))
+          .ifPresent(
+              intake ->
+                  reconcile(
+                      target.name(),
+                      target.shape().from().name(),
+                      intake,
+                      target.asInput().state(),
+                      key,
+                      Field.pick(target.fields(), columns)));
     }
   }
 
@@ -125,9 +182,24 @@ public final class Audit {
     unique(target.name(), target.table(), key);
     for (Link link : target.links()) {
       if (link.isVersioned()) {
-        String time = target.fact().time() == null ? Versions.LATEST : Versions.clamped(flow.dialect(), quote("r", target.fact().time()));
-        String isWrong = Relations.exists(link.dimension().table(), quote("o", link.dimension().surrogateKey()) + " = " + quote("r", link.column()) + " and not (" + Versions.holdsAt("o", time) + ")");
-        expectNone(target.name(), link.column() + " is the version of its time", Relations.where(target.table(), isWrong), Relations.plus(key, link.column()));
+        String time =
+            target.fact().time() == null
+                ? Versions.LATEST
+                : Versions.clamped(flow.dialect(), quote("r", target.fact().time()));
+        String isWrong =
+            Relations.exists(
+                link.dimension().table(),
+                quote("o", link.dimension().surrogateKey())
+                    + " = "
+                    + quote("r", link.column())
+                    + " and not ("
+                    + Versions.holdsAt("o", time)
+                    + ")");
+        expectNone(
+            target.name(),
+            link.column() + " is the version of its time",
+            Relations.where(target.table(), isWrong),
+            Relations.plus(key, link.column()));
       }
     }
     Snapshot snapshot = target.snapshot();
@@ -135,9 +207,19 @@ public final class Audit {
         .map(new RollingWindow(flow, target)::withoutExpired)
         .ifPresent(
             intake -> {
-              Relation rows = snapshot == null ? new TransactionLoad(flow, target).onePerKey(intake.rows().rows()) : new SnapshotLoad(flow, target, snapshot).rowsOf(intake);
-              Scope scope = target.fact().style() == Fact.Style.APPEND ? Scope.NOTHING : intake.scope();
-              reconcile(target.name(), target.shape().from().name(), new Intake(Counted.uncounted(rows), intake.sent(), scope, DeleteGuard.NONE), target.table(), key, target.values());
+              Relation rows =
+                  snapshot == null
+                      ? new TransactionLoad(flow, target).onePerKey(intake.rows().rows())
+                      : new SnapshotLoad(flow, target, snapshot).rowsOf(intake);
+              Scope scope =
+                  target.fact().style() == Fact.Style.APPEND ? Scope.NOTHING : intake.scope();
+              reconcile(
+                  target.name(),
+                  target.shape().from().name(),
+                  new Intake(Counted.uncounted(rows), intake.sent(), scope, DeleteGuard.NONE),
+                  target.table(),
+                  key,
+                  target.values());
             });
   }
 
@@ -148,38 +230,95 @@ public final class Audit {
   }
 
   private void expectNone(String table, String test, Relation faults, List<String> shown) {
-    Optional<Row> fault = flow.session().first(query("select %s, count(*) over () from %s as f", names(shown), faults));
-    findings.add(new Finding(table, test, fault.isEmpty(), fault.map(row -> row.number(shown.size()) + " faults, such as " + row.describe(shown)).orElse("")));
+    Optional<Row> fault =
+        flow.session()
+            .first(query("select %s, count(*) over () from %s as f", names(shown), faults));
+    findings.add(
+        new Finding(
+            table,
+            test,
+            fault.isEmpty(),
+            fault
+                .map(row -> row.number(shown.size()) + " faults, such as " + row.describe(shown))
+                .orElse("")));
   }
 
-  /** Compares with the stored rows that the intake can speak for: a delta knows only its own keys. */
-  private void reconcile(String table, String input, Intake intake, Relation stored, List<String> key, List<Field> fields) {
+  /**
+   * Compares with the stored rows that the intake can speak for: a delta knows only its own keys.
+   */
+  private void reconcile(
+      String table,
+      String input,
+      Intake intake,
+      Relation stored,
+      List<String> key,
+      List<Field> fields) {
     if (intake.scope() instanceof Scope.Everything) {
-      reconcile(table, input, intake.rows().rows(), intake.scope().within(flow.dialect(), stored), fields);
+      reconcile(
+          table,
+          input,
+          intake.rows().rows(),
+          intake.scope().within(flow.dialect(), stored),
+          fields);
     } else if (key.isEmpty()) {
-      findings.add(new Finding(table, "reconciled with " + input, true, "not compared: it has no key, and earlier files are gone"));
+      findings.add(
+          new Finding(
+              table,
+              "reconciled with " + input,
+              true,
+              "not compared: it has no key, and earlier files are gone"));
     } else {
-      reconcile(table, input, intake.rows().rows(), Relations.matching(stored, intake.sent(), key), fields);
+      reconcile(
+          table,
+          input,
+          intake.rows().rows(),
+          Relations.matching(stored, intake.sent(), key),
+          fields);
     }
   }
 
-  private void reconcile(String table, String input, Relation expected, Relation stored, List<Field> fields) {
+  private void reconcile(
+      String table, String input, Relation expected, Relation stored, List<Field> fields) {
     List<String> totals = new ArrayList<>(List.of("count(*)"));
-    fields.stream().filter(field -> ColumnType.isNumber(field.type())).forEach(field -> totals.add("sum(" + quote(field.name()) + ")"));
-    Row wanted = flow.session().first(query("select %s from %s as e", String.join(", ", totals), expected)).orElseThrow();
-    Row found = flow.session().first(query("select %s from %s as s", String.join(", ", totals), stored)).orElseThrow();
+    fields.stream()
+        .filter(field -> ColumnType.isNumber(field.type()))
+        .forEach(field -> totals.add("sum(" + quote(field.name()) + ")"));
+    Row wanted =
+        flow.session()
+            .first(query("select %s from %s as e", String.join(", ", totals), expected))
+            .orElseThrow();
+    Row found =
+        flow.session()
+            .first(query("select %s from %s as s", String.join(", ", totals), stored))
+            .orElseThrow();
     String differences =
         IntStream.range(0, totals.size())
             .filter(i -> !agree(wanted.get(i), found.get(i)))
-            .mapToObj(i -> totals.get(i).replace("\"", "") + " is " + Sql.text(found.get(i)) + ", but " + Sql.text(wanted.get(i)) + " in " + input)
+            .mapToObj(
+                i ->
+                    totals.get(i).replace("\"", "")
+                        + " is "
+                        + Sql.text(found.get(i))
+                        + ", but "
+                        + Sql.text(wanted.get(i))
+                        + " in "
+                        + input)
             .collect(joining("; "));
-    findings.add(new Finding(table, "reconciled with " + input, differences.isEmpty(), differences.isEmpty() ? found.number(0) + " rows" : differences));
+    findings.add(
+        new Finding(
+            table,
+            "reconciled with " + input,
+            differences.isEmpty(),
+            differences.isEmpty() ? found.number(0) + " rows" : differences));
   }
 
   private static boolean agree(@Nullable Object wanted, @Nullable Object found) {
     if (wanted instanceof Double one && found instanceof Double other) {
-      return one.equals(other) || Math.abs(one - other) <= DOUBLE_TOLERANCE * Math.max(1, Math.abs(one));
+      return one.equals(other)
+          || Math.abs(one - other) <= DOUBLE_TOLERANCE * Math.max(1, Math.abs(one));
     }
-    return wanted == null || found == null ? Objects.equals(wanted, found) : new BigDecimal(wanted.toString()).compareTo(new BigDecimal(found.toString())) == 0;
+    return wanted == null || found == null
+        ? Objects.equals(wanted, found)
+        : new BigDecimal(wanted.toString()).compareTo(new BigDecimal(found.toString())) == 0;
   }
 }

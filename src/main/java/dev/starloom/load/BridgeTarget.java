@@ -1,18 +1,19 @@
 package dev.starloom.load;
 
-import java.util.ArrayList;
-import dev.starloom.project.ColumnType;
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.anyNull;
+import static dev.starloom.engine.Sql.names;
+import static dev.starloom.engine.Sql.noneNull;
+import static dev.starloom.engine.Sql.quote;
+
 import dev.starloom.engine.Dialect;
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Table;
+import dev.starloom.project.ColumnType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.starloom.engine.Relation;
-import dev.starloom.engine.Table;
-import static dev.starloom.engine.Sql.quote;
-import static dev.starloom.engine.Sql.names;
-import static dev.starloom.engine.Sql.noneNull;
-import static dev.starloom.engine.Sql.anyNull;
-import static dev.starloom.engine.Query.query;
 
 /**
  * A bridge. It has a row for every version of a group, so that a fact of any time finds the group's
@@ -20,7 +21,8 @@ import static dev.starloom.engine.Query.query;
  *
  * @param share the input's column that weights are in proportion to; null for equal weights
  */
-public record BridgeTarget(String name, Shape shape, Link group, Link member, @Nullable String share) implements Target {
+public record BridgeTarget(
+    String name, Shape shape, Link group, Link member, @Nullable String share) implements Target {
   public static final String WEIGHT = "weight";
 
   Table table() {
@@ -37,7 +39,12 @@ public record BridgeTarget(String name, Shape shape, Link group, Link member, @N
 
   public List<Field> fields() {
     List<Field> fields = new ArrayList<>(Field.pick(shape.fields(), pair()));
-    fields.add(new Field(WEIGHT, ColumnType.DOUBLE, "", share == null ? "" : Field.find(shape.fields(), share).orElseThrow().logic()));
+    fields.add(
+        new Field(
+            WEIGHT,
+            ColumnType.DOUBLE,
+            "",
+            share == null ? "" : Field.find(shape.fields(), share).orElseThrow().logic()));
     links().forEach(link -> fields.add(link.field(Field.pick(shape.fields(), link.by()))));
     return fields;
   }
@@ -54,7 +61,16 @@ public record BridgeTarget(String name, Shape shape, Link group, Link member, @N
 
   @Override
   public Layout layout() {
-    return new Layout(Layout.Kind.BRIDGE, key(), shape.logic(), List.of(new Layout.Part(Layout.Part.MAIN, table(), fields(), List.of(key(), List.of(group.column()), List.of(member.column())))));
+    return new Layout(
+        Layout.Kind.BRIDGE,
+        key(),
+        shape.logic(),
+        List.of(
+            new Layout.Part(
+                Layout.Part.MAIN,
+                table(),
+                fields(),
+                List.of(key(), List.of(group.column()), List.of(member.column())))));
   }
 
   @Override
@@ -69,21 +85,31 @@ public record BridgeTarget(String name, Shape shape, Link group, Link member, @N
   @Override
   public void load(Flow flow) {
     new References(flow, List.of(member), null).repoint(destination(flow));
-    Intake.of(flow, name, shape, group.by(), groupsWithOtherVersions(flow)).ifPresent(intake -> merge(flow, intake));
+    Intake.of(flow, name, shape, group.by(), groupsWithOtherVersions(flow))
+        .ifPresent(intake -> merge(flow, intake));
   }
 
   @Override
   public void follow(Flow flow) {
     new References(flow, List.of(member), null).repoint(destination(flow));
     if (flow.moves(group.dimension().name()).isPresent()) {
-      Relation pairs = flow.session().keep("pairs", Relations.distinct(table(), Relations.plus(pair(), WEIGHT))).rows();
+      Relation pairs =
+          flow.session()
+              .keep("pairs", Relations.distinct(table(), Relations.plus(pair(), WEIGHT)))
+              .rows();
       store(flow, pairs, Scope.EVERYTHING);
     }
   }
 
   private Changes groupsWithOtherVersions(Flow flow) {
     return flow.moves(group.dimension().name())
-        .<Changes>map(moves -> new Changes.Some(Relations.where(table(), Relations.exists(moves.rows(), group.pairs(flow.dialect(), "r", "o"))), null))
+        .<Changes>map(
+            moves ->
+                new Changes.Some(
+                    Relations.where(
+                        table(),
+                        Relations.exists(moves.rows(), group.pairs(flow.dialect(), "r", "o"))),
+                    null))
         .orElse(Changes.NONE);
   }
 
@@ -92,24 +118,57 @@ public record BridgeTarget(String name, Shape shape, Link group, Link member, @N
     intake.account(flow, name, shape);
     Checks.run(flow, name, shape.checks(), rows, pair(), shape.fields());
     if (share != null) {
-      Checks.run(flow, name, Map.of("positive_weight", "coalesce(" + quote(share) + " > 0, false)"), rows, pair(), shape.fields());
+      Checks.run(
+          flow,
+          name,
+          Map.of("positive_weight", "coalesce(" + quote(share) + " > 0, false)"),
+          rows,
+          pair(),
+          shape.fields());
     }
-    flow.tally(name).note(flow.session().count(Relations.where(rows, anyNull("r", pair()))), "rows lack a group or a member, and link nothing");
+    flow.tally(name)
+        .note(
+            flow.session().count(Relations.where(rows, anyNull("r", pair()))),
+            "rows lack a group or a member, and link nothing");
     Relation pairs = flow.session().keep("pairs", weighted(flow.dialect(), rows)).rows();
     new References(flow, links(), null).admit(pairs);
     store(flow, pairs, intake.scope());
   }
 
   private Relation weighted(Dialect dialect, Relation rows) {
-    Relation shares = query("select %s, %s as __share from %s as r where %s group by %s", names(pair()), share == null ? "1" : "sum(" + quote(share) + ")", rows, noneNull("r", pair()), names(pair()));
+    Relation shares =
+        query(
+            "select %s, %s as __share from %s as r where %s group by %s",
+            names(pair()),
+            share == null ? "1" : "sum(" + quote(share) + ")",
+            rows,
+            noneNull("r", pair()),
+            names(pair()));
     String total = "sum(__share) over (partition by " + names(group.by()) + ")";
-    return query("select %s, %s / %s as %s from %s as s", names(pair()), dialect.cast("__share", ColumnType.DOUBLE), dialect.cast(total, ColumnType.DOUBLE), WEIGHT, shares);
+    return query(
+        "select %s, %s / %s as %s from %s as s",
+        names(pair()),
+        dialect.cast("__share", ColumnType.DOUBLE),
+        dialect.cast(total, ColumnType.DOUBLE),
+        WEIGHT,
+        shares);
   }
 
   private void store(Flow flow, Relation pairs, Scope scope) {
     Referable owner = group.dimension();
-    Relation perVersion = query("select r.*, %s as %s from %s as r join %s as g on %s", quote("g", owner.surrogateKey()), quote(group.column()), pairs, owner.table(), group.pairs(flow.dialect(), "r", "g"));
-    Relation rows = new References(flow, List.of(member), null).resolve(perVersion, Relations.plus(key(), WEIGHT));
-    new KeyedMerge(flow, destination(flow), Match.on(key())).merge(rows, scope, DeleteGuard.NONE).report(flow, name);
+    Relation perVersion =
+        query(
+            "select r.*, %s as %s from %s as r join %s as g on %s",
+            quote("g", owner.surrogateKey()),
+            quote(group.column()),
+            pairs,
+            owner.table(),
+            group.pairs(flow.dialect(), "r", "g"));
+    Relation rows =
+        new References(flow, List.of(member), null)
+            .resolve(perVersion, Relations.plus(key(), WEIGHT));
+    new KeyedMerge(flow, destination(flow), Match.on(key()))
+        .merge(rows, scope, DeleteGuard.NONE)
+        .report(flow, name);
   }
 }

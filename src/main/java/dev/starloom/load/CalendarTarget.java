@@ -1,35 +1,35 @@
 package dev.starloom.load;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import dev.starloom.project.Column;
-import dev.starloom.project.ColumnType;
-import java.time.DayOfWeek;
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.literal;
+import static dev.starloom.engine.Sql.quote;
+import static java.util.stream.Collectors.joining;
+
 import dev.starloom.engine.Dialect;
-import dev.starloom.project.Dimension;
-import dev.starloom.project.Failure;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Locale;
-import java.util.Map;
-import java.time.Month;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Row;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.util.TreeSet;
-import static dev.starloom.engine.Sql.quote;
-import static dev.starloom.engine.Sql.literal;
-import static java.util.stream.Collectors.joining;
-import static dev.starloom.engine.Query.query;
-
 import dev.starloom.engine.Statement.Delete;
 import dev.starloom.engine.Statement.Insert;
+import dev.starloom.project.Column;
+import dev.starloom.project.ColumnType;
+import dev.starloom.project.Dimension;
+import dev.starloom.project.Failure;
+import java.time.DayOfWeek;
+import java.time.LocalDate;
+import java.time.Month;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A calendar, which grows by whole years to cover every date that refers to it. */
 public record CalendarTarget(String name, Dimension.Calendar calendar) implements Referable {
@@ -70,7 +70,16 @@ public record CalendarTarget(String name, Dimension.Calendar calendar) implement
     numbers.put("iso_year_no", "extract(isoyear from full_date)");
     numbers.put("iso_week_no", "extract(week from full_date)");
     numbers.put("iso_day_no", "extract(isodow from full_date)");
-    numbers.put("fiscal_year_no", year + " + case when " + fiscalStart() + " > 1 and " + month + " >= " + fiscalStart() + " then 1 else 0 end");
+    numbers.put(
+        "fiscal_year_no",
+        year
+            + " + case when "
+            + fiscalStart()
+            + " > 1 and "
+            + month
+            + " >= "
+            + fiscalStart()
+            + " then 1 else 0 end");
     numbers.put("fiscal_qtr_no", "floor(" + fiscalMonth + " / 3.0) + 1");
     numbers.put("fiscal_month_no", fiscalMonth + " + 1");
     Map<Column, String> all = new LinkedHashMap<>();
@@ -78,27 +87,50 @@ public record CalendarTarget(String name, Dimension.Calendar calendar) implement
     all.put(new Column(DAY, ColumnType.DATE), DAY);
     numbers.forEach((column, sql) -> all.put(new Column(column, ColumnType.INT), sql));
     all.put(new Column("month_name", ColumnType.TEXT), nameOf(month, Month.values()));
-    all.put(new Column("day_name", ColumnType.TEXT), nameOf("extract(isodow from full_date)", DayOfWeek.values()));
+    all.put(
+        new Column("day_name", ColumnType.TEXT),
+        nameOf("extract(isodow from full_date)", DayOfWeek.values()));
     return all;
   }
 
   private static String nameOf(String number, Enum<?>[] values) {
     return Arrays.stream(values)
-        .map(value -> " when " + (value.ordinal() + 1) + " then " + literal(value.name().charAt(0) + value.name().substring(1).toLowerCase(Locale.ROOT)))
+        .map(
+            value ->
+                " when "
+                    + (value.ordinal() + 1)
+                    + " then "
+                    + literal(
+                        value.name().charAt(0)
+                            + value.name().substring(1).toLowerCase(Locale.ROOT)))
         .collect(joining("", "case " + number, " end"));
   }
 
   private static String keyOf(String day) {
-    return "cast(extract(year from " + day + ") * 10000 + extract(month from " + day + ") * 100 + extract(day from " + day + ") as int)";
+    return "cast(extract(year from "
+        + day
+        + ") * 10000 + extract(month from "
+        + day
+        + ") * 100 + extract(day from "
+        + day
+        + ") as int)";
   }
 
   private List<Field> fields() {
-    return definitions().keySet().stream().map(column -> Field.computed(column.name(), column.type())).toList();
+    return definitions().keySet().stream()
+        .map(column -> Field.computed(column.name(), column.type()))
+        .toList();
   }
 
   @Override
   public Layout layout() {
-    return new Layout(Layout.Kind.CALENDAR, List.of(DAY), Fingerprint.of(fiscalStart()), List.of(new Layout.Part(Layout.Part.MAIN, table(), fields(), List.of(List.of(surrogateKey())))));
+    return new Layout(
+        Layout.Kind.CALENDAR,
+        List.of(DAY),
+        Fingerprint.of(fiscalStart()),
+        List.of(
+            new Layout.Part(
+                Layout.Part.MAIN, table(), fields(), List.of(List.of(surrogateKey())))));
   }
 
   @Override
@@ -111,22 +143,32 @@ public record CalendarTarget(String name, Dimension.Calendar calendar) implement
     Fill fill = flow.fill(name);
     Set<Integer> years = new TreeSet<>();
     if (fill.isNew()) {
-      flow.session().insertValues(table(), List.of(surrogateKey()), List.of(List.of(Versions.UNKNOWN)));
+      flow.session()
+          .insertValues(table(), List.of(surrogateKey()), List.of(List.of(Versions.UNKNOWN)));
     } else if (fill.isNeeded()) {
       years.addAll(yearsIn(flow, table()));
       flow.session().execute(new Delete(table(), DAY + " is not null"));
     }
-    Stream.of(calendar.firstYear(), calendar.lastYear()).filter(Objects::nonNull).forEach(years::add);
+    Stream.of(calendar.firstYear(), calendar.lastYear())
+        .filter(Objects::nonNull)
+        .forEach(years::add);
     cover(flow, years);
   }
 
   @Override
   public void admit(Flow flow, Relation members) {
-    Optional<Row> bounds = flow.session().first(query("select min(%s), max(%s) from %s as m", DAY, DAY, members));
+    Optional<Row> bounds =
+        flow.session().first(query("select min(%s), max(%s) from %s as m", DAY, DAY, members));
     Set<Integer> years = new TreeSet<>();
-    bounds.ifPresent(row -> Stream.of(row.time(0), row.time(1)).flatMap(Optional::stream).forEach(day -> years.add(day.getYear())));
+    bounds.ifPresent(
+        row ->
+            Stream.of(row.time(0), row.time(1))
+                .flatMap(Optional::stream)
+                .forEach(day -> years.add(day.getYear())));
     if (years.stream().anyMatch(year -> year < 1 || year > 9999)) {
-      throw Failure.ofWork("BAD_DATE", name + " covers the years 1 to 9999, but a date that refers to it lies outside them.");
+      throw Failure.ofWork(
+          "BAD_DATE",
+          name + " covers the years 1 to 9999, but a date that refers to it lies outside them.");
     }
     cover(flow, years.stream().allMatch(CalendarTarget::isUsual) ? years : yearsIn(flow, members));
   }
@@ -136,7 +178,13 @@ public record CalendarTarget(String name, Dimension.Calendar calendar) implement
   }
 
   private static Set<Integer> yearsIn(Flow flow, Relation days) {
-    return flow.session().rows(query("select distinct extract(year from %s) from %s as d where %s is not null", DAY, days, DAY)).stream()
+    return flow
+        .session()
+        .rows(
+            query(
+                "select distinct extract(year from %s) from %s as d where %s is not null",
+                DAY, days, DAY))
+        .stream()
         .map(row -> (int) row.number(0))
         .collect(Collectors.toSet());
   }
@@ -147,21 +195,44 @@ public record CalendarTarget(String name, Dimension.Calendar calendar) implement
     }
     Set<Integer> stored = yearsIn(flow, table());
     Set<Integer> missing = new TreeSet<>(needed);
-    var usual = Stream.concat(needed.stream(), stored.stream()).filter(CalendarTarget::isUsual).mapToInt(year -> year).summaryStatistics();
+    var usual =
+        Stream.concat(needed.stream(), stored.stream())
+            .filter(CalendarTarget::isUsual)
+            .mapToInt(year -> year)
+            .summaryStatistics();
     IntStream.rangeClosed(usual.getMin(), usual.getMax()).forEach(missing::add);
     missing.removeAll(stored);
     if (missing.isEmpty()) {
       return;
     }
     Dialect dialect = flow.dialect();
-    String years = missing.stream().map(year -> LocalDate.of(year, 1, 1)).map(start -> "(" + literal(start) + ", " + start.lengthOfYear() + ")").collect(joining(", "));
-    Relation days = query("select %s as %s from (values %s) as y(first_day, days) join %s as n on n.n < y.days", dialect.plusDays("y.first_day", "n.n"), DAY, years, dialect.numbers(0, 365));
+    String years =
+        missing.stream()
+            .map(year -> LocalDate.of(year, 1, 1))
+            .map(start -> "(" + literal(start) + ", " + start.lengthOfYear() + ")")
+            .collect(joining(", "));
+    Relation days =
+        query(
+            "select %s as %s from (values %s) as y(first_day, days) join %s as n on n.n < y.days",
+            dialect.plusDays("y.first_day", "n.n"), DAY, years, dialect.numbers(0, 365));
     Relation rows =
         query(
             "select %s from %s as d",
-            definitions().entrySet().stream().map(each -> dialect.cast(each.getValue(), each.getKey().type()) + " as " + quote(each.getKey().name())).collect(joining(", ")), days);
+            definitions().entrySet().stream()
+                .map(
+                    each ->
+                        dialect.cast(each.getValue(), each.getKey().type())
+                            + " as "
+                            + quote(each.getKey().name()))
+                .collect(joining(", ")),
+            days);
     long inserted = flow.session().execute(new Insert(table(), Field.namesOf(fields()), rows));
-    new Merged(inserted, 0, 0, flow.fill(name).isNeeded() ? Changes.EVERYTHING : new Changes.Some(rows, null)).report(flow, name);
+    new Merged(
+            inserted,
+            0,
+            0,
+            flow.fill(name).isNeeded() ? Changes.EVERYTHING : new Changes.Some(rows, null))
+        .report(flow, name);
   }
 
   @Override

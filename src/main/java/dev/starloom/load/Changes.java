@@ -1,9 +1,9 @@
 package dev.starloom.load;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.starloom.engine.Relation;
+import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What a step did to its table, for the steps after it. */
 public sealed interface Changes {
@@ -32,7 +32,8 @@ public sealed interface Changes {
   static Changes combine(Changes earlier, Changes later) {
     if (earlier instanceof Some first && later instanceof Some second) {
       Relation added = Relations.union(List.of(first.added(), second.added()));
-      List<Relation> old = Stream.of(first, second).flatMap(each -> Stream.ofNullable(each.removed())).toList();
+      List<Relation> old =
+          Stream.of(first, second).flatMap(each -> Stream.ofNullable(each.removed())).toList();
       if (old.isEmpty()) {
         return new Some(added, null);
       }

@@ -1,13 +1,14 @@
 package dev.starloom.load;
 
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.names;
+
 import dev.starloom.engine.Counted;
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Sql;
 import dev.starloom.project.Failure;
 import java.util.List;
 import java.util.Map;
-import dev.starloom.engine.Relation;
-import dev.starloom.engine.Sql;
-import static dev.starloom.engine.Sql.names;
-import static dev.starloom.engine.Query.query;
 
 /** The tests that stop a run. */
 final class Checks {
@@ -16,24 +17,48 @@ final class Checks {
   private Checks() {}
 
   /** Fails on the first of the user's checks that is false of any row. NULL passes, as in SQL. */
-  static void run(Flow flow, String model, Map<String, String> checks, Relation rows, List<String> key, List<Field> fields) {
+  static void run(
+      Flow flow,
+      String model,
+      Map<String, String> checks,
+      Relation rows,
+      List<String> key,
+      List<Field> fields) {
     checks.forEach(
         (name, sql) -> {
-          List<String> shown = Relations.plus(key, Field.namesOf(Fingerprint.mentionedIn(sql, fields)));
-          List<String> named = shown.isEmpty() ? Field.namesOf(fields).stream().limit(COLUMNS_SHOWN).toList() : shown;
+          List<String> shown =
+              Relations.plus(key, Field.namesOf(Fingerprint.mentionedIn(sql, fields)));
+          List<String> named =
+              shown.isEmpty()
+                  ? Field.namesOf(fields).stream().limit(COLUMNS_SHOWN).toList()
+                  : shown;
           flow.session()
-              .first(query("select %s, count(*) over () from %s as r where not %s order by 1", names(named), rows, Sql.enclosed(sql)))
+              .first(
+                  query(
+                      "select %s, count(*) over () from %s as r where not %s order by 1",
+                      names(named), rows, Sql.enclosed(sql)))
               .ifPresent(
                   row -> {
                     throw Failure.ofWork(
                         "CHECK_FAILED",
-                        "Check " + name + " of " + model + " (" + sql + ") fails for " + row.number(named.size()) + " rows, such as " + row.describe(named) + ". Mend the data or the check.");
+                        "Check "
+                            + name
+                            + " of "
+                            + model
+                            + " ("
+                            + sql
+                            + ") fails for "
+                            + row.number(named.size())
+                            + " rows, such as "
+                            + row.describe(named)
+                            + ". Mend the data or the check.");
                   });
         });
   }
 
   /** Merges exact copies, and fails if a key still has more than one row. */
-  static Counted onePerKey(Flow flow, String model, Relation rows, List<String> columns, List<String> key) {
+  static Counted onePerKey(
+      Flow flow, String model, Relation rows, List<String> columns, List<String> key) {
     Counted distinct = flow.session().keep("distinct", Relations.distinct(rows, columns));
     flow.session()
         .first(repeatedKeys(distinct.rows(), key))
@@ -41,12 +66,19 @@ final class Checks {
             row -> {
               throw Failure.ofWork(
                   "CONFLICTING_KEY",
-                  model + " gets " + row.number(key.size()) + " different rows for " + row.describe(key) + ". Add columns to its key, or make its input give one row per key.");
+                  model
+                      + " gets "
+                      + row.number(key.size())
+                      + " different rows for "
+                      + row.describe(key)
+                      + ". Add columns to its key, or make its input give one row per key.");
             });
     return distinct;
   }
 
   static Relation repeatedKeys(Relation rows, List<String> key) {
-    return query("select %s, count(*) as __rows from %s as k group by %s having count(*) > 1", names(key), rows, names(key));
+    return query(
+        "select %s, count(*) as __rows from %s as k group by %s having count(*) > 1",
+        names(key), rows, names(key));
   }
 }

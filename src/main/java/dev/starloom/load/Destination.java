@@ -1,14 +1,15 @@
 package dev.starloom.load;
 
-import dev.starloom.project.ColumnType;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.literal;
+import static dev.starloom.engine.Sql.names;
+
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Statement;
 import dev.starloom.engine.Table;
-import static dev.starloom.engine.Sql.names;
-import static dev.starloom.engine.Sql.literal;
-import static dev.starloom.engine.Query.query;
+import dev.starloom.project.ColumnType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table that rows are merged into, and how they go in and out.
@@ -19,8 +20,17 @@ import static dev.starloom.engine.Query.query;
  * @param archive where deleted rows go
  * @param isWatched whether a later step reads its changed rows
  */
-record Destination(String owner, Table table, List<String> columns, @Nullable String surrogateKey, @Nullable Table archive, boolean isWatched) {
-  static final List<Field> ARCHIVE_FIELDS = List.of(Field.computed("removed_run_id", ColumnType.BIGINT), Field.computed("removed_at", ColumnType.TIMESTAMP));
+record Destination(
+    String owner,
+    Table table,
+    List<String> columns,
+    @Nullable String surrogateKey,
+    @Nullable Table archive,
+    boolean isWatched) {
+  static final List<Field> ARCHIVE_FIELDS =
+      List.of(
+          Field.computed("removed_run_id", ColumnType.BIGINT),
+          Field.computed("removed_at", ColumnType.TIMESTAMP));
 
   Destination(String owner, Table table, List<String> columns, boolean isWatched) {
     this(owner, table, columns, null, null, isWatched);
@@ -32,7 +42,8 @@ record Destination(String owner, Table table, List<String> columns, @Nullable St
 
   long insert(Flow flow, Relation rows) {
     return surrogateKey == null
-        ? flow.session().execute(new Statement.Insert(table, columns, Relations.project(rows, columns)))
+        ? flow.session()
+            .execute(new Statement.Insert(table, columns, Relations.project(rows, columns)))
         : flow.insertNumbered(owner, table, surrogateKey, columns, rows);
   }
 
@@ -45,7 +56,9 @@ record Destination(String owner, Table table, List<String> columns, @Nullable St
               new Statement.Insert(
                   archive,
                   Relations.plus(known, Field.namesOf(ARCHIVE_FIELDS)),
-                  query("select %s, %s, %s from %s as a", names(known), run.runId(), literal(run.time()), rows)));
+                  query(
+                      "select %s, %s, %s from %s as a",
+                      names(known), run.runId(), literal(run.time()), rows)));
     }
   }
 

@@ -1,14 +1,15 @@
 package dev.starloom.load;
 
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.names;
+import static dev.starloom.engine.Sql.quote;
+import static java.util.stream.Collectors.joining;
+
 import dev.starloom.engine.Counted;
 import dev.starloom.engine.Dialect;
-import java.util.List;
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Session;
-import static dev.starloom.engine.Sql.quote;
-import static dev.starloom.engine.Sql.names;
-import static java.util.stream.Collectors.joining;
-import static dev.starloom.engine.Query.query;
+import java.util.List;
 
 /**
  * How new rows differ from stored ones with the same key, found in one pass.
@@ -26,12 +27,28 @@ record Difference(Relation table, List<String> columns, long added, long changed
    *
    * @param differs SQL that is true if new row {@code s} changes stored row {@code t}
    */
-  static Difference find(Session session, Relation rows, Relation stored, Scope scope, Match key, List<String> columns, String differs) {
+  static Difference find(
+      Session session,
+      Relation rows,
+      Relation stored,
+      Scope scope,
+      Match key,
+      List<String> columns,
+      String differs) {
     Dialect dialect = session.dialect();
     boolean findsGone = !(scope instanceof Scope.Nothing);
     String values =
         columns.stream()
-            .map(column -> findsGone ? "case when s.__sent then " + quote("s", column) + " else " + quote("t", column) + " end as " + quote(column) : quote("s", column))
+            .map(
+                column ->
+                    findsGone
+                        ? "case when s.__sent then "
+                            + quote("s", column)
+                            + " else "
+                            + quote("t", column)
+                            + " end as "
+                            + quote(column)
+                        : quote("s", column))
             .collect(joining(", "));
     Counted found =
         session.keep(
@@ -43,8 +60,17 @@ record Difference(Relation table, List<String> columns, long added, long changed
                 %s join (select *, true as __stored from %s as t) as t on %s
                 where t.__stored is null or s.__sent is null or %s
                 """,
-                values, KIND, rows, findsGone ? "full" : "left", findsGone ? scope.within(dialect, stored) : stored, key.condition(dialect, "s", "t"), differs));
-    List<Long> counts = found.isEmpty() ? List.of(0L, 0L, 0L) : session.counts(found.rows(), List.of(ADDED, CHANGED, GONE));
+                values,
+                KIND,
+                rows,
+                findsGone ? "full" : "left",
+                findsGone ? scope.within(dialect, stored) : stored,
+                key.condition(dialect, "s", "t"),
+                differs));
+    List<Long> counts =
+        found.isEmpty()
+            ? List.of(0L, 0L, 0L)
+            : session.counts(found.rows(), List.of(ADDED, CHANGED, GONE));
     return new Difference(found.rows(), columns, counts.get(0), counts.get(1), counts.get(2));
   }
 

@@ -1,28 +1,34 @@
 package dev.starloom.load;
 
-import java.util.ArrayList;
-import java.util.List;
-import dev.starloom.engine.Markers;
-import java.util.Optional;
-import dev.starloom.engine.Relation;
-import static dev.starloom.engine.Sql.quote;
-import static dev.starloom.engine.Sql.literal;
-import static dev.starloom.engine.Sql.anyDiffers;
-import static dev.starloom.engine.Sql.noneNull;
-import static dev.starloom.engine.Sql.anyNull;
 import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.anyDiffers;
+import static dev.starloom.engine.Sql.anyNull;
+import static dev.starloom.engine.Sql.literal;
+import static dev.starloom.engine.Sql.noneNull;
+import static dev.starloom.engine.Sql.quote;
 
+import dev.starloom.engine.Markers;
+import dev.starloom.engine.Relation;
 import dev.starloom.engine.Statement.Insert;
 import dev.starloom.project.Dimension.Tracking;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 
-/** Loads a dimension: records what its inputs show as evidence, then rewrites the touched members. */
+/**
+ * Loads a dimension: records what its inputs show as evidence, then rewrites the touched members.
+ */
 record DimensionLoad(Flow flow, DimensionTarget target) {
   void load() {
     Fill fill = flow.fill(target.name());
     DimensionTarget.Adopted adopted = target.adopted();
     if (fill.isNew()) {
       flow.session()
-          .execute(new Insert(target.table(), Relations.plus(List.of(target.surrogateKey()), Field.namesOf(Versions.FIELDS)), query("select %s, %s", Versions.UNKNOWN, Versions.always(false))));
+          .execute(
+              new Insert(
+                  target.table(),
+                  Relations.plus(List.of(target.surrogateKey()), Field.namesOf(Versions.FIELDS)),
+                  query("select %s, %s", Versions.UNKNOWN, Versions.always(false))));
       if (adopted != null) {
         new Adoption(flow, target, adopted).adopt();
       }
@@ -32,10 +38,15 @@ record DimensionLoad(Flow flow, DimensionTarget target) {
       rewrite(new DatedObservations(flow, target).record());
       return;
     }
-    Intake intake = Intake.of(flow, target.name(), target.shape(), target.keyNames(), Changes.NONE).orElse(null);
+    Intake intake =
+        Intake.of(flow, target.name(), target.shape(), target.keyNames(), Changes.NONE)
+            .orElse(null);
     if (intake == null) {
       rewrite(Optional.empty());
-    } else if (adopted == null && flow.isEmpty(target.name(), Relations.where(target.table(), quote(target.surrogateKey()) + " > 0"))) {
+    } else if (adopted == null
+        && flow.isEmpty(
+            target.name(),
+            Relations.where(target.table(), quote(target.surrogateKey()) + " > 0"))) {
       begin(members(intake));
     } else {
       rewrite(observe(members(intake), intake));
@@ -56,8 +67,17 @@ record DimensionLoad(Flow flow, DimensionTarget target) {
     if (shape.keepsKey(key)) {
       return rows;
     }
-    flow.tally(target.name()).note(flow.session().count(Relations.where(rows, anyNull("r", key))), "rows have a NULL key, which is the Unknown member");
-    return Checks.onePerKey(flow, target.name(), Relations.where(rows, noneNull("r", key)), target.observedColumns(), key).rows();
+    flow.tally(target.name())
+        .note(
+            flow.session().count(Relations.where(rows, anyNull("r", key))),
+            "rows have a NULL key, which is the Unknown member");
+    return Checks.onePerKey(
+            flow,
+            target.name(),
+            Relations.where(rows, noneNull("r", key)),
+            target.observedColumns(),
+            key)
+        .rows();
   }
 
   /** The first members need no comparing: each is one version. */
@@ -66,9 +86,20 @@ record DimensionLoad(Flow flow, DimensionTarget target) {
     new Evidence(flow, target).add(members, now, "false", Evidence.Origin.RUN);
     References parents = new References(flow, target.links(), Markers.AT);
     parents.admit(members);
-    Relation observed = parents.resolve(query("select *, %s as %s from %s as m", now, Markers.AT, members), target.observedColumns());
-    List<String> columns = Relations.minus(Field.namesOf(target.fields()), List.of(target.surrogateKey()));
-    Merged.firstRows(flow.insertNumbered(target.name(), target.table(), target.surrogateKey(), columns, new Splice(flow, target).onlyVersions(observed))).report(flow, target.name());
+    Relation observed =
+        parents.resolve(
+            query("select *, %s as %s from %s as m", now, Markers.AT, members),
+            target.observedColumns());
+    List<String> columns =
+        Relations.minus(Field.namesOf(target.fields()), List.of(target.surrogateKey()));
+    Merged.firstRows(
+            flow.insertNumbered(
+                target.name(),
+                target.table(),
+                target.surrogateKey(),
+                columns,
+                new Splice(flow, target).onlyVersions(observed)))
+        .report(flow, target.name());
   }
 
   /** Records how the members differ from their current versions, and gives the keys that do. */
@@ -84,8 +115,17 @@ record DimensionLoad(Flow flow, DimensionTarget target) {
       evidence.restate(members, fill.rewrittenAmong(target.observedColumns()));
     }
     // A type 0 value can change only by a correction of the load that brought it.
-    List<String> compared = target.namesOf(tracking -> tracking != Tracking.TYPE0 || flow.occasion().isRepeat());
-    Difference difference = Difference.find(flow.session(), members, live, intake.scope(), Match.on(key), target.observedColumns(), anyDiffers("s", "t", compared));
+    List<String> compared =
+        target.namesOf(tracking -> tracking != Tracking.TYPE0 || flow.occasion().isRepeat());
+    Difference difference =
+        Difference.find(
+            flow.session(),
+            members,
+            live,
+            intake.scope(),
+            Match.on(key),
+            target.observedColumns(),
+            anyDiffers("s", "t", compared));
     if (difference.isEmpty()) {
       return Optional.empty();
     }
@@ -112,11 +152,22 @@ record DimensionLoad(Flow flow, DimensionTarget target) {
     List<Relation> touched = new ArrayList<>(observed.stream().toList());
     for (Link link : target.links()) {
       flow.moves(link.dimension().name())
-          .ifPresent(moves -> touched.add(Relations.where(target.evidence(), Relations.exists(moves.rows(), link.pairs(flow.dialect(), "r", "o")))));
+          .ifPresent(
+              moves ->
+                  touched.add(
+                      Relations.where(
+                          target.evidence(),
+                          Relations.exists(moves.rows(), link.pairs(flow.dialect(), "r", "o")))));
     }
     if (!touched.isEmpty()) {
-      Relation keys = Relations.union(touched.stream().map(rows -> Relations.project(rows, key)).toList());
-      history.rewrite(new Scope.Groups(observed.isPresent() && touched.size() == 1 ? keys : flow.session().keep("touched", keys).rows(), Match.on(key)));
+      Relation keys =
+          Relations.union(touched.stream().map(rows -> Relations.project(rows, key)).toList());
+      history.rewrite(
+          new Scope.Groups(
+              observed.isPresent() && touched.size() == 1
+                  ? keys
+                  : flow.session().keep("touched", keys).rows(),
+              Match.on(key)));
     }
   }
 }

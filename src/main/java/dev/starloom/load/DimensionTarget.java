@@ -1,23 +1,23 @@
 package dev.starloom.load;
 
-import java.util.ArrayList;
-import dev.starloom.project.Column;
-import dev.starloom.project.ColumnType;
-import dev.starloom.engine.Dialect;
-import dev.starloom.project.Dimension;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-import dev.starloom.engine.Relation;
-import java.util.stream.Stream;
-import dev.starloom.engine.Table;
-import static dev.starloom.engine.Sql.quote;
+import static dev.starloom.engine.Query.query;
 import static dev.starloom.engine.Sql.and;
 import static dev.starloom.engine.Sql.noneNull;
-import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.quote;
 
+import dev.starloom.engine.Dialect;
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Table;
+import dev.starloom.project.Column;
+import dev.starloom.project.ColumnType;
+import dev.starloom.project.Dimension;
 import dev.starloom.project.Dimension.Tracking;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A dimension whose members come from an input.
@@ -27,7 +27,14 @@ import dev.starloom.project.Dimension.Tracking;
  * @param timelines its sources, the main one first, if any of them dates its changes; else none
  */
 public record DimensionTarget(
-    String name, Shape shape, List<String> keyNames, List<Attribute> attributes, List<Link> links, List<Attribute> parents, List<SourceTarget> timelines, @Nullable Adopted adopted)
+    String name,
+    Shape shape,
+    List<String> keyNames,
+    List<Attribute> attributes,
+    List<Link> links,
+    List<Attribute> parents,
+    List<SourceTarget> timelines,
+    @Nullable Adopted adopted)
     implements Referable {
 
   /** A column and how its changes are kept. */
@@ -71,7 +78,10 @@ public record DimensionTarget(
   }
 
   List<String> namesOf(Predicate<Tracking> wanted) {
-    return attributes.stream().filter(attribute -> wanted.test(attribute.tracking())).map(Attribute::name).toList();
+    return attributes.stream()
+        .filter(attribute -> wanted.test(attribute.tracking()))
+        .map(Attribute::name)
+        .toList();
   }
 
   Table evidence() {
@@ -79,7 +89,8 @@ public record DimensionTarget(
   }
 
   public List<Field> fields() {
-    List<Field> fields = new ArrayList<>(List.of(Field.computed(surrogateKey(), ColumnType.BIGINT)));
+    List<Field> fields =
+        new ArrayList<>(List.of(Field.computed(surrogateKey(), ColumnType.BIGINT)));
     fields.addAll(Field.pick(shape.fields(), keyNames));
     allAttributes().forEach(attribute -> attribute.stored().forEach(fields::add));
     fields.addAll(Versions.FIELDS);
@@ -95,14 +106,20 @@ public record DimensionTarget(
         keyNames,
         Fingerprint.of(shape.logic(), timelines.isEmpty()),
         List.of(
-            new Layout.Part(Layout.Part.MAIN, table(), fields(), List.of(keyNames, List.of(surrogateKey()))),
+            new Layout.Part(
+                Layout.Part.MAIN, table(), fields(), List.of(keyNames, List.of(surrogateKey()))),
             new Layout.Part("evidence", evidence(), evidence, List.of(keyNames))));
   }
 
   /** Its real members as they are now. */
   @Override
   public Input asInput() {
-    return new Input(name, fields(), keyNames, table(), quote(surrogateKey()) + " > 0 and is_current and not is_deleted and not is_inferred");
+    return new Input(
+        name,
+        fields(),
+        keyNames,
+        table(),
+        quote(surrogateKey()) + " > 0 and is_current and not is_deleted and not is_inferred");
   }
 
   @Override
@@ -122,23 +139,48 @@ public record DimensionTarget(
 
   @Override
   public void admit(Flow flow, Relation members) {
-    Relation missing = Relations.distinct(Relations.notMatching(Relations.where(members, noneNull("r", keyNames)), table(), keyNames), keyNames);
+    Relation missing =
+        Relations.distinct(
+            Relations.notMatching(
+                Relations.where(members, noneNull("r", keyNames)), table(), keyNames),
+            keyNames);
     long before = flow.marks(name).lastKey();
     long inferred =
-        flow.insertNumbered(name, table(), surrogateKey(), Relations.plus(keyNames, Field.namesOf(Versions.FIELDS)), query("select *, %s from %s as m", Versions.always(true), missing));
+        flow.insertNumbered(
+            name,
+            table(),
+            surrogateKey(),
+            Relations.plus(keyNames, Field.namesOf(Versions.FIELDS)),
+            query("select *, %s from %s as m", Versions.always(true), missing));
     if (inferred > 0) {
       flow.tally(name).note(inferred, "members inferred from rows that refer to them");
-      String isInferredNow = quote(surrogateKey()) + " between " + (before + 1) + " and " + (before + inferred);
-      new Merged(inferred, 0, 0, new Changes.Some(Relations.where(Relations.project(table(), Field.namesOf(fields())), isInferredNow), null)).report(flow, name);
+      String isInferredNow =
+          quote(surrogateKey()) + " between " + (before + 1) + " and " + (before + inferred);
+      new Merged(
+              inferred,
+              0,
+              0,
+              new Changes.Some(
+                  Relations.where(
+                      Relations.project(table(), Field.namesOf(fields())), isInferredNow),
+                  null))
+          .report(flow, name);
     }
   }
 
   @Override
   public Pointer pointer(Dialect dialect, String alias, List<String> by, @Nullable String time) {
-    List<String> conditions = new ArrayList<>(IntStream.range(0, by.size()).mapToObj(i -> by.get(i) + " = " + quote(alias, keyNames.get(i))).toList());
+    List<String> conditions =
+        new ArrayList<>(
+            IntStream.range(0, by.size())
+                .mapToObj(i -> by.get(i) + " = " + quote(alias, keyNames.get(i)))
+                .toList());
     if (isVersioned()) {
-      conditions.add(time == null ? quote(alias, Versions.IS_CURRENT) : Versions.holdsAt(alias, time));
+      conditions.add(
+          time == null ? quote(alias, Versions.IS_CURRENT) : Versions.holdsAt(alias, time));
     }
-    return new Pointer("\nleft join " + table() + " as " + alias + " on " + and(conditions), quote(alias, surrogateKey()));
+    return new Pointer(
+        "\nleft join " + table() + " as " + alias + " on " + and(conditions),
+        quote(alias, surrogateKey()));
   }
 }

@@ -1,21 +1,21 @@
 package dev.starloom.load;
 
-import dev.starloom.project.ColumnType;
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.equalOn;
+import static dev.starloom.engine.Sql.literal;
+import static dev.starloom.engine.Sql.names;
+
 import dev.starloom.engine.Counted;
-import java.util.List;
-import java.util.Locale;
 import dev.starloom.engine.Markers;
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Session;
-import static dev.starloom.engine.Sql.names;
-import static dev.starloom.engine.Sql.literal;
-import static dev.starloom.engine.Sql.equalOn;
-import static dev.starloom.engine.Query.query;
-
 import dev.starloom.engine.Statement.Delete;
 import dev.starloom.engine.Statement.Insert;
 import dev.starloom.engine.Statement.Update;
+import dev.starloom.project.ColumnType;
 import dev.starloom.project.Dimension.Tracking;
+import java.util.List;
+import java.util.Locale;
 
 /**
  * What has been seen of each member, and when. A dimension's versions are a pure function of it,
@@ -24,7 +24,10 @@ import dev.starloom.project.Dimension.Tracking;
 record Evidence(Flow flow, DimensionTarget target) {
   static final String ORIGIN = "__origin";
   static final List<Field> FIELDS =
-      List.of(Field.computed(Markers.AT, ColumnType.TIMESTAMP), Field.computed(Markers.DELETED, ColumnType.BOOLEAN), Field.computed(ORIGIN, ColumnType.TEXT));
+      List.of(
+          Field.computed(Markers.AT, ColumnType.TIMESTAMP),
+          Field.computed(Markers.DELETED, ColumnType.BOOLEAN),
+          Field.computed(ORIGIN, ColumnType.TEXT));
 
   /** Where an observation came from. */
   enum Origin {
@@ -48,19 +51,43 @@ record Evidence(Flow flow, DimensionTarget target) {
   void add(Relation rows, String at, String isDeleted, Origin origin) {
     List<String> columns = target.observedColumns();
     flow.session()
-        .execute(new Insert(target.evidence(), Relations.plus(columns, Field.namesOf(FIELDS)), query("select %s, %s, %s, %s from %s as r", names(columns), at, isDeleted, origin.sql(), rows)));
+        .execute(
+            new Insert(
+                target.evidence(),
+                Relations.plus(columns, Field.namesOf(FIELDS)),
+                query(
+                    "select %s, %s, %s, %s from %s as r",
+                    names(columns), at, isDeleted, origin.sql(), rows)));
   }
 
   /** Removes the observations, alias {@code t}, of the keys in {@code rows}, alias {@code s}. */
   void remove(Relation rows, String condition) {
-    flow.session().execute(new Delete(target.evidence(), rows, equalOn("t", "s", target.keyNames()) + " and " + condition));
+    flow.session()
+        .execute(
+            new Delete(
+                target.evidence(),
+                rows,
+                equalOn("t", "s", target.keyNames()) + " and " + condition));
   }
 
-  /** Forgets overwritten values of columns that now keep history, which must not become versions. */
+  /**
+   * Forgets overwritten values of columns that now keep history, which must not become versions.
+   */
   void alignWithVersions() {
-    List<String> columns = target.observedColumns().stream().filter(flow.fill(target.name()).retracked()::contains).toList();
+    List<String> columns =
+        target.observedColumns().stream()
+            .filter(flow.fill(target.name()).retracked()::contains)
+            .toList();
     if (!columns.isEmpty()) {
-      flow.session().execute(Update.copying(target.evidence(), columns, target.table(), equalOn("t", "s", target.keyNames()) + " and " + Versions.holdsAt("s", "t." + Markers.AT)));
+      flow.session()
+          .execute(
+              Update.copying(
+                  target.evidence(),
+                  columns,
+                  target.table(),
+                  equalOn("t", "s", target.keyNames())
+                      + " and "
+                      + Versions.holdsAt("s", "t." + Markers.AT)));
     }
   }
 
@@ -71,18 +98,33 @@ record Evidence(Flow flow, DimensionTarget target) {
   void restate(Relation present, List<String> columns) {
     List<String> key = target.keyNames();
     String sameKey = equalOn("t", "s", key);
-    List<String> versioned = target.namesOf(Tracking::opensVersions).stream().filter(columns::contains).toList();
+    List<String> versioned =
+        target.namesOf(Tracking::opensVersions).stream().filter(columns::contains).toList();
     List<String> others = Relations.minus(Relations.minus(columns, versioned), key);
     Session session = flow.session();
     if (!versioned.isEmpty()) {
-      Relation withStart = query("select p.*, d.valid_from as __start from %s as p join %s as d on %s and d.is_current", present, target.table(), equalOn("p", "d", key));
-      session.execute(Update.copying(target.evidence(), versioned, withStart, sameKey + " and t." + Markers.AT + " >= s.__start"));
+      Relation withStart =
+          query(
+              "select p.*, d.valid_from as __start from %s as p join %s as d on %s and"
+                  + " d.is_current",
+              present, target.table(), equalOn("p", "d", key));
+      session.execute(
+          Update.copying(
+              target.evidence(),
+              versioned,
+              withStart,
+              sameKey + " and t." + Markers.AT + " >= s.__start"));
     }
     if (!others.isEmpty()) {
       session.execute(Update.copying(target.evidence(), others, present, sameKey));
     }
     if (!versioned.isEmpty() || !others.isEmpty()) {
-      session.execute(Update.copying(target.table(), Relations.plus(versioned, others), present, sameKey + " and t.is_current"));
+      session.execute(
+          Update.copying(
+              target.table(),
+              Relations.plus(versioned, others),
+              present,
+              sameKey + " and t.is_current"));
     }
   }
 
@@ -91,7 +133,8 @@ record Evidence(Flow flow, DimensionTarget target) {
     if (target.namesOf(Tracking.TYPE1::equals).isEmpty()) {
       return;
     }
-    List<String> remembered = target.namesOf(tracking -> tracking.opensVersions() || tracking == Tracking.TYPE3);
+    List<String> remembered =
+        target.namesOf(tracking -> tracking.opensVersions() || tracking == Tracking.TYPE3);
     Relation spent =
         query(
             """
@@ -100,7 +143,11 @@ record Evidence(Flow flow, DimensionTarget target) {
               from %s as e window w as (partition by %s order by __at)) as e
             where __spent
             """,
-            names(target.keyNames()), Splice.anyChanged(remembered), literal(flow.occasion().time()), observations, names(target.keyNames()));
+            names(target.keyNames()),
+            Splice.anyChanged(remembered),
+            literal(flow.occasion().time()),
+            observations,
+            names(target.keyNames()));
     Counted found = flow.session().keep("spent", spent);
     if (!found.isEmpty()) {
       remove(found.rows(), "t.__at = s.__at and " + Origin.RUN.of("t"));

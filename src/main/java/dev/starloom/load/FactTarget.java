@@ -1,18 +1,15 @@
 package dev.starloom.load;
 
-import java.util.ArrayList;
-import dev.starloom.project.ColumnType;
-import dev.starloom.project.Fact;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Statement;
-import java.util.stream.Stream;
 import dev.starloom.engine.Table;
-import static dev.starloom.engine.Sql.quote;
-import static dev.starloom.engine.Sql.literal;
+import dev.starloom.project.ColumnType;
+import dev.starloom.project.Fact;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A fact table.
@@ -21,7 +18,14 @@ import static dev.starloom.engine.Sql.literal;
  * @param snapshot how input rows are summed up into its rows; null if they are one for one
  * @param rowFields the columns that its rows have before references are resolved
  */
-public record FactTarget(Fact fact, Shape shape, List<Field> values, List<Link> links, @Nullable Snapshot snapshot, List<Field> rowFields) implements Target {
+public record FactTarget(
+    Fact fact,
+    Shape shape,
+    List<Field> values,
+    List<Link> links,
+    @Nullable Snapshot snapshot,
+    List<Field> rowFields)
+    implements Target {
   public static final String ARCHIVE = "archive";
 
   @Override
@@ -43,27 +47,44 @@ public record FactTarget(Fact fact, Shape shape, List<Field> values, List<Link> 
 
   public List<Field> fields() {
     List<Field> fields = new ArrayList<>();
-    Stream.ofNullable(surrogateKey()).forEach(key -> fields.add(Field.computed(key, ColumnType.BIGINT)));
+    Stream.ofNullable(surrogateKey())
+        .forEach(key -> fields.add(Field.computed(key, ColumnType.BIGINT)));
     fields.addAll(values);
     for (Link link : links) {
-      List<String> inputs = fact.time() == null || !(link.dimension() instanceof DimensionTarget) ? link.by() : Relations.plus(link.by(), fact.time());
+      List<String> inputs =
+          fact.time() == null || !(link.dimension() instanceof DimensionTarget)
+              ? link.by()
+              : Relations.plus(link.by(), fact.time());
       fields.add(link.field(Field.pick(rowFields, inputs)));
     }
     return fields;
   }
 
   Destination destination(Flow flow) {
-    return new Destination(name(), table(), Relations.plus(Field.namesOf(values), links.stream().map(Link::column).toList()), surrogateKey(), archive(), flow.isWatched(name()));
+    return new Destination(
+        name(),
+        table(),
+        Relations.plus(Field.namesOf(values), links.stream().map(Link::column).toList()),
+        surrogateKey(),
+        archive(),
+        flow.isWatched(name()));
   }
 
   @Override
   public Layout layout() {
-    List<List<String>> indexes = new ArrayList<>(List.of(fact.key(), Stream.ofNullable(fact.time()).toList()));
+    List<List<String>> indexes =
+        new ArrayList<>(List.of(fact.key(), Stream.ofNullable(fact.time()).toList()));
     links.stream().filter(Link::isVersioned).forEach(link -> indexes.add(List.of(link.column())));
-    List<Layout.Part> parts = new ArrayList<>(List.of(new Layout.Part(Layout.Part.MAIN, table(), fields(), indexes)));
+    List<Layout.Part> parts =
+        new ArrayList<>(List.of(new Layout.Part(Layout.Part.MAIN, table(), fields(), indexes)));
     Table archive = archive();
     if (archive != null) {
-      parts.add(new Layout.Part(ARCHIVE, archive, Stream.concat(fields().stream(), Destination.ARCHIVE_FIELDS.stream()).toList(), List.of()));
+      parts.add(
+          new Layout.Part(
+              ARCHIVE,
+              archive,
+              Stream.concat(fields().stream(), Destination.ARCHIVE_FIELDS.stream()).toList(),
+              List.of()));
     }
     Layout.Kind kind =
         switch (Objects.requireNonNullElse(fact.kind(), Fact.Kind.TRANSACTION)) {
@@ -72,13 +93,20 @@ public record FactTarget(Fact fact, Shape shape, List<Field> values, List<Link> 
           case ACCUMULATING -> Layout.Kind.ACCUMULATING;
         };
     Fact.Carry carry = fact.carry();
-    return new Layout(kind, fact.key(), carry == null ? shape.logic() : Fingerprint.of(shape.logic(), carry.period(), carry.every()), parts);
+    return new Layout(
+        kind,
+        fact.key(),
+        carry == null
+            ? shape.logic()
+            : Fingerprint.of(shape.logic(), carry.period(), carry.every()),
+        parts);
   }
 
   /** A snapshot's grain may hold NULLs, so it is no key to those who read it. */
   @Override
   public Input asInput() {
-    return new Input(name(), fields(), snapshot == null ? fact.key() : List.of(), table(), Input.ALL_ROWS);
+    return new Input(
+        name(), fields(), snapshot == null ? fact.key() : List.of(), table(), Input.ALL_ROWS);
   }
 
   @Override

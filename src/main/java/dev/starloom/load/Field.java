@@ -1,8 +1,8 @@
 package dev.starloom.load;
 
-import java.util.Collection;
 import dev.starloom.project.Column;
 import dev.starloom.project.ColumnType;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 
@@ -13,7 +13,9 @@ import java.util.Optional;
  * @param logic a fingerprint of the expressions behind it
  */
 public record Field(String name, ColumnType type, String tracking, String logic) {
-  /** The tracking of a column that other stored columns decide, so that dropping it loses nothing. */
+  /**
+   * The tracking of a column that other stored columns decide, so that dropping it loses nothing.
+   */
   public static final String COMPUTED = "computed";
 
   /** A column that is stored as it comes. */

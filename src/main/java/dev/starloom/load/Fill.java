@@ -1,11 +1,12 @@
 package dev.starloom.load;
 
-import java.util.Collection;
-import dev.starloom.project.Failure;
-import java.util.List;
-import dev.starloom.engine.Relation;
-import java.util.Set;
 import static dev.starloom.engine.Query.query;
+
+import dev.starloom.engine.Relation;
+import dev.starloom.project.Failure;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
 
 /**
  * What a table must catch up on, beyond this run's changes.
@@ -16,7 +17,13 @@ import static dev.starloom.engine.Query.query;
  * @param newParts the roles of its tables that were created in this run
  * @param mayMix whether the user accepts that rows which the input no longer has stay as they are
  */
-public record Fill(Reason reason, Set<String> added, Set<String> restated, Set<String> retracked, Set<String> newParts, boolean mayMix) {
+public record Fill(
+    Reason reason,
+    Set<String> added,
+    Set<String> restated,
+    Set<String> retracked,
+    Set<String> newParts,
+    boolean mayMix) {
   public static final Fill NONE = of(Reason.NONE);
 
   /** Why a table needs its whole input. */
@@ -52,7 +59,9 @@ public record Fill(Reason reason, Set<String> added, Set<String> restated, Set<S
 
   /** The columns to be written anew in rows that are already stored. */
   List<String> rewrittenAmong(Collection<String> columns) {
-    return columns.stream().filter(column -> added.contains(column) || restated.contains(column)).toList();
+    return columns.stream()
+        .filter(column -> added.contains(column) || restated.contains(column))
+        .toList();
   }
 
   /** Deals with stored rows that the input no longer has, and so cannot be brought up to date. */
@@ -64,12 +73,25 @@ public record Fill(Reason reason, Set<String> added, Set<String> restated, Set<S
 
   void leaveBehind(Flow flow, String table, String rows) {
     if (reason == Reason.REBUILD) {
-      throw Failure.ofWork("INPUT_INCOMPLETE", "Cannot rebuild " + table + ": its input no longer holds " + rows + ". Put them back in the source first. Nothing was changed.");
+      throw Failure.ofWork(
+          "INPUT_INCOMPLETE",
+          "Cannot rebuild "
+              + table
+              + ": its input no longer holds "
+              + rows
+              + ". Put them back in the source first. Nothing was changed.");
     }
     if (reason == Reason.LOGIC && !mayMix) {
       throw Failure.ofProject(
           "MIXED_LOGIC",
-          "The logic of " + table + " changed, but its input no longer holds " + rows + ", which would keep the old results. Put them back in the source for a full read, or accept the mix with --allow " + table + ". Nothing was changed.");
+          "The logic of "
+              + table
+              + " changed, but its input no longer holds "
+              + rows
+              + ", which would keep the old results. Put them back in the source for a full read,"
+              + " or accept the mix with --allow "
+              + table
+              + ". Nothing was changed.");
     }
     flow.tally(table).note(rows + " are no longer in the input and were left as they are");
   }

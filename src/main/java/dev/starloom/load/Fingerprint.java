@@ -1,19 +1,19 @@
 package dev.starloom.load;
 
+import static dev.starloom.engine.Sql.quote;
+import static java.util.stream.Collectors.joining;
+
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import java.nio.charset.StandardCharsets;
-import static dev.starloom.engine.Sql.quote;
-import static java.util.stream.Collectors.joining;
-
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
+import org.jspecify.annotations.Nullable;
 
 /** A short, stable digest of logic. It is stored, so its method must not change. */
 public final class Fingerprint {
@@ -21,9 +21,16 @@ public final class Fingerprint {
 
   /** Digests the parts' text; spacing makes no difference. */
   public static String of(@Nullable Object... parts) {
-    String text = Arrays.stream(parts).map(part -> String.valueOf(part).strip().replaceAll("\\s+", " ")).collect(joining("\n"));
+    String text =
+        Arrays.stream(parts)
+            .map(part -> String.valueOf(part).strip().replaceAll("\\s+", " "))
+            .collect(joining("\n"));
     try {
-      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8)), 0, 8);
+      return HexFormat.of()
+          .formatHex(
+              MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8)),
+              0,
+              8);
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException(e);
     }
@@ -38,6 +45,8 @@ public final class Fingerprint {
   public static List<Field> mentionedIn(String sql, Collection<Field> fields) {
     String text = sql.toLowerCase(Locale.ROOT);
     Set<String> words = new HashSet<>(Arrays.asList(text.split("[^\\p{L}\\p{N}_]+", -1)));
-    return fields.stream().filter(field -> words.contains(field.name()) || text.contains(quote(field.name()))).toList();
+    return fields.stream()
+        .filter(field -> words.contains(field.name()) || text.contains(quote(field.name())))
+        .toList();
   }
 }

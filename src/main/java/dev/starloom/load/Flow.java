@@ -1,21 +1,21 @@
 package dev.starloom.load;
 
-import java.util.HashSet;
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.names;
 
 import dev.starloom.engine.Dialect;
-import java.util.HashMap;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Session;
-import java.util.Set;
 import dev.starloom.engine.Statement;
 import dev.starloom.engine.Table;
-import static dev.starloom.engine.Sql.names;
-import static dev.starloom.engine.Query.query;
+import java.time.LocalDate;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What the steps of one transaction are given, and what they hand each other. */
 public final class Flow {
@@ -40,7 +40,13 @@ public final class Flow {
    *
    * @param watched the tables whose changed rows a later step reads
    */
-  public Flow(Session session, Occasion occasion, Map<String, Arrival> arrivals, Map<String, Fill> fills, Map<String, Marks> marks, Set<String> watched) {
+  public Flow(
+      Session session,
+      Occasion occasion,
+      Map<String, Arrival> arrivals,
+      Map<String, Fill> fills,
+      Map<String, Marks> marks,
+      Set<String> watched) {
     this.session = session;
     this.occasion = occasion;
     this.arrivals = arrivals;
@@ -88,7 +94,8 @@ public final class Flow {
 
   /** Whether a target's table has no rows yet, so that they can go straight in. */
   boolean isEmpty(String name, Relation rows) {
-    return fill(name).isNew() || session.count(query("select 1 as found from %s as e limit 1", rows)) == 0;
+    return fill(name).isNew()
+        || session.count(query("select 1 as found from %s as e limit 1", rows)) == 0;
   }
 
   void handOn(String name, Changes more) {
@@ -105,7 +112,8 @@ public final class Flow {
 
   /** A source's rows, as a table with this fill needs them. */
   Optional<Delivery> delivery(String source, Fill fill) {
-    return Optional.ofNullable(deliveries.get(source)).map(rows -> fill.isNeeded() ? rows.whole() : rows.news());
+    return Optional.ofNullable(deliveries.get(source))
+        .map(rows -> fill.isNeeded() ? rows.whole() : rows.news());
   }
 
   /** The changes to a source's timeline. */
@@ -126,15 +134,26 @@ public final class Flow {
   }
 
   /** Inserts rows under new surrogate keys, which go in the column named. */
-  long insertNumbered(String name, Table table, String keyColumn, List<String> columns, Relation rows) {
-    Relation numbered = query("select %s + row_number() over (), %s from %s as n", marks(name).lastKey(), names(columns), rows);
-    long inserted = session.execute(new Statement.Insert(table, Relations.plus(List.of(keyColumn), columns), numbered));
+  long insertNumbered(
+      String name, Table table, String keyColumn, List<String> columns, Relation rows) {
+    Relation numbered =
+        query(
+            "select %s + row_number() over (), %s from %s as n",
+            marks(name).lastKey(), names(columns), rows);
+    long inserted =
+        session.execute(
+            new Statement.Insert(table, Relations.plus(List.of(keyColumn), columns), numbered));
     useKeysUpTo(name, marks(name).lastKey() + inserted);
     return inserted;
   }
 
   void useKeysUpTo(String name, long lastKey) {
-    marks.put(name, new Marks(Math.max(lastKey, marks(name).lastKey()), marks(name).keptFrom(), marks(name).isPartial()));
+    marks.put(
+        name,
+        new Marks(
+            Math.max(lastKey, marks(name).lastKey()),
+            marks(name).keptFrom(),
+            marks(name).isPartial()));
   }
 
   void keepFrom(String name, LocalDate start) {

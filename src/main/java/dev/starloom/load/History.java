@@ -1,19 +1,19 @@
 package dev.starloom.load;
 
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.anyDiffers;
+import static dev.starloom.engine.Sql.equalOn;
+import static dev.starloom.engine.Sql.names;
+import static dev.starloom.engine.Sql.quote;
+
 import dev.starloom.engine.Counted;
-import java.util.List;
-import java.time.LocalDateTime;
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Session;
-import static dev.starloom.engine.Sql.quote;
-import static dev.starloom.engine.Sql.names;
-import static dev.starloom.engine.Sql.equalOn;
-import static dev.starloom.engine.Sql.anyDiffers;
-import static dev.starloom.engine.Query.query;
-
 import dev.starloom.engine.Statement.Delete;
 import dev.starloom.engine.Statement.Insert;
 import dev.starloom.engine.Statement.Update;
+import java.time.LocalDateTime;
+import java.util.List;
 
 /**
  * Makes members' stored versions what their evidence says. A version that keeps its start keeps its
@@ -30,29 +30,53 @@ record History(Flow flow, DimensionTarget target) {
     String sk = target.surrogateKey();
     List<String> columns = Field.namesOf(target.fields());
     List<String> key = target.keyNames();
-    Relation observations = session.keep("evidence", members.within(flow.dialect(), target.evidence())).rows();
-    Counted before = session.keep("before", Relations.matching(Relations.project(target.table(), columns), observations, key));
-    Relation after = session.keep("after", numbered(new Splice(flow, target).versionsOf(observations, before.rows()), before.rows())).rows();
-    Relation dropped = Relations.notMatching(Relations.where(before.rows(), "not is_inferred"), after, List.of(sk));
+    Relation observations =
+        session.keep("evidence", members.within(flow.dialect(), target.evidence())).rows();
+    Counted before =
+        session.keep(
+            "before",
+            Relations.matching(Relations.project(target.table(), columns), observations, key));
+    Relation after =
+        session
+            .keep(
+                "after",
+                numbered(
+                    new Splice(flow, target).versionsOf(observations, before.rows()),
+                    before.rows()))
+            .rows();
+    Relation dropped =
+        Relations.notMatching(
+            Relations.where(before.rows(), "not is_inferred"), after, List.of(sk));
     List<Long> edits = session.counts(after, List.of(NEW, REWRITTEN, ENDS_ELSEWHERE));
     String sameVersion = equalOn("t", "s", List.of(sk));
     if (edits.get(1) > 0) {
-      session.execute(Update.copying(target.table(), Relations.minus(columns, Relations.plus(key, sk, Versions.VALID_FROM)), Relations.where(after, REWRITTEN), sameVersion));
+      session.execute(
+          Update.copying(
+              target.table(),
+              Relations.minus(columns, Relations.plus(key, sk, Versions.VALID_FROM)),
+              Relations.where(after, REWRITTEN),
+              sameVersion));
     }
     if (edits.get(2) > 0) {
       // Apart from the above, because a column store rewrites each column that an update names.
-      session.execute(Update.copying(target.table(), END_COLUMNS, Relations.where(after, ENDS_ELSEWHERE), sameVersion));
+      session.execute(
+          Update.copying(
+              target.table(), END_COLUMNS, Relations.where(after, ENDS_ELSEWHERE), sameVersion));
     }
     if (session.count(dropped) > 0) {
       session.execute(new Delete(target.table(), dropped, sameVersion));
     }
     if (edits.get(0) > 0) {
-      session.execute(new Insert(target.table(), columns, Relations.project(Relations.where(after, NEW), columns)));
+      session.execute(
+          new Insert(
+              target.table(), columns, Relations.project(Relations.where(after, NEW), columns)));
       flow.useKeysUpTo(target.name(), flow.marks(target.name()).lastKey() + edits.get(0));
     }
     if (edits.stream().anyMatch(count -> count > 0)) {
       Relation written = Relations.project(Relations.where(after, "__edit > 0"), columns);
-      Relation replaced = Relations.union(List.of(Relations.matching(before.rows(), written, List.of(sk)), dropped));
+      Relation replaced =
+          Relations.union(
+              List.of(Relations.matching(before.rows(), written, List.of(sk)), dropped));
       flow.handOn(target.name(), new Changes.Some(written, replaced));
       count(before.rows(), after);
       if (!before.isEmpty() && (target.isVersioned() || flow.fill(target.name()).isNeeded())) {
@@ -68,14 +92,26 @@ record History(Flow flow, DimensionTarget target) {
   private Relation numbered(Relation versions, Relation before) {
     String sk = quote(target.surrogateKey());
     List<String> identity = Relations.plus(target.keyNames(), Versions.VALID_FROM);
-    List<String> values = Relations.minus(Field.namesOf(target.fields()), Relations.plus(Relations.plus(identity, END_COLUMNS), target.surrogateKey()));
+    List<String> values =
+        Relations.minus(
+            Field.namesOf(target.fields()),
+            Relations.plus(Relations.plus(identity, END_COLUMNS), target.surrogateKey()));
     return query(
         """
         select coalesce(b.%s, %s + row_number() over (order by b.%s is not null, %s)) as %s, v.*,
           case when b.%s is null then 1 when %s then 2 when v.valid_to <> b.valid_to then 3 else 0 end as __edit
         from %s as v left join %s as b on %s
         """,
-        sk, flow.marks(target.name()).lastKey(), sk, names("v", identity), sk, sk, anyDiffers("v", "b", values), versions, before, equalOn("v", "b", identity));
+        sk,
+        flow.marks(target.name()).lastKey(),
+        sk,
+        names("v", identity),
+        sk,
+        sk,
+        anyDiffers("v", "b", values),
+        versions,
+        before,
+        equalOn("v", "b", identity));
   }
 
   /** Counts members, not versions: a changed address is one update. */
@@ -88,8 +124,14 @@ record History(Flow flow, DimensionTarget target) {
             from (select * from %s as a where is_current) as a left join (select * from %s as b where is_current) as b on %s
             where %s
             """,
-            after, before, equalOn("a", "b", key), Relations.exists(after, equalOn("a", "o", key) + " and o.__edit > 0"));
-    List<Long> counts = flow.session().counts(members, List.of("is_new", "not is_new and not is_gone", "not is_new and is_gone"));
+            after,
+            before,
+            equalOn("a", "b", key),
+            Relations.exists(after, equalOn("a", "o", key) + " and o.__edit > 0"));
+    List<Long> counts =
+        flow.session()
+            .counts(
+                members, List.of("is_new", "not is_new and not is_gone", "not is_new and is_gone"));
     flow.tally(target.name()).addWritten(counts.get(0), counts.get(1), counts.get(2));
   }
 
@@ -105,9 +147,22 @@ record History(Flow flow, DimensionTarget target) {
                     from %s as b join %s as a on %s
                     where a.%s <> b.%s and a.valid_from < b.valid_to and b.valid_from < a.valid_to
                     """,
-                    names("b", target.keyNames()), sk, Moves.OLD_KEY, sk, Moves.NEW_KEY, before, after, equalOn("a", "b", target.keyNames()), sk, sk));
+                    names("b", target.keyNames()),
+                    sk,
+                    Moves.OLD_KEY,
+                    sk,
+                    Moves.NEW_KEY,
+                    before,
+                    after,
+                    equalOn("a", "b", target.keyNames()),
+                    sk,
+                    sk));
     if (!moves.isEmpty()) {
-      LocalDateTime earliest = flow.session().first(query("select min(valid_from) from %s as m", moves)).flatMap(row -> row.time(0)).orElse(Versions.FIRST_MOMENT);
+      LocalDateTime earliest =
+          flow.session()
+              .first(query("select min(valid_from) from %s as m", moves))
+              .flatMap(row -> row.time(0))
+              .orElse(Versions.FIRST_MOMENT);
       flow.handOnMoves(target.name(), new Moves(moves.rows(), earliest));
     }
   }

@@ -1,13 +1,14 @@
 package dev.starloom.load;
 
+import static dev.starloom.engine.Query.query;
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Table;
 import java.util.Collection;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.starloom.engine.Relation;
 import java.util.Set;
-import dev.starloom.engine.Table;
-import static java.util.Objects.requireNonNull;
-import static dev.starloom.engine.Query.query;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A source, view or table, as seen by those who read it.
@@ -16,7 +17,8 @@ import static dev.starloom.engine.Query.query;
  * @param table its current state; null for a source that is not staged
  * @param filter which of the table's rows count
  */
-public record Input(String name, List<Field> fields, List<String> key, @Nullable Table table, String filter) {
+public record Input(
+    String name, List<Field> fields, List<String> key, @Nullable Table table, String filter) {
   static final String ALL_ROWS = "true";
 
   public Relation state() {

@@ -1,15 +1,14 @@
 package dev.starloom.load;
 
-import dev.starloom.project.Failure;
-
-import java.util.ArrayList;
-import java.util.Collections;
 import dev.starloom.engine.Counted;
 import dev.starloom.engine.Dialect;
-import java.util.List;
-import java.util.Optional;
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Table;
+import dev.starloom.project.Failure;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * The shaped rows that a model must look at in this run.
@@ -24,28 +23,41 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
    * @param groupBy the columns by which the model is brought up to date; none means as a whole
    * @param alsoTouched further groups to look at, as rows with those columns
    */
-  static Optional<Intake> of(Flow flow, String model, Shape shape, List<String> groupBy, Changes alsoTouched) {
+  static Optional<Intake> of(
+      Flow flow, String model, Shape shape, List<String> groupBy, Changes alsoTouched) {
     if (takesDelivery(flow, model, shape, shape.keepsKey(groupBy))) {
-      return flow.delivery(shape.from().name(), flow.fill(model)).map(delivery -> direct(flow, shape, delivery));
+      return flow.delivery(shape.from().name(), flow.fill(model))
+          .map(delivery -> direct(flow, shape, delivery));
     }
     Changes own = flow.changes(shape.from().name());
-    List<Changes> lookups = shape.lookups().stream().map(join -> flow.changes(join.input().name())).toList();
+    List<Changes> lookups =
+        shape.lookups().stream().map(join -> flow.changes(join.input().name())).toList();
     boolean areLookupsStill = lookups.stream().allMatch(Changes.None.class::isInstance);
-    if (flow.fill(model).isNeeded() || own instanceof Changes.Everything || alsoTouched instanceof Changes.Everything || lookups.contains(Changes.EVERYTHING)) {
+    if (flow.fill(model).isNeeded()
+        || own instanceof Changes.Everything
+        || alsoTouched instanceof Changes.Everything
+        || lookups.contains(Changes.EVERYTHING)) {
       return Optional.of(whole(flow, shape, groupBy));
     }
     if (own instanceof Changes.None && alsoTouched instanceof Changes.None && areLookupsStill) {
       return Optional.empty();
     }
-    if (groupBy.isEmpty() || (!areLookupsStill && !Collections.disjoint(groupBy, shape.lookedUp()))) {
+    if (groupBy.isEmpty()
+        || (!areLookupsStill && !Collections.disjoint(groupBy, shape.lookedUp()))) {
       // What a row's group was before the lookup changed can no longer be worked out.
       return Optional.of(whole(flow, shape, groupBy));
     }
     Dialect dialect = flow.dialect();
-    Relation touched = flow.session().keep("touched", touchedGroups(flow, shape, groupBy, alsoTouched, areLookupsStill)).rows();
+    Relation touched =
+        flow.session()
+            .keep("touched", touchedGroups(flow, shape, groupBy, alsoTouched, areLookupsStill))
+            .rows();
     Scope scope = new Scope.Groups(touched, Match.of(flow.session(), touched, groupBy));
     Relation rows =
-        own instanceof Changes.Some some && areLookupsStill && alsoTouched instanceof Changes.None && shape.keepsKey(groupBy)
+        own instanceof Changes.Some some
+                && areLookupsStill
+                && alsoTouched instanceof Changes.None
+                && shape.keepsKey(groupBy)
             ? shape.apply(dialect, shape.from().visible(some.added()))
             : scope.within(dialect, shape.apply(dialect, shape.from().state()));
     Counted kept = flow.session().keep("intake", rows);
@@ -56,31 +68,58 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
   static Optional<Intake> keyless(Flow flow, String model, Shape shape, Table table) {
     String input = shape.from().name();
     if (takesDelivery(flow, model, shape, shape.from().key().isEmpty())) {
-      return flow.delivery(input, flow.fill(model)).map(delivery -> direct(flow, shape, withoutRepeats(flow, model, input, table, delivery)));
+      return flow.delivery(input, flow.fill(model))
+          .map(
+              delivery -> direct(flow, shape, withoutRepeats(flow, model, input, table, delivery)));
     }
-    boolean areLookupsStill = shape.lookups().stream().allMatch(join -> flow.changes(join.input().name()) instanceof Changes.None);
-    if (flow.changes(input) instanceof Changes.Some some && some.removed() == null && areLookupsStill && !flow.fill(model).isNeeded()) {
-      Counted rows = flow.session().keep("intake", shape.apply(flow.dialect(), shape.from().visible(some.added())));
+    boolean areLookupsStill =
+        shape.lookups().stream()
+            .allMatch(join -> flow.changes(join.input().name()) instanceof Changes.None);
+    if (flow.changes(input) instanceof Changes.Some some
+        && some.removed() == null
+        && areLookupsStill
+        && !flow.fill(model).isNeeded()) {
+      Counted rows =
+          flow.session()
+              .keep("intake", shape.apply(flow.dialect(), shape.from().visible(some.added())));
       return Optional.of(new Intake(rows, rows.rows(), Scope.NOTHING, DeleteGuard.NONE));
     }
     Optional<Intake> all = of(flow, model, shape, List.of(), Changes.NONE);
-    if (all.isPresent() && flow.marks(input).isPartial() && flow.session().count(table) > flow.session().count(shape.from().state()) && !flow.fill(model).mayMix()) {
+    if (all.isPresent()
+        && flow.marks(input).isPartial()
+        && flow.session().count(table) > flow.session().count(shape.from().state())
+        && !flow.fill(model).mayMix()) {
       throw Failure.ofProject(
           "INPUT_INCOMPLETE",
-          model + " has no key and must be computed again, but " + input + " no longer holds all of its rows. To drop those rows, run with --allow " + model + ". Nothing was changed.");
+          model
+              + " has no key and must be computed again, but "
+              + input
+              + " no longer holds all of its rows. To drop those rows, run with --allow "
+              + model
+              + ". Nothing was changed.");
     }
     return all;
   }
 
-  /** A table that took a source's rows directly does so once more in the run that first stages it. */
+  /**
+   * A table that took a source's rows directly does so once more in the run that first stages it.
+   */
   private static boolean takesDelivery(Flow flow, String model, Shape shape, boolean isRowForRow) {
-    return shape.from().table() == null || (isRowForRow && flow.isStagedInThisRun(shape.from().name()) && !flow.fill(model).isNew());
+    return shape.from().table() == null
+        || (isRowForRow
+            && flow.isStagedInThisRun(shape.from().name())
+            && !flow.fill(model).isNew());
   }
 
-  /** A keyless feed can refill a loaded table only if it still has every file; else it just adds. */
-  static Delivery withoutRepeats(Flow flow, String model, String source, Table table, Delivery delivery) {
+  /**
+   * A keyless feed can refill a loaded table only if it still has every file; else it just adds.
+   */
+  static Delivery withoutRepeats(
+      Flow flow, String model, String source, Table table, Delivery delivery) {
     Fill fill = flow.fill(model);
-    if (!fill.isNeeded() || delivery.scope() instanceof Scope.Everything || flow.isEmpty(model, table)) {
+    if (!fill.isNeeded()
+        || delivery.scope() instanceof Scope.Everything
+        || flow.isEmpty(model, table)) {
       return delivery;
     }
     fill.leaveBehind(flow, model, "the rows of earlier files");
@@ -96,21 +135,34 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
       if (flow.changes(from.name()) instanceof Changes.Some some) {
         known.add(Relations.project(some.both(), key));
       }
-      return new Intake(Counted.uncounted(rows), Relations.union(known), new Scope.Groups(Relations.union(known), Match.on(key)), DeleteGuard.NONE);
+      return new Intake(
+          Counted.uncounted(rows),
+          Relations.union(known),
+          new Scope.Groups(Relations.union(known), Match.on(key)),
+          DeleteGuard.NONE);
     }
     return new Intake(Counted.uncounted(rows), rows, Scope.EVERYTHING, DeleteGuard.NONE);
   }
 
   static Intake direct(Flow flow, Shape shape, Delivery delivery) {
     Relation rows = shape.apply(flow.dialect(), delivery.rows().rows());
-    Intake intake = new Intake(new Counted(rows, delivery.rows().count()), delivery.sent(), delivery.scope(), delivery.guard());
+    Intake intake =
+        new Intake(
+            new Counted(rows, delivery.rows().count()),
+            delivery.sent(),
+            delivery.scope(),
+            delivery.guard());
     return shape.where() == null ? intake : intake.narrowedTo(rows, shape.from().key());
   }
 
   /** Fewer rows; a stored row whose key was sent but is left out must then go. */
   Intake narrowedTo(Relation fewer, List<String> key) {
     boolean needsScope = scope instanceof Scope.Nothing && !key.isEmpty();
-    return new Intake(Counted.uncounted(fewer), sent, needsScope ? new Scope.Groups(sent, Match.on(key)) : scope, guard);
+    return new Intake(
+        Counted.uncounted(fewer),
+        sent,
+        needsScope ? new Scope.Groups(sent, Match.on(key)) : scope,
+        guard);
   }
 
   /** Counts the rows as read, and their lookup misses. */
@@ -119,22 +171,32 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
     shape.noteMisses(flow, model, rows.rows());
   }
 
-  private static Relation touchedGroups(Flow flow, Shape shape, List<String> groupBy, Changes alsoTouched, boolean areLookupsStill) {
+  private static Relation touchedGroups(
+      Flow flow, Shape shape, List<String> groupBy, Changes alsoTouched, boolean areLookupsStill) {
     Dialect dialect = flow.dialect();
     List<Relation> rows = new ArrayList<>();
     if (flow.changes(shape.from().name()) instanceof Changes.Some some) {
-      Relation shaped = shape.derive(dialect, shape.lookUp(shape.from().visible(some.both())), List.of());
+      Relation shaped =
+          shape.derive(dialect, shape.lookUp(shape.from().visible(some.both())), List.of());
       // The filter may have passed an old row under a lookup's old values.
       rows.add(areLookupsStill ? shape.filter(shaped) : shaped);
     }
     for (Shape.Join join : shape.lookups()) {
       if (flow.changes(join.input().name()) instanceof Changes.Some some) {
-        rows.add(shape.derive(dialect, Relations.where(shape.lookUp(shape.from().state()), Relations.exists(some.both(), join.condition("o"))), List.of()));
+        rows.add(
+            shape.derive(
+                dialect,
+                Relations.where(
+                    shape.lookUp(shape.from().state()),
+                    Relations.exists(some.both(), join.condition("o"))),
+                List.of()));
       }
     }
     if (alsoTouched instanceof Changes.Some some) {
       rows.add(some.both());
     }
-    return Relations.distinct(Relations.union(rows.stream().map(each -> Relations.project(each, groupBy)).toList()), groupBy);
+    return Relations.distinct(
+        Relations.union(rows.stream().map(each -> Relations.project(each, groupBy)).toList()),
+        groupBy);
   }
 }

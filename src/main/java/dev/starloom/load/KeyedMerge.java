@@ -1,12 +1,12 @@
 package dev.starloom.load;
 
-import java.util.List;
-import dev.starloom.engine.Relation;
-import dev.starloom.engine.Session;
 import static dev.starloom.engine.Sql.anyDiffers;
 
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Session;
 import dev.starloom.engine.Statement.Delete;
 import dev.starloom.engine.Statement.Update;
+import java.util.List;
 
 /**
  * Makes a table agree with new rows, one per key, writing only what differs.
@@ -24,13 +24,18 @@ record KeyedMerge(Flow flow, Destination into, Match key, List<String> updated) 
     }
     Session session = flow.session();
     List<String> values = Relations.minus(into.columns(), key.columns());
-    Difference difference = Difference.find(session, rows, into.table(), scope, key, into.columns(), anyDiffers("s", "t", values));
+    Difference difference =
+        Difference.find(
+            session, rows, into.table(), scope, key, into.columns(), anyDiffers("s", "t", values));
     if (difference.isEmpty()) {
       return Merged.NOTHING;
     }
     String sameKey = key.condition(flow.dialect(), "t", "s");
     boolean removesAny = difference.changed() + difference.gone() > 0;
-    Relation removed = into.isWatched() && removesAny ? session.keep("old", storedLike(difference.rows("not " + Difference.ADDED))).rows() : null;
+    Relation removed =
+        into.isWatched() && removesAny
+            ? session.keep("old", storedLike(difference.rows("not " + Difference.ADDED))).rows()
+            : null;
     if (difference.gone() > 0) {
       Relation gone = difference.rows(Difference.GONE);
       guard.check(flow, gone, into.table());
@@ -39,9 +44,14 @@ record KeyedMerge(Flow flow, Destination into, Match key, List<String> updated) 
     }
     long changed = 0;
     if (difference.changed() > 0 && !updated.isEmpty()) {
-      changed = session.execute(Update.copying(into.table(), updated, difference.rows(Difference.CHANGED), sameKey));
+      changed =
+          session.execute(
+              Update.copying(into.table(), updated, difference.rows(Difference.CHANGED), sameKey));
     }
-    flow.tally(into.owner()).note(difference.changed() - changed, "rows differ from the stored ones, which this style never changes");
+    flow.tally(into.owner())
+        .note(
+            difference.changed() - changed,
+            "rows differ from the stored ones, which this style never changes");
     if (difference.added() > 0) {
       into.insert(flow, difference.rows(Difference.ADDED));
     }
@@ -49,7 +59,9 @@ record KeyedMerge(Flow flow, Destination into, Match key, List<String> updated) 
     if (into.isWatched()) {
       Relation written = difference.rows("not " + Difference.GONE);
       boolean isAsStored = into.surrogateKey() == null && updated.equals(values);
-      changes = new Changes.Some(isAsStored ? written : session.keep("new", storedLike(written)).rows(), removed);
+      changes =
+          new Changes.Some(
+              isAsStored ? written : session.keep("new", storedLike(written)).rows(), removed);
     }
     return new Merged(difference.added(), changed, difference.gone(), changes);
   }

@@ -1,12 +1,12 @@
 package dev.starloom.load;
 
-import dev.starloom.engine.Counted;
-import org.jspecify.annotations.Nullable;
-import dev.starloom.engine.Relation;
-import dev.starloom.engine.Session;
 import static dev.starloom.engine.Sql.literal;
 
+import dev.starloom.engine.Counted;
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Session;
 import dev.starloom.engine.Statement.Delete;
+import org.jspecify.annotations.Nullable;
 
 /** Makes a table without a key agree with new rows, where every copy of a row counts. */
 record KeylessMerge(Flow flow, Destination into) {

@@ -1,10 +1,10 @@
 package dev.starloom.load;
 
+import dev.starloom.engine.Table;
 import dev.starloom.project.Column;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import dev.starloom.engine.Table;
 
 /**
  * What a target stores, in enough detail to tell how a later description differs.

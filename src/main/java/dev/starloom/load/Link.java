@@ -1,14 +1,15 @@
 package dev.starloom.load;
 
-import dev.starloom.project.ColumnType;
-import dev.starloom.engine.Dialect;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.starloom.engine.Relation;
-import static dev.starloom.engine.Sql.quote;
-import static dev.starloom.engine.Sql.and;
-import static java.util.stream.Collectors.joining;
 import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.and;
+import static dev.starloom.engine.Sql.quote;
+import static java.util.stream.Collectors.joining;
+
+import dev.starloom.engine.Dialect;
+import dev.starloom.engine.Relation;
+import dev.starloom.project.ColumnType;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * A resolved reference.
@@ -25,7 +26,11 @@ public record Link(String role, Referable dimension, List<String> by, List<Colum
 
   /** The stored column; {@code inputs} are the fields that its value depends on. */
   public Field field(List<Field> inputs) {
-    return new Field(column(), dimension.surrogateKeyType(), "", Fingerprint.of(inputs.stream().map(Field::logic).toList()) + POINTS_AT + dimension.name());
+    return new Field(
+        column(),
+        dimension.surrogateKeyType(),
+        "",
+        Fingerprint.of(inputs.stream().map(Field::logic).toList()) + POINTS_AT + dimension.name());
   }
 
   /** SQL for the dimension's key values, in its types, from a row with this alias. */
@@ -34,7 +39,9 @@ public record Link(String role, Referable dimension, List<String> by, List<Colum
         .mapToObj(
             i -> {
               ColumnType wanted = dimension.key().get(i).type();
-              return wanted.equals(byTypes.get(i)) ? quote(alias, by.get(i)) : dialect.cast(quote(alias, by.get(i)), wanted);
+              return wanted.equals(byTypes.get(i))
+                  ? quote(alias, by.get(i))
+                  : dialect.cast(quote(alias, by.get(i)), wanted);
             })
         .toList();
   }
@@ -42,13 +49,22 @@ public record Link(String role, Referable dimension, List<String> by, List<Colum
   /** SQL that pairs a row with its member's versions. */
   String pairs(Dialect dialect, String rowAlias, String dimensionAlias) {
     List<String> values = values(dialect, rowAlias);
-    return and(IntStream.range(0, by.size()).mapToObj(i -> values.get(i) + " = " + quote(dimensionAlias, dimension.key().get(i).name())).toList());
+    return and(
+        IntStream.range(0, by.size())
+            .mapToObj(
+                i -> values.get(i) + " = " + quote(dimensionAlias, dimension.key().get(i).name()))
+            .toList());
   }
 
   /** The members that rows refer to, under the dimension's column names. */
   Relation membersIn(Dialect dialect, Relation rows) {
     List<String> values = values(dialect, "m");
-    return query("select %s from %s as m", IntStream.range(0, by.size()).mapToObj(i -> values.get(i) + " as " + quote(dimension.key().get(i).name())).collect(joining(", ")), rows);
+    return query(
+        "select %s from %s as m",
+        IntStream.range(0, by.size())
+            .mapToObj(i -> values.get(i) + " as " + quote(dimension.key().get(i).name()))
+            .collect(joining(", ")),
+        rows);
   }
 
   boolean isVersioned() {

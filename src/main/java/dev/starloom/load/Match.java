@@ -1,13 +1,14 @@
 package dev.starloom.load;
 
+import static dev.starloom.engine.Sql.and;
+import static dev.starloom.engine.Sql.anyNull;
+import static dev.starloom.engine.Sql.equalOn;
+import static dev.starloom.engine.Sql.quote;
+
 import dev.starloom.engine.Dialect;
-import java.util.List;
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Session;
-import static dev.starloom.engine.Sql.quote;
-import static dev.starloom.engine.Sql.and;
-import static dev.starloom.engine.Sql.equalOn;
-import static dev.starloom.engine.Sql.anyNull;
+import java.util.List;
 
 /**
  * How rows are paired by some columns.
@@ -21,10 +22,16 @@ public record Match(List<String> columns, boolean hasNulls) {
 
   /** Looks at the rows to find out whether NULLs need care. */
   public static Match of(Session session, Relation rows, List<String> columns) {
-    return new Match(columns, session.first(Relations.where(rows, anyNull("r", columns))).isPresent());
+    return new Match(
+        columns, session.first(Relations.where(rows, anyNull("r", columns))).isPresent());
   }
 
   public String condition(Dialect dialect, String left, String right) {
-    return hasNulls ? and(columns.stream().map(column -> dialect.sameValue(quote(left, column), quote(right, column))).toList()) : equalOn(left, right, columns);
+    return hasNulls
+        ? and(
+            columns.stream()
+                .map(column -> dialect.sameValue(quote(left, column), quote(right, column)))
+                .toList())
+        : equalOn(left, right, columns);
   }
 }

@@ -1,12 +1,13 @@
 package dev.starloom.load;
 
-import java.time.LocalDateTime;
 import dev.starloom.engine.Relation;
+import java.time.LocalDateTime;
 
 /**
  * The spans of time in which a member's version is now another than before.
  *
- * @param rows the member's key, {@link #OLD_KEY}, {@link #NEW_KEY}, and the span as a version has it
+ * @param rows the member's key, {@link #OLD_KEY}, {@link #NEW_KEY}, and the span as a version has
+ *     it
  * @param earliest where the first span starts
  */
 record Moves(Relation rows, LocalDateTime earliest) {

@@ -8,4 +8,9 @@ import java.time.LocalDateTime;
  * @param time the run's wall time in the project's zone
  * @param isRepeat whether the last run had the same time, and is being corrected
  */
-public record Occasion(long runId, LocalDateTime time, boolean isRepeat, boolean allowsDeletes, boolean dropsExpired) {}
+public record Occasion(
+    long runId,
+    LocalDateTime time,
+    boolean isRepeat,
+    boolean allowsDeletes,
+    boolean dropsExpired) {}

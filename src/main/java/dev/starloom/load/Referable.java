@@ -1,16 +1,17 @@
 package dev.starloom.load;
 
+import dev.starloom.engine.Dialect;
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Table;
 import dev.starloom.project.Column;
 import dev.starloom.project.ColumnType;
-import dev.starloom.engine.Dialect;
 import dev.starloom.project.Dimension;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.starloom.engine.Relation;
-import dev.starloom.engine.Table;
 
 /** A dimension of any kind: a table that others point at by surrogate key. */
-public sealed interface Referable extends Target permits DimensionTarget, CalendarTarget, JunkTarget {
+public sealed interface Referable extends Target
+    permits DimensionTarget, CalendarTarget, JunkTarget {
   /** The columns that a reference's {@code by} must match. */
   List<Column> key();
 

@@ -1,18 +1,18 @@
 package dev.starloom.load;
 
-import java.util.ArrayList;
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.literal;
+import static dev.starloom.engine.Sql.quote;
+import static java.util.stream.Collectors.joining;
+
 import dev.starloom.engine.Dialect;
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Session;
+import dev.starloom.engine.Statement.Update;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.starloom.engine.Relation;
-import dev.starloom.engine.Session;
-import static dev.starloom.engine.Sql.quote;
-import static dev.starloom.engine.Sql.literal;
-import static java.util.stream.Collectors.joining;
-import static dev.starloom.engine.Query.query;
-
-import dev.starloom.engine.Statement.Update;
 
 /**
  * Gives rows their surrogate keys, and keeps stored ones right as history changes.
@@ -28,15 +28,23 @@ record References(Flow flow, List<Link> links, @Nullable String time) {
   /** These columns of the rows, then each link's key. */
   Relation resolve(Relation rows, List<String> columns) {
     Dialect dialect = flow.dialect();
-    List<String> selected = new ArrayList<>(columns.stream().map(column -> quote("r", column)).toList());
+    List<String> selected =
+        new ArrayList<>(columns.stream().map(column -> quote("r", column)).toList());
     StringBuilder joins = new StringBuilder();
     for (int i = 0; i < links.size(); i++) {
       Link link = links.get(i);
-      Referable.Pointer pointer = link.dimension().pointer(dialect, "d" + i, link.values(dialect, "r"), time == null ? null : "r.__when");
-      selected.add("coalesce(" + pointer.key() + ", " + Versions.UNKNOWN + ") as " + quote(link.column()));
+      Referable.Pointer pointer =
+          link.dimension()
+              .pointer(
+                  dialect, "d" + i, link.values(dialect, "r"), time == null ? null : "r.__when");
+      selected.add(
+          "coalesce(" + pointer.key() + ", " + Versions.UNKNOWN + ") as " + quote(link.column()));
       joins.append(pointer.join());
     }
-    Relation timed = time == null || links.stream().noneMatch(Link::isVersioned) ? rows : query("select *, %s as __when from %s as w", timeOf("w"), rows);
+    Relation timed =
+        time == null || links.stream().noneMatch(Link::isVersioned)
+            ? rows
+            : query("select *, %s as __when from %s as w", timeOf("w"), rows);
     return query("select %s\nfrom %s as r%s", String.join(", ", selected), timed, joins);
   }
 
@@ -48,21 +56,55 @@ record References(Flow flow, List<Link> links, @Nullable String time) {
   }
 
   private void repoint(Destination stored, Link link, Moves moves) {
-    String condition = quote("t", link.column()) + " = s." + Moves.OLD_KEY + " and " + Versions.holdsAt("s", timeOf("t"));
+    String condition =
+        quote("t", link.column())
+            + " = s."
+            + Moves.OLD_KEY
+            + " and "
+            + Versions.holdsAt("s", timeOf("t"));
     if (time != null && moves.earliest().isAfter(Versions.FIRST_MOMENT)) {
       // Stated outright, so that the engine can skip all the older rows.
-      condition += " and (" + quote("t", time) + " >= " + literal(moves.earliest()) + " or " + quote("t", time) + " is null)";
+      condition +=
+          " and ("
+              + quote("t", time)
+              + " >= "
+              + literal(moves.earliest())
+              + " or "
+              + quote("t", time)
+              + " is null)";
     }
     Session session = flow.session();
     Changes changes = Changes.EVERYTHING;
     if (stored.isWatched()) {
-      Relation moved = session.keep("moved", query("select t.*, s.%s from %s as t join %s as s on %s", Moves.NEW_KEY, stored.table(), moves.rows(), condition)).rows();
-      String after = stored.storedColumns().stream().map(column -> (column.equals(link.column()) ? Moves.NEW_KEY + " as " : "") + quote(column)).collect(joining(", "));
-      changes = new Changes.Some(query("select %s from %s as m", after, moved), Relations.project(moved, stored.storedColumns()));
+      Relation moved =
+          session
+              .keep(
+                  "moved",
+                  query(
+                      "select t.*, s.%s from %s as t join %s as s on %s",
+                      Moves.NEW_KEY, stored.table(), moves.rows(), condition))
+              .rows();
+      String after =
+          stored.storedColumns().stream()
+              .map(
+                  column ->
+                      (column.equals(link.column()) ? Moves.NEW_KEY + " as " : "") + quote(column))
+              .collect(joining(", "));
+      changes =
+          new Changes.Some(
+              query("select %s from %s as m", after, moved),
+              Relations.project(moved, stored.storedColumns()));
     }
-    long count = session.execute(new Update(stored.table(), Map.of(link.column(), "s." + Moves.NEW_KEY), moves.rows(), condition));
+    long count =
+        session.execute(
+            new Update(
+                stored.table(),
+                Map.of(link.column(), "s." + Moves.NEW_KEY),
+                moves.rows(),
+                condition));
     if (count > 0) {
-      flow.tally(stored.owner()).note(count, "rows re-pointed to another version of " + link.dimension().name());
+      flow.tally(stored.owner())
+          .note(count, "rows re-pointed to another version of " + link.dimension().name());
       flow.handOn(stored.owner(), changes);
     }
   }

@@ -1,14 +1,15 @@
 package dev.starloom.load;
 
-import java.util.Collection;
-import java.util.List;
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.equalOn;
+import static dev.starloom.engine.Sql.names;
+import static java.util.stream.Collectors.joining;
+
 import dev.starloom.engine.Query;
 import dev.starloom.engine.Relation;
+import java.util.Collection;
+import java.util.List;
 import java.util.stream.Stream;
-import static dev.starloom.engine.Sql.names;
-import static dev.starloom.engine.Sql.equalOn;
-import static java.util.stream.Collectors.joining;
-import static dev.starloom.engine.Query.query;
 
 /** The relational operators that loads are composed of. */
 public final class Relations {
@@ -29,7 +30,12 @@ public final class Relations {
 
   /** Keeps copies. The parts must have the same columns in the same order. */
   public static Relation union(List<Relation> parts) {
-    return parts.size() == 1 ? parts.get(0) : new Query(parts.stream().map(part -> "select * from " + part + " as u").collect(joining("\nunion all ")));
+    return parts.size() == 1
+        ? parts.get(0)
+        : new Query(
+            parts.stream()
+                .map(part -> "select * from " + part + " as u")
+                .collect(joining("\nunion all ")));
   }
 
   /** Counts copies. */

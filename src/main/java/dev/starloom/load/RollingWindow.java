@@ -1,12 +1,13 @@
 package dev.starloom.load;
 
-import dev.starloom.project.Fact;
-import java.time.LocalDate;
+import static dev.starloom.engine.Sql.literal;
+import static dev.starloom.engine.Sql.quote;
+import static java.util.Objects.requireNonNull;
+
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Statement;
-import static dev.starloom.engine.Sql.quote;
-import static dev.starloom.engine.Sql.literal;
-import static java.util.Objects.requireNonNull;
+import dev.starloom.project.Fact;
+import java.time.LocalDate;
 
 /** Keeps a rolling fact to its latest periods. It does nothing to a fact without a window. */
 record RollingWindow(Flow flow, FactTarget target) {
@@ -16,15 +17,27 @@ record RollingWindow(Flow flow, FactTarget target) {
       return;
     }
     String name = target.name();
-    LocalDate start = window.period().plus(window.period().startOf(flow.occasion().time().toLocalDate()), 1L - window.keep());
+    LocalDate start =
+        window
+            .period()
+            .plus(
+                window.period().startOf(flow.occasion().time().toLocalDate()), 1L - window.keep());
     Destination stored = target.destination(flow);
     Relation expired = Relations.where(stored.stored(), isBefore(start));
     if (!window.drop() && !flow.occasion().dropsExpired()) {
-      flow.tally(name).note(flow.session().count(expired), "rows are older than the window; run --drop-expired drops them");
+      flow.tally(name)
+          .note(
+              flow.session().count(expired),
+              "rows are older than the window; run --drop-expired drops them");
       return;
     }
     flow.keepFrom(name, start);
-    Changes changes = stored.isWatched() ? new Changes.Some(Relations.where(stored.stored(), "false"), flow.session().keep("expired", expired).rows()) : Changes.EVERYTHING;
+    Changes changes =
+        stored.isWatched()
+            ? new Changes.Some(
+                Relations.where(stored.stored(), "false"),
+                flow.session().keep("expired", expired).rows())
+            : Changes.EVERYTHING;
     long dropped = flow.session().execute(new Statement.Delete(target.table(), isBefore(start)));
     if (dropped > 0) {
       new Merged(0, 0, dropped, changes).report(flow, name);
@@ -38,8 +51,12 @@ record RollingWindow(Flow flow, FactTarget target) {
       return intake;
     }
     Relation rows = intake.rows().rows();
-    flow.tally(target.name()).note(flow.session().count(Relations.where(rows, isBefore(start))), "rows are from before " + start + ", where the window starts, and were left out");
-    return intake.narrowedTo(Relations.where(rows, "(" + isBefore(start) + ") is not true"), target.fact().key());
+    flow.tally(target.name())
+        .note(
+            flow.session().count(Relations.where(rows, isBefore(start))),
+            "rows are from before " + start + ", where the window starts, and were left out");
+    return intake.narrowedTo(
+        Relations.where(rows, "(" + isBefore(start) + ") is not true"), target.fact().key());
   }
 
   private String isBefore(LocalDate start) {

@@ -1,10 +1,11 @@
 package dev.starloom.load;
 
+import static dev.starloom.engine.Sql.equalOn;
+
 import dev.starloom.engine.Dialect;
+import dev.starloom.engine.Relation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.starloom.engine.Relation;
-import static dev.starloom.engine.Sql.equalOn;
 
 /** The stored rows that a set of new rows stands in for: those it lacks are gone. */
 public sealed interface Scope {
@@ -27,7 +28,9 @@ public sealed interface Scope {
     }
     if (this instanceof Everything all) {
       Relation spared = all.spared();
-      return spared == null ? "true" : "not " + Relations.exists(spared, equalOn(alias, "o", all.key()));
+      return spared == null
+          ? "true"
+          : "not " + Relations.exists(spared, equalOn(alias, "o", all.key()));
     }
     return "false";
   }

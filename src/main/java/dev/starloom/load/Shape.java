@@ -1,22 +1,23 @@
 package dev.starloom.load;
 
-import java.util.ArrayList;
-import dev.starloom.project.Column;
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.and;
+import static dev.starloom.engine.Sql.names;
+import static dev.starloom.engine.Sql.noneNull;
+import static dev.starloom.engine.Sql.quote;
+import static java.util.stream.Collectors.joining;
+
 import dev.starloom.engine.Dialect;
-import java.util.stream.IntStream;
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Sql;
+import dev.starloom.project.Column;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.starloom.engine.Relation;
 import java.util.Set;
-import dev.starloom.engine.Sql;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static dev.starloom.engine.Sql.quote;
-import static dev.starloom.engine.Sql.names;
-import static dev.starloom.engine.Sql.and;
-import static dev.starloom.engine.Sql.noneNull;
-import static java.util.stream.Collectors.joining;
-import static dev.starloom.engine.Query.query;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a model's rows are made from its input: lookups, then derived columns, then a filter.
@@ -24,24 +25,42 @@ import static dev.starloom.engine.Query.query;
  * @param fields every column that results
  * @param lookedUp the columns that depend on a lookup
  */
-public record Shape(Input from, List<Join> lookups, List<Derived> derived, @Nullable String where, List<Field> fields, Set<String> lookedUp, Map<String, String> checks) {
+public record Shape(
+    Input from,
+    List<Join> lookups,
+    List<Derived> derived,
+    @Nullable String where,
+    List<Field> fields,
+    Set<String> lookedUp,
+    Map<String, String> checks) {
   /**
    * A lookup.
    *
    * @param by SQL for the values of the input's key, over alias {@code r}
    * @param take each new column's name, with its name in the input
    */
-  public record Join(Input input, List<String> byColumns, List<String> by, Map<String, String> take) {
+  public record Join(
+      Input input, List<String> byColumns, List<String> by, Map<String, String> take) {
     String condition(String alias) {
-      return and(IntStream.range(0, by.size()).mapToObj(i -> by.get(i) + " = " + quote(alias, input.key().get(i))).toList());
+      return and(
+          IntStream.range(0, by.size())
+              .mapToObj(i -> by.get(i) + " = " + quote(alias, input.key().get(i)))
+              .toList());
     }
 
     /** Adds the taken columns from {@code other}, alias {@code l}, and notes a miss. */
     Relation onto(Relation rows, Relation other, String condition, String missColumn) {
       return query(
           "select r.*, %s, %s is null and %s as %s\nfrom %s as r left join %s as l on %s",
-          take.entrySet().stream().map(each -> quote("l", each.getValue()) + " as " + quote(each.getKey())).collect(joining(", ")),
-          quote("l", input.key().get(0)), noneNull("r", byColumns), missColumn, rows, other, condition);
+          take.entrySet().stream()
+              .map(each -> quote("l", each.getValue()) + " as " + quote(each.getKey()))
+              .collect(joining(", ")),
+          quote("l", input.key().get(0)),
+          noneNull("r", byColumns),
+          missColumn,
+          rows,
+          other,
+          condition);
     }
   }
 
@@ -53,7 +72,9 @@ public record Shape(Input from, List<Join> lookups, List<Derived> derived, @Null
   }
 
   public List<String> inputs() {
-    return Stream.concat(Stream.of(from.name()), lookups.stream().map(join -> join.input().name())).distinct().toList();
+    return Stream.concat(Stream.of(from.name()), lookups.stream().map(join -> join.input().name()))
+        .distinct()
+        .toList();
   }
 
   /** A fingerprint of what decides which rows there are. */
@@ -84,19 +105,29 @@ public record Shape(Input from, List<Join> lookups, List<Derived> derived, @Null
     for (Derived each : derived) {
       String name = each.column().name();
       String others = known.remove(name) ? names(known) : "*";
-      rows = query("select %s%s as %s from %s as %s", others.isEmpty() ? "" : others + ", ", dialect.cast(Sql.enclosed(each.sql()), each.column().type()), quote(name), rows, quote(from.name()));
+      rows =
+          query(
+              "select %s%s as %s from %s as %s",
+              others.isEmpty() ? "" : others + ", ",
+              dialect.cast(Sql.enclosed(each.sql()), each.column().type()),
+              quote(name),
+              rows,
+              quote(from.name()));
       known.add(name);
     }
     return rows;
   }
 
   Relation filter(Relation rows) {
-    return where == null ? rows : query("select * from %s as %s where %s", rows, quote(from.name()), Sql.enclosed(where));
+    return where == null
+        ? rows
+        : query("select * from %s as %s where %s", rows, quote(from.name()), Sql.enclosed(where));
   }
 
   /** Whether a column comes from the input as it is. */
   public boolean passesThrough(String column) {
-    return Field.find(from.fields(), column).isPresent() && derived.stream().noneMatch(each -> each.column().name().equals(column));
+    return Field.find(from.fields(), column).isPresent()
+        && derived.stream().noneMatch(each -> each.column().name().equals(column));
   }
 
   /** Whether rows with these key columns are the input's own rows, one for one. */
@@ -107,9 +138,13 @@ public record Shape(Input from, List<Join> lookups, List<Derived> derived, @Null
   /** Counts lookup misses among shaped rows. */
   void noteMisses(Flow flow, String model, Relation rows) {
     if (!lookups.isEmpty()) {
-      List<Long> misses = flow.session().counts(rows, IntStream.range(0, lookups.size()).mapToObj(Shape::missColumn).toList());
+      List<Long> misses =
+          flow.session()
+              .counts(
+                  rows, IntStream.range(0, lookups.size()).mapToObj(Shape::missColumn).toList());
       for (int i = 0; i < lookups.size(); i++) {
-        flow.tally(model).note(misses.get(i), "rows found no match in " + lookups.get(i).input().name());
+        flow.tally(model)
+            .note(misses.get(i), "rows found no match in " + lookups.get(i).input().name());
       }
     }
   }

@@ -1,21 +1,22 @@
 package dev.starloom.load;
 
-import dev.starloom.project.Aggregate;
-import java.util.ArrayList;
-import dev.starloom.project.ColumnType;
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.literal;
+import static dev.starloom.engine.Sql.names;
+import static dev.starloom.engine.Sql.quote;
+
 import dev.starloom.engine.Counted;
 import dev.starloom.engine.Dialect;
+import dev.starloom.engine.Relation;
+import dev.starloom.project.Aggregate;
+import dev.starloom.project.ColumnType;
 import dev.starloom.project.Fact;
 import dev.starloom.project.Failure;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.starloom.engine.Relation;
-import static dev.starloom.engine.Sql.quote;
-import static dev.starloom.engine.Sql.names;
-import static dev.starloom.engine.Sql.literal;
-import static dev.starloom.engine.Query.query;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a periodic or accumulating fact sums its input up, one row per group.
@@ -23,7 +24,11 @@ import static dev.starloom.engine.Query.query;
  * @param time the input's column that {@code first} and {@code last} go by
  * @param lags columns for the time between two of the summaries
  */
-public record Snapshot(List<String> grain, @Nullable String time, List<Summary> summaries, Map<String, Fact.Lag> lags) {
+public record Snapshot(
+    List<String> grain,
+    @Nullable String time,
+    List<Summary> summaries,
+    Map<String, Fact.Lag> lags) {
   private static final String TIED = "__tied";
 
   /**
@@ -31,7 +36,8 @@ public record Snapshot(List<String> grain, @Nullable String time, List<Summary> 
    *
    * @param argument SQL over an input row; NULL leaves the row out
    */
-  public record Summary(Field field, Aggregate.Kind kind, String argument, ColumnType argumentType) {
+  public record Summary(
+      Field field, Aggregate.Kind kind, String argument, ColumnType argumentType) {
     boolean goesByTime() {
       return kind == Aggregate.Kind.FIRST || kind == Aggregate.Kind.LAST;
     }
@@ -47,7 +53,11 @@ public record Snapshot(List<String> grain, @Nullable String time, List<Summary> 
         if (argument instanceof ColumnType.Decimal decimal) {
           yield new ColumnType.Decimal(ColumnType.Decimal.MAX_PRECISION, decimal.scale());
         }
-        yield argument.equals(ColumnType.INT) ? ColumnType.BIGINT : argument.equals(ColumnType.BIGINT) ? new ColumnType.Decimal(ColumnType.Decimal.MAX_PRECISION, 0) : argument;
+        yield argument.equals(ColumnType.INT)
+            ? ColumnType.BIGINT
+            : argument.equals(ColumnType.BIGINT)
+                ? new ColumnType.Decimal(ColumnType.Decimal.MAX_PRECISION, 0)
+                : argument;
       }
     };
   }
@@ -66,18 +76,47 @@ public record Snapshot(List<String> grain, @Nullable String time, List<Summary> 
       if (summary.goesByTime()) {
         boolean isLast = summary.kind() == Aggregate.Kind.LAST;
         // A row without a time counts only where no row has one.
-        String when = "coalesce(" + (time == null ? "" : dialect.cast(quote(time), ColumnType.TIMESTAMP) + ", ") + (isLast ? Versions.BEGINNING : Versions.END) + ")";
+        String when =
+            "coalesce("
+                + (time == null ? "" : dialect.cast(quote(time), ColumnType.TIMESTAMP) + ", ")
+                + (isLast ? Versions.BEGINNING : Versions.END)
+                + ")";
         arguments.add(when + " as __time_" + i);
-        bounds.add((isLast ? "max" : "min") + "(case when " + value + " is not null then __time_" + i + " end) as __bound_" + i);
+        bounds.add(
+            (isLast ? "max" : "min")
+                + "(case when "
+                + value
+                + " is not null then __time_"
+                + i
+                + " end) as __bound_"
+                + i);
         value = "case when __time_" + i + " = __bound_" + i + " then " + value + " end";
-        ties.append(" when ").append(extreme(dialect, "min", value, summary.argumentType())).append(" <> ").append(extreme(dialect, "max", value, summary.argumentType())).append(" then ").append(literal(summary.field().name()));
+        ties.append(" when ")
+            .append(extreme(dialect, "min", value, summary.argumentType()))
+            .append(" <> ")
+            .append(extreme(dialect, "max", value, summary.argumentType()))
+            .append(" then ")
+            .append(literal(summary.field().name()));
       }
-      results.add(dialect.cast(aggregate(dialect, summary, value), summary.field().type()) + " as " + quote(summary.field().name()));
+      results.add(
+          dialect.cast(aggregate(dialect, summary, value), summary.field().type())
+              + " as "
+              + quote(summary.field().name()));
     }
     Relation prepared = query("select %s from %s as r", String.join(", ", arguments), rows);
     String withBounds =
-        bounds.size() == 1 ? "" : "\njoin " + query("select %s from %s as b group by %s", String.join(", ", bounds), prepared, names(grain)) + " as b on " + new Match(grain, true).condition(dialect, "r", "b");
-    Relation grouped = query("select %s, %s end as %s\nfrom %s as r%s\ngroup by %s", String.join(", ", results), ties, TIED, prepared, withBounds, names("r", grain));
+        bounds.size() == 1
+            ? ""
+            : "\njoin "
+                + query(
+                    "select %s from %s as b group by %s",
+                    String.join(", ", bounds), prepared, names(grain))
+                + " as b on "
+                + new Match(grain, true).condition(dialect, "r", "b");
+    Relation grouped =
+        query(
+            "select %s, %s end as %s\nfrom %s as r%s\ngroup by %s",
+            String.join(", ", results), ties, TIED, prepared, withBounds, names("r", grain));
     Counted groups = flow.session().keep("groups", withLags(dialect, grouped));
     if (bounds.size() > 1) {
       refuseTies(flow, model, groups.rows());
@@ -87,12 +126,23 @@ public record Snapshot(List<String> grain, @Nullable String time, List<Summary> 
 
   private void refuseTies(Flow flow, String model, Relation groups) {
     flow.session()
-        .first(query("select %s, %s from %s as g where %s is not null", names(grain), TIED, groups, TIED))
+        .first(
+            query(
+                "select %s, %s from %s as g where %s is not null",
+                names(grain), TIED, groups, TIED))
         .ifPresent(
             row -> {
               throw Failure.ofWork(
                   "TIE",
-                  model + " cannot choose " + row.text(grain.size()) + " for " + row.describe(grain) + ": there is a tie, as rows " + (time == null ? "of the group" : "with the same " + time) + " have different values. Use a finer time or key, or sum the input up first.");
+                  model
+                      + " cannot choose "
+                      + row.text(grain.size())
+                      + " for "
+                      + row.describe(grain)
+                      + ": there is a tie, as rows "
+                      + (time == null ? "of the group" : "with the same " + time)
+                      + " have different values. Use a finer time or key, or sum the input up"
+                      + " first.");
             });
   }
 
@@ -102,7 +152,11 @@ public record Snapshot(List<String> grain, @Nullable String time, List<Summary> 
       case COUNT -> "count(" + value + ")";
       case COUNT_IF -> "count(case when " + value + " then 1 end)";
       case COUNT_DISTINCT -> "count(distinct " + value + ")";
-      case AVG -> dialect.cast("sum(" + value + ")", ColumnType.DOUBLE) + " / nullif(count(" + value + "), 0)";
+      case AVG ->
+          dialect.cast("sum(" + value + ")", ColumnType.DOUBLE)
+              + " / nullif(count("
+              + value
+              + "), 0)";
       case MIN -> extreme(dialect, "min", value, summary.argumentType());
       case MAX, FIRST, LAST -> extreme(dialect, "max", value, summary.argumentType());
     };
@@ -112,7 +166,10 @@ public record Snapshot(List<String> grain, @Nullable String time, List<Summary> 
     if (type.equals(ColumnType.BOOLEAN)) {
       return "(" + function + "(" + dialect.cast(value, ColumnType.INT) + ") = 1)";
     }
-    return function + "(" + (type.equals(ColumnType.TEXT) ? dialect.inCodePointOrder("(" + value + ")") : value) + ")";
+    return function
+        + "("
+        + (type.equals(ColumnType.TEXT) ? dialect.inCodePointOrder("(" + value + ")") : value)
+        + ")";
   }
 
   private Relation withLags(Dialect dialect, Relation groups) {
@@ -128,7 +185,11 @@ public record Snapshot(List<String> grain, @Nullable String time, List<Summary> 
                 case MINUTES -> "trunc(" + dialect.secondsBetween(from, to) + " / 60)";
                 case SECONDS -> "trunc(" + dialect.secondsBetween(from, to) + ")";
               };
-          selected.append(", ").append(dialect.cast(length, ColumnType.BIGINT)).append(" as ").append(quote(name));
+          selected
+              .append(", ")
+              .append(dialect.cast(length, ColumnType.BIGINT))
+              .append(" as ")
+              .append(quote(name));
         });
     return query("select %s from %s as g", selected, groups);
   }

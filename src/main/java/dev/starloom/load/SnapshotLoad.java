@@ -1,15 +1,18 @@
 package dev.starloom.load;
 
+import dev.starloom.engine.Relation;
 import dev.starloom.project.Fact;
 import java.util.List;
-import dev.starloom.engine.Relation;
 
 /** Loads a periodic or accumulating fact by recomputing the groups that its input touched. */
 record SnapshotLoad(Flow flow, FactTarget target, Snapshot snapshot) {
   void load() {
     Fact.Carry carry = target.fact().carry();
     // A carried balance reaches into later periods, so all of an entity's periods are one group.
-    List<String> groupBy = carry == null ? snapshot.grain() : Relations.minus(snapshot.grain(), List.of(carry.period()));
+    List<String> groupBy =
+        carry == null
+            ? snapshot.grain()
+            : Relations.minus(snapshot.grain(), List.of(carry.period()));
     Intake.of(flow, target.name(), target.shape(), groupBy, Changes.NONE).ifPresent(this::merge);
   }
 
@@ -21,13 +24,18 @@ record SnapshotLoad(Flow flow, FactTarget target, Snapshot snapshot) {
     References references = target.references(flow);
     references.admit(rows);
     new KeyedMerge(flow, target.destination(flow), Match.of(flow.session(), rows, snapshot.grain()))
-        .merge(references.resolve(rows, Field.namesOf(target.values())), intake.scope(), DeleteGuard.NONE)
+        .merge(
+            references.resolve(rows, Field.namesOf(target.values())),
+            intake.scope(),
+            DeleteGuard.NONE)
         .report(flow, name);
   }
 
   Relation rowsOf(Intake intake) {
     Relation groups = snapshot.summarize(flow, target.name(), intake.rows().rows()).rows();
     Fact.Carry carry = target.fact().carry();
-    return carry == null ? groups : new Carrying(flow, target, snapshot, carry).fill(groups, intake.scope());
+    return carry == null
+        ? groups
+        : new Carrying(flow, target, snapshot, carry).fill(groups, intake.scope());
   }
 }

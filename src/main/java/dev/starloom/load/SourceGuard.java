@@ -1,8 +1,9 @@
 package dev.starloom.load;
 
-import dev.starloom.project.Failure;
-import dev.starloom.engine.Relation;
 import static dev.starloom.engine.Query.query;
+
+import dev.starloom.engine.Relation;
+import dev.starloom.project.Failure;
 
 /** The guard for rows that a full read of a source no longer has. */
 record SourceGuard(SourceTarget target, Arrival arrival) implements DeleteGuard {
@@ -14,13 +15,18 @@ record SourceGuard(SourceTarget target, Arrival arrival) implements DeleteGuard 
     // Rows that a delete event or a filter removes were mentioned, so they are no surprise.
     Relation missing = Relations.notMatching(gone, arrival.rows().rows(), target.source().key());
     flow.session()
-        .first(query("select (select count(*) from %s as m), (select count(*) from %s as s)", missing, stored))
+        .first(
+            query(
+                "select (select count(*) from %s as m), (select count(*) from %s as s)",
+                missing, stored))
         .ifPresent(counts -> judge(flow, counts.number(0), counts.number(0), counts.number(1)));
   }
 
   @Override
   public void checkKeyless(Flow flow, long gone, long added, Relation stored) {
-    flow.session().first(query("select count(*) from %s as s", stored)).ifPresent(count -> judge(flow, gone, gone - added, count.number(0)));
+    flow.session()
+        .first(query("select count(*) from %s as s", stored))
+        .ifPresent(count -> judge(flow, gone, gone - added, count.number(0)));
   }
 
   @Override
@@ -30,16 +36,34 @@ record SourceGuard(SourceTarget target, Arrival arrival) implements DeleteGuard 
 
   private void judge(Flow flow, long missing, long lost, long stored) {
     String name = target.name();
-    boolean isTooMany = lost > 0 && !flow.occasion().allowsDeletes() && (lost >= stored || (lost > MOST_ROWS && lost * 100 > stored * MOST_PERCENT));
+    boolean isTooMany =
+        lost > 0
+            && !flow.occasion().allowsDeletes()
+            && (lost >= stored || (lost > MOST_ROWS && lost * 100 > stored * MOST_PERCENT));
     if (missing > 0 && target.feedsFact() && target.source().load() == null) {
       throw Failure.ofWork(
           "ROWS_MISSING",
-          name + " no longer has " + missing + " of its " + stored + " rows, and it feeds a fact. Say what that means in the source: `load: full` removes them (they were voided)" + (isTooMany ? ", given --allow-deletes" : "") + "; `load: delta` keeps them (the source purges old rows). Nothing was changed.");
+          name
+              + " no longer has "
+              + missing
+              + " of its "
+              + stored
+              + " rows, and it feeds a fact. Say what that means in the source: `load: full`"
+              + " removes them (they were voided)"
+              + (isTooMany ? ", given --allow-deletes" : "")
+              + "; `load: delta` keeps them (the source purges old rows). Nothing was changed.");
     }
     if (isTooMany) {
       throw Failure.ofWork(
           "TOO_MANY_DELETES",
-          "This read of " + name + " would delete " + lost + " of " + stored + " rows. If the extract is cut short, mend it; if they really are gone, run again with --allow-deletes. Nothing was changed.");
+          "This read of "
+              + name
+              + " would delete "
+              + lost
+              + " of "
+              + stored
+              + " rows. If the extract is cut short, mend it; if they really are gone, run again"
+              + " with --allow-deletes. Nothing was changed.");
     }
   }
 }

@@ -1,15 +1,16 @@
 package dev.starloom.load;
 
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.equalOn;
+import static dev.starloom.engine.Sql.literal;
+import static dev.starloom.engine.Sql.quote;
+import static java.util.stream.Collectors.joining;
+
 import dev.starloom.engine.Counted;
-import java.util.List;
 import dev.starloom.engine.Markers;
 import dev.starloom.engine.Relation;
 import dev.starloom.project.Source;
-import static dev.starloom.engine.Sql.quote;
-import static dev.starloom.engine.Sql.literal;
-import static dev.starloom.engine.Sql.equalOn;
-import static java.util.stream.Collectors.joining;
-import static dev.starloom.engine.Query.query;
+import java.util.List;
 
 /** Turns what a source sent into deliveries, and keeps its stage and timeline. */
 record SourceLoad(Flow flow, SourceTarget target) {
@@ -17,21 +18,33 @@ record SourceLoad(Flow flow, SourceTarget target) {
     String name = target.name();
     Timeline timeline = new Timeline(flow, target);
     Arrival arrival = flow.arrival(name).orElseThrow();
-    
+
     Counted rows = latestFilesOnly(arrival);
     if (target.hasOrigin() && !rows.isEmpty()) {
-      Destination origin = new Destination(name, target.origin(), Relations.plus(target.rowKey(), Markers.FILE), false);
-      new KeyedMerge(flow, origin, Match.on(target.rowKey())).merge(rows.rows(), Scope.NOTHING, DeleteGuard.NONE);
+      Destination origin =
+          new Destination(
+              name, target.origin(), Relations.plus(target.rowKey(), Markers.FILE), false);
+      new KeyedMerge(flow, origin, Match.on(target.rowKey()))
+          .merge(rows.rows(), Scope.NOTHING, DeleteGuard.NONE);
     }
     if (target.source().isDated()) {
-      flow.deliver(name, new Flow.Deliveries(timeline.record(rows, scopeOf(arrival), new SourceGuard(target, arrival)), timeline.whole()));
+      flow.deliver(
+          name,
+          new Flow.Deliveries(
+              timeline.record(rows, scopeOf(arrival), new SourceGuard(target, arrival)),
+              timeline.whole()));
     } else {
       flow.deliver(name, undated(arrival, rows));
     }
     if (target.isStaged()) {
       Fill fill = flow.fill(name);
-      if (!fill.isNew() && fill.newParts().contains(Layout.Part.MAIN) && !target.source().isDated()) {
-        boolean mayLackRows = target.source().key().isEmpty() ? !arrival.holdsHistory() : target.source().isDelta() || arrival.rejected() > 0;
+      if (!fill.isNew()
+          && fill.newParts().contains(Layout.Part.MAIN)
+          && !target.source().isDated()) {
+        boolean mayLackRows =
+            target.source().key().isEmpty()
+                ? !arrival.holdsHistory()
+                : target.source().isDelta() || arrival.rejected() > 0;
         flow.stageLate(name, mayLackRows);
       }
       flow.delivery(name, flow.fill(name)).ifPresent(this::stage);
@@ -46,16 +59,33 @@ record SourceLoad(Flow flow, SourceTarget target) {
     if (!target.hasOrigin() || arrival.rows().isEmpty() || flow.fill(target.name()).isNew()) {
       return arrival.rows();
     }
-    String isLater = flow.dialect().inCodePointOrder(quote("o", Markers.FILE)) + " > " + quote("r", Markers.FILE);
-    Counted rows = flow.session().keep("latest", Relations.where(arrival.rows().rows(), "not " + Relations.exists(target.origin(), equalOn("r", "o", target.rowKey()) + " and " + isLater)));
-    flow.tally(target.name()).note(arrival.rows().count() - rows.count(), "rows were already corrected by a file with a later name");
+    String isLater =
+        flow.dialect().inCodePointOrder(quote("o", Markers.FILE))
+            + " > "
+            + quote("r", Markers.FILE);
+    Counted rows =
+        flow.session()
+            .keep(
+                "latest",
+                Relations.where(
+                    arrival.rows().rows(),
+                    "not "
+                        + Relations.exists(
+                            target.origin(),
+                            equalOn("r", "o", target.rowKey()) + " and " + isLater)));
+    flow.tally(target.name())
+        .note(
+            arrival.rows().count() - rows.count(),
+            "rows were already corrected by a file with a later name");
     return rows;
   }
 
   private Scope scopeOf(Arrival arrival) {
     Source source = target.source();
     boolean keepsPurgedRows = source.load() == Source.Load.DELTA && target.feedsFact();
-    return arrival.isComplete() && !keepsPurgedRows ? new Scope.Everything(arrival.rejectedKeys(), source.key()) : Scope.NOTHING;
+    return arrival.isComplete() && !keepsPurgedRows
+        ? new Scope.Everything(arrival.rejectedKeys(), source.key())
+        : Scope.NOTHING;
   }
 
   Flow.Deliveries undated(Arrival arrival, Counted rows) {
@@ -67,42 +97,66 @@ record SourceLoad(Flow flow, SourceTarget target) {
     if (target.source().hasDeleteEvents()) {
       Relation kept = Relations.where(rows.rows(), "not " + Markers.DELETED);
       live = new Counted(kept, flow.session().count(kept));
-      scope = scope instanceof Scope.Nothing ? new Scope.Groups(rows.rows(), Match.on(target.source().key())) : scope;
+      scope =
+          scope instanceof Scope.Nothing
+              ? new Scope.Groups(rows.rows(), Match.on(target.source().key()))
+              : scope;
     }
     Delivery delivery = new Delivery(live, rows.rows(), scope, new SourceGuard(target, arrival));
-    return new Flow.Deliveries(rows.isEmpty() && !(scope instanceof Scope.Everything) ? null : delivery, delivery);
+    return new Flow.Deliveries(
+        rows.isEmpty() && !(scope instanceof Scope.Everything) ? null : delivery, delivery);
   }
 
   private Flow.Deliveries keyless(Arrival arrival) {
     Counted all = arrival.rows();
     if (!target.source().isDelta()) {
-      Delivery delivery = new Delivery(all, all.rows(), Scope.EVERYTHING, new SourceGuard(target, arrival));
+      Delivery delivery =
+          new Delivery(all, all.rows(), Scope.EVERYTHING, new SourceGuard(target, arrival));
       return new Flow.Deliveries(delivery, delivery);
     }
     Counted fresh = all;
     if (!arrival.repeatedFiles().isEmpty()) {
-      Relation rows = Relations.notMatching(all.rows(), files(arrival.repeatedFiles()), List.of(Markers.FILE));
+      Relation rows =
+          Relations.notMatching(all.rows(), files(arrival.repeatedFiles()), List.of(Markers.FILE));
       fresh = new Counted(rows, flow.session().count(rows));
     }
-    Scope scope = target.stagesFile() && !arrival.changedFiles().isEmpty() ? new Scope.Groups(files(arrival.changedFiles()), Match.on(List.of(Markers.FILE))) : Scope.NOTHING;
+    Scope scope =
+        target.stagesFile() && !arrival.changedFiles().isEmpty()
+            ? new Scope.Groups(files(arrival.changedFiles()), Match.on(List.of(Markers.FILE)))
+            : Scope.NOTHING;
     Delivery news = new Delivery(fresh, fresh.rows(), scope, DeleteGuard.NONE);
-    return new Flow.Deliveries(news, new Delivery(all, arrival.holdsHistory() ? all.rows() : fresh.rows(), arrival.holdsHistory() ? Scope.EVERYTHING : Scope.NOTHING, DeleteGuard.NONE));
+    return new Flow.Deliveries(
+        news,
+        new Delivery(
+            all,
+            arrival.holdsHistory() ? all.rows() : fresh.rows(),
+            arrival.holdsHistory() ? Scope.EVERYTHING : Scope.NOTHING,
+            DeleteGuard.NONE));
   }
 
   private static Relation files(List<String> names) {
-    return query("select * from (values %s) as f(%s)", names.stream().map(name -> "(" + literal(name) + ")").collect(joining(", ")), Markers.FILE);
+    return query(
+        "select * from (values %s) as f(%s)",
+        names.stream().map(name -> "(" + literal(name) + ")").collect(joining(", ")), Markers.FILE);
   }
 
   private void stage(Delivery delivery) {
     String name = target.name();
-    List<String> columns = target.stagesFile() ? Relations.plus(target.columnNames(), Markers.FILE) : target.columnNames();
-    Destination stage = new Destination(name, target.stage(), columns, flow.isWatched(name) || target.hasTimeline());
+    List<String> columns =
+        target.stagesFile()
+            ? Relations.plus(target.columnNames(), Markers.FILE)
+            : target.columnNames();
+    Destination stage =
+        new Destination(
+            name, target.stage(), columns, flow.isWatched(name) || target.hasTimeline());
     Merged merged;
     if (target.source().key().isEmpty()) {
       Delivery rows = Intake.withoutRepeats(flow, name, name, target.stage(), delivery);
       merged = new KeylessMerge(flow, stage).merge(rows.rows().rows(), rows.scope(), rows.guard());
     } else {
-      merged = new KeyedMerge(flow, stage, Match.on(target.source().key())).merge(delivery.rows().rows(), delivery.scope(), delivery.guard());
+      merged =
+          new KeyedMerge(flow, stage, Match.on(target.source().key()))
+              .merge(delivery.rows().rows(), delivery.scope(), delivery.guard());
     }
     merged.report(flow, name);
   }

@@ -1,13 +1,13 @@
 package dev.starloom.load;
 
-import java.util.ArrayList;
+import dev.starloom.engine.Markers;
+import dev.starloom.engine.Table;
 import dev.starloom.project.Column;
 import dev.starloom.project.ColumnType;
-import java.util.List;
-import dev.starloom.engine.Markers;
 import dev.starloom.project.Source;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
-import dev.starloom.engine.Table;
 
 /**
  * A source and what is stored of it.
@@ -17,7 +17,14 @@ import dev.starloom.engine.Table;
  * @param feedsFact whether its rows become a fact's
  * @param stageIndexes columns by which others find its staged rows
  */
-public record SourceTarget(Source source, List<Column> columns, boolean isStaged, boolean hasTimeline, boolean feedsFact, List<List<String>> stageIndexes) implements Target {
+public record SourceTarget(
+    Source source,
+    List<Column> columns,
+    boolean isStaged,
+    boolean hasTimeline,
+    boolean feedsFact,
+    List<List<String>> stageIndexes)
+    implements Target {
   public static final String TIMELINE = "timeline";
   public static final String ORIGIN = "origin";
 
@@ -64,17 +71,34 @@ public record SourceTarget(Source source, List<Column> columns, boolean isStaged
   @Override
   public Layout layout() {
     Field file = Field.computed(Markers.FILE, ColumnType.TEXT);
-    List<Field> events = Stream.concat(fields().stream(), Stream.of(Field.computed(Markers.AT, ColumnType.TIMESTAMP), Field.computed(Markers.DELETED, ColumnType.BOOLEAN))).toList();
+    List<Field> events =
+        Stream.concat(
+                fields().stream(),
+                Stream.of(
+                    Field.computed(Markers.AT, ColumnType.TIMESTAMP),
+                    Field.computed(Markers.DELETED, ColumnType.BOOLEAN)))
+            .toList();
     List<Layout.Part> parts = new ArrayList<>();
     if (isStaged) {
-      List<Field> staged = stagesFile() ? Stream.concat(fields().stream(), Stream.of(file)).toList() : fields();
-      parts.add(new Layout.Part(Layout.Part.MAIN, stage(), staged, Stream.concat(Stream.of(source.key()), stageIndexes.stream()).toList()));
+      List<Field> staged =
+          stagesFile() ? Stream.concat(fields().stream(), Stream.of(file)).toList() : fields();
+      parts.add(
+          new Layout.Part(
+              Layout.Part.MAIN,
+              stage(),
+              staged,
+              Stream.concat(Stream.of(source.key()), stageIndexes.stream()).toList()));
     }
     if (hasTimeline) {
       parts.add(new Layout.Part(TIMELINE, timeline(), events, List.of(source.key())));
     }
     if (hasOrigin()) {
-      parts.add(new Layout.Part(ORIGIN, origin(), Stream.concat(Field.pick(events, rowKey()).stream(), Stream.of(file)).toList(), List.of(source.key())));
+      parts.add(
+          new Layout.Part(
+              ORIGIN,
+              origin(),
+              Stream.concat(Field.pick(events, rowKey()).stream(), Stream.of(file)).toList(),
+              List.of(source.key())));
     }
     return new Layout(Layout.Kind.SOURCE, source.key(), "", parts);
   }

@@ -1,18 +1,18 @@
 package dev.starloom.load;
 
-import java.util.ArrayList;
-import java.util.List;
-import dev.starloom.engine.Markers;
-import dev.starloom.engine.Relation;
-import static dev.starloom.engine.Sql.quote;
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.equalOn;
 import static dev.starloom.engine.Sql.names;
 import static dev.starloom.engine.Sql.or;
-import static dev.starloom.engine.Sql.equalOn;
+import static dev.starloom.engine.Sql.quote;
 import static java.util.stream.Collectors.joining;
-import static dev.starloom.engine.Query.query;
 
+import dev.starloom.engine.Markers;
+import dev.starloom.engine.Relation;
 import dev.starloom.load.DimensionTarget.Attribute;
 import dev.starloom.project.Dimension.Tracking;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The SQL that turns members' observations into the versions that they should have. */
 record Splice(Flow flow, DimensionTarget target) {
@@ -24,7 +24,8 @@ record Splice(Flow flow, DimensionTarget target) {
 
   /** The versions, with all of the dimension's columns but the surrogate key. */
   Relation versionsOf(Relation observations, Relation storedVersions) {
-    return versions(withOpenings(withParents(withLastValuesInDeletes(observations, storedVersions))));
+    return versions(
+        withOpenings(withParents(withLastValuesInDeletes(observations, storedVersions))));
   }
 
   /** The same for members that have been seen just once, which needs no windows. */
@@ -32,9 +33,13 @@ record Splice(Flow flow, DimensionTarget target) {
     List<String> selected = new ArrayList<>(List.of("*", Versions.always(false)));
     for (Attribute attribute : target.allAttributes()) {
       if (attribute.tracking() == Tracking.TYPE3) {
-        selected.add(flow.dialect().cast("null", attribute.field().type()) + " as " + quote(Attribute.PREVIOUS + attribute.name()));
+        selected.add(
+            flow.dialect().cast("null", attribute.field().type())
+                + " as "
+                + quote(Attribute.PREVIOUS + attribute.name()));
       } else if (attribute.tracking() == Tracking.TYPE6) {
-        selected.add(quote(attribute.name()) + " as " + quote(Attribute.CURRENT + attribute.name()));
+        selected.add(
+            quote(attribute.name()) + " as " + quote(Attribute.CURRENT + attribute.name()));
       }
     }
     return query("select %s from %s as o", String.join(", ", selected), observations);
@@ -53,7 +58,11 @@ record Splice(Flow flow, DimensionTarget target) {
             from %s as e window w as (partition by %s order by __at)
             """,
             key(), observations, key());
-    String values = target.attributes().stream().map(Attribute::name).map(column -> ", first_value(" + quote(column) + ") over w as " + quote(column)).collect(joining());
+    String values =
+        target.attributes().stream()
+            .map(Attribute::name)
+            .map(column -> ", first_value(" + quote(column) + ") over w as " + quote(column))
+            .collect(joining());
     return query(
         """
         select %s%s, __at, __deleted, %s as %s
@@ -61,7 +70,14 @@ record Splice(Flow flow, DimensionTarget target) {
         where __live_at is not null or (__lives = 0 and __first and %s)
         window w as (partition by %s, __live_at order by __at)
         """,
-        key(), values, Evidence.Origin.ADOPTED.of("e"), PINNED, marked, Relations.exists(storedVersions, equalOn("e", "o", target.keyNames()) + " and not o.is_inferred"), key());
+        key(),
+        values,
+        Evidence.Origin.ADOPTED.of("e"),
+        PINNED,
+        marked,
+        Relations.exists(
+            storedVersions, equalOn("e", "o", target.keyNames()) + " and not o.is_inferred"),
+        key());
   }
 
   /** A parent's new version is one more moment at which its children are observed. */
@@ -75,7 +91,18 @@ record Splice(Flow flow, DimensionTarget target) {
     parents.admit(rows);
     for (Link link : target.links()) {
       if (link.isVersioned()) {
-        rows = flow.session().keep("split", splitAt(rows, target.keyNames(), columns, link.dimension().table(), Versions.VALID_FROM, link.pairs(flow.dialect(), "r", "l"))).rows();
+        rows =
+            flow.session()
+                .keep(
+                    "split",
+                    splitAt(
+                        rows,
+                        target.keyNames(),
+                        columns,
+                        link.dimension().table(),
+                        Versions.VALID_FROM,
+                        link.pairs(flow.dialect(), "r", "l")))
+                .rows();
       }
     }
     return parents.resolve(rows, Relations.plus(columns, Markers.AT));
@@ -85,7 +112,13 @@ record Splice(Flow flow, DimensionTarget target) {
    * Repeats each live observation, alias {@code r}, at the moments within its span when a row that
    * it is paired with, alias {@code l}, starts.
    */
-  static Relation splitAt(Relation observations, List<String> key, List<String> columns, Relation others, String start, String pairs) {
+  static Relation splitAt(
+      Relation observations,
+      List<String> key,
+      List<String> columns,
+      Relation others,
+      String start,
+      String pairs) {
     return query(
         """
         select %s, __at from %s as r
@@ -94,22 +127,49 @@ record Splice(Flow flow, DimensionTarget target) {
         join %s as l on %s and l.%s > r.__at and l.%s < r.__next
         where not r.__deleted
         """,
-        names(columns), observations, columns.stream().map(column -> column.equals(PINNED) ? "false" : quote("r", column)).collect(joining(", ")),
-        start, names(key), Versions.END, observations, others, pairs, start, start);
+        names(columns),
+        observations,
+        columns.stream()
+            .map(column -> column.equals(PINNED) ? "false" : quote("r", column))
+            .collect(joining(", ")),
+        start,
+        names(key),
+        Versions.END,
+        observations,
+        others,
+        pairs,
+        start,
+        start);
   }
 
   /** SQL that is true if any column differs from the row before it in window {@code w}. */
   static String anyChanged(List<String> columns) {
-    return or(columns.stream().map(column -> quote(column) + " is distinct from lag(" + quote(column) + ") over w").toList());
+    return or(
+        columns.stream()
+            .map(column -> quote(column) + " is distinct from lag(" + quote(column) + ") over w")
+            .toList());
   }
 
   /** Marks the observations that open a version, and gives each column its member-wide value. */
   private Relation withOpenings(Relation observations) {
-    List<String> versioned = target.allAttributes().stream().filter(attribute -> attribute.tracking().opensVersions()).map(Attribute::name).toList();
+    List<String> versioned =
+        target.allAttributes().stream()
+            .filter(attribute -> attribute.tracking().opensVersions())
+            .map(Attribute::name)
+            .toList();
     String isFirst = "lag(__at) over w is null";
     List<String> selected = new ArrayList<>(List.of(key(), Markers.AT));
-    selected.add((versioned.isEmpty() ? isFirst : or(List.of(isFirst, PINNED, anyChanged(Relations.plus(versioned, Markers.DELETED))))) + " as __opens");
-    selected.add((versioned.isEmpty() ? "last_value(__deleted) over whole" : Markers.DELETED) + " as " + Versions.IS_DELETED);
+    selected.add(
+        (versioned.isEmpty()
+                ? isFirst
+                : or(
+                    List.of(
+                        isFirst, PINNED, anyChanged(Relations.plus(versioned, Markers.DELETED)))))
+            + " as __opens");
+    selected.add(
+        (versioned.isEmpty() ? "last_value(__deleted) over whole" : Markers.DELETED)
+            + " as "
+            + Versions.IS_DELETED);
     List<String> previous = new ArrayList<>(List.of("*"));
     for (Attribute attribute : target.allAttributes()) {
       String name = attribute.name();
@@ -124,8 +184,26 @@ record Splice(Flow flow, DimensionTarget target) {
       if (attribute.tracking() == Tracking.TYPE3) {
         int n = previous.size();
         String column = quote("e", name);
-        selected.add("lag(" + column + ") over w as __before_" + n + ", " + column + " is distinct from lag(" + column + ") over w as __changed_" + n);
-        previous.add("first_value(__before_" + n + ") over (partition by " + key() + " order by __changed_" + n + " desc, __at desc) as " + quote(Attribute.PREVIOUS + name));
+        selected.add(
+            "lag("
+                + column
+                + ") over w as __before_"
+                + n
+                + ", "
+                + column
+                + " is distinct from lag("
+                + column
+                + ") over w as __changed_"
+                + n);
+        previous.add(
+            "first_value(__before_"
+                + n
+                + ") over (partition by "
+                + key()
+                + " order by __changed_"
+                + n
+                + " desc, __at desc) as "
+                + quote(Attribute.PREVIOUS + name));
       }
     }
     Relation marked =
@@ -136,11 +214,21 @@ record Splice(Flow flow, DimensionTarget target) {
               whole as (partition by %s order by __at rows between unbounded preceding and unbounded following)
             """,
             String.join(", ", selected), observations, key(), key());
-    return previous.size() == 1 ? marked : query("select %s from %s as m", String.join(", ", previous), marked);
+    return previous.size() == 1
+        ? marked
+        : query("select %s from %s as m", String.join(", ", previous), marked);
   }
 
   private Relation versions(Relation marked) {
-    List<String> own = Relations.minus(Field.namesOf(target.fields()), List.of(target.surrogateKey(), Versions.VALID_FROM, Versions.VALID_TO, Versions.IS_CURRENT, Versions.IS_INFERRED));
+    List<String> own =
+        Relations.minus(
+            Field.namesOf(target.fields()),
+            List.of(
+                target.surrogateKey(),
+                Versions.VALID_FROM,
+                Versions.VALID_TO,
+                Versions.IS_CURRENT,
+                Versions.IS_INFERRED));
     return query(
         """
         select %s, case when lag(__at) over w is null then %s else __at end as valid_from,

@@ -4,7 +4,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A source, view or table with its names resolved and its columns typed, ready to load. */
-public sealed interface Target permits SourceTarget, ViewTarget, Referable, FactTarget, BridgeTarget {
+public sealed interface Target
+    permits SourceTarget, ViewTarget, Referable, FactTarget, BridgeTarget {
   String name();
 
   /** What it stores. */
@@ -31,6 +32,8 @@ public sealed interface Target permits SourceTarget, ViewTarget, Referable, Fact
 
   /** Everything that must be loaded before it. */
   default List<String> needs() {
-    return Stream.concat(inputs().stream(), links().stream().map(link -> link.dimension().name())).distinct().toList();
+    return Stream.concat(inputs().stream(), links().stream().map(link -> link.dimension().name()))
+        .distinct()
+        .toList();
   }
 }

@@ -1,19 +1,19 @@
 package dev.starloom.load;
 
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.anyDiffers;
+import static dev.starloom.engine.Sql.equalOn;
+import static dev.starloom.engine.Sql.literal;
+import static dev.starloom.engine.Sql.names;
+
 import dev.starloom.engine.Counted;
 import dev.starloom.engine.Dialect;
-import java.util.List;
 import dev.starloom.engine.Markers;
-import org.jspecify.annotations.Nullable;
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Session;
-import static dev.starloom.engine.Sql.names;
-import static dev.starloom.engine.Sql.literal;
-import static dev.starloom.engine.Sql.equalOn;
-import static dev.starloom.engine.Sql.anyDiffers;
-import static dev.starloom.engine.Query.query;
-
 import dev.starloom.engine.Statement.Update;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Every change that a source has sent, by key and time. Rows that changed nothing stay too: they
@@ -30,7 +30,13 @@ record Timeline(Flow flow, SourceTarget target) {
 
   /** A dated source's rows as events. */
   Relation eventsIn(Relation rows) {
-    return query("select %s, %s, %s as %s from %s as e", names(target.columnNames()), Markers.AT, target.source().hasDeleteEvents() ? Markers.DELETED : "false", Markers.DELETED, rows);
+    return query(
+        "select %s, %s, %s as %s from %s as e",
+        names(target.columnNames()),
+        Markers.AT,
+        target.source().hasDeleteEvents() ? Markers.DELETED : "false",
+        Markers.DELETED,
+        rows);
   }
 
   /** Stores a dated source's rows, and gives the present state of the keys that they changed. */
@@ -40,7 +46,9 @@ record Timeline(Flow flow, SourceTarget target) {
     List<String> added = fill.rewrittenAmong(target.columnNames());
     if (!added.isEmpty()) {
       // Values for a new column are no changes, or they would open versions.
-      flow.session().execute(Update.copying(target.timeline(), added, events, equalOn("t", "s", target.rowKey())));
+      flow.session()
+          .execute(
+              Update.copying(target.timeline(), added, events, equalOn("t", "s", target.rowKey())));
     }
     if (!rows.isEmpty()) {
       store(events);
@@ -50,7 +58,10 @@ record Timeline(Flow flow, SourceTarget target) {
     }
     Changes changes = flow.events(target.name());
     if (changes instanceof Changes.Some some) {
-      Relation state = flow.session().keep("state", latestOf(Relations.matching(target.timeline(), some.added(), key()))).rows();
+      Relation state =
+          flow.session()
+              .keep("state", latestOf(Relations.matching(target.timeline(), some.added(), key())))
+              .rows();
       return deliveryOf(state);
     }
     return changes instanceof Changes.None ? null : whole();
@@ -61,7 +72,11 @@ record Timeline(Flow flow, SourceTarget target) {
   }
 
   private Delivery deliveryOf(Relation state) {
-    return new Delivery(Counted.uncounted(Relations.where(state, "not " + Markers.DELETED)), state, new Scope.Groups(state, Match.on(key())), DeleteGuard.NONE);
+    return new Delivery(
+        Counted.uncounted(Relations.where(state, "not " + Markers.DELETED)),
+        state,
+        new Scope.Groups(state, Match.on(key())),
+        DeleteGuard.NONE);
   }
 
   /** A complete read also tells of keys that left, or came back, without a date of their own. */
@@ -70,7 +85,9 @@ record Timeline(Flow flow, SourceTarget target) {
     Relation present = Relations.where(latestOf(events), "not " + Markers.DELETED);
     Relation stored = session.keep("latest", latestOf(target.timeline())).rows();
     Relation live = Relations.where(stored, "not " + Markers.DELETED);
-    Difference difference = Difference.find(session, present, live, scope, Match.on(key()), target.columnNames(), "false");
+    Difference difference =
+        Difference.find(
+            session, present, live, scope, Match.on(key()), target.columnNames(), "false");
     if (difference.gone() > 0) {
       guard.check(flow, difference.rows(Difference.GONE), live);
     }
@@ -78,33 +95,66 @@ record Timeline(Flow flow, SourceTarget target) {
       store(
           query(
               "select %s, greatest(%s, l.%s) as %s, d.%s as %s from %s as d join %s as l on %s",
-              names("d", target.columnNames()), literal(flow.occasion().time()), Markers.AT, Markers.AT, Difference.GONE, Markers.DELETED, difference.table(), stored, equalOn("d", "l", key())));
+              names("d", target.columnNames()),
+              literal(flow.occasion().time()),
+              Markers.AT,
+              Markers.AT,
+              Difference.GONE,
+              Markers.DELETED,
+              difference.table(),
+              stored,
+              equalOn("d", "l", key())));
     }
   }
 
   /** Stores an undated source's changes, dated at the run's time. */
   void recordStage() {
-    Changes changes = flow.fill(target.name()).isNeeded() ? Changes.EVERYTHING : flow.changes(target.name());
+    Changes changes =
+        flow.fill(target.name()).isNeeded() ? Changes.EVERYTHING : flow.changes(target.name());
     if (changes instanceof Changes.None) {
       return;
     }
-    Scope scope = changes instanceof Changes.Some some ? new Scope.Groups(some.both(), Match.on(key())) : Scope.EVERYTHING;
+    Scope scope =
+        changes instanceof Changes.Some some
+            ? new Scope.Groups(some.both(), Match.on(key()))
+            : Scope.EVERYTHING;
     Dialect dialect = flow.dialect();
     List<String> added = flow.fill(target.name()).rewrittenAmong(target.columnNames());
     if (!added.isEmpty()) {
-      flow.session().execute(Update.copying(target.timeline(), added, target.stage(), equalOn("t", "s", key())));
+      flow.session()
+          .execute(
+              Update.copying(target.timeline(), added, target.stage(), equalOn("t", "s", key())));
     }
-    Relation live = Relations.where(latestOf(scope.within(dialect, target.timeline())), "not " + Markers.DELETED);
+    Relation live =
+        Relations.where(
+            latestOf(scope.within(dialect, target.timeline())), "not " + Markers.DELETED);
     Difference difference =
-        Difference.find(flow.session(), scope.within(dialect, target.stage()), live, Scope.EVERYTHING, Match.on(key()), target.columnNames(), anyDiffers("s", "t", target.columnNames()));
+        Difference.find(
+            flow.session(),
+            scope.within(dialect, target.stage()),
+            live,
+            Scope.EVERYTHING,
+            Match.on(key()),
+            target.columnNames(),
+            anyDiffers("s", "t", target.columnNames()));
     if (!difference.isEmpty()) {
-      store(query("select %s, %s as %s, %s as %s from %s as d", names(target.columnNames()), literal(flow.occasion().time()), Markers.AT, Difference.GONE, Markers.DELETED, difference.table()));
+      store(
+          query(
+              "select %s, %s as %s, %s as %s from %s as d",
+              names(target.columnNames()),
+              literal(flow.occasion().time()),
+              Markers.AT,
+              Difference.GONE,
+              Markers.DELETED,
+              difference.table()));
     }
   }
 
   private void store(Relation events) {
     Destination timeline = new Destination(target.name(), target.timeline(), eventColumns(), true);
-    Merged merged = new KeyedMerge(flow, timeline, Match.on(Relations.plus(key(), Markers.AT))).merge(events, Scope.NOTHING, DeleteGuard.NONE);
+    Merged merged =
+        new KeyedMerge(flow, timeline, Match.on(Relations.plus(key(), Markers.AT)))
+            .merge(events, Scope.NOTHING, DeleteGuard.NONE);
     flow.handOnEvents(target.name(), merged.changes());
     if (!target.isStaged()) {
       flow.tally(target.name()).addWritten(merged.inserted(), merged.updated(), 0);
@@ -113,7 +163,8 @@ record Timeline(Flow flow, SourceTarget target) {
 
   private Relation latestOf(Relation events) {
     return query(
-        "select %s from (select *, row_number() over (partition by %s order by %s desc) as __age from %s as e) as e where __age = 1",
+        "select %s from (select *, row_number() over (partition by %s order by %s desc) as __age"
+            + " from %s as e) as e where __age = 1",
         names(eventColumns()), names(key()), Markers.AT, events);
   }
 
@@ -124,12 +175,22 @@ record Timeline(Flow flow, SourceTarget target) {
    */
   Relation spans(Relation keys) {
     String isFirst = "lag(" + Markers.AT + ") over w is null";
-    String standsForAlways = target.source().isDated() ? isFirst : Markers.AT + " = (select min(" + Markers.AT + ") from " + target.timeline() + ")";
+    String standsForAlways =
+        target.source().isDated()
+            ? isFirst
+            : Markers.AT + " = (select min(" + Markers.AT + ") from " + target.timeline() + ")";
     return query(
-            """
-            select *, case when %s then %s else %s end as __from, coalesce(lead(%s) over w, %s) as __until
-            from %s as e window w as (partition by %s order by %s)
-            """,
-            standsForAlways, Versions.BEGINNING, Markers.AT, Markers.AT, Versions.END, Relations.matching(target.timeline(), keys, key()), names(key()), Markers.AT);
+        """
+        select *, case when %s then %s else %s end as __from, coalesce(lead(%s) over w, %s) as __until
+        from %s as e window w as (partition by %s order by %s)
+        """,
+        standsForAlways,
+        Versions.BEGINNING,
+        Markers.AT,
+        Markers.AT,
+        Versions.END,
+        Relations.matching(target.timeline(), keys, key()),
+        names(key()),
+        Markers.AT);
   }
 }

@@ -1,11 +1,12 @@
 package dev.starloom.load;
 
+import static dev.starloom.engine.Sql.anyNull;
+
+import dev.starloom.engine.Relation;
 import dev.starloom.project.Fact;
 import dev.starloom.project.Failure;
 import java.util.List;
 import java.util.Optional;
-import dev.starloom.engine.Relation;
-import static dev.starloom.engine.Sql.anyNull;
 
 /** Loads a fact that has one row for each row of its input. */
 record TransactionLoad(Flow flow, FactTarget target) {
@@ -13,7 +14,10 @@ record TransactionLoad(Flow flow, FactTarget target) {
     RollingWindow window = new RollingWindow(flow, target);
     window.dropExpired();
     List<String> key = target.fact().key();
-    Optional<Intake> intake = key.isEmpty() ? Intake.keyless(flow, target.name(), target.shape(), target.table()) : Intake.of(flow, target.name(), target.shape(), key, Changes.NONE);
+    Optional<Intake> intake =
+        key.isEmpty()
+            ? Intake.keyless(flow, target.name(), target.shape(), target.table())
+            : Intake.of(flow, target.name(), target.shape(), key, Changes.NONE);
     intake.ifPresent(rows -> rows.account(flow, target.name(), target.shape()));
     intake.map(window::withoutExpired).ifPresent(this::merge);
   }
@@ -29,7 +33,9 @@ record TransactionLoad(Flow flow, FactTarget target) {
     Relation resolved = references.resolve(rows, Field.namesOf(target.values()));
     Destination stored = target.destination(flow);
     if (key.isEmpty()) {
-      new KeylessMerge(flow, stored).merge(resolved, intake.scope(), intake.guard()).report(flow, name);
+      new KeylessMerge(flow, stored)
+          .merge(resolved, intake.scope(), intake.guard())
+          .report(flow, name);
       return;
     }
     Fill fill = flow.fill(name);
@@ -40,7 +46,11 @@ record TransactionLoad(Flow flow, FactTarget target) {
     }
     KeyedMerge merge =
         onlyAdds && fill.reason() != Fill.Reason.REBUILD
-            ? new KeyedMerge(flow, stored, Match.on(key), Relations.minus(fill.rewrittenAmong(stored.columns()), key))
+            ? new KeyedMerge(
+                flow,
+                stored,
+                Match.on(key),
+                Relations.minus(fill.rewrittenAmong(stored.columns()), key))
             : new KeyedMerge(flow, stored, Match.on(key));
     merge.merge(resolved, scope, intake.guard()).report(flow, name);
   }
@@ -55,9 +65,17 @@ record TransactionLoad(Flow flow, FactTarget target) {
         .first(Relations.project(Relations.where(rows, anyNull("r", key)), key))
         .ifPresent(
             row -> {
-              throw Failure.ofWork("NULL_KEY", target.name() + " gets a row with a NULL in its key: " + row.describe(key) + ". Fill it with derive, or leave the row out with where.");
+              throw Failure.ofWork(
+                  "NULL_KEY",
+                  target.name()
+                      + " gets a row with a NULL in its key: "
+                      + row.describe(key)
+                      + ". Fill it with derive, or leave the row out with where.");
             });
-    List<String> needed = Relations.plus(Field.namesOf(target.values()), target.links().stream().flatMap(link -> link.by().stream()).toList());
+    List<String> needed =
+        Relations.plus(
+            Field.namesOf(target.values()),
+            target.links().stream().flatMap(link -> link.by().stream()).toList());
     return Checks.onePerKey(flow, target.name(), rows, needed, key).rows();
   }
 }

@@ -1,11 +1,12 @@
 package dev.starloom.load;
 
-import dev.starloom.project.ColumnType;
-import dev.starloom.engine.Dialect;
-import java.util.List;
-import java.time.LocalDateTime;
-import static dev.starloom.engine.Sql.quote;
 import static dev.starloom.engine.Sql.literal;
+import static dev.starloom.engine.Sql.quote;
+
+import dev.starloom.engine.Dialect;
+import dev.starloom.project.ColumnType;
+import java.time.LocalDateTime;
+import java.util.List;
 
 /** The columns and the bounds of time that every table with history has. */
 public final class Versions {
@@ -35,15 +36,35 @@ public final class Versions {
 
   /** A row's time, brought within the span that versions tile. No time means the present. */
   static String clamped(Dialect dialect, String time) {
-    return "least(greatest(coalesce(" + dialect.cast(time, ColumnType.TIMESTAMP) + ", " + LATEST + "), " + BEGINNING + "), " + LATEST + ")";
+    return "least(greatest(coalesce("
+        + dialect.cast(time, ColumnType.TIMESTAMP)
+        + ", "
+        + LATEST
+        + "), "
+        + BEGINNING
+        + "), "
+        + LATEST
+        + ")";
   }
 
   static String holdsAt(String alias, String time) {
-    return time + " >= " + quote(alias, VALID_FROM) + " and " + time + " < " + quote(alias, VALID_TO);
+    return time
+        + " >= "
+        + quote(alias, VALID_FROM)
+        + " and "
+        + time
+        + " < "
+        + quote(alias, VALID_TO);
   }
 
   /** Values of {@link #FIELDS} for a version that holds always. */
   static String always(boolean isInferred) {
-    return String.join(", ", BEGINNING + " as " + VALID_FROM, END + " as " + VALID_TO, "true as " + IS_CURRENT, "false as " + IS_DELETED, isInferred + " as " + IS_INFERRED);
+    return String.join(
+        ", ",
+        BEGINNING + " as " + VALID_FROM,
+        END + " as " + VALID_TO,
+        "true as " + IS_CURRENT,
+        "false as " + IS_DELETED,
+        isInferred + " as " + IS_INFERRED);
   }
 }

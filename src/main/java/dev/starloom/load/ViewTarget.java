@@ -1,36 +1,50 @@
 package dev.starloom.load;
 
-import java.util.ArrayList;
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.and;
+import static dev.starloom.engine.Sql.names;
+import static dev.starloom.engine.Sql.quote;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import dev.starloom.engine.Dialect;
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Table;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.starloom.engine.Relation;
-import dev.starloom.engine.Table;
-import static dev.starloom.engine.Sql.quote;
-import static dev.starloom.engine.Sql.names;
-import static dev.starloom.engine.Sql.and;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-import static dev.starloom.engine.Query.query;
 
 /**
  * A user's query, stored as a table.
  *
  * @param refreshBy for each input that has it, its columns that match the view's, by view column
  */
-public record ViewTarget(String name, String sql, List<Input> reads, List<Field> fields, Map<String, Map<String, String>> refreshBy) implements Target {
+public record ViewTarget(
+    String name,
+    String sql,
+    List<Input> reads,
+    List<Field> fields,
+    Map<String, Map<String, String>> refreshBy)
+    implements Target {
   Table table() {
     return Table.model(name);
   }
 
   private List<String> refreshColumns() {
-    return refreshBy.values().stream().findFirst().map(columns -> List.copyOf(columns.keySet())).orElse(List.of());
+    return refreshBy.values().stream()
+        .findFirst()
+        .map(columns -> List.copyOf(columns.keySet()))
+        .orElse(List.of());
   }
 
   @Override
   public Layout layout() {
-    return new Layout(Layout.Kind.VIEW, List.of(), "", List.of(new Layout.Part(Layout.Part.MAIN, table(), fields, List.of(refreshColumns()))));
+    return new Layout(
+        Layout.Kind.VIEW,
+        List.of(),
+        "",
+        List.of(new Layout.Part(Layout.Part.MAIN, table(), fields, List.of(refreshColumns()))));
   }
 
   @Override
@@ -47,53 +61,99 @@ public record ViewTarget(String name, String sql, List<Input> reads, List<Field>
   public static Relation over(String sql, Map<String, Relation> inputs) {
     List<String> definitions = new ArrayList<>();
     // In two steps, because a definition may not read the table whose name it takes.
-    inputs.forEach((name, rows) -> definitions.add(quote("__in_" + name) + " as not materialized (" + rows.select() + ")"));
-    inputs.forEach((name, rows) -> definitions.add(quote(name) + " as not materialized (select * from " + quote("__in_" + name) + ")"));
-    return query("%sselect * from (\n%s\n) as v", definitions.isEmpty() ? "" : "with " + String.join(",\n", definitions) + "\n", sql);
+    inputs.forEach(
+        (name, rows) ->
+            definitions.add(
+                quote("__in_" + name) + " as not materialized (" + rows.select() + ")"));
+    inputs.forEach(
+        (name, rows) ->
+            definitions.add(
+                quote(name)
+                    + " as not materialized (select * from "
+                    + quote("__in_" + name)
+                    + ")"));
+    return query(
+        "%sselect * from (\n%s\n) as v",
+        definitions.isEmpty() ? "" : "with " + String.join(",\n", definitions) + "\n", sql);
   }
 
   @Override
   public void load(Flow flow) {
-    List<Input> changed = reads.stream().filter(input -> !(flow.changes(input.name()) instanceof Changes.None)).toList();
+    List<Input> changed =
+        reads.stream()
+            .filter(input -> !(flow.changes(input.name()) instanceof Changes.None))
+            .toList();
     boolean needsFill = flow.fill(name).isNeeded();
     if (changed.isEmpty() && !needsFill) {
       return;
     }
     Scope scope = needsFill ? Scope.EVERYTHING : touchedBy(flow, changed);
-    Destination stored = new Destination(name, table(), Field.namesOf(fields), flow.isWatched(name));
-    new KeylessMerge(flow, stored).merge(rowsIn(flow.dialect(), scope), scope, DeleteGuard.NONE).report(flow, name);
+    Destination stored =
+        new Destination(name, table(), Field.namesOf(fields), flow.isWatched(name));
+    new KeylessMerge(flow, stored)
+        .merge(rowsIn(flow.dialect(), scope), scope, DeleteGuard.NONE)
+        .report(flow, name);
   }
 
   private Scope touchedBy(Flow flow, List<Input> changed) {
     List<Relation> values = new ArrayList<>();
     for (Input input : changed) {
-      if (!refreshBy.containsKey(input.name()) || !(flow.changes(input.name()) instanceof Changes.Some some)) {
+      if (!refreshBy.containsKey(input.name())
+          || !(flow.changes(input.name()) instanceof Changes.Some some)) {
         return Scope.EVERYTHING;
       }
-      values.add(query("select %s from %s as r", refreshColumns().stream().map(column -> valueOf(flow.dialect(), input, column) + " as " + quote(column)).collect(joining(", ")), some.both()));
+      values.add(
+          query(
+              "select %s from %s as r",
+              refreshColumns().stream()
+                  .map(column -> valueOf(flow.dialect(), input, column) + " as " + quote(column))
+                  .collect(joining(", ")),
+              some.both()));
     }
-    Relation touched = flow.session().keep("touched", Relations.distinct(Relations.union(values), refreshColumns())).rows();
+    Relation touched =
+        flow.session()
+            .keep("touched", Relations.distinct(Relations.union(values), refreshColumns()))
+            .rows();
     return new Scope.Groups(touched, Match.of(flow.session(), touched, refreshColumns()));
   }
 
   /** SQL for the view's column as an input's row, alias {@code r}, gives it. */
   private String valueOf(Dialect dialect, Input input, String column) {
-    return dialect.cast(quote("r", requireNonNull(requireNonNull(refreshBy.get(input.name())).get(column))), Field.find(fields, column).orElseThrow().type());
+    return dialect.cast(
+        quote("r", requireNonNull(requireNonNull(refreshBy.get(input.name())).get(column))),
+        Field.find(fields, column).orElseThrow().type());
   }
 
   Relation rowsIn(Dialect dialect, Scope scope) {
     Map<String, Relation> inputs = new LinkedHashMap<>();
     for (Input input : reads) {
-      Relation rows = Relations.project(requireNonNull(input.table()), Field.namesOf(input.fields()));
+      Relation rows =
+          Relations.project(requireNonNull(input.table()), Field.namesOf(input.fields()));
       if (scope instanceof Scope.Groups groups && refreshBy.containsKey(input.name())) {
         boolean hasNulls = groups.match().hasNulls();
         String isTouched =
-            and(refreshColumns().stream().map(column -> hasNulls ? dialect.sameValue(valueOf(dialect, input, column), quote("o", column)) : valueOf(dialect, input, column) + " = " + quote("o", column)).toList());
+            and(
+                refreshColumns().stream()
+                    .map(
+                        column ->
+                            hasNulls
+                                ? dialect.sameValue(
+                                    valueOf(dialect, input, column), quote("o", column))
+                                : valueOf(dialect, input, column) + " = " + quote("o", column))
+                    .toList());
         rows = Relations.where(rows, Relations.exists(groups.values(), isTouched));
       }
       inputs.put(input.name(), rows);
     }
-    String typed = fields.stream().map(field -> dialect.cast(quote(field.name()), field.type()) + " as " + quote(field.name())).collect(joining(", "));
-    return scope.within(dialect, query("select %s from %s as v(%s)", typed, over(sql, inputs), names(Field.namesOf(fields))));
+    String typed =
+        fields.stream()
+            .map(
+                field ->
+                    dialect.cast(quote(field.name()), field.type()) + " as " + quote(field.name()))
+            .collect(joining(", "));
+    return scope.within(
+        dialect,
+        query(
+            "select %s from %s as v(%s)", typed, over(sql, inputs), names(Field.namesOf(fields))));
   }
 }

@@ -1,38 +1,39 @@
 package dev.starloom.plan;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import dev.starloom.project.ColumnType;
-import dev.starloom.load.Field;
-import java.util.HashMap;
-import dev.starloom.load.Layout;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.time.LocalDateTime;
-import java.util.Locale;
-import java.util.Map;
-import dev.starloom.load.Marks;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import dev.starloom.load.Relations;
-import dev.starloom.engine.Row;
-import dev.starloom.engine.Session;
-import dev.starloom.source.SourceMemory;
-import dev.starloom.load.SourceTarget;
-import dev.starloom.engine.Sql;
-import dev.starloom.engine.Table;
-import dev.starloom.load.Target;
-import java.util.TreeMap;
+import static dev.starloom.engine.Query.query;
 import static dev.starloom.engine.Sql.literal;
 import static java.util.stream.Collectors.joining;
-import static dev.starloom.engine.Query.query;
 
+import dev.starloom.engine.Row;
+import dev.starloom.engine.Session;
+import dev.starloom.engine.Sql;
 import dev.starloom.engine.Statement.Delete;
+import dev.starloom.engine.Table;
+import dev.starloom.load.Field;
+import dev.starloom.load.Layout;
+import dev.starloom.load.Marks;
+import dev.starloom.load.Relations;
+import dev.starloom.load.SourceTarget;
+import dev.starloom.load.Target;
+import dev.starloom.project.ColumnType;
+import dev.starloom.source.SourceMemory;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** What the warehouse holds, as the last committed run left it. */
-public record Catalog(boolean isSetUp, Map<String, Entry> entries, Map<String, SourceMemory> memories) {
+public record Catalog(
+    boolean isSetUp, Map<String, Entry> entries, Map<String, SourceMemory> memories) {
   /** The part under which a source's columns are kept, for when its database cannot be reached. */
   private static final String DESCRIBED = "described";
 
@@ -48,8 +49,15 @@ public record Catalog(boolean isSetUp, Map<String, Entry> entries, Map<String, S
     /** The entry for a target as it is now described. */
     public static Entry of(Target target, Marks marks) {
       Layout layout = target.layout();
-      List<Layout.Part> parts = layout.parts().stream().map(part -> new Layout.Part(part.role(), part.table(), part.fields(), List.of())).toList();
-      return new Entry(new Layout(layout.kind(), layout.key(), layout.logic(), parts), target instanceof SourceTarget ? target.asInput().fields() : List.of(), marks, false);
+      List<Layout.Part> parts =
+          layout.parts().stream()
+              .map(part -> new Layout.Part(part.role(), part.table(), part.fields(), List.of()))
+              .toList();
+      return new Entry(
+          new Layout(layout.kind(), layout.key(), layout.logic(), parts),
+          target instanceof SourceTarget ? target.asInput().fields() : List.of(),
+          marks,
+          false);
     }
   }
 
@@ -60,12 +68,28 @@ public record Catalog(boolean isSetUp, Map<String, Entry> entries, Map<String, S
     Map<String, Map<String, List<Row>>> columns = new HashMap<>();
     session.stream(
         query("select * from %s order by position", StoredFormat.COLUMNS),
-        row -> columns.computeIfAbsent(row.text(0), unused -> new LinkedHashMap<>()).computeIfAbsent(row.text(1), unused -> new ArrayList<>()).add(row));
+        row ->
+            columns
+                .computeIfAbsent(row.text(0), unused -> new LinkedHashMap<>())
+                .computeIfAbsent(row.text(1), unused -> new ArrayList<>())
+                .add(row));
     Map<String, Entry> entries = new TreeMap<>();
-    session.stream(StoredFormat.MODELS, row -> entries.put(row.text(0), entryOf(row, columns.getOrDefault(row.text(0), Map.of()))));
+    session.stream(
+        StoredFormat.MODELS,
+        row -> entries.put(row.text(0), entryOf(row, columns.getOrDefault(row.text(0), Map.of()))));
     Map<String, Map<String, String>> state = new HashMap<>();
-    session.stream(StoredFormat.SOURCE_STATE, row -> state.computeIfAbsent(row.text(0), unused -> new TreeMap<>()).put(row.text(1), row.text(2)));
-    return new Catalog(true, entries, state.entrySet().stream().collect(Collectors.toMap(Map.Entry::getKey, each -> new SourceMemory(each.getValue()))));
+    session.stream(
+        StoredFormat.SOURCE_STATE,
+        row ->
+            state
+                .computeIfAbsent(row.text(0), unused -> new TreeMap<>())
+                .put(row.text(1), row.text(2)));
+    return new Catalog(
+        true,
+        entries,
+        state.entrySet().stream()
+            .collect(
+                Collectors.toMap(Map.Entry::getKey, each -> new SourceMemory(each.getValue()))));
   }
 
   private static Entry entryOf(Row model, Map<String, List<Row>> columnsByPart) {
@@ -73,17 +97,32 @@ public record Catalog(boolean isSetUp, Map<String, Entry> entries, Map<String, S
     columnsByPart.forEach(
         (role, rows) -> {
           if (!role.equals(DESCRIBED)) {
-            parts.add(new Layout.Part(role, new Table(rows.get(0).text(2), rows.get(0).text(3)), fieldsOf(rows), List.of()));
+            parts.add(
+                new Layout.Part(
+                    role,
+                    new Table(rows.get(0).text(2), rows.get(0).text(3)),
+                    fieldsOf(rows),
+                    List.of()));
           }
         });
-    List<String> key = model.text(2).isEmpty() ? List.of() : List.of(model.text(2).split(KEY_SEPARATOR, -1));
-    Layout layout = new Layout(Layout.Kind.valueOf(model.text(1).toUpperCase(Locale.ROOT)), key, model.text(3), parts);
-    Marks marks = new Marks(model.number(4), model.time(5).map(LocalDateTime::toLocalDate).orElse(null), model.isTrue(6));
-    return new Entry(layout, fieldsOf(columnsByPart.getOrDefault(DESCRIBED, List.of())), marks, model.isTrue(7));
+    List<String> key =
+        model.text(2).isEmpty() ? List.of() : List.of(model.text(2).split(KEY_SEPARATOR, -1));
+    Layout layout =
+        new Layout(
+            Layout.Kind.valueOf(model.text(1).toUpperCase(Locale.ROOT)), key, model.text(3), parts);
+    Marks marks =
+        new Marks(
+            model.number(4),
+            model.time(5).map(LocalDateTime::toLocalDate).orElse(null),
+            model.isTrue(6));
+    return new Entry(
+        layout, fieldsOf(columnsByPart.getOrDefault(DESCRIBED, List.of())), marks, model.isTrue(7));
   }
 
   private static List<Field> fieldsOf(List<Row> rows) {
-    return rows.stream().map(row -> new Field(row.text(5), ColumnType.named(row.text(6)), row.text(7), row.text(8))).toList();
+    return rows.stream()
+        .map(row -> new Field(row.text(5), ColumnType.named(row.text(6)), row.text(7), row.text(8)))
+        .toList();
   }
 
   public Optional<Entry> entry(String name) {
@@ -96,27 +135,59 @@ public record Catalog(boolean isSetUp, Map<String, Entry> entries, Map<String, S
 
   /** Stores a later catalog in place of this one, writing only what differs. */
   public void replaceWith(Session session, Catalog later) {
-    List<String> changed = Relations.plus(entries.keySet(), later.entries.keySet()).stream().filter(name -> !entry(name).equals(later.entry(name))).toList();
-    List<String> reshaped = changed.stream().filter(name -> !columnRows(name).equals(later.columnRows(name))).toList();
+    List<String> changed =
+        Relations.plus(entries.keySet(), later.entries.keySet()).stream()
+            .filter(name -> !entry(name).equals(later.entry(name)))
+            .toList();
+    List<String> reshaped =
+        changed.stream().filter(name -> !columnRows(name).equals(later.columnRows(name))).toList();
     deleteNamed(session, StoredFormat.MODELS, "name", changed);
     deleteNamed(session, StoredFormat.COLUMNS, "model", reshaped);
-    insert(session, StoredFormat.MODELS, changed.stream().flatMap(name -> later.entry(name).map(entry -> modelRow(name, entry)).stream()).toList());
-    insert(session, StoredFormat.COLUMNS, reshaped.stream().flatMap(name -> later.columnRows(name).stream()).toList());
+    insert(
+        session,
+        StoredFormat.MODELS,
+        changed.stream()
+            .flatMap(name -> later.entry(name).map(entry -> modelRow(name, entry)).stream())
+            .toList());
+    insert(
+        session,
+        StoredFormat.COLUMNS,
+        reshaped.stream().flatMap(name -> later.columnRows(name).stream()).toList());
     for (String source : Relations.plus(memories.keySet(), later.memories.keySet())) {
       Map<String, String> before = memory(source).entries();
       Map<String, String> after = later.memory(source).entries();
-      List<String> outdated = before.keySet().stream().filter(name -> !Objects.equals(before.get(name), after.get(name))).toList();
+      List<String> outdated =
+          before.keySet().stream()
+              .filter(name -> !Objects.equals(before.get(name), after.get(name)))
+              .toList();
       if (!outdated.isEmpty()) {
-        session.execute(new Delete(StoredFormat.SOURCE_STATE, "source = " + literal(source) + " and " + isAmong("name", outdated)));
+        session.execute(
+            new Delete(
+                StoredFormat.SOURCE_STATE,
+                "source = " + literal(source) + " and " + isAmong("name", outdated)));
       }
-      insert(session, StoredFormat.SOURCE_STATE, after.entrySet().stream().filter(each -> !each.getValue().equals(before.get(each.getKey()))).map(each -> List.of(source, each.getKey(), each.getValue())).toList());
+      insert(
+          session,
+          StoredFormat.SOURCE_STATE,
+          after.entrySet().stream()
+              .filter(each -> !each.getValue().equals(before.get(each.getKey())))
+              .map(each -> List.of(source, each.getKey(), each.getValue()))
+              .toList());
     }
   }
 
   private static List<@Nullable Object> modelRow(String name, Entry entry) {
     Layout layout = entry.layout();
     Marks marks = entry.marks();
-    return Arrays.asList(name, layout.kind().toString(), String.join(KEY_SEPARATOR, layout.key()), layout.logic(), marks.lastKey(), marks.keptFrom(), marks.isPartial(), entry.isStale());
+    return Arrays.asList(
+        name,
+        layout.kind().toString(),
+        String.join(KEY_SEPARATOR, layout.key()),
+        layout.logic(),
+        marks.lastKey(),
+        marks.keptFrom(),
+        marks.isPartial(),
+        entry.isStale());
   }
 
   private List<List<Object>> columnRows(String name) {
@@ -125,7 +196,20 @@ public record Catalog(boolean isSetUp, Map<String, Entry> entries, Map<String, S
       List<Layout.Part> parts = new ArrayList<>(entry.layout().parts());
       parts.add(new Layout.Part(DESCRIBED, Table.model(""), entry.described(), List.of()));
       for (Layout.Part part : parts) {
-        part.fields().forEach(field -> rows.add(List.of(name, part.role(), part.table().schema(), part.table().name(), rows.size(), field.name(), field.type().toString(), field.tracking(), field.logic())));
+        part.fields()
+            .forEach(
+                field ->
+                    rows.add(
+                        List.of(
+                            name,
+                            part.role(),
+                            part.table().schema(),
+                            part.table().name(),
+                            rows.size(),
+                            field.name(),
+                            field.type().toString(),
+                            field.tracking(),
+                            field.logic())));
       }
     }
     return rows;

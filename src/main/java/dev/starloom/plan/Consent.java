@@ -13,7 +13,16 @@ record Consent(Set<String> allowed, Problems refusals) {
   /** Notes a refusal unless {@code name} is allowed; {@code otherwise} offers a way round. */
   void require(String name, Place place, String loss, String otherwise) {
     if (!isGiven(name)) {
-      refusals.add("DATA_LOSS", place, loss + " " + otherwise + (otherwise.isEmpty() ? "To" : " Or, to") + " accept that, run with --allow " + name + ". Nothing was changed.");
+      refusals.add(
+          "DATA_LOSS",
+          place,
+          loss
+              + " "
+              + otherwise
+              + (otherwise.isEmpty() ? "To" : " Or, to")
+              + " accept that, run with --allow "
+              + name
+              + ". Nothing was changed.");
     }
   }
 }

@@ -1,30 +1,28 @@
 package dev.starloom.plan;
 
-import java.util.ArrayList;
+import dev.starloom.engine.Session;
+import dev.starloom.engine.Table;
+import dev.starloom.engine.duckdb.SyntaxTree;
+import dev.starloom.load.Relations;
 import dev.starloom.project.Definition;
 import dev.starloom.project.Dimension;
 import dev.starloom.project.Failure;
 import dev.starloom.project.Findings;
+import dev.starloom.project.Model;
+import dev.starloom.project.Problems;
+import dev.starloom.project.Project;
+import dev.starloom.project.ProjectFiles;
+import dev.starloom.project.Reference;
+import dev.starloom.project.View;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.starloom.project.Model;
 import java.util.Optional;
-import dev.starloom.project.Problems;
-import dev.starloom.project.Project;
-import dev.starloom.project.ProjectFiles;
-import dev.starloom.project.Reference;
-import dev.starloom.load.Relations;
-import dev.starloom.engine.Session;
 import java.util.Set;
-import dev.starloom.engine.Table;
-import dev.starloom.project.View;
-import static java.util.Objects.requireNonNull;
-
-import dev.starloom.engine.duckdb.SyntaxTree;
 
 /** Who reads and who refers to whom, by name, and the order that follows from it. */
 final class Dependencies {
@@ -39,9 +37,13 @@ final class Dependencies {
     this.project = project;
     Definition definition = project.definition();
     definition.sources().keySet().forEach(name -> add(name, List.of(), List.of()));
-    definition.views().values().forEach(view -> add(view.name(), tablesOf(view, duckDb, problems), List.of()));
+    definition
+        .views()
+        .values()
+        .forEach(view -> add(view.name(), tablesOf(view, duckDb, problems), List.of()));
     for (Model model : definition.models()) {
-      List<String> others = new ArrayList<>(model.references().values().stream().map(Reference::dimension).toList());
+      List<String> others =
+          new ArrayList<>(model.references().values().stream().map(Reference::dimension).toList());
       if (model instanceof Dimension dimension && dimension.adopt() != null) {
         others.add(dimension.adopt().from());
       }
@@ -57,20 +59,39 @@ final class Dependencies {
   private List<String> tablesOf(View view, Session duckDb, Problems problems) {
     String setting = view.sqlFile() == null ? "sql" : "sql_file";
     Findings findings = new Findings(view.name(), project.placeOf(view.name()), problems);
-    Optional<String> text = view.sqlFile() == null ? Optional.ofNullable(view.sql()) : ProjectFiles.text(project.folder().resolve(view.sqlFile()), findings.place().at(setting).location(), problems);
+    Optional<String> text =
+        view.sqlFile() == null
+            ? Optional.ofNullable(view.sql())
+            : ProjectFiles.text(
+                project.folder().resolve(view.sqlFile()),
+                findings.place().at(setting).location(),
+                problems);
     List<String> names = new ArrayList<>();
     try {
-      for (String sql : text.map(each -> each.replaceFirst(";(\\s*+--.*+)*+\\s*+\\z", "").strip()).stream().toList()) {
+      for (String sql :
+          text.map(each -> each.replaceFirst(";(\\s*+--.*+)*+\\s*+\\z", "").strip()).stream()
+              .toList()) {
         for (Table table : SyntaxTree.ofQuery(duckDb, sql).tables()) {
-          if (findings.require(table.schema().isEmpty(), setting, "reads " + table.schema() + "." + table.name() + ". Name the project's sources and tables without a schema.")
-              && findings.requireKnown("source, view or table", table.name(), project.names(), setting)) {
+          if (findings.require(
+                  table.schema().isEmpty(),
+                  setting,
+                  "reads "
+                      + table.schema()
+                      + "."
+                      + table.name()
+                      + ". Name the project's sources and tables without a schema.")
+              && findings.requireKnown(
+                  "source, view or table", table.name(), project.names(), setting)) {
             names.add(table.name());
           }
         }
         queries.put(view.name(), sql);
       }
     } catch (Failure e) {
-      problems.add("BAD_SQL", findings.place().at(setting), "The query of " + view.name() + " cannot be read: " + e.problems().get(0).message());
+      problems.add(
+          "BAD_SQL",
+          findings.place().at(setting),
+          "The query of " + view.name() + " cannot be read: " + e.problems().get(0).message());
     }
     return names;
   }
@@ -97,13 +118,16 @@ final class Dependencies {
     return List.copyOf(done);
   }
 
-  /** Facts add inferred members and years to a dimension, so its readers wait for them if they can. */
+  /**
+   * Facts add inferred members and years to a dimension, so its readers wait for them if they can.
+   */
   private void readDimensionsLast() {
     for (Model referrer : project.definition().models()) {
       for (Reference reference : referrer.references().values()) {
         reads.forEach(
             (reader, inputs) -> {
-              if (inputs.contains(reference.dimension()) && !leadsTo(referrer.name(), reader, new HashSet<>())) {
+              if (inputs.contains(reference.dimension())
+                  && !leadsTo(referrer.name(), reader, new HashSet<>())) {
                 waits.computeIfAbsent(reader, unused -> new ArrayList<>()).add(referrer.name());
               }
             });
@@ -111,25 +135,30 @@ final class Dependencies {
     }
   }
 
-  
-
   private List<String> before(String name) {
     return Relations.plus(needsOf(name), waits.getOrDefault(name, List.of()));
   }
 
   private boolean leadsTo(String from, String to, Set<String> seen) {
-    return from.equals(to) || (seen.add(from) && before(from).stream().anyMatch(next -> leadsTo(next, to, seen)));
+    return from.equals(to)
+        || (seen.add(from) && before(from).stream().anyMatch(next -> leadsTo(next, to, seen)));
   }
 
-  private boolean visit(String name, List<String> path, Set<String> done, Set<String> stuck, Problems problems) {
+  private boolean visit(
+      String name, List<String> path, Set<String> done, Set<String> stuck, Problems problems) {
     if (path.contains(name)) {
-      String cycle = String.join(" -> ", path.subList(path.indexOf(name), path.size())) + " -> " + name;
-      problems.add("CYCLE", project.placeOf(name), "These need each other in a cycle, so none can be loaded first: " + cycle + ".");
+      String cycle =
+          String.join(" -> ", path.subList(path.indexOf(name), path.size())) + " -> " + name;
+      problems.add(
+          "CYCLE",
+          project.placeOf(name),
+          "These need each other in a cycle, so none can be loaded first: " + cycle + ".");
       return false;
     }
     if (!done.contains(name) && !stuck.contains(name)) {
       path.add(name);
-      boolean isReady = before(name).stream().allMatch(other -> visit(other, path, done, stuck, problems));
+      boolean isReady =
+          before(name).stream().allMatch(other -> visit(other, path, done, stuck, problems));
       path.remove(path.size() - 1);
       (isReady ? done : stuck).add(name);
     }

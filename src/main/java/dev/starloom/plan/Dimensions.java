@@ -1,33 +1,33 @@
 package dev.starloom.plan;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import static java.util.Objects.requireNonNull;
+
 import dev.starloom.load.CalendarTarget;
+import dev.starloom.load.DimensionTarget;
+import dev.starloom.load.DimensionTarget.Attribute;
+import dev.starloom.load.Field;
+import dev.starloom.load.JunkTarget;
+import dev.starloom.load.Link;
+import dev.starloom.load.Relations;
+import dev.starloom.load.Shape;
+import dev.starloom.load.SourceTarget;
+import dev.starloom.load.Target;
 import dev.starloom.project.Column;
 import dev.starloom.project.ColumnType;
 import dev.starloom.project.Definition;
 import dev.starloom.project.Dimension;
-import dev.starloom.load.DimensionTarget;
-import dev.starloom.load.Field;
-import dev.starloom.project.Findings;
-import java.util.HashMap;
-import dev.starloom.load.JunkTarget;
-import dev.starloom.load.Link;
-import java.util.List;
-import dev.starloom.project.Lookup;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.starloom.load.Relations;
-import dev.starloom.load.Shape;
-import dev.starloom.project.Source;
-import dev.starloom.load.SourceTarget;
-import java.util.stream.Stream;
-import dev.starloom.load.Target;
-import static java.util.Objects.requireNonNull;
-
-import dev.starloom.load.DimensionTarget.Attribute;
 import dev.starloom.project.Dimension.Tracking;
+import dev.starloom.project.Findings;
+import dev.starloom.project.Lookup;
+import dev.starloom.project.Source;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Resolves dimensions. */
 record Dimensions(Resolver resolver, Definition definition, Dimension dimension) {
@@ -37,7 +37,12 @@ record Dimensions(Resolver resolver, Definition definition, Dimension dimension)
       return Optional.of(new CalendarTarget(dimension.name(), calendar));
     }
     if (!dimension.junk().isEmpty()) {
-      return Optional.of(new JunkTarget(dimension.name(), dimension.junk().entrySet().stream().map(each -> new Column(each.getKey(), each.getValue())).toList()));
+      return Optional.of(
+          new JunkTarget(
+              dimension.name(),
+              dimension.junk().entrySet().stream()
+                  .map(each -> new Column(each.getKey(), each.getValue()))
+                  .toList()));
     }
     return Shapes.resolve(resolver, dimension).flatMap(this::resolve);
   }
@@ -55,16 +60,36 @@ record Dimensions(Resolver resolver, Definition definition, Dimension dimension)
       return Optional.empty();
     }
     Map<String, Tracking> tracked = trackingOf(columns);
-    Tracking usual = tracked.values().stream().anyMatch(Tracking::opensVersions) ? Tracking.TYPE2 : Tracking.TYPE1;
+    Tracking usual =
+        tracked.values().stream().anyMatch(Tracking::opensVersions)
+            ? Tracking.TYPE2
+            : Tracking.TYPE1;
     List<Attribute> parents = new ArrayList<>();
     for (Link link : links) {
       List<String> by = Relations.minus(link.by(), dimension.key());
       by.forEach(column -> tracked.putIfAbsent(column, usual));
-      boolean isVersioned = by.stream().allMatch(column -> requireNonNull(tracked.get(column)).opensVersions());
-      parents.add(new Attribute(Field.computed(link.column(), link.dimension().surrogateKeyType()), isVersioned ? usual : Tracking.TYPE1));
+      boolean isVersioned =
+          by.stream().allMatch(column -> requireNonNull(tracked.get(column)).opensVersions());
+      parents.add(
+          new Attribute(
+              Field.computed(link.column(), link.dimension().surrogateKeyType()),
+              isVersioned ? usual : Tracking.TYPE1));
     }
-    List<Attribute> attributes = shape.fields().stream().filter(field -> tracked.containsKey(field.name())).map(field -> new Attribute(field, requireNonNull(tracked.get(field.name())))).toList();
-    return Optional.of(new DimensionTarget(dimension.name(), shape, dimension.key(), attributes, links, parents, timelines(), adopted(tracked)));
+    List<Attribute> attributes =
+        shape.fields().stream()
+            .filter(field -> tracked.containsKey(field.name()))
+            .map(field -> new Attribute(field, requireNonNull(tracked.get(field.name()))))
+            .toList();
+    return Optional.of(
+        new DimensionTarget(
+            dimension.name(),
+            shape,
+            dimension.key(),
+            attributes,
+            links,
+            parents,
+            timelines(),
+            adopted(tracked)));
   }
 
   private List<String> named(Tracking tracking) {
@@ -73,14 +98,18 @@ record Dimensions(Resolver resolver, Definition definition, Dimension dimension)
 
   private Map<String, Tracking> trackingOf(List<String> columns) {
     Map<String, Tracking> tracked = new HashMap<>();
-    Arrays.stream(Tracking.values()).forEach(tracking -> named(tracking).forEach(column -> tracked.put(column, tracking)));
+    Arrays.stream(Tracking.values())
+        .forEach(tracking -> named(tracking).forEach(column -> tracked.put(column, tracking)));
     Source source = definition.sources().get(dimension.from());
     for (Tracking tracking : Tracking.values()) {
       if (dimension.tracked(tracking).contains(Dimension.OTHERS)) {
         for (String column : Relations.minus(columns, dimension.key())) {
           // A column that only says when a row changed is no change itself.
-          boolean isStamp = source != null && (column.equals(source.changedAt()) || column.equals(source.cursor()));
-          tracked.putIfAbsent(column, isStamp && tracking.opensVersions() ? Tracking.TYPE1 : tracking);
+          boolean isStamp =
+              source != null
+                  && (column.equals(source.changedAt()) || column.equals(source.cursor()));
+          tracked.putIfAbsent(
+              column, isStamp && tracking.opensVersions() ? Tracking.TYPE1 : tracking);
         }
       }
     }
@@ -92,11 +121,22 @@ record Dimensions(Resolver resolver, Definition definition, Dimension dimension)
       return List.of();
     }
     List<SourceTarget> sources = new ArrayList<>();
-    for (String input : Stream.concat(Stream.of(requireNonNull(dimension.from())), dimension.lookups().values().stream().map(Lookup::input)).toList()) {
+    for (String input :
+        Stream.concat(
+                Stream.of(requireNonNull(dimension.from())),
+                dimension.lookups().values().stream().map(Lookup::input))
+            .toList()) {
       if (resolver.target(input) instanceof SourceTarget source) {
         sources.add(source);
       } else {
-        resolver.findings().require(false, "lookups", "has dated changes, so it can look up sources only, and " + input + " is none. Look up its source, or use references.");
+        resolver
+            .findings()
+            .require(
+                false,
+                "lookups",
+                "has dated changes, so it can look up sources only, and "
+                    + input
+                    + " is none. Look up its source, or use references.");
       }
     }
     return sources;
@@ -109,10 +149,22 @@ record Dimensions(Resolver resolver, Definition definition, Dimension dimension)
     }
     Findings findings = resolver.findings();
     List<Column> columns = ((SourceTarget) resolver.target(adopt.from())).columns();
-    findings.require(tracked.values().stream().anyMatch(Tracking::opensVersions), "adopt", "needs a type2 or type6 column to hold adopted history.");
-    findings.requireColumns(List.of(adopt.surrogateKey(), adopt.validFrom(), adopt.validTo()), Column.namesOf(columns), "adopt");
+    findings.require(
+        tracked.values().stream().anyMatch(Tracking::opensVersions),
+        "adopt",
+        "needs a type2 or type6 column to hold adopted history.");
+    findings.requireColumns(
+        List.of(adopt.surrogateKey(), adopt.validFrom(), adopt.validTo()),
+        Column.namesOf(columns),
+        "adopt");
     for (String bound : List.of(adopt.validFrom(), adopt.validTo())) {
-      Column.find(columns, bound).ifPresent(column -> findings.require(ColumnType.isTime(column.type()), "adopt", "needs " + bound + " to be a date or timestamp."));
+      Column.find(columns, bound)
+          .ifPresent(
+              column ->
+                  findings.require(
+                      ColumnType.isTime(column.type()),
+                      "adopt",
+                      "needs " + bound + " to be a date or timestamp."));
     }
     return new DimensionTarget.Adopted(adopt, columns);
   }

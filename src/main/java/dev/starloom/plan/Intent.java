@@ -1,8 +1,8 @@
 package dev.starloom.plan;
 
-import java.util.stream.Collectors;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * What the user asks a run to do.
@@ -12,7 +12,8 @@ import java.util.Set;
  * @param isFull whether delta sources are read whole
  * @param allowed tables and columns whose loss the user accepts
  */
-public record Intent(Set<String> selected, Set<String> rebuilt, boolean isFull, Set<String> allowed) {
+public record Intent(
+    Set<String> selected, Set<String> rebuilt, boolean isFull, Set<String> allowed) {
   public static final Intent ORDINARY = new Intent(Set.of(), Set.of(), false, Set.of());
 
   public Intent {
@@ -22,6 +23,8 @@ public record Intent(Set<String> selected, Set<String> rebuilt, boolean isFull, 
   }
 
   private static Set<String> lowerCase(Set<String> names) {
-    return names.stream().map(name -> name.toLowerCase(Locale.ROOT)).collect(Collectors.toUnmodifiableSet());
+    return names.stream()
+        .map(name -> name.toLowerCase(Locale.ROOT))
+        .collect(Collectors.toUnmodifiableSet());
   }
 }

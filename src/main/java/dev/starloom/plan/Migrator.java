@@ -1,30 +1,9 @@
 package dev.starloom.plan;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.starloom.project.Fact;
-import dev.starloom.load.FactTarget;
-import dev.starloom.load.Field;
-import dev.starloom.load.Fill;
-import java.util.HashSet;
-import dev.starloom.load.Layout;
-import dev.starloom.load.Link;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.starloom.project.Place;
-import dev.starloom.project.Project;
-import dev.starloom.load.Relations;
-import dev.starloom.engine.Session;
-import java.util.Set;
-import dev.starloom.load.SourceTarget;
-import dev.starloom.engine.Statement;
-import dev.starloom.engine.Table;
-import dev.starloom.load.Target;
-import dev.starloom.load.Versions;
 import static dev.starloom.engine.Sql.literal;
 
+import dev.starloom.engine.Session;
+import dev.starloom.engine.Statement;
 import dev.starloom.engine.Statement.AddColumn;
 import dev.starloom.engine.Statement.CreateTable;
 import dev.starloom.engine.Statement.DropColumn;
@@ -32,10 +11,33 @@ import dev.starloom.engine.Statement.DropTable;
 import dev.starloom.engine.Statement.RenameColumn;
 import dev.starloom.engine.Statement.RenameTable;
 import dev.starloom.engine.Statement.RetypeColumn;
+import dev.starloom.engine.Table;
+import dev.starloom.load.FactTarget;
+import dev.starloom.load.Field;
+import dev.starloom.load.Fill;
+import dev.starloom.load.Layout;
 import dev.starloom.load.Layout.Kind;
 import dev.starloom.load.Layout.Part;
+import dev.starloom.load.Link;
+import dev.starloom.load.Relations;
+import dev.starloom.load.SourceTarget;
+import dev.starloom.load.Target;
+import dev.starloom.load.Versions;
+import dev.starloom.project.Fact;
+import dev.starloom.project.Place;
+import dev.starloom.project.Project;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** Compares one target with what is stored of it. Additions apply themselves; losses need consent. */
+/**
+ * Compares one target with what is stored of it. Additions apply themselves; losses need consent.
+ */
 final class Migrator {
   private final Target target;
   private final Layout wanted;
@@ -55,7 +57,13 @@ final class Migrator {
    *
    * @param startedAfresh the tables that the plan creates, filled in as it is made
    */
-  record Context(Project project, Session session, Catalog catalog, Renames renames, Consent consent, Set<String> startedAfresh) {}
+  record Context(
+      Project project,
+      Session session,
+      Catalog catalog,
+      Renames renames,
+      Consent consent,
+      Set<String> startedAfresh) {}
 
   Migrator(Target target, Context context) {
     this.target = target;
@@ -74,19 +82,35 @@ final class Migrator {
     }
     Layout stored = entry.layout();
     Map<String, String> newNames = context.renames().columnsOf(name, entry);
-    Set<String> storedKey = stored.key().stream().map(column -> newNames.getOrDefault(column, column)).collect(Collectors.toSet());
+    Set<String> storedKey =
+        stored.key().stream()
+            .map(column -> newNames.getOrDefault(column, column))
+            .collect(Collectors.toSet());
     if (stored.kind() != wanted.kind() || !storedKey.equals(Set.copyOf(wanted.key()))) {
       if (isPrecious(stored)) {
-        String change = stored.kind() == wanted.kind() ? "its key from " + stored.key() + " to " + wanted.key() : "from a " + stored.kind() + " to a " + wanted.kind();
-        context.consent().require(name, place.at("key"), name + " changes " + change + ", so its stored rows would be dropped.", "If a column was renamed, say so under renamed.");
+        String change =
+            stored.kind() == wanted.kind()
+                ? "its key from " + stored.key() + " to " + wanted.key()
+                : "from a " + stored.kind() + " to a " + wanted.kind();
+        context
+            .consent()
+            .require(
+                name,
+                place.at("key"),
+                name + " changes " + change + ", so its stored rows would be dropped.",
+                "If a column was renamed, say so under renamed.");
       }
       stored.parts().forEach(this::drop);
       return startAfresh(formerName);
     }
     for (Part part : stored.parts()) {
-      wanted.part(part.role()).ifPresentOrElse(later -> alter(part, later, newNames), () -> dropUnwanted(part));
+      wanted
+          .part(part.role())
+          .ifPresentOrElse(later -> alter(part, later, newNames), () -> dropUnwanted(part));
     }
-    wanted.parts().stream().filter(part -> stored.part(part.role()).isEmpty()).forEach(this::create);
+    wanted.parts().stream()
+        .filter(part -> stored.part(part.role()).isEmpty())
+        .forEach(this::create);
     if (!stored.logic().equals(wanted.logic())) {
       summary.add("recompute " + name + ": its input, filter or settings changed");
       hasOtherLogic = true;
@@ -103,19 +127,27 @@ final class Migrator {
     } else if (hasOtherColumns || !newParts.isEmpty()) {
       reason = Fill.Reason.COLUMNS;
     }
-    return new Fill(reason, added, restated, retracked, newParts, context.consent().isGiven(target.name()));
+    return new Fill(
+        reason, added, restated, retracked, newParts, context.consent().isGiven(target.name()));
   }
 
   /** Whether stored rows could not simply be computed or read again. */
   private boolean isPrecious(Layout stored) {
-    boolean isWholeSource = target instanceof SourceTarget source && !source.source().isDelta() && !source.source().isDated();
-    return !stored.parts().isEmpty() && stored.kind() != Kind.VIEW && stored.kind() != Kind.CALENDAR && !(stored.kind() == Kind.SOURCE && isWholeSource);
+    boolean isWholeSource =
+        target instanceof SourceTarget source
+            && !source.source().isDelta()
+            && !source.source().isDated();
+    return !stored.parts().isEmpty()
+        && stored.kind() != Kind.VIEW
+        && stored.kind() != Kind.CALENDAR
+        && !(stored.kind() == Kind.SOURCE && isWholeSource);
   }
 
   private Migration startAfresh(@Nullable String formerName) {
     wanted.parts().forEach(this::create);
     context.startedAfresh().add(target.name());
-    return new Migration(List.copyOf(summary), statements, fill(false).because(Fill.Reason.NEW), formerName);
+    return new Migration(
+        List.copyOf(summary), statements, fill(false).because(Fill.Reason.NEW), formerName);
   }
 
   static String label(Table table) {
@@ -140,8 +172,18 @@ final class Migrator {
   }
 
   private void dropUnwanted(Part part) {
-    if (part.role().equals(SourceTarget.TIMELINE) && target instanceof SourceTarget source && source.source().isDelta() && !source.isStaged()) {
-      context.consent().require(target.name(), place, target.name() + " no longer dates its changes, so the record of them would be dropped.", "");
+    if (part.role().equals(SourceTarget.TIMELINE)
+        && target instanceof SourceTarget source
+        && source.source().isDelta()
+        && !source.isStaged()) {
+      context
+          .consent()
+          .require(
+              target.name(),
+              place,
+              target.name()
+                  + " no longer dates its changes, so the record of them would be dropped.",
+              "");
     }
     drop(part);
   }
@@ -171,7 +213,9 @@ final class Migrator {
         compareLogic(stored.table(), old, field);
       }
     }
-    later.fields().stream().filter(field -> !kept.contains(field.name())).forEach(field -> addColumn(later, field));
+    later.fields().stream()
+        .filter(field -> !kept.contains(field.name()))
+        .forEach(field -> addColumn(later, field));
   }
 
   private void addColumn(Part part, Field field) {
@@ -188,7 +232,10 @@ final class Migrator {
     boolean isFactKey = old.name().equals(Fact.surrogateKeyOf(target.name()));
     if (part.role().equals(Part.MAIN) || wanted.kind() == Kind.SOURCE) {
       if (!old.tracking().equals(Field.COMPUTED) || isFactKey) {
-        requireFor(old.name(), "is no longer in the project, so its stored values would be dropped.", "If it was renamed, say so: renamed: {new_name: " + old.name() + "}.");
+        requireFor(
+            old.name(),
+            "is no longer in the project, so its stored values would be dropped.",
+            "If it was renamed, say so: renamed: {new_name: " + old.name() + "}.");
       }
     }
     say(part, "drop " + label(part.table()) + "." + old.name());
@@ -200,24 +247,54 @@ final class Migrator {
     if (old.type().equals(field.type())) {
       return;
     }
-    say(part, "change " + label(part.table()) + "." + field.name() + " from " + old.type() + " to " + field.type());
+    say(
+        part,
+        "change "
+            + label(part.table())
+            + "."
+            + field.name()
+            + " from "
+            + old.type()
+            + " to "
+            + field.type());
     if (wanted.kind() == Kind.VIEW) {
       statements.add(new DropColumn(part.table(), field.name()));
       addColumn(part, field);
       return;
     }
     if (!Types.widens(old.type(), field.type()) && !field.tracking().equals(Field.COMPUTED)) {
-      requireFor(field.name(), "changes from " + old.type() + " to " + field.type() + ", which may alter stored values.", "");
+      requireFor(
+          field.name(),
+          "changes from " + old.type() + " to " + field.type() + ", which may alter stored values.",
+          "");
     }
     statements.add(new RetypeColumn(part.table(), field.column()));
   }
 
   private void retrack(Field old, Field field) {
     if (!old.tracking().equals(field.tracking())) {
-      summary.add("track " + target.name() + "." + field.name() + " as " + field.tracking() + ", not " + old.tracking());
-      boolean losesHistory = isVersioned(old) ? !isVersioned(field) : old.tracking().equals("type3") || old.tracking().equals("type0");
+      summary.add(
+          "track "
+              + target.name()
+              + "."
+              + field.name()
+              + " as "
+              + field.tracking()
+              + ", not "
+              + old.tracking());
+      boolean losesHistory =
+          isVersioned(old)
+              ? !isVersioned(field)
+              : old.tracking().equals("type3") || old.tracking().equals("type0");
       if (losesHistory && !field.name().endsWith("_sk")) {
-        requireFor(field.name(), "changes from " + old.tracking() + " to " + field.tracking() + ", so its earlier values would be overwritten.", "");
+        requireFor(
+            field.name(),
+            "changes from "
+                + old.tracking()
+                + " to "
+                + field.tracking()
+                + ", so its earlier values would be overwritten.",
+            "");
       }
       retracked.add(field.name());
       hasOtherColumns = true;
@@ -230,20 +307,32 @@ final class Migrator {
 
   private void compareLogic(Table storedTable, Field old, Field field) {
     String oldDimension = context.renames().presentName(dimensionOf(old));
-    boolean pointsElsewhere = !oldDimension.equals(dimensionOf(field)) || context.startedAfresh().contains(oldDimension);
+    boolean pointsElsewhere =
+        !oldDimension.equals(dimensionOf(field)) || context.startedAfresh().contains(oldDimension);
     boolean isRenamed = !old.name().equals(field.name());
     if (!pointsElsewhere && (isRenamed || withoutDimension(old).equals(withoutDimension(field)))) {
       return;
     }
-    summary.add("recompute " + target.name() + (wanted.kind() == Kind.VIEW ? ": its query changed" : "." + field.name() + ": its logic changed"));
+    summary.add(
+        "recompute "
+            + target.name()
+            + (wanted.kind() == Kind.VIEW
+                ? ": its query changed"
+                : "." + field.name() + ": its logic changed"));
     restated.add(field.name());
     hasOtherLogic = true;
     if (pointsElsewhere && !dimensionOf(field).isEmpty()) {
       pointAtUnknown(field);
     }
-    boolean hasHistory = isVersioned(field) ? context.session().first(Relations.where(storedTable, "not is_current")).isPresent() : field.tracking().equals("type0") || field.tracking().equals("type3");
+    boolean hasHistory =
+        isVersioned(field)
+            ? context.session().first(Relations.where(storedTable, "not is_current")).isPresent()
+            : field.tracking().equals("type0") || field.tracking().equals("type3");
     if (hasHistory && !context.consent().isGiven(target.name())) {
-      requireFor(field.name(), "is computed in a new way. Its history cannot be, so old and new results would be mixed.", "Add it under a new name to keep them apart.");
+      requireFor(
+          field.name(),
+          "is computed in a new way. Its history cannot be, so old and new results would be mixed.",
+          "Add it under a new name to keep them apart.");
     }
   }
 
@@ -258,7 +347,9 @@ final class Migrator {
   /** Rows that the fill cannot reach must not be left without a member, or with a wrong one. */
   private void pointAtUnknown(Field field) {
     if (target instanceof FactTarget fact) {
-      statements.add(new Statement.Update(fact.table(), Map.of(field.name(), literal(Versions.UNKNOWN)), null, "true"));
+      statements.add(
+          new Statement.Update(
+              fact.table(), Map.of(field.name(), literal(Versions.UNKNOWN)), null, "true"));
     }
   }
 

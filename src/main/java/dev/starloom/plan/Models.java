@@ -1,28 +1,29 @@
 package dev.starloom.plan;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.engine.JdbcSession;
+import dev.starloom.engine.Session;
+import dev.starloom.engine.Workbench;
+import dev.starloom.load.Target;
 import dev.starloom.project.Bridge;
-import java.util.stream.Collectors;
 import dev.starloom.project.Column;
 import dev.starloom.project.Definition;
 import dev.starloom.project.Dimension;
 import dev.starloom.project.Fact;
 import dev.starloom.project.Failure;
 import dev.starloom.project.Findings;
-import dev.starloom.engine.JdbcSession;
+import dev.starloom.project.Model;
+import dev.starloom.project.Problems;
+import dev.starloom.project.Project;
+import dev.starloom.project.Source;
+import dev.starloom.project.SourceRules;
+import dev.starloom.project.View;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.starloom.project.Model;
 import java.util.Optional;
-import dev.starloom.project.Problems;
-import dev.starloom.project.Project;
-import dev.starloom.engine.Session;
-import dev.starloom.project.Source;
-import dev.starloom.project.SourceRules;
-import dev.starloom.load.Target;
-import dev.starloom.project.View;
-import dev.starloom.engine.Workbench;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Collectors;
 
 /** Resolves a project into typed targets, in an order that loads each after all that it needs. */
 public final class Models {
@@ -46,8 +47,11 @@ public final class Models {
     this.engine = engine;
   }
 
-  /** Resolves every target, or fails with all that is wrong. It reads no rows and changes nothing. */
-  public static List<Target> resolve(Project project, Session engine, Workbench workbench, SourceFacts sources) {
+  /**
+   * Resolves every target, or fails with all that is wrong. It reads no rows and changes nothing.
+   */
+  public static List<Target> resolve(
+      Project project, Session engine, Workbench workbench, SourceFacts sources) {
     Models models = new Models(project, engine);
     try (JdbcSession parser = workbench.newSession()) {
       models.resolveAll(new Dependencies(project, parser, models.problems), sources);
@@ -59,20 +63,26 @@ public final class Models {
   private void resolveAll(Dependencies dependencies, SourceFacts sources) {
     Definition definition = project.definition();
     SourceUses uses = new SourceUses(definition, dependencies);
-    Map<String, Model> models = definition.models().stream().collect(Collectors.toMap(Model::name, model -> model));
+    Map<String, Model> models =
+        definition.models().stream().collect(Collectors.toMap(Model::name, model -> model));
     for (String name : dependencies.inOrder(problems)) {
       if (!resolved.keySet().containsAll(dependencies.needsOf(name))) {
         // Its input's faults are reported; its own could only be guessed at.
         continue;
       }
-      Resolver resolver = new Resolver(engine, resolved, new Findings(name, project.placeOf(name), problems));
+      Resolver resolver =
+          new Resolver(engine, resolved, new Findings(name, project.placeOf(name), problems));
       Source source = definition.sources().get(name);
       View view = definition.views().get(name);
       Optional<Target> target;
       if (source != null) {
         target = source(resolver, source, sources, uses);
       } else if (view != null) {
-        target = dependencies.queryOf(name).filter(sql -> !problems.hasAnyAt(resolver.findings().place())).flatMap(sql -> new Views(resolver, view).resolve(sql, dependencies.readsOf(name)));
+        target =
+            dependencies
+                .queryOf(name)
+                .filter(sql -> !problems.hasAnyAt(resolver.findings().place()))
+                .flatMap(sql -> new Views(resolver, view).resolve(sql, dependencies.readsOf(name)));
       } else {
         target = model(resolver, requireNonNull(models.get(name)));
       }
@@ -84,7 +94,8 @@ public final class Models {
     }
   }
 
-  private Optional<Target> source(Resolver resolver, Source source, SourceFacts sources, SourceUses uses) {
+  private Optional<Target> source(
+      Resolver resolver, Source source, SourceFacts sources, SourceUses uses) {
     List<Column> columns;
     try {
       columns = sources.columnsOf(source);
@@ -92,17 +103,22 @@ public final class Models {
       if (e.blame() != Failure.Blame.PROJECT) {
         throw e;
       }
-      e.problems().forEach(problem -> problems.add(problem.code(), problem.location(), problem.message()));
+      e.problems()
+          .forEach(problem -> problems.add(problem.code(), problem.location(), problem.message()));
       return Optional.empty();
     }
     SourceRules.checkColumns(source, columns, resolver.findings());
-    return Column.namesOf(columns).containsAll(source.key()) ? Optional.of(uses.targetOf(source, columns, sources.staysStaged(source))) : Optional.empty();
+    return Column.namesOf(columns).containsAll(source.key())
+        ? Optional.of(uses.targetOf(source, columns, sources.staysStaged(source)))
+        : Optional.empty();
   }
 
   private Optional<Target> model(Resolver resolver, Model model) {
     if (model instanceof Dimension dimension) {
       return new Dimensions(resolver, project.definition(), dimension).resolve();
     }
-    return model instanceof Fact fact ? new Facts(resolver).resolve(fact) : new Facts(resolver).resolve((Bridge) model);
+    return model instanceof Fact fact
+        ? new Facts(resolver).resolve(fact)
+        : new Facts(resolver).resolve((Bridge) model);
   }
 }

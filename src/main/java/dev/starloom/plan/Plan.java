@@ -1,36 +1,40 @@
 package dev.starloom.plan;
 
-import dev.starloom.load.Layout;
+import dev.starloom.engine.Session;
 import dev.starloom.engine.Statement;
-
+import dev.starloom.engine.Table;
 import dev.starloom.load.Arrival;
-import java.util.stream.Collectors;
 import dev.starloom.load.DimensionTarget;
-import dev.starloom.project.Failure;
 import dev.starloom.load.Fill;
 import dev.starloom.load.Flow;
+import dev.starloom.load.Layout;
+import dev.starloom.load.Marks;
+import dev.starloom.load.Occasion;
+import dev.starloom.load.Relations;
+import dev.starloom.load.SourceTarget;
+import dev.starloom.load.Target;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Problem;
+import dev.starloom.source.ReadRequest;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.starloom.load.Marks;
 import java.util.Objects;
-import dev.starloom.load.Occasion;
-import dev.starloom.project.Problem;
-import dev.starloom.source.ReadRequest;
-import dev.starloom.load.Relations;
-import dev.starloom.engine.Session;
 import java.util.Set;
-import dev.starloom.load.SourceTarget;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.starloom.engine.Table;
-import dev.starloom.load.Target;
 
 /**
  * What a run will do, in order.
  *
  * @param refusals why it may not; a plan with any is only for showing
  */
-public record Plan(Catalog catalog, List<Removal> removals, List<Read> reads, List<Step> steps, List<Problem> refusals) {
+public record Plan(
+    Catalog catalog,
+    List<Removal> removals,
+    List<Read> reads,
+    List<Step> steps,
+    List<Problem> refusals) {
   /** A stored source, view or table that the project no longer has. */
   public record Removal(String name, List<Table> tables) {}
 
@@ -40,7 +44,8 @@ public record Plan(Catalog catalog, List<Removal> removals, List<Read> reads, Li
    * @param holdsHistory whether reading all of it gives every row that earlier runs loaded
    * @param why what needs more than its changes, if anything
    */
-  public record Read(SourceTarget source, ReadRequest.Extent extent, boolean holdsHistory, String why) {}
+  public record Read(
+      SourceTarget source, ReadRequest.Extent extent, boolean holdsHistory, String why) {}
 
   /** A target to load, after its tables are brought up to date. */
   public record Step(Target target, Migration migration) {
@@ -60,7 +65,10 @@ public record Plan(Catalog catalog, List<Removal> removals, List<Read> reads, Li
       if (fill().isNeeded() || !migration.leavesTablesAlone()) {
         for (Layout.Part part : target.layout().parts()) {
           // After the rows are in, which is several times faster than before.
-          part.indexes().stream().filter(columns -> !columns.isEmpty()).forEach(columns -> session.execute(new Statement.CreateIndex(part.table(), columns)));
+          part.indexes().stream()
+              .filter(columns -> !columns.isEmpty())
+              .forEach(
+                  columns -> session.execute(new Statement.CreateIndex(part.table(), columns)));
           session.execute(new Statement.Analyze(part.table()));
         }
       }
@@ -68,15 +76,20 @@ public record Plan(Catalog catalog, List<Removal> removals, List<Read> reads, Li
 
     /** What it cannot run without. An adopted source counts only while the dimension is new. */
     public List<String> needs() {
-      DimensionTarget.Adopted adopted = target instanceof DimensionTarget dimension ? dimension.adopted() : null;
-      return adopted != null && fill().isNew() ? Relations.plus(target.needs(), adopted.settings().from()) : target.needs();
+      DimensionTarget.Adopted adopted =
+          target instanceof DimensionTarget dimension ? dimension.adopted() : null;
+      return adopted != null && fill().isNew()
+          ? Relations.plus(target.needs(), adopted.settings().from())
+          : target.needs();
     }
   }
 
   /** Every change to the schema or to logic, in words. */
   public List<String> changes() {
     return Stream.concat(
-            removals.stream().flatMap(removal -> removal.tables().stream()).map(table -> "drop " + Migrator.label(table)),
+            removals.stream()
+                .flatMap(removal -> removal.tables().stream())
+                .map(table -> "drop " + Migrator.label(table)),
             steps.stream().flatMap(step -> step.migration().summary().stream()))
         .toList();
   }
@@ -86,11 +99,21 @@ public record Plan(Catalog catalog, List<Removal> removals, List<Read> reads, Li
     Map<String, Marks> marks = new HashMap<>();
     catalog.entries().forEach((name, entry) -> marks.put(name, entry.marks()));
     for (Step step : steps) {
-      Marks stored = marks.getOrDefault(Objects.requireNonNullElse(step.migration().formerName(), step.name()), Marks.NONE);
-      marks.put(step.name(), step.fill().isNew() ? new Marks(stored.lastKey(), null, false) : stored);
+      Marks stored =
+          marks.getOrDefault(
+              Objects.requireNonNullElse(step.migration().formerName(), step.name()), Marks.NONE);
+      marks.put(
+          step.name(), step.fill().isNew() ? new Marks(stored.lastKey(), null, false) : stored);
     }
-    Set<String> watched = steps.stream().flatMap(step -> step.target().inputs().stream()).collect(Collectors.toSet());
-    return new Flow(session, occasion, arrivals, steps.stream().collect(Collectors.toMap(Step::name, Step::fill)), marks, watched);
+    Set<String> watched =
+        steps.stream().flatMap(step -> step.target().inputs().stream()).collect(Collectors.toSet());
+    return new Flow(
+        session,
+        occasion,
+        arrivals,
+        steps.stream().collect(Collectors.toMap(Step::name, Step::fill)),
+        marks,
+        watched);
   }
 
   public void throwIfRefused() {

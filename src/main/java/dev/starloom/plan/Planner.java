@@ -1,31 +1,31 @@
 package dev.starloom.plan;
 
-import java.util.ArrayList;
-import dev.starloom.project.Column;
-import dev.starloom.load.DimensionTarget;
-import dev.starloom.project.Failure;
-import dev.starloom.load.Field;
-import dev.starloom.load.Fill;
-import java.util.HashSet;
-import dev.starloom.load.Layout;
-import java.util.List;
-import dev.starloom.project.Nearest;
-import java.util.Optional;
-import dev.starloom.project.Problems;
-import dev.starloom.project.Project;
-import dev.starloom.load.Relations;
-import dev.starloom.engine.Session;
-import java.util.Set;
-import dev.starloom.project.Source;
-import dev.starloom.source.SourceMemory;
-import dev.starloom.load.SourceTarget;
-import dev.starloom.source.Sources;
-import dev.starloom.load.Target;
-import dev.starloom.engine.Workbench;
 import static java.util.stream.Collectors.joining;
 
+import dev.starloom.engine.Session;
+import dev.starloom.engine.Workbench;
+import dev.starloom.load.DimensionTarget;
+import dev.starloom.load.Field;
+import dev.starloom.load.Fill;
+import dev.starloom.load.Layout;
+import dev.starloom.load.Relations;
+import dev.starloom.load.SourceTarget;
+import dev.starloom.load.Target;
 import dev.starloom.plan.Plan.Step;
+import dev.starloom.project.Column;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Nearest;
+import dev.starloom.project.Problems;
+import dev.starloom.project.Project;
+import dev.starloom.project.Source;
 import dev.starloom.source.ReadRequest.Extent;
+import dev.starloom.source.SourceMemory;
+import dev.starloom.source.Sources;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /** Decides what a run will do. It reads no source rows and changes nothing. */
 public final class Planner {
@@ -43,27 +43,46 @@ public final class Planner {
     this.consent = new Consent(intent.allowed(), new Problems());
   }
 
-  public static Plan plan(Project project, Session session, Workbench workbench, Sources sources, Intent intent) {
+  public static Plan plan(
+      Project project, Session session, Workbench workbench, Sources sources, Intent intent) {
     Planner planner = new Planner(project, sources, intent, Catalog.read(session));
     planner.checkNames();
-    return planner.plan(session, Models.resolve(project, session, workbench, planner.new StoredSourceFacts()));
+    return planner.plan(
+        session, Models.resolve(project, session, workbench, planner.new StoredSourceFacts()));
   }
 
   private void checkNames() {
     for (String name : Relations.plus(intent.selected(), intent.rebuilt())) {
       if (!project.names().contains(name)) {
-        throw Failure.ofProject("UNKNOWN_NAME", "The project has no source, view or table \"" + name + "\". " + Nearest.hint(name, project.names()));
+        throw Failure.ofProject(
+            "UNKNOWN_NAME",
+            "The project has no source, view or table \""
+                + name
+                + "\". "
+                + Nearest.hint(name, project.names()));
       }
-      if (intent.rebuilt().contains(name) && (project.definition().dimensions().containsKey(name) || project.definition().sources().containsKey(name))) {
-        throw Failure.ofProject("NOT_REBUILDABLE", name + " holds what only earlier runs saw, so it cannot be recomputed. Facts, bridges and views can.");
+      if (intent.rebuilt().contains(name)
+          && (project.definition().dimensions().containsKey(name)
+              || project.definition().sources().containsKey(name))) {
+        throw Failure.ofProject(
+            "NOT_REBUILDABLE",
+            name
+                + " holds what only earlier runs saw, so it cannot be recomputed. Facts, bridges"
+                + " and views can.");
       }
     }
   }
 
   private Plan plan(Session session, List<Target> targets) {
     Renames renames = new Renames(project, catalog);
-    Migrator.Context context = new Migrator.Context(project, session, catalog, renames, consent, new HashSet<>());
-    List<Step> all = targets.stream().map(target -> new Step(target, withIntent(target, new Migrator(target, context).migrate()))).toList();
+    Migrator.Context context =
+        new Migrator.Context(project, session, catalog, renames, consent, new HashSet<>());
+    List<Step> all =
+        targets.stream()
+            .map(
+                target ->
+                    new Step(target, withIntent(target, new Migrator(target, context).migrate())))
+            .toList();
     Set<String> chosen = new HashSet<>(Relations.plus(intent.selected(), intent.rebuilt()));
     List<Step> steps = withoutSpentAdoptions(chosen.isEmpty() ? all : Selection.grow(all, chosen));
     List<Plan.Read> reads = new ArrayList<>();
@@ -73,15 +92,25 @@ public final class Planner {
       }
     }
     List<Plan.Removal> removals =
-        catalog.entries().keySet().stream().filter(name -> !project.names().contains(renames.presentName(name))).map(this::removalOf).toList();
+        catalog.entries().keySet().stream()
+            .filter(name -> !project.names().contains(renames.presentName(name)))
+            .map(this::removalOf)
+            .toList();
     return new Plan(catalog, removals, reads, steps, consent.refusals().inOrder());
   }
 
   private Migration withIntent(Target target, Migration migration) {
     Fill fill = migration.fill();
-    boolean isRebuilt = intent.rebuilt().contains(target.name()) && !fill.isNew() && fill.reason() != Fill.Reason.LOGIC;
+    boolean isRebuilt =
+        intent.rebuilt().contains(target.name())
+            && !fill.isNew()
+            && fill.reason() != Fill.Reason.LOGIC;
     return isRebuilt
-        ? new Migration(migration.summary(), migration.statements(), fill.because(Fill.Reason.REBUILD), migration.formerName())
+        ? new Migration(
+            migration.summary(),
+            migration.statements(),
+            fill.because(Fill.Reason.REBUILD),
+            migration.formerName())
         : migration;
   }
 
@@ -94,7 +123,9 @@ public final class Planner {
       }
     }
     steps.forEach(step -> step.needs().forEach(spent::remove));
-    return steps.stream().filter(step -> !spent.contains(step.name()) || !step.target().layout().parts().isEmpty()).toList();
+    return steps.stream()
+        .filter(step -> !spent.contains(step.name()) || !step.target().layout().parts().isEmpty())
+        .toList();
   }
 
   private Plan.Read readOf(SourceTarget target, Step own, List<Step> steps) {
@@ -107,27 +138,62 @@ public final class Planner {
     if (!source.isDated()) {
       // With a new stage, tables that took its rows directly do so one last time.
       boolean servesDirectly = !target.isStaged() || own.fill().isNeeded();
-      steps.stream().filter(step -> servesDirectly && step.fill().isNeeded() && step.target().inputs().contains(source.name())).forEach(unfilled::add);
+      steps.stream()
+          .filter(
+              step ->
+                  servesDirectly
+                      && step.fill().isNeeded()
+                      && step.target().inputs().contains(source.name()))
+          .forEach(unfilled::add);
     }
-    Optional<String> gap = source.isDelta() && !memory.entries().isEmpty() ? sources.whyIncomplete(source, memory) : Optional.empty();
-    String why = unfilled.stream().map(step -> step.equals(own) ? "its own tables" : step.name()).collect(joining(", "));
+    Optional<String> gap =
+        source.isDelta() && !memory.entries().isEmpty()
+            ? sources.whyIncomplete(source, memory)
+            : Optional.empty();
+    String why =
+        unfilled.stream()
+            .map(step -> step.equals(own) ? "its own tables" : step.name())
+            .collect(joining(", "));
     String historyPart = source.isDated() ? SourceTarget.TIMELINE : Layout.Part.MAIN;
-    boolean needsHistory = unfilled.stream().anyMatch(step -> step.fill().newParts().contains(historyPart) && (step.equals(own) || !target.isStaged()));
+    boolean needsHistory =
+        unfilled.stream()
+            .anyMatch(
+                step ->
+                    step.fill().newParts().contains(historyPart)
+                        && (step.equals(own) || !target.isStaged()));
     if (needsHistory && gap.isPresent() && !intent.isFull()) {
-      consent.refusals().add(
-          "NEEDS_FULL_READ",
-          project.placeOf(source.name()),
-          "Filling " + why + " needs a full read of " + source.name() + ", but " + gap.get().replaceFirst("\\.$", "") + ". Put its whole history back if you have it, then run with --full to go on with what is there. Nothing was changed.");
+      consent
+          .refusals()
+          .add(
+              "NEEDS_FULL_READ",
+              project.placeOf(source.name()),
+              "Filling "
+                  + why
+                  + " needs a full read of "
+                  + source.name()
+                  + ", but "
+                  + gap.get().replaceFirst("\\.$", "")
+                  + ". Put its whole history back if you have it, then run with --full to go on"
+                  + " with what is there. Nothing was changed.");
     }
-    Extent extent = intent.isFull() ? Extent.FULL : unfilled.isEmpty() ? Extent.CHANGES : Extent.EVERYTHING;
-    return new Plan.Read(target, extent, gap.isEmpty(), source.isDelta() && !memory.entries().isEmpty() ? why : "");
+    Extent extent =
+        intent.isFull() ? Extent.FULL : unfilled.isEmpty() ? Extent.CHANGES : Extent.EVERYTHING;
+    return new Plan.Read(
+        target, extent, gap.isEmpty(), source.isDelta() && !memory.entries().isEmpty() ? why : "");
   }
 
   private Plan.Removal removalOf(String name) {
     Layout layout = catalog.entry(name).orElseThrow().layout();
-    boolean holdsRows = layout.parts().stream().anyMatch(part -> !part.role().equals(SourceTarget.ORIGIN));
+    boolean holdsRows =
+        layout.parts().stream().anyMatch(part -> !part.role().equals(SourceTarget.ORIGIN));
     if (holdsRows && layout.kind() != Layout.Kind.VIEW && layout.kind() != Layout.Kind.CALENDAR) {
-      consent.require(name, project.place(), name + " is no longer in the project, so what is stored of it would be dropped.", layout.kind() == Layout.Kind.SOURCE ? "" : "If it was renamed, say so: renamed_from: " + name + ".");
+      consent.require(
+          name,
+          project.place(),
+          name + " is no longer in the project, so what is stored of it would be dropped.",
+          layout.kind() == Layout.Kind.SOURCE
+              ? ""
+              : "If it was renamed, say so: renamed_from: " + name + ".");
     }
     return new Plan.Removal(name, layout.parts().stream().map(Layout.Part::table).toList());
   }
@@ -139,14 +205,23 @@ public final class Planner {
       try {
         return sources.columnsOf(source);
       } catch (Failure e) {
-        return catalog.entry(source.name()).filter(entry -> e.blame() == Failure.Blame.WORK && !entry.described().isEmpty()).map(entry -> Field.columnsOf(entry.described())).orElseThrow(() -> e);
+        return catalog
+            .entry(source.name())
+            .filter(entry -> e.blame() == Failure.Blame.WORK && !entry.described().isEmpty())
+            .map(entry -> Field.columnsOf(entry.described()))
+            .orElseThrow(() -> e);
       }
     }
 
     /** A delta's stage may be the only copy of its older rows. */
     @Override
     public boolean staysStaged(Source source) {
-      return source.isDelta() && !consent.isGiven("stage." + source.name()) && catalog.entry(source.name()).flatMap(entry -> entry.layout().part(Layout.Part.MAIN)).isPresent();
+      return source.isDelta()
+          && !consent.isGiven("stage." + source.name())
+          && catalog
+              .entry(source.name())
+              .flatMap(entry -> entry.layout().part(Layout.Part.MAIN))
+              .isPresent();
     }
   }
 }

@@ -1,16 +1,16 @@
 package dev.starloom.plan;
 
-import dev.starloom.project.Dimension;
 import dev.starloom.load.DimensionTarget;
-import dev.starloom.project.Fact;
 import dev.starloom.load.Field;
-import java.util.HashMap;
-import java.util.HashSet;
 import dev.starloom.load.Layout;
-import java.util.Locale;
-import java.util.Map;
+import dev.starloom.project.Dimension;
+import dev.starloom.project.Fact;
 import dev.starloom.project.Model;
 import dev.starloom.project.Project;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -22,12 +22,19 @@ final class Renames {
   Renames(Project project, Catalog catalog) {
     for (Model model : project.definition().models()) {
       String former = model.renamedFrom();
-      if (former != null && catalog.entry(former).isPresent() && catalog.entry(model.name()).isEmpty() && !project.names().contains(former)) {
+      if (former != null
+          && catalog.entry(former).isPresent()
+          && catalog.entry(model.name()).isEmpty()
+          && !project.names().contains(former)) {
         formerNames.put(model.name(), former);
       }
       declaredColumns.put(model.name(), model.renamed());
     }
-    project.definition().sources().values().forEach(source -> declaredColumns.put(source.name(), source.renamed()));
+    project
+        .definition()
+        .sources()
+        .values()
+        .forEach(source -> declaredColumns.put(source.name(), source.renamed()));
   }
 
   String storedName(String name) {
@@ -35,26 +42,39 @@ final class Renames {
   }
 
   String presentName(String storedName) {
-    return formerNames.entrySet().stream().filter(each -> each.getValue().equals(storedName)).map(Map.Entry::getKey).findFirst().orElse(storedName);
+    return formerNames.entrySet().stream()
+        .filter(each -> each.getValue().equals(storedName))
+        .map(Map.Entry::getKey)
+        .findFirst()
+        .orElse(storedName);
   }
 
   /** New column names by stored ones, with the columns that are named after a renamed one. */
   Map<String, String> columnsOf(String name, Catalog.Entry stored) {
     Map<String, String> candidates = new HashMap<>();
     candidates.put(Dimension.surrogateKeyOf(storedName(name)), Dimension.surrogateKeyOf(name));
-    candidates.put(Fact.surrogateKeyOf(storedName(name)), stored.layout().kind().compareTo(Layout.Kind.DIMENSION) > 0 ? Fact.surrogateKeyOf(name) : Dimension.surrogateKeyOf(name));
+    candidates.put(
+        Fact.surrogateKeyOf(storedName(name)),
+        stored.layout().kind().compareTo(Layout.Kind.DIMENSION) > 0
+            ? Fact.surrogateKeyOf(name)
+            : Dimension.surrogateKeyOf(name));
     declaredColumns
         .getOrDefault(name, Map.of())
         .forEach(
             (present, written) -> {
               String former = written.toLowerCase(Locale.ROOT);
-              Stream.of("", DimensionTarget.Attribute.PREVIOUS, DimensionTarget.Attribute.CURRENT).forEach(prefix -> candidates.put(prefix + former, prefix + present));
-              Stream.of("_sk", "_at").forEach(suffix -> candidates.put(former + suffix, present + suffix));
+              Stream.of("", DimensionTarget.Attribute.PREVIOUS, DimensionTarget.Attribute.CURRENT)
+                  .forEach(prefix -> candidates.put(prefix + former, prefix + present));
+              Stream.of("_sk", "_at")
+                  .forEach(suffix -> candidates.put(former + suffix, present + suffix));
             });
     Set<String> columns = new HashSet<>(stored.layout().key());
     stored.layout().parts().forEach(part -> columns.addAll(Field.namesOf(part.fields())));
     // A rename that has been applied stays in the project, harmlessly.
-    candidates.entrySet().removeIf(rename -> !columns.contains(rename.getKey()) || columns.contains(rename.getValue()));
+    candidates
+        .entrySet()
+        .removeIf(
+            rename -> !columns.contains(rename.getKey()) || columns.contains(rename.getValue()));
     return candidates;
   }
 }

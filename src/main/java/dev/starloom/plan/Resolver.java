@@ -1,31 +1,34 @@
 package dev.starloom.plan;
 
-import java.util.ArrayList;
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.quote;
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.engine.Markers;
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Session;
+import dev.starloom.engine.Sql;
+import dev.starloom.load.Field;
+import dev.starloom.load.Link;
+import dev.starloom.load.Referable;
+import dev.starloom.load.Target;
 import dev.starloom.project.Column;
 import dev.starloom.project.ColumnType;
 import dev.starloom.project.Failure;
-import dev.starloom.load.Field;
 import dev.starloom.project.Findings;
+import dev.starloom.project.Model;
+import dev.starloom.project.Reference;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.HashSet;
-import dev.starloom.load.Link;
 import java.util.List;
 import java.util.Map;
-import dev.starloom.engine.Markers;
-import dev.starloom.project.Model;
 import java.util.Optional;
-import dev.starloom.load.Referable;
-import dev.starloom.project.Reference;
-import dev.starloom.engine.Relation;
-import dev.starloom.engine.Session;
 import java.util.Set;
-import dev.starloom.engine.Sql;
-import java.nio.charset.StandardCharsets;
-import dev.starloom.load.Target;
-import static dev.starloom.engine.Sql.quote;
-import static java.util.Objects.requireNonNull;
-import static dev.starloom.engine.Query.query;
 
-/** What resolving any one model needs: the targets before it, the engine, and a place to complain. */
+/**
+ * What resolving any one model needs: the targets before it, the engine, and a place to complain.
+ */
 record Resolver(Session engine, Map<String, Target> resolved, Findings findings) {
   private static final int LONGEST_COLUMN = 63;
 
@@ -37,40 +40,89 @@ record Resolver(Session engine, Map<String, Target> resolved, Findings findings)
   Optional<ColumnType> typeOf(String sql, String input, List<Field> fields, String... path) {
     String expression = Sql.enclosed(sql);
     // The WHERE makes the engine refuse aggregates and windows, which one row cannot answer.
-    return describe(query("select %s from %s as %s where %s is null", expression, engine.dialect().nothing(Field.columnsOf(fields)), quote(input), expression), path)
+    return describe(
+            query(
+                "select %s from %s as %s where %s is null",
+                expression,
+                engine.dialect().nothing(Field.columnsOf(fields)),
+                quote(input),
+                expression),
+            path)
         .map(columns -> Types.stored(columns.get(0).type()));
   }
 
   boolean isCondition(String sql, String input, List<Field> fields, String... path) {
-    return typeOf(sql, input, fields, path).filter(type -> findings.require(type.equals(ColumnType.BOOLEAN), path[0], "needs a condition in " + String.join(".", path) + ", but " + sql + " is " + type + ".")).isPresent();
+    return typeOf(sql, input, fields, path)
+        .filter(
+            type ->
+                findings.require(
+                    type.equals(ColumnType.BOOLEAN),
+                    path[0],
+                    "needs a condition in "
+                        + String.join(".", path)
+                        + ", but "
+                        + sql
+                        + " is "
+                        + type
+                        + "."))
+        .isPresent();
   }
 
   Optional<List<Column>> describe(Relation query, String... path) {
     try {
       return Optional.of(engine.describe(query));
     } catch (Failure e) {
-      findings.problems().add("BAD_SQL", findings.place().at(path), "In " + findings.subject() + "." + String.join(".", path) + ": " + e.problems().get(0).message());
+      findings
+          .problems()
+          .add(
+              "BAD_SQL",
+              findings.place().at(path),
+              "In "
+                  + findings.subject()
+                  + "."
+                  + String.join(".", path)
+                  + ": "
+                  + e.problems().get(0).message());
       return Optional.empty();
     }
   }
 
   /** Whether columns can be matched, one by one, with another table's key. */
-  boolean matchesKey(List<String> by, List<Field> fields, String other, List<Column> key, String... path) {
+  boolean matchesKey(
+      List<String> by, List<Field> fields, String other, List<Column> key, String... path) {
     if (!findings.requireColumns(by, Field.namesOf(fields), path)) {
       return false;
     }
     String fault = null;
     if (by.size() != key.size()) {
-      fault = key.isEmpty() ? other + " has no key to match." : "the key of " + other + " is " + Column.namesOf(key) + ".";
+      fault =
+          key.isEmpty()
+              ? other + " has no key to match."
+              : "the key of " + other + " is " + Column.namesOf(key) + ".";
     }
     for (int i = 0; fault == null && i < by.size(); i++) {
       ColumnType type = Field.find(fields, by.get(i)).orElseThrow().type();
       if (!Types.canMatch(type, key.get(i).type())) {
-        fault = by.get(i) + " is " + type + " and " + other + "." + key.get(i).name() + " is " + key.get(i).type() + ". Derive a column of that type to match by.";
+        fault =
+            by.get(i)
+                + " is "
+                + type
+                + " and "
+                + other
+                + "."
+                + key.get(i).name()
+                + " is "
+                + key.get(i).type()
+                + ". Derive a column of that type to match by.";
       }
     }
     if (fault != null) {
-      findings.problems().add("KEY_MISMATCH", findings.place().at(path), findings.subject() + " matches by " + by + ", but " + fault);
+      findings
+          .problems()
+          .add(
+              "KEY_MISMATCH",
+              findings.place().at(path),
+              findings.subject() + " matches by " + by + ", but " + fault);
     }
     return fault == null;
   }
@@ -80,8 +132,20 @@ record Resolver(Session engine, Map<String, Target> resolved, Findings findings)
     List<Link> links = new ArrayList<>();
     for (Reference reference : model.references().values()) {
       Referable dimension = (Referable) target(reference.dimension());
-      if (matchesKey(reference.by(), fields, dimension.name(), dimension.key(), "references", reference.role(), "by")) {
-        links.add(new Link(reference.role(), dimension, reference.by(), Field.pick(fields, reference.by()).stream().map(Field::type).toList()));
+      if (matchesKey(
+          reference.by(),
+          fields,
+          dimension.name(),
+          dimension.key(),
+          "references",
+          reference.role(),
+          "by")) {
+        links.add(
+            new Link(
+                reference.role(),
+                dimension,
+                reference.by(),
+                Field.pick(fields, reference.by()).stream().map(Field::type).toList()));
       }
     }
     return links;
@@ -91,9 +155,27 @@ record Resolver(Session engine, Map<String, Target> resolved, Findings findings)
   void checkColumnNames(List<Field> fields) {
     Set<String> seen = new HashSet<>();
     for (String name : Field.namesOf(fields)) {
-      findings.require(seen.add(name), name, "would have two columns named \"" + name + "\". Leave one out, or derive it under another name.");
-      boolean isUsable = !name.isEmpty() && !name.startsWith(Markers.PREFIX) && name.chars().noneMatch(Character::isISOControl) && name.getBytes(StandardCharsets.UTF_8).length <= LONGEST_COLUMN;
-      findings.require(isUsable, "columns", "cannot have a column named \"" + name + "\": a name has up to " + LONGEST_COLUMN + " bytes, no line break, and does not start with " + Markers.PREFIX + ".");
+      findings.require(
+          seen.add(name),
+          name,
+          "would have two columns named \""
+              + name
+              + "\". Leave one out, or derive it under another name.");
+      boolean isUsable =
+          !name.isEmpty()
+              && !name.startsWith(Markers.PREFIX)
+              && name.chars().noneMatch(Character::isISOControl)
+              && name.getBytes(StandardCharsets.UTF_8).length <= LONGEST_COLUMN;
+      findings.require(
+          isUsable,
+          "columns",
+          "cannot have a column named \""
+              + name
+              + "\": a name has up to "
+              + LONGEST_COLUMN
+              + " bytes, no line break, and does not start with "
+              + Markers.PREFIX
+              + ".");
     }
   }
 }

@@ -1,17 +1,17 @@
 package dev.starloom.plan;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.load.Referable;
+import dev.starloom.load.Relations;
+import dev.starloom.load.SourceTarget;
+import dev.starloom.load.Target;
+import dev.starloom.plan.Plan.Step;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.starloom.load.Referable;
-import dev.starloom.load.Relations;
 import java.util.Set;
-import dev.starloom.load.SourceTarget;
-import dev.starloom.load.Target;
-import static java.util.Objects.requireNonNull;
-
-import dev.starloom.plan.Plan.Step;
 
 /**
  * Grows a selection until no table can miss a change. Changes are handed on only within a run, so
@@ -32,7 +32,9 @@ final class Selection {
     names.forEach(selection::request);
     for (String name : names) {
       if (selection.step(name).target() instanceof SourceTarget) {
-        all.stream().filter(step -> step.target().inputs().contains(name)).forEach(step -> selection.request(step.name()));
+        all.stream()
+            .filter(step -> step.target().inputs().contains(name))
+            .forEach(step -> selection.request(step.name()));
       }
     }
     return all.stream().filter(step -> selection.included.contains(step.name())).toList();
@@ -47,7 +49,8 @@ final class Selection {
     if (requested.add(name)) {
       include(name);
       Target target = step(name).target();
-      Relations.minus(step(name).needs(), Relations.minus(target.needs(), target.inputs())).forEach(this::request);
+      Relations.minus(step(name).needs(), Relations.minus(target.needs(), target.inputs()))
+          .forEach(this::request);
     }
   }
 
@@ -66,11 +69,17 @@ final class Selection {
         include(need);
       }
     }
-    boolean isReadAgainAnyway = step.target() instanceof SourceTarget source && !source.source().isDelta() && !source.isStaged() && !source.hasTimeline();
+    boolean isReadAgainAnyway =
+        step.target() instanceof SourceTarget source
+            && !source.source().isDelta()
+            && !source.isStaged()
+            && !source.hasTimeline();
     for (Step other : steps.values()) {
       if (!isReadAgainAnyway && other.target().needs().contains(name) && !other.fill().isNew()) {
         include(other.name());
-      } else if (step.target() instanceof SourceTarget source && source.source().isDelta() && other.target().inputs().contains(name)) {
+      } else if (step.target() instanceof SourceTarget source
+          && source.source().isDelta()
+          && other.target().inputs().contains(name)) {
         include(other.name());
       }
     }

@@ -1,25 +1,25 @@
 package dev.starloom.plan;
 
-import dev.starloom.project.Aggregate;
-import java.util.ArrayList;
-import dev.starloom.load.Carrying;
-import dev.starloom.project.ColumnType;
-import dev.starloom.project.Fact;
-import dev.starloom.load.FactTarget;
-import dev.starloom.load.Field;
-import dev.starloom.load.Fingerprint;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.starloom.load.Shape;
-import dev.starloom.load.Snapshot;
-import dev.starloom.engine.Sql;
-import dev.starloom.load.Target;
 import static dev.starloom.engine.Sql.quote;
 import static java.util.Objects.requireNonNull;
 
+import dev.starloom.engine.Sql;
+import dev.starloom.load.Carrying;
+import dev.starloom.load.FactTarget;
+import dev.starloom.load.Field;
+import dev.starloom.load.Fingerprint;
+import dev.starloom.load.Shape;
+import dev.starloom.load.Snapshot;
 import dev.starloom.load.Snapshot.Summary;
+import dev.starloom.load.Target;
+import dev.starloom.project.Aggregate;
 import dev.starloom.project.Aggregate.Kind;
+import dev.starloom.project.ColumnType;
+import dev.starloom.project.Fact;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Resolves a periodic or accumulating fact into one list of summaries. */
 final class Snapshots {
@@ -42,7 +42,8 @@ final class Snapshots {
     if (time != null && !fact.key().contains(time)) {
       pass(time, accumulates ? Kind.MIN : Kind.MAX);
     }
-    fact.aggregates().forEach((name, aggregate) -> measure(name, aggregate, null, "measures", name));
+    fact.aggregates()
+        .forEach((name, aggregate) -> measure(name, aggregate, null, "measures", name));
     fact.milestones().values().forEach(this::milestone);
     if (resolver.findings().problems().count() > problemsBefore) {
       return Optional.empty();
@@ -50,20 +51,38 @@ final class Snapshots {
     fact.attributes().forEach(this::passIfNew);
     List<Field> asked = rowFields();
     // A reference may be by a column that the fact does not store.
-    fact.references().values().stream().flatMap(reference -> reference.by().stream()).filter(Field.namesOf(shape.fields())::contains).forEach(this::passIfNew);
+    fact.references().values().stream()
+        .flatMap(reference -> reference.by().stream())
+        .filter(Field.namesOf(shape.fields())::contains)
+        .forEach(this::passIfNew);
     List<Field> values = fact.carry() == null ? asked : rowFields();
     Shapes.resolveChecks(resolver, fact, rowFields());
     Snapshot snapshot = new Snapshot(fact.key(), time, List.copyOf(summaries), fact.lags());
-    return Optional.of(new FactTarget(fact, shape, values, resolver.linksOf(fact, rowFields()), snapshot, rowFields()));
+    return Optional.of(
+        new FactTarget(
+            fact, shape, values, resolver.linksOf(fact, rowFields()), snapshot, rowFields()));
   }
 
   private List<Field> rowFields() {
     List<Field> fields = new ArrayList<>(Field.pick(shape.fields(), fact.key()));
     summaries.forEach(summary -> fields.add(summary.field()));
-    fact.lags().forEach((name, lag) -> fields.add(new Field(name, ColumnType.BIGINT, "", Fingerprint.of(lag.from(), lag.to(), lag.unit()))));
+    fact.lags()
+        .forEach(
+            (name, lag) ->
+                fields.add(
+                    new Field(
+                        name,
+                        ColumnType.BIGINT,
+                        "",
+                        Fingerprint.of(lag.from(), lag.to(), lag.unit()))));
     Fact.Carry carry = fact.carry();
     if (carry != null) {
-      resolver.findings().require(ColumnType.isTime(Field.find(fields, carry.period()).orElseThrow().type()), "carry", "needs a date column as its period.");
+      resolver
+          .findings()
+          .require(
+              ColumnType.isTime(Field.find(fields, carry.period()).orElseThrow().type()),
+              "carry",
+              "needs a date column as its period.");
       fields.add(Field.computed(Carrying.IS_CARRIED, ColumnType.BOOLEAN));
     }
     return fields;
@@ -80,16 +99,33 @@ final class Snapshots {
   }
 
   private void milestone(Fact.Milestone milestone) {
-    if (resolver.isCondition(milestone.when(), "r", shape.fields(), "milestones", milestone.name(), "when")) {
+    if (resolver.isCondition(
+        milestone.when(), "r", shape.fields(), "milestones", milestone.name(), "when")) {
       String time = requireNonNull(fact.time());
-      add(milestone.column(), Kind.MIN, only(milestone.when(), quote(time)), Field.find(shape.fields(), time).orElseThrow().type());
-      milestone.measures().forEach((name, aggregate) -> measure(name, aggregate, milestone.when(), "milestones", milestone.name(), "measures", name));
+      add(
+          milestone.column(),
+          Kind.MIN,
+          only(milestone.when(), quote(time)),
+          Field.find(shape.fields(), time).orElseThrow().type());
+      milestone
+          .measures()
+          .forEach(
+              (name, aggregate) ->
+                  measure(
+                      name,
+                      aggregate,
+                      milestone.when(),
+                      "milestones",
+                      milestone.name(),
+                      "measures",
+                      name));
     }
   }
 
   private void measure(String name, Aggregate aggregate, @Nullable String when, String... path) {
     Kind kind = aggregate.kind();
-    String argument = kind == Kind.COUNT && aggregate.argument().equals("*") ? "1" : aggregate.argument();
+    String argument =
+        kind == Kind.COUNT && aggregate.argument().equals("*") ? "1" : aggregate.argument();
     resolver
         .typeOf(argument, "r", shape.fields(), path)
         .ifPresent(
@@ -102,9 +138,19 @@ final class Snapshots {
                     case COUNT, COUNT_DISTINCT, MIN, MAX -> null;
                   };
               if (need != null) {
-                resolver.findings().problems().add("BAD_MEASURE", resolver.findings().place().at(path), "In " + fact.name() + ", " + aggregate + " needs " + need + ".");
+                resolver
+                    .findings()
+                    .problems()
+                    .add(
+                        "BAD_MEASURE",
+                        resolver.findings().place().at(path),
+                        "In " + fact.name() + ", " + aggregate + " needs " + need + ".");
               }
-              add(name, kind, when == null ? Sql.enclosed(argument) : only(when, Sql.enclosed(argument)), type);
+              add(
+                  name,
+                  kind,
+                  when == null ? Sql.enclosed(argument) : only(when, Sql.enclosed(argument)),
+                  type);
             });
   }
 
@@ -114,6 +160,7 @@ final class Snapshots {
 
   private void add(String name, Kind kind, String argument, ColumnType type) {
     String logic = Fingerprint.of(kind, Fingerprint.ofSql(argument, shape.fields()), fact.time());
-    summaries.add(new Summary(new Field(name, Snapshot.typeOf(kind, type), "", logic), kind, argument, type));
+    summaries.add(
+        new Summary(new Field(name, Snapshot.typeOf(kind, type), "", logic), kind, argument, type));
   }
 }

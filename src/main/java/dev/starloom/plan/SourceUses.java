@@ -1,22 +1,22 @@
 package dev.starloom.plan;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.stream.Collectors;
+import dev.starloom.load.SourceTarget;
 import dev.starloom.project.Column;
 import dev.starloom.project.Definition;
 import dev.starloom.project.Dimension;
 import dev.starloom.project.Fact;
+import dev.starloom.project.Model;
+import dev.starloom.project.Source;
+import dev.starloom.project.View;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.starloom.project.Model;
 import java.util.Set;
-import dev.starloom.project.Source;
-import dev.starloom.load.SourceTarget;
-import dev.starloom.project.View;
+import java.util.stream.Collectors;
 
 /** Works out from a source's readers what must be stored of it. */
 final class SourceUses {
@@ -32,7 +32,15 @@ final class SourceUses {
     this.dependencies = dependencies;
     for (View view : definition.views().values()) {
       staged.addAll(dependencies.readsOf(view.name()));
-      view.refreshBy().values().forEach(inputs -> inputs.forEach((input, column) -> indexes.computeIfAbsent(input, unused -> new ArrayList<>()).add(List.of(column))));
+      view.refreshBy()
+          .values()
+          .forEach(
+              inputs ->
+                  inputs.forEach(
+                      (input, column) ->
+                          indexes
+                              .computeIfAbsent(input, unused -> new ArrayList<>())
+                              .add(List.of(column))));
     }
     for (Model model : definition.models()) {
       if (model instanceof Dimension dimension && followsTimelines(dimension, definition)) {
@@ -42,7 +50,9 @@ final class SourceUses {
       } else if (!takesRowsDirectly(model)) {
         staged.addAll(model.inputs());
       }
-      if (model instanceof Fact fact && fact.style() != Fact.Style.REPLACE && fact.style() != Fact.Style.APPEND) {
+      if (model instanceof Fact fact
+          && fact.style() != Fact.Style.REPLACE
+          && fact.style() != Fact.Style.APPEND) {
         feedFacts(fact.from());
       }
     }
@@ -57,8 +67,15 @@ final class SourceUses {
   /** Whether each of the source's rows is one of the model's, so that a batch is all it needs. */
   private boolean takesRowsDirectly(Model model) {
     Source source = definition.sources().get(model.from());
-    List<String> key = model instanceof Dimension dimension ? dimension.key() : model instanceof Fact fact && !fact.isSnapshot() ? fact.key() : null;
-    return source != null && key != null && model.lookups().isEmpty() && Set.copyOf(key).equals(Set.copyOf(source.key())) && Collections.disjoint(key, model.derive().keySet());
+    List<String> key =
+        model instanceof Dimension dimension
+            ? dimension.key()
+            : model instanceof Fact fact && !fact.isSnapshot() ? fact.key() : null;
+    return source != null
+        && key != null
+        && model.lookups().isEmpty()
+        && Set.copyOf(key).equals(Set.copyOf(source.key()))
+        && Collections.disjoint(key, model.derive().keySet());
   }
 
   /** Whether a dimension dates its changes by its sources' own times rather than the run's. */
@@ -68,8 +85,19 @@ final class SourceUses {
       return false;
     }
     // A key column may be renamed on the way, but no more than that.
-    Set<String> key = dimension.key().stream().map(column -> dimension.derive().getOrDefault(column, column).strip().toLowerCase(Locale.ROOT)).collect(Collectors.toSet());
-    boolean areLookupsDated = definition.sources().keySet().containsAll(dimension.inputs()) && dimension.inputs().stream().anyMatch(input -> isDated(input, definition));
+    Set<String> key =
+        dimension.key().stream()
+            .map(
+                column ->
+                    dimension
+                        .derive()
+                        .getOrDefault(column, column)
+                        .strip()
+                        .toLowerCase(Locale.ROOT))
+            .collect(Collectors.toSet());
+    boolean areLookupsDated =
+        definition.sources().keySet().containsAll(dimension.inputs())
+            && dimension.inputs().stream().anyMatch(input -> isDated(input, definition));
     return key.equals(Set.copyOf(source.key())) && (source.isDated() || areLookupsDated);
   }
 
@@ -81,8 +109,21 @@ final class SourceUses {
   /** The source as a target; {@code staysStaged} keeps a stage that nothing needs any more. */
   SourceTarget targetOf(Source source, List<Column> columns, boolean staysStaged) {
     String name = source.name();
-    boolean isStaged = staysStaged || staged.contains(name) || source.stage() != null || source.changedFile() == Source.ChangedFile.REPLACE;
-    List<List<String>> wanted = indexes.getOrDefault(name, List.of()).stream().filter(Column.namesOf(columns)::containsAll).toList();
-    return new SourceTarget(source, columns, isStaged, source.isDated() || timed.contains(name), feedingFacts.contains(name), wanted);
+    boolean isStaged =
+        staysStaged
+            || staged.contains(name)
+            || source.stage() != null
+            || source.changedFile() == Source.ChangedFile.REPLACE;
+    List<List<String>> wanted =
+        indexes.getOrDefault(name, List.of()).stream()
+            .filter(Column.namesOf(columns)::containsAll)
+            .toList();
+    return new SourceTarget(
+        source,
+        columns,
+        isStaged,
+        source.isDated() || timed.contains(name),
+        feedingFacts.contains(name),
+        wanted);
   }
 }

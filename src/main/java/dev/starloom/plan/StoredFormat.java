@@ -1,20 +1,20 @@
 package dev.starloom.plan;
 
-import java.util.Arrays;
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.engine.Session;
+import dev.starloom.engine.Statement.CreateSchema;
+import dev.starloom.engine.Statement.CreateTable;
+import dev.starloom.engine.Table;
+import dev.starloom.load.FactTarget;
 import dev.starloom.project.Column;
 import dev.starloom.project.ColumnType;
-import dev.starloom.load.FactTarget;
 import dev.starloom.project.Failure;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.starloom.engine.Session;
 import java.util.stream.Stream;
-import dev.starloom.engine.Table;
-import static java.util.Objects.requireNonNull;
-
-import dev.starloom.engine.Statement.CreateSchema;
-import dev.starloom.engine.Statement.CreateTable;
 
 /** Starloom's own tables in a warehouse. A change to them needs a new version and a migration. */
 public final class StoredFormat {
@@ -24,23 +24,44 @@ public final class StoredFormat {
 
   public static final Table FORMAT = declare("format", "version int");
   public static final Table MODELS =
-      declare("models", "name text, kind text, key_columns text, logic text, last_key bigint, kept_from date, is_partial boolean, is_stale boolean");
+      declare(
+          "models",
+          "name text, kind text, key_columns text, logic text, last_key bigint, kept_from date,"
+              + " is_partial boolean, is_stale boolean");
   public static final Table COLUMNS =
-      declare("model_columns", "model text, part text, table_schema text, table_name text, position int, name text, type text, tracking text, logic text");
-  public static final Table SOURCE_STATE = declare("source_state", "source text, name text, value text");
+      declare(
+          "model_columns",
+          "model text, part text, table_schema text, table_name text, position int, name text, type"
+              + " text, tracking text, logic text");
+  public static final Table SOURCE_STATE =
+      declare("source_state", "source text, name text, value text");
   public static final Table RUNS =
-      declare("runs", "run_id bigint, status text, as_of timestamp, as_of_utc timestamp, timezone text, started_at timestamp, finished_at timestamp, duration_ms bigint, error text");
+      declare(
+          "runs",
+          "run_id bigint, status text, as_of timestamp, as_of_utc timestamp, timezone text,"
+              + " started_at timestamp, finished_at timestamp, duration_ms bigint, error text");
   public static final Table STEPS =
       declare(
           "steps",
-          "run_id bigint, step_no int, name text, kind text, status text, rows_read bigint, rows_inserted bigint, rows_updated bigint, rows_unchanged bigint, rows_deleted bigint, rows_rejected bigint, duration_ms bigint, notes text, error text");
-  public static final Table REJECTS = declare("rejects", "run_id bigint, source text, file text, line bigint, cell text, column_name text, reason text, raw text");
+          "run_id bigint, step_no int, name text, kind text, status text, rows_read bigint,"
+              + " rows_inserted bigint, rows_updated bigint, rows_unchanged bigint, rows_deleted"
+              + " bigint, rows_rejected bigint, duration_ms bigint, notes text, error text");
+  public static final Table REJECTS =
+      declare(
+          "rejects",
+          "run_id bigint, source text, file text, line bigint, cell text, column_name text, reason"
+              + " text, raw text");
 
   private StoredFormat() {}
 
   private static Table declare(String name, String columns) {
     Table table = Table.internal(name);
-    TABLES.put(table, Arrays.stream(columns.split(", ", -1)).map(each -> each.split(" ", 2)).map(parts -> new Column(parts[0], ColumnType.parse(parts[1]))).toList());
+    TABLES.put(
+        table,
+        Arrays.stream(columns.split(", ", -1))
+            .map(each -> each.split(" ", 2))
+            .map(parts -> new Column(parts[0], ColumnType.parse(parts[1])))
+            .toList());
     return table;
   }
 
@@ -55,13 +76,20 @@ public final class StoredFormat {
     }
     long version = session.first(FORMAT).map(row -> row.number(0)).orElse(0L);
     if (version > VERSION) {
-      throw Failure.ofProject("NEWER_FORMAT", "This warehouse has format " + version + ", from a later Starloom; this one knows up to " + VERSION + ". Upgrade Starloom. Nothing was changed.");
+      throw Failure.ofProject(
+          "NEWER_FORMAT",
+          "This warehouse has format "
+              + version
+              + ", from a later Starloom; this one knows up to "
+              + VERSION
+              + ". Upgrade Starloom. Nothing was changed.");
     }
     return true;
   }
 
   public static void create(Session session) {
-    Stream.of("starloom", "stage", FactTarget.ARCHIVE).forEach(schema -> session.execute(new CreateSchema(schema)));
+    Stream.of("starloom", "stage", FactTarget.ARCHIVE)
+        .forEach(schema -> session.execute(new CreateSchema(schema)));
     TABLES.forEach((table, columns) -> session.execute(new CreateTable(table, columns)));
     session.insertValues(FORMAT, columnsOf(FORMAT), List.of(List.of(VERSION)));
   }

@@ -15,20 +15,25 @@ final class Types {
     if (from.equals(to) || (from.equals(ColumnType.DATE) && to.equals(ColumnType.TIMESTAMP))) {
       return true;
     }
-    if (from.equals(ColumnType.INT) && (to.equals(ColumnType.BIGINT) || to.equals(ColumnType.DOUBLE))) {
+    if (from.equals(ColumnType.INT)
+        && (to.equals(ColumnType.BIGINT) || to.equals(ColumnType.DOUBLE))) {
       return true;
     }
     ColumnType.Decimal digits = asDecimal(from);
     return digits != null
         && (to.equals(ColumnType.Native.NUMERIC)
-            || (to instanceof ColumnType.Decimal wider && wider.scale() >= digits.scale() && wider.precision() - wider.scale() >= digits.precision() - digits.scale()));
+            || (to instanceof ColumnType.Decimal wider
+                && wider.scale() >= digits.scale()
+                && wider.precision() - wider.scale() >= digits.precision() - digits.scale()));
   }
 
   /** Whether a column can be matched with a key: no rounding, though a timestamp finds its day. */
   static boolean canMatch(ColumnType column, ColumnType key) {
     ColumnType.Decimal digits = asDecimal(column);
     ColumnType.Decimal keyDigits = asDecimal(key);
-    return widens(column, key) || (ColumnType.isTime(column) && ColumnType.isTime(key)) || (digits != null && keyDigits != null && digits.scale() <= keyDigits.scale());
+    return widens(column, key)
+        || (ColumnType.isTime(column) && ColumnType.isTime(key))
+        || (digits != null && keyDigits != null && digits.scale() <= keyDigits.scale());
   }
 
   /** The type under which an expression's result is stored. */

@@ -1,30 +1,46 @@
 package dev.starloom.plan;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.engine.Relation;
 import dev.starloom.load.Field;
-import dev.starloom.project.Findings;
 import dev.starloom.load.Fingerprint;
 import dev.starloom.load.Input;
+import dev.starloom.load.Target;
+import dev.starloom.load.ViewTarget;
+import dev.starloom.project.Findings;
+import dev.starloom.project.View;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import dev.starloom.engine.Relation;
-import dev.starloom.load.Target;
-import dev.starloom.project.View;
-import dev.starloom.load.ViewTarget;
-import static java.util.Objects.requireNonNull;
 
 /** Resolves a view: its columns from the engine, and its {@code refresh_by}. */
 record Views(Resolver resolver, View view) {
   Optional<Target> resolve(String sql, List<String> inputNames) {
     List<Input> inputs = inputNames.stream().map(name -> resolver.target(name).asInput()).toList();
     Map<String, Relation> empty = new LinkedHashMap<>();
-    inputs.forEach(input -> empty.put(input.name(), resolver.engine().dialect().nothing(Field.columnsOf(input.fields()))));
-    String logic = Fingerprint.ofSql(sql, inputs.stream().flatMap(input -> input.fields().stream()).toList());
+    inputs.forEach(
+        input ->
+            empty.put(
+                input.name(),
+                resolver.engine().dialect().nothing(Field.columnsOf(input.fields()))));
+    String logic =
+        Fingerprint.ofSql(sql, inputs.stream().flatMap(input -> input.fields().stream()).toList());
     return resolver
         .describe(ViewTarget.over(sql, empty), view.sqlFile() == null ? "sql" : "sql_file")
-        .map(columns -> columns.stream().map(column -> new Field(column.name().toLowerCase(Locale.ROOT), Types.stored(column.type()), "", logic)).toList())
+        .map(
+            columns ->
+                columns.stream()
+                    .map(
+                        column ->
+                            new Field(
+                                column.name().toLowerCase(Locale.ROOT),
+                                Types.stored(column.type()),
+                                "",
+                                logic))
+                    .toList())
         .map(fields -> new ViewTarget(view.name(), sql, inputs, fields, refreshBy(inputs, fields)));
   }
 
@@ -37,17 +53,30 @@ record Views(Resolver resolver, View view) {
     view.refreshBy()
         .forEach(
             (column, matches) -> {
-              boolean isColumn = findings.requireKnown("column", column, Field.namesOf(fields), "refresh_by");
+              boolean isColumn =
+                  findings.requireKnown("column", column, Field.namesOf(fields), "refresh_by");
               matches.forEach(
                   (input, own) -> {
-                    if (findings.requireKnown("input of the query", input, named.keySet(), "refresh_by", column)
-                        && findings.requireKnown("column", own, Field.namesOf(requireNonNull(named.get(input)).fields()), "refresh_by", column, input)
+                    if (findings.requireKnown(
+                            "input of the query", input, named.keySet(), "refresh_by", column)
+                        && findings.requireKnown(
+                            "column",
+                            own,
+                            Field.namesOf(requireNonNull(named.get(input)).fields()),
+                            "refresh_by",
+                            column,
+                            input)
                         && isColumn) {
-                      byInput.computeIfAbsent(input, unused -> new LinkedHashMap<>()).put(column, own);
+                      byInput
+                          .computeIfAbsent(input, unused -> new LinkedHashMap<>())
+                          .put(column, own);
                     }
                   });
             });
-    findings.require(view.refreshBy().values().stream().map(Map::keySet).distinct().count() <= 1, "refresh_by", "must name the same inputs for each column in refresh_by.");
+    findings.require(
+        view.refreshBy().values().stream().map(Map::keySet).distinct().count() <= 1,
+        "refresh_by",
+        "must name the same inputs for each column in refresh_by.");
     return byInput;
   }
 }

@@ -40,9 +40,17 @@ public final class Failure extends RuntimeException {
       return failure;
     }
     if (thrown instanceof OutOfMemoryError) {
-      return ofWork("OUT_OF_MEMORY", "Java ran out of memory. Give it more, for example with JAVA_OPTS=-Xmx2g.").causedBy(thrown);
+      return ofWork(
+              "OUT_OF_MEMORY",
+              "Java ran out of memory. Give it more, for example with JAVA_OPTS=-Xmx2g.")
+          .causedBy(thrown);
     }
-    return ofWork("INTERNAL", "Starloom has a fault: " + thrown + ". Please report it, with the output that STARLOOM_TRACE=1 gives.").causedBy(thrown);
+    return ofWork(
+            "INTERNAL",
+            "Starloom has a fault: "
+                + thrown
+                + ". Please report it, with the output that STARLOOM_TRACE=1 gives.")
+        .causedBy(thrown);
   }
 
   public Failure causedBy(Throwable cause) {

@@ -1,10 +1,9 @@
 package dev.starloom.project;
 
-import org.jspecify.annotations.Nullable;
-
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Where a part of the project is written, and the parts inside it. */
 public final class Place {

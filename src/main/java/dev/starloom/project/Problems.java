@@ -1,9 +1,8 @@
 package dev.starloom.project;
 
-import java.util.List;
-
 import java.util.Comparator;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +33,9 @@ public final class Problems {
   }
 
   public List<Problem> inOrder() {
-    return found.stream().sorted(Comparator.comparing(Problem::location, Comparator.nullsLast(IN_FILE_ORDER))).toList();
+    return found.stream()
+        .sorted(Comparator.comparing(Problem::location, Comparator.nullsLast(IN_FILE_ORDER)))
+        .toList();
   }
 
   public void throwIfAny() {

@@ -1,28 +1,28 @@
 package dev.starloom.run;
 
-import dev.starloom.source.Batch;
-import dev.starloom.plan.Catalog;
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.engine.Session;
+import dev.starloom.engine.Statement;
 import dev.starloom.load.DimensionTarget;
 import dev.starloom.load.FactTarget;
-import dev.starloom.project.Failure;
 import dev.starloom.load.Flow;
+import dev.starloom.load.SourceTarget;
+import dev.starloom.load.Tally;
+import dev.starloom.load.Target;
+import dev.starloom.plan.Catalog;
+import dev.starloom.plan.Plan;
+import dev.starloom.plan.Plan.Step;
+import dev.starloom.project.Failure;
+import dev.starloom.source.Batch;
+import dev.starloom.source.SourceMemory;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.starloom.plan.Plan;
-import dev.starloom.engine.Session;
-import dev.starloom.source.SourceMemory;
-import dev.starloom.load.SourceTarget;
-import dev.starloom.engine.Statement;
-import java.util.stream.Stream;
-import dev.starloom.load.Tally;
-import dev.starloom.load.Target;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
-
-import dev.starloom.plan.Plan.Step;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One attempt to apply a plan, inside its transaction. */
 final class Applying {
@@ -43,7 +43,10 @@ final class Applying {
 
   void apply() {
     Session session = flow.session();
-    plan.removals().forEach(removal -> removal.tables().forEach(table -> session.execute(new Statement.DropTable(table))));
+    plan.removals()
+        .forEach(
+            removal ->
+                removal.tables().forEach(table -> session.execute(new Statement.DropTable(table))));
     for (Step step : plan.steps()) {
       stepUnderWay = step.name();
       if (!exclusions.contains(step.name())) {
@@ -56,7 +59,10 @@ final class Applying {
   }
 
   private void load(Step step) {
-    boolean isShown = !(step.target() instanceof SourceTarget source) || source.isStaged() || source.hasTimeline();
+    boolean isShown =
+        !(step.target() instanceof SourceTarget source)
+            || source.isStaged()
+            || source.hasTimeline();
     String activity = "load " + step.name();
     Stopwatch watch = new Stopwatch();
     Progress shown = isShown ? progress : Progress.SILENT;
@@ -68,11 +74,23 @@ final class Applying {
       throw e;
     }
     Tally tally = flow.tally(step.name());
-    boolean isRowForRow = step.target() instanceof DimensionTarget || (step.target() instanceof FactTarget fact && fact.snapshot() == null);
+    boolean isRowForRow =
+        step.target() instanceof DimensionTarget
+            || (step.target() instanceof FactTarget fact && fact.snapshot() == null);
     // Now, before later steps add inferred members to the count.
-    unchanged.put(step.name(), isRowForRow ? Math.max(0, tally.read() - tally.inserted() - tally.updated()) : 0);
+    unchanged.put(
+        step.name(),
+        isRowForRow ? Math.max(0, tally.read() - tally.inserted() - tally.updated()) : 0);
     millis.put(step.name(), watch.millis());
-    shown.finished(activity, tally.inserted() + " inserted, " + tally.updated() + " updated, " + tally.deleted() + " deleted", watch.millis());
+    shown.finished(
+        activity,
+        tally.inserted()
+            + " inserted, "
+            + tally.updated()
+            + " updated, "
+            + tally.deleted()
+            + " deleted",
+        watch.millis());
   }
 
   /** The step that threw, if one did. */
@@ -82,9 +100,14 @@ final class Applying {
 
   /** Whether a source's read is spent: stored, or taken by every table that wants it. */
   boolean hasConsumed(SourceTarget source) {
-    List<Step> readers = plan.steps().stream().filter(step -> step.target().inputs().contains(source.name())).toList();
-    boolean isTaken = !readers.isEmpty() && readers.stream().noneMatch(step -> exclusions.contains(step.name()));
-    return !exclusions.contains(source.name()) && (source.isStaged() || source.hasTimeline() || isTaken);
+    List<Step> readers =
+        plan.steps().stream()
+            .filter(step -> step.target().inputs().contains(source.name()))
+            .toList();
+    boolean isTaken =
+        !readers.isEmpty() && readers.stream().noneMatch(step -> exclusions.contains(step.name()));
+    return !exclusions.contains(source.name())
+        && (source.isStaged() || source.hasTimeline() || isTaken);
   }
 
   /** The catalog as it is once this attempt commits. */
@@ -98,7 +121,17 @@ final class Applying {
       String name = step.name();
       if (exclusions.contains(name)) {
         boolean isStale = hasMissedChanges(step.target());
-        before.entry(name).ifPresent(entry -> entries.put(name, new Catalog.Entry(entry.layout(), entry.described(), step.fill().isNew() ? entry.marks() : flow.marks(name), entry.isStale() || isStale)));
+        before
+            .entry(name)
+            .ifPresent(
+                entry ->
+                    entries.put(
+                        name,
+                        new Catalog.Entry(
+                            entry.layout(),
+                            entry.described(),
+                            step.fill().isNew() ? entry.marks() : flow.marks(name),
+                            entry.isStale() || isStale)));
         continue;
       }
       Stream.ofNullable(step.migration().formerName()).forEach(entries::remove);
@@ -125,7 +158,9 @@ final class Applying {
         read + tally.read(),
         tally.inserted(),
         tally.updated(),
-        isStaged ? Math.max(0, read - rejected - tally.inserted() - tally.updated()) : unchanged.getOrDefault(name, 0L),
+        isStaged
+            ? Math.max(0, read - rejected - tally.inserted() - tally.updated())
+            : unchanged.getOrDefault(name, 0L),
         tally.deleted(),
         rejected,
         readMillis + millis.getOrDefault(name, 0L),

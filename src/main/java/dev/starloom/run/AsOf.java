@@ -1,15 +1,15 @@
 package dev.starloom.run;
 
-import java.time.DateTimeException;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
 import dev.starloom.project.Failure;
+import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.temporal.TemporalAccessor;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import java.time.temporal.TemporalAccessor;
-import java.time.ZoneOffset;
 
 /** A time as the user wrote it; without an offset it is wall time in the project's zone. */
 public record AsOf(LocalDateTime time, @Nullable ZoneOffset offset) {
@@ -29,9 +29,17 @@ public record AsOf(LocalDateTime time, @Nullable ZoneOffset offset) {
     try {
       TemporalAccessor parsed = SPELLING.parse(text.strip().replace(' ', 'T'));
       java.time.LocalTime time = parsed.query(java.time.temporal.TemporalQueries.localTime());
-      return new AsOf(time == null ? LocalDate.from(parsed).atStartOfDay() : LocalDateTime.from(parsed), parsed.query(java.time.temporal.TemporalQueries.offset()));
+      return new AsOf(
+          time == null ? LocalDate.from(parsed).atStartOfDay() : LocalDateTime.from(parsed),
+          parsed.query(java.time.temporal.TemporalQueries.offset()));
     } catch (DateTimeException e) {
-      throw Failure.ofProject("BAD_TIME", "\"" + text + "\" is not a time. Write it like 2024-03-01, 2024-03-01T02:30 or 2024-03-01T02:30:00+05:30.").causedBy(e);
+      throw Failure.ofProject(
+              "BAD_TIME",
+              "\""
+                  + text
+                  + "\" is not a time. Write it like 2024-03-01, 2024-03-01T02:30 or"
+                  + " 2024-03-01T02:30:00+05:30.")
+          .causedBy(e);
     }
   }
 }

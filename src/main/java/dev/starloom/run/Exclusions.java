@@ -1,16 +1,15 @@
 package dev.starloom.run;
 
 import dev.starloom.load.DimensionTarget;
+import dev.starloom.load.SourceTarget;
+import dev.starloom.plan.Plan;
+import dev.starloom.plan.Plan.Step;
 import dev.starloom.project.Failure;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.starloom.plan.Plan;
 import java.util.Set;
-import dev.starloom.load.SourceTarget;
-
-import dev.starloom.plan.Plan.Step;
 
 /** The steps that failed, and all that a partial run must leave out with them. */
 final class Exclusions {
@@ -48,12 +47,21 @@ final class Exclusions {
   }
 
   private void excludeDimensionsOf(Step step) {
-    step.target().links().stream().filter(link -> link.dimension() instanceof DimensionTarget).forEach(link -> exclude(link.dimension().name()));
+    step.target().links().stream()
+        .filter(link -> link.dimension() instanceof DimensionTarget)
+        .forEach(link -> exclude(link.dimension().name()));
   }
 
   /** Its files will be read again for the excluded table, and others could not tell the copies. */
   private boolean wouldRepeatRows(String name) {
-    return steps.stream().anyMatch(step -> step.name().equals(name) && step.target() instanceof SourceTarget source && source.source().isDelta() && source.source().key().isEmpty() && !source.isStaged());
+    return steps.stream()
+        .anyMatch(
+            step ->
+                step.name().equals(name)
+                    && step.target() instanceof SourceTarget source
+                    && source.source().isDelta()
+                    && source.source().key().isEmpty()
+                    && !source.isStaged());
   }
 
   boolean contains(String name) {
@@ -66,7 +74,8 @@ final class Exclusions {
 
   /** Whether no table is left to load. */
   boolean coverEverything() {
-    return steps.stream().allMatch(step -> contains(step.name()) || step.target().layout().parts().isEmpty());
+    return steps.stream()
+        .allMatch(step -> contains(step.name()) || step.target().layout().parts().isEmpty());
   }
 
   Map<String, Failure> failures() {

@@ -1,35 +1,35 @@
 package dev.starloom.run;
 
-import java.util.ArrayList;
-import dev.starloom.load.Arrival;
-import dev.starloom.load.Audit;
-import java.time.temporal.ChronoUnit;
-import java.time.Clock;
 import dev.starloom.engine.Counted;
-import dev.starloom.project.Failure;
-import dev.starloom.load.Flow;
-import java.util.HashMap;
-import dev.starloom.plan.Intent;
 import dev.starloom.engine.JdbcSession;
-import java.util.List;
-import java.time.LocalDateTime;
-import java.util.Map;
-import dev.starloom.plan.Models;
-import dev.starloom.load.Occasion;
-import dev.starloom.plan.Plan;
-import dev.starloom.plan.Planner;
-import dev.starloom.project.Problem;
-import dev.starloom.project.Project;
 import dev.starloom.engine.Rehearsal;
-import java.util.Set;
-import dev.starloom.project.Source;
-import dev.starloom.source.Sources;
-import java.util.stream.Stream;
 import dev.starloom.engine.Table;
-import dev.starloom.load.Target;
 import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.Warehouses;
 import dev.starloom.engine.Workbench;
+import dev.starloom.load.Arrival;
+import dev.starloom.load.Audit;
+import dev.starloom.load.Flow;
+import dev.starloom.load.Occasion;
+import dev.starloom.load.Target;
+import dev.starloom.plan.Intent;
+import dev.starloom.plan.Models;
+import dev.starloom.plan.Plan;
+import dev.starloom.plan.Planner;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Problem;
+import dev.starloom.project.Project;
+import dev.starloom.project.Source;
+import dev.starloom.source.Sources;
+import java.time.Clock;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** The operations that look at a project and its warehouse without changing either. */
 public record Inspector(Project project, Clock clock) {
@@ -40,7 +40,9 @@ public record Inspector(Project project, Clock clock) {
    */
   public record Preview(List<String> changes, List<PreviewedStep> steps, List<Problem> refusals) {}
 
-  /** One step, with every statement that it may run; some are skipped when there is nothing to do. */
+  /**
+   * One step, with every statement that it may run; some are skipped when there is nothing to do.
+   */
   public record PreviewedStep(String name, String kind, String action, List<String> sql) {}
 
   /** Resolves every name, column and expression, or fails with all that is wrong. */
@@ -63,16 +65,41 @@ public record Inspector(Project project, Clock clock) {
       for (Plan.Read read : plan.reads()) {
         Source source = read.source().source();
         boolean isComplete = !source.isDelta() || (source.cursor() != null && intent.isFull());
-        arrivals.put(source.name(), new Arrival(new Counted(new Table("batch", source.name()), 1), isComplete, read.holdsHistory(), null, 0, List.of(), List.of()));
-        actions.put(source.name(), isComplete ? "read in full" : read.why().isEmpty() ? "read what is new" : "read in full, to fill " + read.why());
+        arrivals.put(
+            source.name(),
+            new Arrival(
+                new Counted(new Table("batch", source.name()), 1),
+                isComplete,
+                read.holdsHistory(),
+                null,
+                0,
+                List.of(),
+                List.of()));
+        actions.put(
+            source.name(),
+            isComplete
+                ? "read in full"
+                : read.why().isEmpty()
+                    ? "read what is new"
+                    : "read in full, to fill " + read.why());
       }
       Flow flow = plan.startFlow(rehearsal, occasion(), arrivals);
       List<PreviewedStep> steps = new ArrayList<>();
       for (Plan.Step step : plan.steps()) {
         step.load(flow);
-        String inputs = step.target().inputs().isEmpty() ? "" : " from " + String.join(", ", step.target().inputs());
-        String action = actions.getOrDefault(step.name(), (step.fill().isNeeded() ? "fill" : "update") + inputs);
-        steps.add(new PreviewedStep(step.name(), step.target().layout().kind().toString(), action, rehearsal.takeStatements().stream().map(project.secrets()::hide).toList()));
+        String inputs =
+            step.target().inputs().isEmpty()
+                ? ""
+                : " from " + String.join(", ", step.target().inputs());
+        String action =
+            actions.getOrDefault(
+                step.name(), (step.fill().isNeeded() ? "fill" : "update") + inputs);
+        steps.add(
+            new PreviewedStep(
+                step.name(),
+                step.target().layout().kind().toString(),
+                action,
+                rehearsal.takeStatements().stream().map(project.secrets()::hide).toList()));
       }
       return new Preview(plan.changes(), steps, plan.refusals());
     }
@@ -84,9 +111,15 @@ public record Inspector(Project project, Clock clock) {
         Workbench workbench = warehouse.newWorkbench();
         Sources sources = new Sources(project, workbench)) {
       JdbcSession session = warehouse.session();
-      Plan plan = Planner.plan(project, session, workbench, sources, new Intent(Set.of(), Set.of(), true, Set.of()));
+      Plan plan =
+          Planner.plan(
+              project, session, workbench, sources, new Intent(Set.of(), Set.of(), true, Set.of()));
       if (!plan.changes().isEmpty()) {
-        throw Failure.ofProject("NOT_LOADED", "The warehouse does not match the project yet; a run would first " + plan.changes().get(0) + ". Run it, then check.");
+        throw Failure.ofProject(
+            "NOT_LOADED",
+            "The warehouse does not match the project yet; a run would first "
+                + plan.changes().get(0)
+                + ". Run it, then check.");
       }
       Map<String, Arrival> arrivals = new HashMap<>();
       List<Audit.Finding> findings = new ArrayList<>();
@@ -94,15 +127,34 @@ public record Inspector(Project project, Clock clock) {
           .readAll(plan, occasion().time())
           .forEach(
               (name, outcome) -> {
-                Stream.ofNullable(outcome.arrival()).forEach(arrival -> arrivals.put(name, arrival));
-                Stream.ofNullable(outcome.failure()).forEach(failure -> findings.add(new Audit.Finding(name, "can be read", false, project.secrets().hide(failure.problems().get(0).message()))));
+                Stream.ofNullable(outcome.arrival())
+                    .forEach(arrival -> arrivals.put(name, arrival));
+                Stream.ofNullable(outcome.failure())
+                    .forEach(
+                        failure ->
+                            findings.add(
+                                new Audit.Finding(
+                                    name,
+                                    "can be read",
+                                    false,
+                                    project.secrets().hide(failure.problems().get(0).message()))));
               });
-      findings.addAll(session.inTransaction(() -> Audit.of(plan.startFlow(session, occasion(), arrivals), plan.steps().stream().map(Plan.Step::target).toList())));
+      findings.addAll(
+          session.inTransaction(
+              () ->
+                  Audit.of(
+                      plan.startFlow(session, occasion(), arrivals),
+                      plan.steps().stream().map(Plan.Step::target).toList())));
       return findings;
     }
   }
 
   private Occasion occasion() {
-    return new Occasion(0, LocalDateTime.ofInstant(clock.instant().truncatedTo(ChronoUnit.SECONDS), project.zone()), false, true, false);
+    return new Occasion(
+        0,
+        LocalDateTime.ofInstant(clock.instant().truncatedTo(ChronoUnit.SECONDS), project.zone()),
+        false,
+        true,
+        false);
   }
 }

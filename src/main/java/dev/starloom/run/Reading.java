@@ -1,29 +1,30 @@
 package dev.starloom.run;
 
-import dev.starloom.load.Arrival;
-import dev.starloom.source.Batch;
-import dev.starloom.plan.Catalog;
+import static dev.starloom.engine.Query.query;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import dev.starloom.engine.Counted;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import dev.starloom.project.Failure;
-import java.util.concurrent.Future;
 import dev.starloom.engine.JdbcSession;
-import java.util.LinkedHashMap;
-import java.time.LocalDateTime;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.starloom.plan.Plan;
-import dev.starloom.source.ReadRequest;
-import dev.starloom.project.Source;
-import dev.starloom.source.Sources;
 import dev.starloom.engine.Table;
 import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.Workbench;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-import static dev.starloom.engine.Query.query;
+import dev.starloom.load.Arrival;
+import dev.starloom.plan.Catalog;
+import dev.starloom.plan.Plan;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Source;
+import dev.starloom.source.Batch;
+import dev.starloom.source.ReadRequest;
+import dev.starloom.source.Sources;
+import java.time.LocalDateTime;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a plan's sources side by side, and brings their rows to the warehouse. */
 record Reading(Warehouse warehouse, Workbench workbench, Sources sources, Progress progress) {
@@ -37,13 +38,23 @@ record Reading(Warehouse warehouse, Workbench workbench, Sources sources, Progre
    *
    * @param rejects in the warehouse, ready to be logged
    */
-  record Outcome(@Nullable Batch batch, @Nullable Arrival arrival, @Nullable Table rejects, @Nullable Failure failure, long millis) {}
+  record Outcome(
+      @Nullable Batch batch,
+      @Nullable Arrival arrival,
+      @Nullable Table rejects,
+      @Nullable Failure failure,
+      long millis) {}
 
   Map<String, Outcome> readAll(Plan plan, LocalDateTime asOf) {
     ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE);
     try {
       Map<String, Future<Outcome>> pending = new LinkedHashMap<>();
-      plan.reads().forEach(read -> pending.put(read.source().name(), threads.submit(() -> read(read, plan.catalog(), asOf))));
+      plan.reads()
+          .forEach(
+              read ->
+                  pending.put(
+                      read.source().name(),
+                      threads.submit(() -> read(read, plan.catalog(), asOf))));
       Map<String, Outcome> outcomes = new LinkedHashMap<>();
       for (Map.Entry<String, Future<Outcome>> each : pending.entrySet()) {
         outcomes.put(each.getKey(), each.getValue().get());
@@ -65,10 +76,28 @@ record Reading(Warehouse warehouse, Workbench workbench, Sources sources, Progre
     Stopwatch watch = new Stopwatch();
     progress.started(activity);
     try {
-      Batch batch = sources.read(new ReadRequest(source, read.source().columns(), catalog.memory(source.name()), read.extent(), asOf));
+      Batch batch =
+          sources.read(
+              new ReadRequest(
+                  source,
+                  read.source().columns(),
+                  catalog.memory(source.name()),
+                  read.extent(),
+                  asOf));
       boolean isAccepted = source.rejectLimit().allows(batch.rejected(), batch.read());
-      Outcome outcome = new Outcome(batch, isAccepted ? arrivalOf(batch, read) : null, bring(batch.rejects()), isAccepted ? null : tooManyRejects(source, batch), watch.millis());
-      progress.finished(activity, batch.read() + " rows" + (batch.rejected() > 0 ? ", " + batch.rejected() + " rejected" : ""), outcome.millis());
+      Outcome outcome =
+          new Outcome(
+              batch,
+              isAccepted ? arrivalOf(batch, read) : null,
+              bring(batch.rejects()),
+              isAccepted ? null : tooManyRejects(source, batch),
+              watch.millis());
+      progress.finished(
+          activity,
+          batch.read()
+              + " rows"
+              + (batch.rejected() > 0 ? ", " + batch.rejected() + " rejected" : ""),
+          outcome.millis());
       return outcome;
     } catch (Failure e) {
       progress.finished(activity, "failed", watch.millis());
@@ -78,7 +107,13 @@ record Reading(Warehouse warehouse, Workbench workbench, Sources sources, Progre
 
   private Arrival arrivalOf(Batch batch, Plan.Read read) {
     return new Arrival(
-        new Counted(requireNonNull(bring(batch.rows())), batch.rowCount()), batch.isComplete(), read.holdsHistory(), bring(batch.rejectedKeys()), batch.rejected(), batch.repeatedFiles(), batch.changedFiles());
+        new Counted(requireNonNull(bring(batch.rows())), batch.rowCount()),
+        batch.isComplete(),
+        read.holdsHistory(),
+        bring(batch.rejectedKeys()),
+        batch.rejected(),
+        batch.repeatedFiles(),
+        batch.changedFiles());
   }
 
   private @Nullable Table bring(@Nullable Table table) {
@@ -90,12 +125,27 @@ record Reading(Warehouse warehouse, Workbench workbench, Sources sources, Progre
   private Failure tooManyRejects(Source source, Batch batch) {
     try (JdbcSession session = workbench.newSession()) {
       String examples =
-          session.rows(query("select concat_ws(':', file, coalesce(cell, cast(line as text))), reason from %s order by file, line limit %s", requireNonNull(batch.rejects()), REJECTS_SHOWN)).stream()
+          session
+              .rows(
+                  query(
+                      "select concat_ws(':', file, coalesce(cell, cast(line as text))), reason from"
+                          + " %s order by file, line limit %s",
+                      requireNonNull(batch.rejects()), REJECTS_SHOWN))
+              .stream()
               .map(row -> "  " + (row.text(0).isEmpty() ? "" : row.text(0) + "  ") + row.text(1))
               .collect(joining("\n"));
       return Failure.ofWork(
           "TOO_MANY_REJECTS",
-          source.name() + " has " + batch.rejected() + " rejected of " + batch.read() + " rows, and max_rejects is " + source.rejectLimit() + ":\n" + examples + "\n`starloom rejects` lists them all. Mend the rows, or raise max_rejects.");
+          source.name()
+              + " has "
+              + batch.rejected()
+              + " rejected of "
+              + batch.read()
+              + " rows, and max_rejects is "
+              + source.rejectLimit()
+              + ":\n"
+              + examples
+              + "\n`starloom rejects` lists them all. Mend the rows, or raise max_rejects.");
     }
   }
 }

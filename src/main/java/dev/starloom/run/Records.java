@@ -1,22 +1,23 @@
 package dev.starloom.run;
 
-import dev.starloom.project.Failure;
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.literal;
+import static dev.starloom.engine.Sql.names;
+import static java.util.stream.Collectors.joining;
+
 import dev.starloom.engine.JdbcSession;
-import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import dev.starloom.project.Project;
 import dev.starloom.engine.Relation;
-import dev.starloom.load.Relations;
 import dev.starloom.engine.RowSink;
-import dev.starloom.plan.StoredFormat;
-import java.util.stream.Stream;
 import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.Warehouses;
-import static dev.starloom.engine.Sql.names;
-import static dev.starloom.engine.Sql.literal;
-import static java.util.stream.Collectors.joining;
-import static dev.starloom.engine.Query.query;
+import dev.starloom.load.Relations;
+import dev.starloom.plan.StoredFormat;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Project;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a warehouse: a user's query, the run log and the rejects. */
 public record Records(Project project) {
@@ -26,7 +27,9 @@ public record Records(Project project) {
       try {
         warehouse.ask(sql, sink);
       } catch (Failure e) {
-        throw isSetUp ? e : e.reworded(message -> message + "\nNothing has been loaded yet: try `starloom run`.");
+        throw isSetUp
+            ? e
+            : e.reworded(message -> message + "\nNothing has been loaded yet: try `starloom run`.");
       }
     }
   }
@@ -43,7 +46,14 @@ public record Records(Project project) {
             order by r.run_id desc limit %s
             """,
             StoredFormat.RUNS,
-            Stream.of("rows_inserted", "rows_updated", "rows_deleted").map(column -> "cast(sum(case when kind <> 'source' then " + column + " end) as bigint) as " + column).collect(joining(", ")),
+            Stream.of("rows_inserted", "rows_updated", "rows_deleted")
+                .map(
+                    column ->
+                        "cast(sum(case when kind <> 'source' then "
+                            + column
+                            + " end) as bigint) as "
+                            + column)
+                .collect(joining(", ")),
             StoredFormat.STEPS,
             most),
         null,
@@ -51,15 +61,30 @@ public record Records(Project project) {
   }
 
   public void steps(long runId, RowSink sink) {
-    List<String> columns = Relations.minus(StoredFormat.columnsOf(StoredFormat.STEPS), List.of("run_id", "step_no"));
-    read(query("select %s from %s where run_id = %s order by step_no", names(columns), StoredFormat.STEPS, runId), runId, sink);
+    List<String> columns =
+        Relations.minus(StoredFormat.columnsOf(StoredFormat.STEPS), List.of("run_id", "step_no"));
+    read(
+        query(
+            "select %s from %s where run_id = %s order by step_no",
+            names(columns), StoredFormat.STEPS, runId),
+        runId,
+        sink);
   }
 
   /** The rejects of one run, by default the latest that had any; of one source, if it is named. */
   public void rejects(@Nullable Long runId, @Nullable String source, RowSink sink) {
-    String ofSource = source == null ? "true" : "source = " + literal(source.toLowerCase(Locale.ROOT));
-    String run = runId == null ? "(select max(run_id) from " + StoredFormat.REJECTS + " where " + ofSource + ")" : literal(runId);
-    read(query("select * from %s where run_id = %s and %s order by source, file, line", StoredFormat.REJECTS, run, ofSource), runId, sink);
+    String ofSource =
+        source == null ? "true" : "source = " + literal(source.toLowerCase(Locale.ROOT));
+    String run =
+        runId == null
+            ? "(select max(run_id) from " + StoredFormat.REJECTS + " where " + ofSource + ")"
+            : literal(runId);
+    read(
+        query(
+            "select * from %s where run_id = %s and %s order by source, file, line",
+            StoredFormat.REJECTS, run, ofSource),
+        runId,
+        sink);
   }
 
   private void read(Relation rows, @Nullable Long runId, RowSink sink) {
@@ -70,8 +95,10 @@ public record Records(Project project) {
         sink.start(List.of());
         return;
       }
-      if (runId != null && session.first(Relations.where(StoredFormat.RUNS, "run_id = " + runId)).isEmpty()) {
-        throw Failure.ofProject("UNKNOWN_RUN", "There is no run " + runId + ". `starloom log` lists the runs.");
+      if (runId != null
+          && session.first(Relations.where(StoredFormat.RUNS, "run_id = " + runId)).isEmpty()) {
+        throw Failure.ofProject(
+            "UNKNOWN_RUN", "There is no run " + runId + ". `starloom log` lists the runs.");
       }
       session.stream(rows, sink);
     }

@@ -1,20 +1,20 @@
 package dev.starloom.run;
 
-import dev.starloom.load.Arrival;
-import dev.starloom.source.Batch;
-import dev.starloom.project.Failure;
-import java.util.HashMap;
-import dev.starloom.engine.JdbcSession;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.starloom.load.Occasion;
-import java.util.Optional;
-import dev.starloom.plan.Plan;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
+import dev.starloom.engine.JdbcSession;
+import dev.starloom.load.Arrival;
+import dev.starloom.load.Occasion;
+import dev.starloom.plan.Plan;
 import dev.starloom.plan.Plan.Step;
+import dev.starloom.project.Failure;
+import dev.starloom.source.Batch;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One run of a plan, from its log entry to its report. */
 final class Run {
@@ -29,7 +29,13 @@ final class Run {
   private final Map<String, Arrival> arrivals = new HashMap<>();
   private final Map<String, Long> readMillis = new HashMap<>();
 
-  Run(Plan plan, JdbcSession session, RunLog log, Occasion occasion, Progress progress, Stopwatch watch) {
+  Run(
+      Plan plan,
+      JdbcSession session,
+      RunLog log,
+      Occasion occasion,
+      Progress progress,
+      Stopwatch watch) {
     this.plan = plan;
     this.session = session;
     this.log = log;
@@ -69,7 +75,8 @@ final class Run {
 
   /** Commits tables, watermarks and the record of success together; or nothing, if a step fails. */
   private Optional<RunReport> attempt() {
-    Applying applying = new Applying(plan, plan.startFlow(session, occasion, arrivals), exclusions, progress);
+    Applying applying =
+        new Applying(plan, plan.startFlow(session, occasion, arrivals), exclusions, progress);
     RunReport report;
     try {
       report =
@@ -77,16 +84,28 @@ final class Run {
               () -> {
                 applying.apply();
                 plan.catalog().replaceWith(session, applying.catalogAfter(batches));
-                RunReport done = report(exclusions.failures().isEmpty() ? RunReport.Status.SUCCEEDED : RunReport.Status.PARTIAL, applying);
+                RunReport done =
+                    report(
+                        exclusions.failures().isEmpty()
+                            ? RunReport.Status.SUCCEEDED
+                            : RunReport.Status.PARTIAL,
+                        applying);
                 log.finish(done);
                 return done;
               });
     } catch (Failure e) {
       String step = applying.stepUnderWay().orElseThrow(() -> e);
-      exclusions.fail(step, e.problems().get(0).code().equals("SQL_FAILED") ? e.reworded(message -> "Loading " + step + " failed: " + message) : e);
+      exclusions.fail(
+          step,
+          e.problems().get(0).code().equals("SQL_FAILED")
+              ? e.reworded(message -> "Loading " + step + " failed: " + message)
+              : e);
       return Optional.empty();
     }
-    plan.reads().stream().map(Plan.Read::source).filter(applying::hasConsumed).forEach(source -> requireNonNull(batches.get(source.name())).afterCommit().run());
+    plan.reads().stream()
+        .map(Plan.Read::source)
+        .filter(applying::hasConsumed)
+        .forEach(source -> requireNonNull(batches.get(source.name())).afterCommit().run());
     return Optional.of(report.lasting(watch.millis()));
   }
 
@@ -105,17 +124,28 @@ final class Run {
   }
 
   private RunReport report(RunReport.Status status, @Nullable Applying committed) {
-    List<Failure> failures = exclusions.failures().values().stream().map(failure -> failure.reworded(log.secrets()::hide)).toList();
-    List<Step> loaded = committed == null ? List.of() : plan.steps().stream().filter(step -> !exclusions.contains(step.name())).toList();
+    List<Failure> failures =
+        exclusions.failures().values().stream()
+            .map(failure -> failure.reworded(log.secrets()::hide))
+            .toList();
+    List<Step> loaded =
+        committed == null
+            ? List.of()
+            : plan.steps().stream().filter(step -> !exclusions.contains(step.name())).toList();
     return new RunReport(
         log.runId(),
         status,
         occasion.time(),
         watch.millis(),
-        committed == null ? List.of() : new Plan(plan.catalog(), plan.removals(), plan.reads(), loaded, List.of()).changes(),
+        committed == null
+            ? List.of()
+            : new Plan(plan.catalog(), plan.removals(), plan.reads(), loaded, List.of()).changes(),
         plan.steps().stream().map(step -> reportOf(step, committed)).toList(),
         failures.stream().flatMap(failure -> failure.problems().stream()).toList(),
-        committed == null && failures.stream().anyMatch(failure -> failure.blame() == Failure.Blame.PROJECT) ? Failure.Blame.PROJECT : Failure.Blame.WORK);
+        committed == null
+                && failures.stream().anyMatch(failure -> failure.blame() == Failure.Blame.PROJECT)
+            ? Failure.Blame.PROJECT
+            : Failure.Blame.WORK);
   }
 
   private StepReport reportOf(Step step, @Nullable Applying committed) {
@@ -129,6 +159,18 @@ final class Run {
     }
     Failure failure = exclusions.failures().get(name);
     String error = failure == null ? null : log.secrets().hide(failure.problems().get(0).message());
-    return new StepReport(name, step.target().layout().kind().toString(), failure == null ? StepReport.Status.SKIPPED : StepReport.Status.FAILED, read, 0, 0, 0, 0, rejected, millis, List.of(), error);
+    return new StepReport(
+        name,
+        step.target().layout().kind().toString(),
+        failure == null ? StepReport.Status.SKIPPED : StepReport.Status.FAILED,
+        read,
+        0,
+        0,
+        0,
+        0,
+        rejected,
+        millis,
+        List.of(),
+        error);
   }
 }

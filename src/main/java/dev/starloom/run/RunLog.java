@@ -1,34 +1,34 @@
 package dev.starloom.run;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.starloom.source.Batch;
-import java.time.temporal.ChronoUnit;
-import dev.starloom.project.Column;
-import java.time.Instant;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.time.LocalDateTime;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.starloom.project.Problem;
-import dev.starloom.load.Relations;
-import dev.starloom.engine.Row;
-import dev.starloom.project.Secrets;
-import dev.starloom.engine.Session;
-import dev.starloom.plan.StoredFormat;
-import dev.starloom.engine.Table;
-import java.util.TreeMap;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
-import static dev.starloom.engine.Sql.names;
-import static dev.starloom.engine.Sql.literal;
-import static java.util.stream.Collectors.joining;
 import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.literal;
+import static dev.starloom.engine.Sql.names;
+import static java.util.stream.Collectors.joining;
 
+import dev.starloom.engine.Row;
+import dev.starloom.engine.Session;
 import dev.starloom.engine.Statement.Insert;
 import dev.starloom.engine.Statement.Update;
+import dev.starloom.engine.Table;
+import dev.starloom.load.Relations;
+import dev.starloom.plan.StoredFormat;
+import dev.starloom.project.Column;
+import dev.starloom.project.Problem;
+import dev.starloom.project.Secrets;
+import dev.starloom.source.Batch;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Writes one run's entry, steps and rejects. */
 record RunLog(Session session, Secrets secrets, long runId) {
@@ -37,28 +37,61 @@ record RunLog(Session session, Secrets secrets, long runId) {
   /** The time of the last run that committed anything. */
   static Optional<RunTime> lastCommitted(Session session) {
     return session
-        .first(query("select as_of_utc, as_of, timezone from %s where status in ('succeeded', 'partial') order by run_id desc", StoredFormat.RUNS))
-        .map(row -> new RunTime(row.time(0).orElseThrow().toInstant(ZoneOffset.UTC), row.time(1).orElseThrow(), ZoneId.of(row.text(2)), false));
+        .first(
+            query(
+                "select as_of_utc, as_of, timezone from %s where status in ('succeeded', 'partial')"
+                    + " order by run_id desc",
+                StoredFormat.RUNS))
+        .map(
+            row ->
+                new RunTime(
+                    row.time(0).orElseThrow().toInstant(ZoneOffset.UTC),
+                    row.time(1).orElseThrow(),
+                    ZoneId.of(row.text(2)),
+                    false));
   }
 
   /** Opens an entry. The caller holds the warehouse, so any other open one is a killed run's. */
   static RunLog start(Session session, Secrets secrets, RunTime time, Instant now) {
-    Row runs = session.first(query("select max(run_id), count(case when status = %s then 1 end) from %s", literal(RUNNING), StoredFormat.RUNS)).orElseThrow();
+    Row runs =
+        session
+            .first(
+                query(
+                    "select max(run_id), count(case when status = %s then 1 end) from %s",
+                    literal(RUNNING), StoredFormat.RUNS))
+            .orElseThrow();
     if (runs.number(1) > 0) {
-      Map<String, String> values = new TreeMap<>(Map.of("status", literal(RunReport.Status.FAILED), "error", literal("The run was stopped before it finished. Nothing was changed.")));
+      Map<String, String> values =
+          new TreeMap<>(
+              Map.of(
+                  "status",
+                  literal(RunReport.Status.FAILED),
+                  "error",
+                  literal("The run was stopped before it finished. Nothing was changed.")));
       session.execute(new Update(StoredFormat.RUNS, values, null, "status = " + literal(RUNNING)));
     }
     long runId = runs.number(0) + 1;
     session.insertValues(
         StoredFormat.RUNS,
         List.of("run_id", "status", "as_of", "as_of_utc", "timezone", "started_at"),
-        List.of(List.of(runId, RUNNING, time.wall(), LocalDateTime.ofInstant(time.instant(), ZoneOffset.UTC), time.zone().getId(), LocalDateTime.ofInstant(now.truncatedTo(ChronoUnit.MILLIS), time.zone()))));
+        List.of(
+            List.of(
+                runId,
+                RUNNING,
+                time.wall(),
+                LocalDateTime.ofInstant(time.instant(), ZoneOffset.UTC),
+                time.zone().getId(),
+                LocalDateTime.ofInstant(now.truncatedTo(ChronoUnit.MILLIS), time.zone()))));
     return new RunLog(session, secrets, runId);
   }
 
   void addRejects(String source, Table rejects) {
     List<String> columns = Column.namesOf(Batch.REJECT_COLUMNS);
-    session.execute(new Insert(StoredFormat.REJECTS, Relations.plus(List.of("run_id", "source"), columns), query("select %s, %s, %s from %s", runId, literal(source), names(columns), rejects)));
+    session.execute(
+        new Insert(
+            StoredFormat.REJECTS,
+            Relations.plus(List.of("run_id", "source"), columns),
+            query("select %s, %s, %s from %s", runId, literal(source), names(columns), rejects)));
   }
 
   void finish(RunReport report) {
@@ -66,15 +99,33 @@ record RunLog(Session session, Secrets secrets, long runId) {
     for (StepReport step : report.steps()) {
       rows.add(
           Arrays.asList(
-              runId, rows.size() + 1, step.name(), step.kind(), step.status().toString(), step.read(), step.inserted(), step.updated(), step.unchanged(), step.deleted(), step.rejected(), step.millis(),
-              step.notes().isEmpty() ? null : String.join("\n", step.notes()), step.error()));
+              runId,
+              rows.size() + 1,
+              step.name(),
+              step.kind(),
+              step.status().toString(),
+              step.read(),
+              step.inserted(),
+              step.updated(),
+              step.unchanged(),
+              step.deleted(),
+              step.rejected(),
+              step.millis(),
+              step.notes().isEmpty() ? null : String.join("\n", step.notes()),
+              step.error()));
     }
     session.insertValues(StoredFormat.STEPS, StoredFormat.columnsOf(StoredFormat.STEPS), rows);
     Map<String, String> values = new LinkedHashMap<>();
     values.put("status", literal(report.status()));
     values.put("finished_at", "started_at + " + report.millis() + " * interval '1 millisecond'");
     values.put("duration_ms", literal(report.millis()));
-    values.put("error", literal(report.problems().isEmpty() ? null : secrets.hide(report.problems().stream().map(Problem::message).collect(joining("\n")))));
+    values.put(
+        "error",
+        literal(
+            report.problems().isEmpty()
+                ? null
+                : secrets.hide(
+                    report.problems().stream().map(Problem::message).collect(joining("\n")))));
     session.execute(new Update(StoredFormat.RUNS, values, null, "run_id = " + runId));
   }
 }

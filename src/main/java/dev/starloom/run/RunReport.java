@@ -1,10 +1,10 @@
 package dev.starloom.run;
 
 import dev.starloom.project.Failure;
-import java.util.List;
-import java.time.LocalDateTime;
-import java.util.Locale;
 import dev.starloom.project.Problem;
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.Locale;
 
 /**
  * What a run did.
@@ -12,7 +12,15 @@ import dev.starloom.project.Problem;
  * @param changes to the schema and to logic, if they were committed
  * @param problems why it failed, in whole or in part
  */
-public record RunReport(long runId, Status status, LocalDateTime asOf, long millis, List<String> changes, List<StepReport> steps, List<Problem> problems, @com.fasterxml.jackson.annotation.JsonIgnore Failure.Blame blame) {
+public record RunReport(
+    long runId,
+    Status status,
+    LocalDateTime asOf,
+    long millis,
+    List<String> changes,
+    List<StepReport> steps,
+    List<Problem> problems,
+    @com.fasterxml.jackson.annotation.JsonIgnore Failure.Blame blame) {
   /** How a run ended. */
   public enum Status {
     SUCCEEDED,

@@ -1,14 +1,14 @@
 package dev.starloom.run;
 
-import java.time.temporal.ChronoUnit;
+import dev.starloom.engine.Sql;
 import dev.starloom.project.Failure;
+import dev.starloom.project.Project;
 import java.time.Instant;
 import java.time.LocalDateTime;
-import java.util.Optional;
-import dev.starloom.project.Project;
-import dev.starloom.engine.Sql;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.Optional;
 
 /**
  * The one time of a run.
@@ -24,25 +24,51 @@ record RunTime(Instant instant, LocalDateTime wall, ZoneId zone, boolean isRepea
   static RunTime decide(Project project, RunOptions options, Instant now, Optional<RunTime> last) {
     ZoneId zone = project.zone();
     AsOf asOf = options.asOf();
-    Instant instant = (asOf == null ? now : instantOf(asOf, zone, last)).truncatedTo(ChronoUnit.MICROS);
+    Instant instant =
+        (asOf == null ? now : instantOf(asOf, zone, last)).truncatedTo(ChronoUnit.MICROS);
     LocalDateTime wall = LocalDateTime.ofInstant(instant, zone);
     if (instant.isAfter(now) || wall.isBefore(EARLIEST)) {
-      throw Failure.ofProject("BAD_TIME", "--as-of " + Sql.text(wall) + " is " + (instant.isAfter(now) ? "in the future" : "before " + EARLIEST.toLocalDate()) + " in " + zone + ". Nothing was changed.");
+      throw Failure.ofProject(
+          "BAD_TIME",
+          "--as-of "
+              + Sql.text(wall)
+              + " is "
+              + (instant.isAfter(now) ? "in the future" : "before " + EARLIEST.toLocalDate())
+              + " in "
+              + zone
+              + ". Nothing was changed.");
     }
     if (last.isEmpty()) {
       return new RunTime(instant, wall, zone, false);
     }
     RunTime before = last.get();
-    if (!before.zone.getRules().equals(zone.getRules()) && !options.intent().allowed().contains("timezone")) {
-      throw Failure.ofProject("MIXED_LOGIC", "Stored timestamps are wall time in " + before.zone + ", but the project's timezone is now " + zone + ". Change it back, or accept the mix with --allow timezone.");
+    if (!before.zone.getRules().equals(zone.getRules())
+        && !options.intent().allowed().contains("timezone")) {
+      throw Failure.ofProject(
+          "MIXED_LOGIC",
+          "Stored timestamps are wall time in "
+              + before.zone
+              + ", but the project's timezone is now "
+              + zone
+              + ". Change it back, or accept the mix with --allow timezone.");
     }
     if (instant.isBefore(before.instant)) {
-      throw Failure.ofProject("BAD_TIME", "This run's time, " + Sql.text(wall) + ", is before that of the last successful run, " + Sql.text(before.wall) + ". Extracts load in order. Nothing was changed.");
+      throw Failure.ofProject(
+          "BAD_TIME",
+          "This run's time, "
+              + Sql.text(wall)
+              + ", is before that of the last successful run, "
+              + Sql.text(before.wall)
+              + ". Extracts load in order. Nothing was changed.");
     }
     if (instant.equals(before.instant)) {
       return new RunTime(instant, before.wall, zone, true);
     }
-    return new RunTime(instant, wall.isAfter(before.wall) ? wall : before.wall.plus(1, ChronoUnit.MICROS), zone, false);
+    return new RunTime(
+        instant,
+        wall.isAfter(before.wall) ? wall : before.wall.plus(1, ChronoUnit.MICROS),
+        zone,
+        false);
   }
 
   /** A wall time that occurs twice means the first time, unless that is already past. */
@@ -51,6 +77,9 @@ record RunTime(Instant instant, LocalDateTime wall, ZoneId zone, boolean isRepea
       return asOf.time().toInstant(asOf.offset());
     }
     ZonedDateTime first = asOf.time().atZone(zone);
-    return (last.filter(run -> first.toInstant().isBefore(run.instant)).isPresent() ? first.withLaterOffsetAtOverlap() : first).toInstant();
+    return (last.filter(run -> first.toInstant().isBefore(run.instant)).isPresent()
+            ? first.withLaterOffsetAtOverlap()
+            : first)
+        .toInstant();
   }
 }

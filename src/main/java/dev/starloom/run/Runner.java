@@ -1,20 +1,20 @@
 package dev.starloom.run;
 
-import java.time.Clock;
-import dev.starloom.project.Failure;
-import java.time.Instant;
 import dev.starloom.engine.JdbcSession;
-import java.util.List;
-import dev.starloom.load.Occasion;
-import java.util.Optional;
-import dev.starloom.plan.Plan;
-import dev.starloom.plan.Planner;
-import dev.starloom.project.Project;
-import dev.starloom.source.Sources;
-import dev.starloom.plan.StoredFormat;
 import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.Warehouses;
 import dev.starloom.engine.Workbench;
+import dev.starloom.load.Occasion;
+import dev.starloom.plan.Plan;
+import dev.starloom.plan.Planner;
+import dev.starloom.plan.StoredFormat;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Project;
+import dev.starloom.source.Sources;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
 
 /** Loads a project's warehouse. */
 public record Runner(Project project, Clock clock, Progress progress) {
@@ -39,7 +39,9 @@ public record Runner(Project project, Clock clock, Progress progress) {
     JdbcSession session = warehouse.session();
     Instant now = clock.instant();
     boolean isSetUp = StoredFormat.isPresent(session);
-    RunTime time = RunTime.decide(project, options, now, isSetUp ? RunLog.lastCommitted(session) : Optional.empty());
+    RunTime time =
+        RunTime.decide(
+            project, options, now, isSetUp ? RunLog.lastCommitted(session) : Optional.empty());
     try (Workbench workbench = warehouse.newWorkbench();
         Sources sources = new Sources(project, workbench)) {
       Plan plan;
@@ -51,13 +53,29 @@ public record Runner(Project project, Clock clock, Progress progress) {
           throw e;
         }
         RunLog log = openLog(session, isSetUp, time, now);
-        RunReport report = new RunReport(log.runId(), RunReport.Status.FAILED, time.wall(), watch.millis(), List.of(), List.of(), e.reworded(project.secrets()::hide).problems(), e.blame());
+        RunReport report =
+            new RunReport(
+                log.runId(),
+                RunReport.Status.FAILED,
+                time.wall(),
+                watch.millis(),
+                List.of(),
+                List.of(),
+                e.reworded(project.secrets()::hide).problems(),
+                e.blame());
         log.finish(report);
         return report;
       }
       RunLog log = openLog(session, isSetUp, time, now);
-      Occasion occasion = new Occasion(log.runId(), time.wall(), time.isRepeat(), options.allowsDeletes(), options.dropsExpired());
-      return new Run(plan, session, log, occasion, progress, watch).perform(new Reading(warehouse, workbench, sources, progress), options.keepsGoing());
+      Occasion occasion =
+          new Occasion(
+              log.runId(),
+              time.wall(),
+              time.isRepeat(),
+              options.allowsDeletes(),
+              options.dropsExpired());
+      return new Run(plan, session, log, occasion, progress, watch)
+          .perform(new Reading(warehouse, workbench, sources, progress), options.keepsGoing());
     }
   }
 

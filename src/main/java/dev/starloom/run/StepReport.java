@@ -6,7 +6,18 @@ import org.jspecify.annotations.Nullable;
 
 /** What one step of a run did. */
 public record StepReport(
-    String name, String kind, Status status, long read, long inserted, long updated, long unchanged, long deleted, long rejected, long millis, List<String> notes, @Nullable String error) {
+    String name,
+    String kind,
+    Status status,
+    long read,
+    long inserted,
+    long updated,
+    long unchanged,
+    long deleted,
+    long rejected,
+    long millis,
+    List<String> notes,
+    @Nullable String error) {
 
   /** How a step ended. */
   public enum Status {

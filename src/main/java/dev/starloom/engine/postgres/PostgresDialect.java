@@ -1,16 +1,15 @@
 package dev.starloom.engine.postgres;
 
-import java.nio.charset.StandardCharsets;
-import java.util.UUID;
-import static dev.starloom.engine.Sql.quote;
-
 import static dev.starloom.engine.Sql.names;
+import static dev.starloom.engine.Sql.quote;
 
 import dev.starloom.engine.Dialect;
 import dev.starloom.engine.Statement;
 import dev.starloom.engine.Table;
 import dev.starloom.project.ColumnType;
+import java.nio.charset.StandardCharsets;
 import java.util.Optional;
+import java.util.UUID;
 
 /** PostgreSQL's SQL. */
 final class PostgresDialect implements Dialect {
@@ -44,8 +43,18 @@ final class PostgresDialect implements Dialect {
 
   @Override
   public Optional<String> index(Statement.CreateIndex index) {
-    String name = "starloom_" + UUID.nameUUIDFromBytes((index.table() + names(index.columns())).getBytes(StandardCharsets.UTF_8));
-    return Optional.of("create index if not exists " + quote(name) + " on " + index.table() + " (" + names(index.columns()) + ")");
+    String name =
+        "starloom_"
+            + UUID.nameUUIDFromBytes(
+                (index.table() + names(index.columns())).getBytes(StandardCharsets.UTF_8));
+    return Optional.of(
+        "create index if not exists "
+            + quote(name)
+            + " on "
+            + index.table()
+            + " ("
+            + names(index.columns())
+            + ")");
   }
 
   @Override
