@@ -5,12 +5,17 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** One key of a project file, as its record component declares it. */
 record Setting(RecordComponent component) {
+  /** Reflection returns new components on each call, and parses their annotations again. */
+  private static final Map<Class<?>, List<Setting>> KNOWN = new ConcurrentHashMap<>();
+
   static List<Setting> of(Class<?> record) {
-    return Arrays.stream(record.getRecordComponents()).map(Setting::new).toList();
+    return KNOWN.computeIfAbsent(
+        record, type -> Arrays.stream(type.getRecordComponents()).map(Setting::new).toList());
   }
 
   /** The settings that a user writes inside the record. */
