@@ -27,6 +27,7 @@ public final class Main {
   private static final Map<String, Supplier<BaseCommand>> COMMANDS = new LinkedHashMap<>();
 
   static {
+    COMMANDS.put("demo", DemoCommand::new);
     COMMANDS.put("validate", ValidateCommand::new);
     COMMANDS.put("plan", PlanCommand::new);
     COMMANDS.put("run", RunCommand::new);

@@ -23,6 +23,11 @@ final class DemoFolder {
   private static final String LIST = ".starloom-demo";
   private static final String WAREHOUSE = "warehouse.duckdb";
 
+  /** Writes files into a folder. */
+  interface Content {
+    void writeTo(Path folder) throws IOException;
+  }
+
   private final Path path;
 
   private DemoFolder(Path path) {
@@ -54,8 +59,16 @@ final class DemoFolder {
     return path;
   }
 
-  /** Takes everything now in the folder as the demo's own. */
-  void noteContent() throws IOException {
+  /** Even what a failed writer leaves is listed, so that the next demo may replace it. */
+  void write(Content content) throws IOException {
+    try {
+      content.writeTo(path);
+    } finally {
+      listFiles();
+    }
+  }
+
+  private void listFiles() throws IOException {
     List<String> lines = new ArrayList<>();
     for (Path file : projectFiles()) {
       lines.add(fingerprint(file));

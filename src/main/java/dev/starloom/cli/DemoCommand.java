@@ -1,0 +1,105 @@
+package dev.starloom.cli;
+
+import dev.starloom.demo.Demo;
+import dev.starloom.demo.Example;
+import dev.starloom.project.Failure;
+import dev.starloom.run.RunReport;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(description = "Write an example project, load two days of it, and show the result.")
+final class DemoCommand extends BaseCommand {
+  private static final Pattern PLAIN_WORD = Pattern.compile("[\\p{L}\\p{N}_./:@+-]+");
+
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "EXAMPLE",
+      description = "${COMPLETION-CANDIDATES}. Default: bank.")
+  private Example example = Example.BANK;
+
+  @Option(
+      names = {"-p", "--project"},
+      paramLabel = "DIR",
+      description = "A new or empty folder to write to. Default: starloom-demo/EXAMPLE.")
+  private @Nullable Path chosenFolder;
+
+  @Option(names = "--format", paramLabel = "FORMAT", description = "text (default) or json.")
+  private Format format = Format.TEXT;
+
+  /** A command worth trying after the demo. */
+  record Suggestion(String purpose, String command) {}
+
+  /** The result as JSON has it. */
+  record Shown(
+      Example example,
+      String folder,
+      List<RunReport> runs,
+      List<Demo.Answer> answers,
+      List<Suggestion> next) {}
+
+  @Override
+  Format format() {
+    return format;
+  }
+
+  @Override
+  int perform() {
+    if (format == Format.CSV) {
+      throw Failure.ofProject(
+          "BAD_FORMAT", "A demo shows several tables, so its format is text or json.");
+    }
+    Path folder =
+        chosenFolder == null ? Path.of("starloom-demo", example.toString()) : chosenFolder;
+    Demo.Result result;
+    // A line for each step of two runs would push the result off the screen.
+    try (ProgressLines progress = new ProgressLines(console())) {
+      progress.started("loading the " + example + " example");
+      result = new Demo(example, console().clock()).playIn(folder);
+    }
+    Shown shown =
+        new Shown(example, folder.toString(), result.runs(), result.answers(), suggestions(folder));
+    if (format == Format.JSON) {
+      Json.write(out(), shown);
+    } else {
+      print(shown, folder);
+    }
+    return DONE;
+  }
+
+  private void print(Shown shown, Path folder) {
+    out().println("Wrote the " + example + " example to " + folder + " and loaded it twice.");
+    out().println("The second load found what had changed:");
+    RunRendering.print(shown.runs().get(1), Format.TEXT, out());
+    for (Demo.Answer answer : shown.answers()) {
+      out().printf("%n%s:%n%n", answer.title());
+      new TextTable(out()).print(answer.columns(), answer.rows());
+    }
+    out().printf("%nNext, read %s, or try:%n", folder.resolve("README.md"));
+    for (Suggestion suggestion : shown.next()) {
+      out().printf("%n  # %s%n  %s%n", suggestion.purpose(), suggestion.command());
+    }
+  }
+
+  private List<Suggestion> suggestions(Path folder) {
+    String program = console().environment().getOrDefault("STARLOOM_COMMAND", "starloom");
+    UnaryOperator<String> call =
+        command -> shellWord(program) + " " + command + " -p " + shellWord(folder.toString());
+    return List.of(
+        new Suggestion(
+            "Ask the warehouse", call.apply("sql") + " \"" + example.firstQuery() + "\""),
+        new Suggestion("See the steps of a run, and their SQL", call.apply("plan")),
+        new Suggestion(
+            "Load again, which changes nothing unless you edit the data", call.apply("run")),
+        new Suggestion("Reconcile the warehouse with its sources", call.apply("check")));
+  }
+
+  private static String shellWord(String text) {
+    return PLAIN_WORD.matcher(text).matches() ? text : "'" + text.replace("'", "'\\''") + "'";
+  }
+}

@@ -1,0 +1,79 @@
+package dev.starloom.demo;
+
+import dev.starloom.engine.Row;
+import dev.starloom.engine.RowSink;
+import dev.starloom.project.Column;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Project;
+import dev.starloom.project.ProjectFiles;
+import dev.starloom.run.Progress;
+import dev.starloom.run.Records;
+import dev.starloom.run.RunOptions;
+import dev.starloom.run.RunReport;
+import dev.starloom.run.Runner;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Writes an example project to a folder, loads its two days, and asks its questions. */
+public record Demo(Example example, Clock clock) {
+  /** What a demo did. */
+  public record Result(List<RunReport> runs, List<Answer> answers) {}
+
+  /** A question's result. */
+  public record Answer(
+      String title, String sql, List<String> columns, List<List<@Nullable Object>> rows) {}
+
+  public Result playIn(Path path) {
+    try {
+      DemoFolder folder = DemoFolder.claim(path);
+      ExampleData data = example.data();
+      folder.write(example::writeProject);
+      Project project = ProjectFiles.read(folder.path(), Map.of());
+      folder.write(data::writeFirstDay);
+      RunReport first = load(project, data.loadTimes().get(0));
+      folder.write(data::writeSecondDay);
+      RunReport second = load(project, data.loadTimes().get(1));
+      return new Result(
+          List.of(first, second),
+          example.questions().stream().map(question -> ask(project, question)).toList());
+    } catch (IOException | UncheckedIOException e) {
+      throw Failure.ofWork("CANNOT_WRITE", "Cannot write the demo to " + path + ": " + e)
+          .causedBy(e);
+    }
+  }
+
+  private RunReport load(Project project, LocalDateTime time) {
+    RunReport report = new Runner(project, clock, Progress.SILENT).run(RunOptions.asOf(time));
+    if (report.status() != RunReport.Status.SUCCEEDED) {
+      throw new Failure(report.blame(), report.problems());
+    }
+    return report;
+  }
+
+  private static Answer ask(Project project, Example.Question question) {
+    Answer answer =
+        new Answer(question.title(), question.sql(), new ArrayList<>(), new ArrayList<>());
+    new Records(project)
+        .ask(
+            question.sql(),
+            new RowSink() {
+              @Override
+              public void start(List<Column> columns) {
+                answer.columns().addAll(Column.namesOf(columns));
+              }
+
+              @Override
+              public void accept(Row row) {
+                answer.rows().add(row.values());
+              }
+            });
+    return answer;
+  }
+}

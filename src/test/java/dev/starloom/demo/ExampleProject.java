@@ -1,0 +1,87 @@
+package dev.starloom.demo;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.starloom.engine.Sql;
+import dev.starloom.project.Project;
+import dev.starloom.project.ProjectFiles;
+import dev.starloom.run.Progress;
+import dev.starloom.run.Records;
+import dev.starloom.run.RunOptions;
+import dev.starloom.run.RunReport;
+import dev.starloom.run.Runner;
+import dev.starloom.testing.PostgresServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Clock;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** An example, written to a folder and pointed at an empty warehouse. */
+final class ExampleProject {
+  enum Engine {
+    DUCKDB,
+    POSTGRES
+  }
+
+  private final Example example;
+  private final Project project;
+
+  ExampleProject(Example example, Engine engine, Path folder) throws IOException {
+    this.example = example;
+    example.writeProject(folder);
+    if (engine == Engine.POSTGRES) {
+      Files.writeString(
+          folder.resolve(Project.FILE),
+          "\nwarehouse: {url: \"" + PostgresServer.newDatabaseUrl() + "\"}\n",
+          StandardOpenOption.APPEND);
+    }
+    project = ProjectFiles.read(folder, Map.of());
+  }
+
+  void loadFirstDay() throws IOException {
+    example.data().writeFirstDay(project.folder());
+    load(example.data().loadTimes().get(0));
+  }
+
+  /** Also asks every query that the demo and the example's page show. */
+  void loadSecondDay() throws IOException {
+    example.data().writeSecondDay(project.folder());
+    load(example.data().loadTimes().get(1));
+    example.questions().forEach(question -> assertThat(rows(question.sql())).hasSizeGreaterThan(1));
+    assertThat(rows(example.firstQuery())).isNotEmpty();
+    Matcher documented =
+        Pattern.compile("```sql\n(.+?)```", Pattern.DOTALL)
+            .matcher(Files.readString(project.folder().resolve("README.md")));
+    assertThat(documented.results().toList())
+        .isNotEmpty()
+        .allSatisfy(sql -> assertThat(rows(sql.group(1))).isNotEmpty());
+  }
+
+  void load(LocalDateTime time) {
+    RunReport report =
+        new Runner(project, Clock.systemUTC(), Progress.SILENT).run(RunOptions.asOf(time));
+    assertThat(report.problems()).isEmpty();
+  }
+
+  /** Each row's values, separated by commas; NULL is empty. */
+  List<String> rows(String sql) {
+    List<String> rows = new ArrayList<>();
+    new Records(project)
+        .ask(
+            sql,
+            row ->
+                rows.add(
+                    row.values().stream()
+                        .map(value -> value == null ? "" : Sql.text(value))
+                        .collect(joining(","))));
+    return rows;
+  }
+}
