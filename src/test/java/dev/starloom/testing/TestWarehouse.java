@@ -1,0 +1,182 @@
+package dev.starloom.testing;
+
+import java.util.Arrays;
+import java.time.Clock;
+import java.util.Comparator;
+import dev.starloom.cli.Console;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import dev.starloom.cli.Main;
+import java.util.Map;
+import java.nio.file.Path;
+import java.io.PrintWriter;
+import dev.starloom.project.Project;
+import dev.starloom.project.ProjectFiles;
+import java.util.stream.Stream;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import dev.starloom.engine.Warehouse;
+import dev.starloom.engine.Warehouses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.attribute.FileTime;
+
+/** A project in a temporary folder, driven through the command line as a user would. */
+public final class TestWarehouse implements AutoCloseable {
+  /** The engines that every warehouse rule is tested on. */
+  public enum Engine {
+    DUCKDB,
+    POSTGRES
+  }
+
+  /** What a command did. */
+  public record Outcome(int exitCode, String out, String err) {
+    public String said() {
+      return out + err;
+    }
+
+    /** Asserts the exit code, and that the output has each of these texts. */
+    public Outcome exits(int wanted, String... texts) {
+      assertThat(exitCode).as(said()).isEqualTo(wanted);
+      Arrays.stream(texts).forEach(text -> assertThat(said()).contains(text));
+      assertThat(said()).doesNotContain("INTERNAL");
+      return this;
+    }
+  }
+
+  private final Engine engine;
+  private final Path folder;
+  private final Map<String, String> environment = new HashMap<>();
+  private String url;
+  private long writes;
+
+  public TestWarehouse(Engine engine) {
+    this.engine = engine;
+    try {
+      folder = Files.createTempDirectory("starloom-test");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public static Stream<TestWarehouse> onEveryEngine() {
+    return Arrays.stream(Engine.values()).map(TestWarehouse::new);
+  }
+
+  public Engine engine() {
+    return engine;
+  }
+
+  public Path folder() {
+    return folder;
+  }
+
+  public Map<String, String> environment() {
+    return environment;
+  }
+
+  /** The JDBC URL of the warehouse. */
+  public String url() {
+    if (url == null) {
+      url = engine == Engine.DUCKDB ? "jdbc:duckdb:" + folder.resolve("warehouse.duckdb") : PostgresServer.newDatabaseUrl();
+    }
+    return url;
+  }
+
+  /** Writes the project file; its name and warehouse are added after the text given. */
+  public TestWarehouse project(String yaml) {
+    return write(Project.FILE, yaml.stripTrailing() + "\nname: test\nwarehouse: {url: \"" + url() + "\"}\n");
+  }
+
+  /** Writes a file of these lines. */
+  public TestWarehouse file(String name, String... lines) {
+    return write(name, String.join("\n", lines) + "\n");
+  }
+
+  private TestWarehouse write(String name, String text) {
+    try {
+      Path file = folder.resolve(name);
+      Files.createDirectories(file.getParent());
+      Files.writeString(file, text);
+      // Tests write faster than some file systems' clocks tick.
+      Files.setLastModifiedTime(file, FileTime.from(Instant.parse("2020-01-01T00:00:00Z").plusSeconds(++writes)));
+      return this;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public void remove(String name) {
+    try {
+      Files.delete(folder.resolve(name));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Runs any command on the project. */
+  public Outcome command(String name, String... arguments) {
+    return execute(environment, Stream.concat(Stream.of(name, "-p", folder.toString()), Arrays.stream(arguments)).toArray(String[]::new));
+  }
+
+  public static Outcome execute(Map<String, String> environment, String... arguments) {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    int exitCode = Main.execute(new Console(new PrintWriter(out), new PrintWriter(err), environment, Clock.systemUTC(), false), arguments);
+    return new Outcome(exitCode, out.toString(), err.toString());
+  }
+
+  public Outcome run(String asOf, String... flags) {
+    return command("run", Stream.concat(Stream.of("--as-of", asOf), Arrays.stream(flags)).toArray(String[]::new));
+  }
+
+  /** A run that must succeed. */
+  public Outcome load(String asOf, String... flags) {
+    return run(asOf, flags).exits(0);
+  }
+
+  /** A query's rows as CSV lines, without the header, and with midnights as dates. */
+  public List<String> rows(String sql) {
+    return command("sql", "--format", "csv", sql).exits(0).out().lines().skip(1).map(line -> line.replace(" 00:00:00,", ",").replaceAll(" 00:00:00$", "")).toList();
+  }
+
+  public String value(String sql) {
+    List<String> rows = rows(sql);
+    assertThat(rows).hasSize(1);
+    return rows.get(0);
+  }
+
+  /** A step's read, inserted, updated, unchanged and deleted rows in the latest run. */
+  public String counts(String step) {
+    return value("select rows_read, rows_inserted, rows_updated, rows_unchanged, rows_deleted from starloom.steps where name = '" + step + "' and run_id = (select max(run_id) from starloom.runs)");
+  }
+
+  public void assertSound() {
+    command("check").exits(0);
+  }
+
+  /** Changes the warehouse behind Starloom's back. */
+  public void tamper(String sql) {
+    try (Warehouse warehouse = Warehouses.open(ProjectFiles.read(folder, environment), Warehouse.Access.WRITE)) {
+      warehouse.session().execute(sql);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (Stream<Path> all = Files.walk(folder)) {
+      for (Path path : all.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(path);
+      }
+    }
+  }
+
+  @Override
+  public String toString() {
+    return engine.name().toLowerCase(Locale.ROOT);
+  }
+}
