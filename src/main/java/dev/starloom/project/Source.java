@@ -28,8 +28,10 @@ public record Source(
         @Nullable String procedure,
     @Doc("`true` finds a table's changes in the database's log (PostgreSQL, MySQL, MariaDB).")
         boolean log,
-    @Doc("Names and types. A database supplies them itself.") @Identifiers
+    @Doc("Names and types. Default for a database: all that it has.") @Identifiers
         Map<String, ColumnType> columns,
+    @Doc("Other types for some of a database's columns.") @Identifiers
+        Map<String, ColumnType> types,
     @Doc("The columns that identify a row.") @Identifiers List<String> key,
     @Doc("`full` (default): each read is the whole truth. `delta`: absence means nothing.")
         @Nullable Load load,
@@ -69,6 +71,12 @@ public record Source(
   /** Whether the current state is stored on request. */
   public enum Stage {
     KEEP
+  }
+
+  public List<Column> declaredColumns() {
+    return columns.entrySet().stream()
+        .map(each -> new Column(each.getKey(), each.getValue()))
+        .toList();
   }
 
   /** Whether an ordinary read brings only part of the rows. */

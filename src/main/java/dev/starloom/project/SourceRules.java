@@ -38,6 +38,10 @@ public final class SourceRules {
           "needs a key, or rows read again would count twice.");
     }
     findings.require(
+        source.types().isEmpty() || source.columns().isEmpty(),
+        "types",
+        "states its types under columns, so it has no types.");
+    findings.require(
         source.lookback() == null || source.cursor() != null,
         "lookback",
         "has a lookback but no cursor.");
@@ -113,6 +117,7 @@ public final class SourceRules {
   public static void checkColumns(Source source, List<Column> columns, Findings findings) {
     List<String> names = Column.namesOf(columns);
     findings.requireColumns(source.key(), names, "key");
+    findings.requireColumns(source.types().keySet(), names, "types");
     String cursor = source.cursor();
     if (cursor != null && findings.requireKnown("column", cursor, names, "cursor")) {
       ColumnType type = Column.find(columns, cursor).orElseThrow().type();

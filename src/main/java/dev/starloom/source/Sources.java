@@ -1,23 +1,29 @@
 package dev.starloom.source;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.starloom.engine.JdbcSession;
 import dev.starloom.engine.Workbench;
 import dev.starloom.project.Column;
 import dev.starloom.project.Failure;
 import dev.starloom.project.Project;
 import dev.starloom.project.Source;
+import dev.starloom.source.database.SourceDatabase;
 import dev.starloom.source.file.FileFinder;
 import dev.starloom.source.file.FileLedger;
 import dev.starloom.source.typing.Job;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The way in to a project's sources, for one command. Safe for several threads. */
 public final class Sources implements AutoCloseable {
   private final Project project;
   private final Workbench workbench;
+  private final Map<String, DatabaseReading> databases = new ConcurrentHashMap<>();
 
   public Sources(Project project, Workbench workbench) {
     this.project = project;
@@ -26,12 +32,16 @@ public final class Sources implements AutoCloseable {
 
   /** The source's columns: as declared, or as its database reports them. */
   public List<Column> columnsOf(Source source) {
-    List<Column> columns =
-        source.columns().entrySet().stream()
-            .map(each -> new Column(each.getKey(), each.getValue()))
-            .toList();
-    SourceChecks.check(project, source, columns, workbench);
-    return columns;
+    try {
+      List<Column> columns =
+          source.columns().isEmpty()
+              ? databaseOf(source).database().selectionOf(source).columns()
+              : source.declaredColumns();
+      SourceChecks.check(project, source, columns, workbench);
+      return columns;
+    } catch (Failure e) {
+      throw e.reworded(project.secrets()::hide);
+    }
   }
 
   /**
@@ -40,31 +50,66 @@ public final class Sources implements AutoCloseable {
    */
   public Optional<String> whyIncomplete(Source source, SourceMemory memory) {
     String pattern = source.file();
-    return pattern != null && source.isFeed()
+    if (pattern == null) {
+      return source.load() == Source.Load.DELTA && source.cursor() == null && !source.log()
+          ? Optional.of("its database gives only the latest changes")
+          : Optional.empty();
+    }
+    return source.isFeed()
         ? new FileLedger(source, memory.entries())
             .whyIncomplete(FileFinder.find(project.folder(), pattern))
         : Optional.empty();
   }
 
+  /** Announces the reads to come, so that those of one connection share a snapshot. */
+  public void expect(Collection<ReadRequest> requests) {
+    requests.stream()
+        .filter(request -> request.source().connection() != null)
+        .forEach(request -> databaseOf(request.source()).expect(request));
+  }
+
   /** Reads and types one source. The caller compares the rejects with {@code max_rejects}. */
   public Batch read(ReadRequest request) {
     Source source = request.source();
-    Map<String, String> memory = new TreeMap<>(request.memory().entries());
-    Optional<Watermark> watermark = Watermark.of(source, request.columns(), memory);
-    Object since =
-        request.extent() == ReadRequest.Extent.CHANGES
-            ? watermark.flatMap(Watermark::bound).orElse(null)
-            : null;
     try (JdbcSession session = workbench.newSession()) {
-      Job job = new Job(source, request.columns(), memory, since, workbench, session);
-      Read read = FileReading.read(job, project.folder(), request);
-      watermark.ifPresent(mark -> mark.advance(session, read.typed().rows(), request.asOf()));
-      return read.asBatch(memory);
+      Job job = jobOf(request, workbench, session);
+      Read read =
+          source.file() == null
+              ? databaseOf(source).read(job, request)
+              : FileReading.read(job, project.folder(), request);
+      Watermark.of(source, job.columns(), job.memory())
+          .ifPresent(mark -> mark.advance(session, read.typed().rows(), request.asOf()));
+      return read.asBatch(job.memory());
     } catch (Failure e) {
       throw e.reworded(project.secrets()::hide);
     }
   }
 
+  static Job jobOf(ReadRequest request, Workbench workbench, JdbcSession session) {
+    Map<String, String> memory = new TreeMap<>(request.memory().entries());
+    Object since =
+        request.extent() == ReadRequest.Extent.CHANGES
+            ? Watermark.of(request.source(), request.columns(), memory)
+                .flatMap(Watermark::bound)
+                .orElse(null)
+            : null;
+    return new Job(request.source(), request.columns(), memory, since, workbench, session);
+  }
+
+  private DatabaseReading databaseOf(Source source) {
+    return databases.computeIfAbsent(
+        requireNonNull(source.connection()),
+        name ->
+            new DatabaseReading(
+                new SourceDatabase(
+                    name,
+                    requireNonNull(project.definition().connections().get(name)),
+                    project.folder(),
+                    project.zone())));
+  }
+
   @Override
-  public void close() {}
+  public void close() {
+    databases.values().forEach(each -> each.database().close());
+  }
 }

@@ -30,7 +30,7 @@ final class CsvFile {
   private final SourceFile file;
   private final @Nullable Path recoded;
 
-  CsvFile(Job job, SourceFile file) throws IOException {
+  CsvFile(Job job, SourceFile file) {
     this.job = job;
     this.file = file;
     String encoding = job.source().encoding();
@@ -40,6 +40,8 @@ final class CsvFile {
       try (Reader in = new java.io.InputStreamReader(file.open(), charset.newDecoder());
           Writer out = Files.newBufferedWriter(recoded)) {
         in.transferTo(out);
+      } catch (IOException e) {
+        throw file.unreadable(e);
       }
     }
   }

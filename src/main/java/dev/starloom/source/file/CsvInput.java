@@ -5,11 +5,10 @@ import static dev.starloom.engine.Sql.literal;
 import static dev.starloom.engine.Sql.quote;
 import static java.util.stream.Collectors.joining;
 
-import dev.starloom.engine.JdbcSession;
 import dev.starloom.engine.Relation;
-import dev.starloom.source.typing.Input;
 import dev.starloom.source.typing.Job;
 import dev.starloom.source.typing.Spool;
+import dev.starloom.source.typing.SpooledInput;
 import dev.starloom.source.typing.SpooledRows;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -17,23 +16,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** CSV files. DuckDB reads clean ones directly; Java numbers the rows of the others first. */
-final class CsvInput implements Input {
+final class CsvInput extends SpooledInput {
   /** Past this many files, opening each costs DuckDB more than copying small ones costs Java. */
   private static final int MANY_FILES = 16;
 
   private static final long SMALL_FILE = 256 << 10;
 
-  private final Job job;
   private final List<CsvFile> files = new ArrayList<>();
   private final List<CsvLayout> layouts = new ArrayList<>();
   private final List<List<String>> sample = new ArrayList<>();
-  private @Nullable SpooledRows spooled;
 
   CsvInput(Job job, List<SourceFile> found) {
-    this.job = job;
+    super(job);
     for (SourceFile file : found) {
       try {
         CsvFile csv = new CsvFile(job, file);
@@ -63,7 +59,7 @@ final class CsvInput implements Input {
 
   @Override
   public boolean mayHoldEmptyRows() {
-    return spooled == null;
+    return !isSpooled();
   }
 
   @Override
@@ -73,7 +69,7 @@ final class CsvInput implements Input {
     if (!layout.isPlain()
         || !layouts.stream().allMatch(layout::equals)
         || (files.size() > MANY_FILES && size / files.size() < SMALL_FILE)) {
-      return spool().ifFaultless();
+      return super.ifFaultless();
     }
     List<Path> paths = new ArrayList<>();
     for (CsvFile file : files) {
@@ -107,22 +103,10 @@ final class CsvInput implements Input {
   }
 
   @Override
-  public Relation located() {
-    return spool().located();
-  }
-
-  private SpooledRows spool() {
-    if (spooled == null) {
-      try (SpooledRows rows = new SpooledRows(job)) {
-        for (int i = 0; i < files.size(); i++) {
-          copy(i, rows);
-        }
-        spooled = rows;
-      } catch (IOException e) {
-        throw JdbcSession.failure(e);
-      }
+  protected void copyTo(SpooledRows rows) {
+    for (int i = 0; i < files.size(); i++) {
+      copy(i, rows);
     }
-    return spooled;
   }
 
   private void copy(int fileNo, SpooledRows rows) {
@@ -162,17 +146,6 @@ final class CsvInput implements Input {
   @Override
   public Optional<Relation> rawText(Relation rows) {
     return Optional.of(
-        RawText.of(
-            job,
-            rows,
-            (fileNo, lines, sink) -> {
-              try (CsvRecords records = files.get(fileNo).open(layouts.get(fileNo).dialect())) {
-                while (records.next() && records.line() < lines.length()) {
-                  if (lines.get((int) records.line())) {
-                    sink.accept(records.line(), records.raw());
-                  }
-                }
-              }
-            }));
+        RawText.of(job, rows, fileNo -> files.get(fileNo).open(layouts.get(fileNo).dialect())));
   }
 }

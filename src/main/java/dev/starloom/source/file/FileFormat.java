@@ -1,19 +1,46 @@
 package dev.starloom.source.file;
 
+import dev.starloom.project.Failure;
 import dev.starloom.source.typing.Input;
 import dev.starloom.source.typing.Job;
 import java.util.List;
 
-/** The kinds of file, by the ending of their names. */
+/** The kinds of file, by the ending of their names. Any other ending is taken for CSV. */
 public enum FileFormat {
-  CSV;
+  CSV,
+  WORKBOOK,
+  PARQUET,
+  JSON_LINES;
 
   public static FileFormat of(SourceFile file) {
-    return CSV;
+    return switch (file.extension()) {
+      case "xlsx", "xlsm", "xls", "xlsb", "ods" -> WORKBOOK;
+      case "parquet", "pq" -> PARQUET;
+      case "jsonl", "ndjson", "json" -> JSON_LINES;
+      default -> CSV;
+    };
   }
 
   /** The cells of files, which must all be of one kind. */
   public static Input open(Job job, List<SourceFile> files) {
-    return new CsvInput(job, files);
+    FileFormat format = of(files.get(0));
+    for (SourceFile file : files) {
+      if (of(file) != format) {
+        throw Failure.ofWork(
+            "MIXED_FORMATS",
+            files.get(0).name()
+                + " and "
+                + file.name()
+                + " are different kinds of file. Narrow the pattern of "
+                + job.source().name()
+                + ".");
+      }
+    }
+    return switch (format) {
+      case CSV -> new CsvInput(job, files);
+      case WORKBOOK -> new WorkbookInput(job, files);
+      case PARQUET -> new ParquetInput(job, files);
+      case JSON_LINES -> new JsonLinesInput(job, files);
+    };
   }
 }

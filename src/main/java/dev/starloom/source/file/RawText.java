@@ -17,17 +17,12 @@ import java.util.TreeMap;
 final class RawText {
   private RawText() {}
 
-  /** Takes the text of the row at a line. */
-  interface Sink {
-    void accept(long line, String text) throws IOException;
+  /** Opens a file, by its number, as it was read. */
+  interface Opener {
+    CsvRecords open(int fileNo) throws IOException;
   }
 
-  /** Finds the rows at some lines of one file. */
-  interface Finder {
-    void find(int fileNo, BitSet lines, Sink sink) throws IOException;
-  }
-
-  static Relation of(Job job, Relation rows, Finder finder) {
+  static Relation of(Job job, Relation rows, Opener opener) {
     Map<Integer, BitSet> lines = new TreeMap<>();
     job.session().stream(
         query("select %s, %s from %s", Input.FILE_NO, Input.LINE, rows),
@@ -37,15 +32,16 @@ final class RawText {
                 .set(Math.toIntExact(row.number(1))));
     try (Spool spool = new Spool(job.scratchFile(".csv"))) {
       for (Map.Entry<Integer, BitSet> file : lines.entrySet()) {
-        finder.find(
-            file.getKey(),
-            file.getValue(),
-            (line, text) -> {
+        try (CsvRecords records = opener.open(file.getKey())) {
+          while (records.next() && records.line() < file.getValue().length()) {
+            if (file.getValue().get((int) records.line())) {
               spool.number(file.getKey());
-              spool.number(line);
-              spool.text(text);
+              spool.number(records.line());
+              spool.text(records.raw());
               spool.endRow();
-            });
+            }
+          }
+        }
       }
       Map<String, String> columns = new LinkedHashMap<>();
       columns.put(Input.FILE_NO, "int");

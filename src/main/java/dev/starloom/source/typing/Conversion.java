@@ -61,7 +61,8 @@ final class Conversion {
     List<String> sample = input.sample(column.name());
     boolean isPadded = sample.stream().anyMatch(each -> !Cells.trimmed(each).equals(each));
     String clean = Cells.withoutNulls(isPadded ? "trim(" + cell + ")" : cell, nulls);
-    String otherwise = isKey ? UNFIT : "case when " + clean + " <> '' then " + UNFIT + " end";
+    String hasText = clean + (form == Input.Form.EXACT ? " is not null" : " <> ''");
+    String otherwise = isKey ? UNFIT : "case when " + hasText + " then " + UNFIT + " end";
     return "coalesce(" + choose(waysSeenIn(sample), clean) + ", " + otherwise + ")";
   }
 

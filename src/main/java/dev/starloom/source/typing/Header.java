@@ -25,6 +25,15 @@ public final class Header {
 
   private static final Pattern GAP = Pattern.compile("[^\\p{L}\\p{N}\\p{M}]+");
 
+  /**
+   * An exact name wins over a loose one, so that "amount" and "amount %" can stand side by side.
+   */
+  private static final List<UnaryOperator<String>> READINGS =
+      List.of(
+          name -> name.strip().toLowerCase(Locale.ROOT),
+          Header::nameOf,
+          name -> nameOf(name).replace("_", ""));
+
   private final List<String> wanted;
   private List<String> nearest = List.of();
   private List<String> missing = List.of();
@@ -43,30 +52,34 @@ public final class Header {
     return name.substring(start, Math.max(start, name.length() - (name.endsWith("_") ? 1 : 0)));
   }
 
+  /** The column that a lone name stands for, or -1. */
+  public static int indexOf(String name, List<String> columns) {
+    return READINGS.stream()
+        .mapToInt(reading -> columns.stream().map(reading).toList().indexOf(reading.apply(name)))
+        .filter(index -> index >= 0)
+        .findFirst()
+        .orElse(-1);
+  }
+
   /** Each wanted column's position in a row, if it has them all. */
   public Optional<int[]> positionsIn(List<String> row, String place) {
-    // An exact name wins over a loose one, so that "amount" and "amount %" can stand side by side.
-    List<UnaryOperator<String>> readings =
-        List.of(
-            name -> name.strip().toLowerCase(Locale.ROOT),
-            Header::nameOf,
-            name -> nameOf(name).replace("_", ""));
+
     int[] positions = new int[wanted.size()];
     Arrays.fill(positions, -1);
     Set<Integer> taken = new HashSet<>();
     String twice = null;
-    for (int i = 0; i < readings.size() && taken.size() < wanted.size(); i++) {
+    for (int i = 0; i < READINGS.size() && taken.size() < wanted.size(); i++) {
       Map<String, List<Integer>> free = new HashMap<>();
       for (int at = 0; at < row.size(); at++) {
         if (!taken.contains(at)) {
-          free.computeIfAbsent(readings.get(i).apply(row.get(at)), name -> new ArrayList<>())
+          free.computeIfAbsent(READINGS.get(i).apply(row.get(at)), name -> new ArrayList<>())
               .add(at);
         }
       }
       free.remove("");
       for (int column = 0; column < wanted.size(); column++) {
         List<Integer> found =
-            positions[column] < 0 ? free.remove(readings.get(i).apply(wanted.get(column))) : null;
+            positions[column] < 0 ? free.remove(READINGS.get(i).apply(wanted.get(column))) : null;
         if (found != null) {
           twice = found.size() > 1 ? wanted.get(column) : twice;
           positions[column] = found.get(0);

@@ -38,7 +38,7 @@ final class TimeWays {
     Way second = fixed(ISO_DAY + " [0-9]{2}:[0-9]{2}:[0-9]{2}", "____-__-__ __:__:__");
     List<Way> ways =
         new ArrayList<>(type.equals(ColumnType.DATE) ? List.of(day, second) : List.of(second, day));
-    ways.add(new Way(ISO_TIME, cell -> "try_cast(" + cell + " as timestamp)"));
+    ways.add(new Way(ISO_TIME + "|" + ISO_DAY, cell -> "try_cast(" + cell + " as timestamp)"));
     ways.add(
         new Way(
             ISO_TIME + OFFSET,

@@ -1,0 +1,37 @@
+package dev.starloom.source.database;
+
+import static dev.starloom.engine.Query.query;
+
+import dev.starloom.engine.Relation;
+import dev.starloom.source.typing.Input;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/**
+ * A database's rows in scratch files. They have no lines.
+ *
+ * @param typed the columns that are not text
+ */
+public record FetchedRows(Supplier<Relation> rows, Set<String> typed) implements Input {
+  @Override
+  public Relation located() {
+    return query("select * replace (null::bigint as %s) from %s", LINE, rows.get());
+  }
+
+  @Override
+  public Optional<Relation> ifFaultless() {
+    return Optional.of(rows.get());
+  }
+
+  @Override
+  public List<String> sample(String column) {
+    return List.of();
+  }
+
+  @Override
+  public Form formOf(String column) {
+    return typed.contains(column) ? Form.TYPED : Form.EXACT;
+  }
+}

@@ -1,0 +1,114 @@
+package dev.starloom.source.database;
+
+import dev.starloom.engine.Sql;
+import dev.starloom.project.ColumnType;
+import dev.starloom.project.Database;
+import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.HexFormat;
+import java.util.Properties;
+import java.util.Set;
+
+/** MySQL and MariaDB, both through MariaDB's driver. The session is in UTC. */
+public final class MySqlVendor extends Vendor {
+  private static final Set<Integer> PASSING = Set.of(1040, 1053, 1205, 1213, 1412, 1927);
+
+  /** The URL as MariaDB's driver takes it. */
+  public static String urlOf(Database database) {
+    return database.url().replaceFirst("^jdbc:mysql:", "jdbc:mariadb:");
+  }
+
+  @Override
+  public Connection connect(Database database, Path folder, ZoneId zone) throws SQLException {
+    Properties settings = database.login();
+    settings.setProperty("tinyInt1isBit", "false");
+    settings.setProperty("yearIsDateType", "false");
+    settings.setProperty("allowLocalInfile", "false");
+    Connection connection = new org.mariadb.jdbc.Driver().connect(urlOf(database), settings);
+    execute(connection, "set time_zone = '+00:00', net_write_timeout = 600");
+    return connection;
+  }
+
+  @Override
+  void beginSnapshot(Connection connection) throws SQLException {
+    connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+    connection.setAutoCommit(false);
+    execute(connection, "start transaction with consistent snapshot, read only");
+  }
+
+  @Override
+  String call(String procedure) {
+    return "call " + procedure;
+  }
+
+  @Override
+  public ColumnType typeOf(RemoteColumn column) {
+    return switch (column.typeName()) {
+      case "bigint unsigned" -> new ColumnType.Decimal(20, 0);
+      case "int unsigned", "integer unsigned" -> ColumnType.BIGINT;
+      case "bit" -> column.precision() == 1 ? ColumnType.BOOLEAN : new ColumnType.Decimal(20, 0);
+      case "boolean", "year" -> ColumnType.INT;
+      default -> super.typeOf(column);
+    };
+  }
+
+  @Override
+  boolean isZoned(RemoteColumn column) {
+    return column.typeName().equals("timestamp");
+  }
+
+  @Override
+  String select(String quoted, RemoteColumn column, ColumnType wanted) {
+    // The driver gives NULL for a zero date, and fails the whole read on 2024-00-10.
+    if (column.jdbcType() == Types.DATE || column.jdbcType() == Types.TIMESTAMP) {
+      String text = "cast(" + quoted + " as char)";
+      return isZoned(column)
+          ? "if(" + quoted + " = 0, " + text + ", concat(" + quoted + ", 'Z'))"
+          : text;
+    }
+    return quoted;
+  }
+
+  @Override
+  CellReader readerOf(RemoteColumn column, ColumnType wanted) {
+    if (column.typeName().equals("bit")) {
+      return (row, i) -> {
+        byte[] bits = row.getBytes(i);
+        return bits == null ? null : new BigInteger(1, bits).toString();
+      };
+    }
+    if (column.jdbcType() == Types.DATE || column.jdbcType() == Types.TIMESTAMP) {
+      return (row, i) -> {
+        LocalDateTime time = row.getObject(i, LocalDateTime.class);
+        return time == null ? row.getString(i) : Sql.text(time) + (isZoned(column) ? "Z" : "");
+      };
+    }
+    return super.readerOf(column, wanted);
+  }
+
+  @Override
+  public String literal(Object value) {
+    if (value instanceof String text && !text.matches("[\\w .:@-]*")) {
+      // Whether a backslash escapes depends on the server's mode.
+      return "_utf8mb4 x'" + HexFormat.of().formatHex(text.getBytes(StandardCharsets.UTF_8)) + "'";
+    }
+    return Sql.literal(
+        value instanceof OffsetDateTime time
+            ? time.withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime()
+            : value);
+  }
+
+  @Override
+  boolean isPassing(SQLException fault) {
+    return PASSING.contains(fault.getErrorCode())
+        || String.valueOf(fault.getSQLState()).startsWith("08");
+  }
+}

@@ -1,0 +1,145 @@
+package dev.starloom.source.database;
+
+import static dev.starloom.engine.Query.query;
+
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Sql;
+import dev.starloom.project.Column;
+import dev.starloom.project.ColumnType;
+import dev.starloom.project.Database;
+import dev.starloom.source.typing.Input;
+import dev.starloom.source.typing.Job;
+import dev.starloom.source.typing.Spool;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import org.postgresql.Driver;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyOut;
+
+/** PostgreSQL, whose rows come by COPY and are never Java objects. */
+public final class PostgresVendor extends Vendor {
+  /** Types whose every value DuckDB reads back exactly from the server's text. */
+  private static final Set<ColumnType> SAFE =
+      Set.of(ColumnType.INT, ColumnType.BIGINT, ColumnType.BOOLEAN, ColumnType.DOUBLE);
+
+  private static final byte[] ROW_END = {',', '0', '\n'};
+
+  @Override
+  public Connection connect(Database database, Path folder, ZoneId zone) throws SQLException {
+    Properties settings = database.login();
+    settings.setProperty("ApplicationName", "starloom");
+    settings.setProperty("tcpKeepAlive", "true");
+    Connection connection = new Driver().connect(database.url(), settings);
+    if (connection == null) {
+      throw new SQLException("The URL is not of the form jdbc:postgresql://host:port/database.");
+    }
+    execute(
+        connection,
+        "set timezone = "
+            + Sql.literal(zone.getId())
+            + "; set standard_conforming_strings = on; set bytea_output = hex; set"
+            + " extra_float_digits = 3");
+    return connection;
+  }
+
+  /** Not by the driver's read-only switch, which COPY ignores. */
+  @Override
+  void beginSnapshot(Connection connection) throws SQLException {
+    connection.setAutoCommit(false);
+    execute(connection, "set transaction isolation level repeatable read, read only; select 1");
+  }
+
+  @Override
+  boolean proceduresAreQueries() {
+    return true;
+  }
+
+  @Override
+  String call(String procedure) {
+    return "select * from " + procedure;
+  }
+
+  @Override
+  public ColumnType typeOf(RemoteColumn column) {
+    return switch (column.typeName()) {
+      case "money" -> new ColumnType.Decimal(19, 2);
+      case "bit" -> ColumnType.TEXT;
+      default -> super.typeOf(column);
+    };
+  }
+
+  @Override
+  boolean isZoned(RemoteColumn column) {
+    return column.typeName().equals("timestamptz");
+  }
+
+  @Override
+  public String literal(Object value) {
+    return value instanceof OffsetDateTime time
+        ? "timestamptz '" + time + "'"
+        : super.literal(value);
+  }
+
+  @Override
+  String select(String quoted, RemoteColumn column, ColumnType wanted) {
+    return switch (column.typeName()) {
+      case "money" -> quoted + "::numeric";
+      case "bpchar" -> quoted + "::text";
+      case "bool" -> wanted.equals(ColumnType.TEXT) ? quoted + "::text" : quoted;
+      case "timestamptz" -> ColumnType.isTime(wanted) ? quoted + "::timestamp" : quoted;
+      default -> quoted;
+    };
+  }
+
+  @Override
+  Input fetch(Connection connection, Job job, Selection selection, List<String> statements)
+      throws SQLException, IOException {
+    Map<String, String> fields = new LinkedHashMap<>();
+    Set<String> typed = new HashSet<>();
+    for (Column column : job.columns()) {
+      if (SAFE.contains(column.type())
+          && typeOf(selection.remote(column.name())).equals(column.type())
+          && job.source().nulls().isEmpty()) {
+        typed.add(column.name());
+      }
+      fields.put(
+          column.name(), typed.contains(column.name()) ? column.type().toString() : "varchar");
+    }
+    fields.put(Input.FILE_NO, "int");
+    Path file = job.scratchFile(".csv");
+    long longest = 0;
+    try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file), 1 << 18)) {
+      for (String sql : statements) {
+        CopyOut copy =
+            connection
+                .unwrap(PGConnection.class)
+                .getCopyAPI()
+                .copyOut("copy (" + sql + ") to stdout (format csv)");
+        for (byte[] row = copy.readFromCopy(); row != null; row = copy.readFromCopy()) {
+          // A last field also keeps a lone NULL from being an empty line.
+          out.write(row, 0, row.length - 1);
+          out.write(ROW_END);
+          longest = Math.max(longest, row.length);
+        }
+      }
+    }
+    Relation rows =
+        query(
+            "select *, 0 as %s, null::varchar as %s from %s",
+            Input.LINE, Input.FAULT, Spool.rowsOf(List.of(file), fields, longest));
+    return new FetchedRows(() -> rows, typed);
+  }
+}

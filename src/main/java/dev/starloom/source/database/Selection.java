@@ -1,0 +1,183 @@
+package dev.starloom.source.database;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.starloom.engine.Sql;
+import dev.starloom.project.Column;
+import dev.starloom.project.ColumnType;
+import dev.starloom.project.Source;
+import dev.starloom.source.typing.Header;
+import dev.starloom.source.typing.Job;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** The SQL that reads one source from its database, and the columns that it gives. */
+public final class Selection {
+  private static final Pattern PARAMETER =
+      Pattern.compile(
+          "'[^']*+'|\"[^\"]*+\"|--.*|/\\*(?s:.*?)\\*/|(?<![:\\w]):(watermark|load_type)\\b");
+
+  /** The first day that every database can hold. */
+  private static final LocalDate EARLIEST = LocalDate.of(1753, 1, 1);
+
+  private final Source source;
+  private final Vendor vendor;
+  private final ZoneId zone;
+  private final String quote;
+  private final Map<String, RemoteColumn> remote = new LinkedHashMap<>();
+
+  Selection(Source source, Vendor vendor, Connection connection, ZoneId zone) throws SQLException {
+    this.source = source;
+    this.vendor = vendor;
+    this.zone = zone;
+    this.quote = connection.getMetaData().getIdentifierQuoteString().strip();
+    String sample = statement(vendor.anyWatermark(), "full");
+    if (source.procedure() != null && !vendor.proceduresAreQueries()) {
+      return;
+    }
+    List<RemoteColumn> all = vendor.describe(connection, sample);
+    List<String> names =
+        source.columns().isEmpty()
+            ? all.stream().map(RemoteColumn::name).toList()
+            : List.copyOf(source.columns().keySet());
+    if (names.contains("") || Set.copyOf(names).size() < names.size()) {
+      throw new SQLException(
+          "Its columns need names of their own, but are: " + String.join(", ", names) + ".");
+    }
+    int[] positions =
+        source.columns().isEmpty() ? IntStream.range(0, all.size()).toArray() : find(all, names);
+    IntStream.range(0, positions.length)
+        .forEach(i -> remote.put(names.get(i), all.get(positions[i])));
+  }
+
+  /** As declared, or as the database has them. */
+  public List<Column> columns() {
+    if (!source.columns().isEmpty()) {
+      return source.declaredColumns();
+    }
+    return remote.entrySet().stream()
+        .map(
+            each ->
+                new Column(
+                    each.getKey(),
+                    source.types().getOrDefault(each.getKey(), vendor.typeOf(each.getValue()))))
+        .toList();
+  }
+
+  public RemoteColumn remote(String name) {
+    return requireNonNull(remote.get(name));
+  }
+
+  public String quoted(String name) {
+    return quote + remote(name).label().replace(quote, quote + quote) + quote;
+  }
+
+  /** Whether the statement is ours, with the wanted columns in order. */
+  private boolean isWrapped() {
+    return !remote.isEmpty() && (source.table() != null || vendor.canNestQueries());
+  }
+
+  int[] positionsIn(List<RemoteColumn> given, List<String> names) {
+    return isWrapped() ? IntStream.range(0, names.size()).toArray() : find(given, names);
+  }
+
+  private int[] find(List<RemoteColumn> given, List<String> names) {
+    Header header = new Header(names);
+    String place = "The database's result for " + source.name();
+    return header
+        .positionsIn(given.stream().map(RemoteColumn::label).toList(), place)
+        .orElseThrow(() -> header.notFound(place, ""));
+  }
+
+  /** The rows from the job's bound on, or all if it has none. */
+  public String since(Job job) {
+    String cursor = source.cursor();
+    Object bound = job.since();
+    if (cursor == null) {
+      return where(job, "null", "full", "");
+    }
+    ColumnType type = Column.find(job.columns(), cursor).orElseThrow().type();
+    if (bound == null) {
+      return where(job, vendor.literal(leastOf(type)), "full", "");
+    }
+    boolean isKnown = remote.containsKey(cursor);
+    String least =
+        vendor.literal(
+            isKnown && vendor.isZoned(remote(cursor)) && bound instanceof LocalDateTime time
+                ? time.atZone(zone).withEarlierOffsetAtOverlap().toOffsetDateTime()
+                : bound);
+    boolean filters =
+        isKnown
+            && vendor.canFilterOn(remote(cursor))
+            && ColumnType.isTime(type) == ColumnType.isTime(vendor.typeOf(remote(cursor)));
+    return where(
+        job,
+        least,
+        "delta",
+        filters ? quoted(cursor) + " >= " + least + " or " + quoted(cursor) + " is null" : "");
+  }
+
+  /** A table's rows that meet a condition. */
+  public String where(Job job, String condition) {
+    return where(job, "null", "delta", condition);
+  }
+
+  private String where(Job job, String watermark, String loadType, String condition) {
+    String inner = statement(watermark, loadType);
+    if (!isWrapped()) {
+      return inner;
+    }
+    String list =
+        job.columns().stream()
+            .map(
+                column ->
+                    vendor.select(quoted(column.name()), remote(column.name()), column.type()))
+            .collect(joining(", "));
+    return "select "
+        + list
+        + " from "
+        + (source.table() == null ? "(" + inner + "\n) q" : source.table())
+        + (condition.isEmpty() ? "" : " where " + condition);
+  }
+
+  /**
+   * A full load's watermark lets every row through, so that a plain comparison with it is right.
+   */
+  private static Object leastOf(ColumnType type) {
+    if (ColumnType.isTime(type)) {
+      return type.equals(ColumnType.DATE) ? EARLIEST : EARLIEST.atStartOfDay();
+    }
+    return type.equals(ColumnType.INT) ? -(long) Integer.MAX_VALUE : -Long.MAX_VALUE;
+  }
+
+  private String statement(String watermark, String loadType) {
+    String procedure = source.procedure();
+    String text = source.query();
+    if (procedure != null) {
+      text = vendor.call(procedure.contains("(") ? procedure.strip() : procedure.strip() + "()");
+    } else if (text == null) {
+      return "select * from " + source.table();
+    }
+    return PARAMETER
+        .matcher(text.strip().replaceFirst(";$", ""))
+        .replaceAll(
+            found ->
+                Matcher.quoteReplacement(
+                    found.group(1) == null
+                        ? found.group()
+                        : found.group(1).equals("watermark")
+                            ? " " + watermark
+                            : Sql.literal(loadType)));
+  }
+}

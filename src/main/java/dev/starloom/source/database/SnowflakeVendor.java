@@ -1,0 +1,57 @@
+package dev.starloom.source.database;
+
+import dev.starloom.engine.Sql;
+import dev.starloom.project.ColumnType;
+import dev.starloom.project.Database;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+
+/** Snowflake, by its driver's documentation: times come as text in formats set for the session. */
+final class SnowflakeVendor extends Vendor {
+  @Override
+  public Connection connect(Database database, Path folder, ZoneId zone) throws SQLException {
+    Connection connection = super.connect(database, folder, zone);
+    String time = "YYYY-MM-DD HH24:MI:SS.FF9";
+    // Arrow results would need the JVM started with --add-opens.
+    execute(
+        connection,
+        ("alter session set jdbc_query_result_format = 'JSON', timezone = %s, date_output_format ="
+                + " 'YYYY-MM-DD', timestamp_ntz_output_format = '%s', timestamp_ltz_output_format ="
+                + " '%2$s TZH:TZM', timestamp_tz_output_format = '%2$s TZH:TZM'")
+            .formatted(Sql.literal(zone.getId()), time));
+    return connection;
+  }
+
+  /** The driver calls every whole NUMBER a BIGINT, though it may have 38 digits. */
+  @Override
+  public ColumnType typeOf(RemoteColumn column) {
+    return column.jdbcType() == Types.BIGINT && column.precision() > 18
+        ? decimalOf(column.precision(), 0)
+        : super.typeOf(column);
+  }
+
+  @Override
+  boolean isZoned(RemoteColumn column) {
+    return column.typeName().matches("timestamp_?l?tz");
+  }
+
+  @Override
+  public String literal(Object value) {
+    return value instanceof OffsetDateTime time
+        ? "'" + DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(time) + "'::timestamp_tz"
+        : super.literal(value);
+  }
+
+  @Override
+  CellReader readerOf(RemoteColumn column, ColumnType wanted) {
+    return ColumnType.isTime(typeOf(column))
+        ? ResultSet::getString
+        : super.readerOf(column, wanted);
+  }
+}

@@ -1,0 +1,141 @@
+package dev.starloom.source.database;
+
+import dev.starloom.engine.JdbcSession;
+import dev.starloom.project.Database;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Source;
+import dev.starloom.source.typing.Input;
+import dev.starloom.source.typing.Job;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One of a project's connections. */
+public final class SourceDatabase implements AutoCloseable {
+  private static final List<Duration> PAUSES =
+      List.of(Duration.ofMillis(200), Duration.ofSeconds(1), Duration.ofSeconds(4));
+
+  private final String name;
+  private final Database database;
+  private final Path folder;
+  private final ZoneId zone;
+  private final Vendor vendor;
+  private final Map<String, Selection> selections = new HashMap<>();
+  private @Nullable Connection connection;
+  private String subject = "";
+
+  public SourceDatabase(String name, Database database, Path folder, ZoneId zone) {
+    this.name = name;
+    this.database = database;
+    this.folder = folder;
+    this.zone = zone;
+    this.vendor = Vendor.of(database.url());
+  }
+
+  public Vendor vendor() {
+    return vendor;
+  }
+
+  public Database settings() {
+    return database;
+  }
+
+  public synchronized Selection selectionOf(Source source) {
+    return selections.computeIfAbsent(
+        source.name(),
+        unused ->
+            retrying(
+                open -> {
+                  blame(source);
+                  return new Selection(source, vendor, open, zone);
+                }));
+  }
+
+  /** Names the source in any failure that follows. */
+  public synchronized void blame(Source source) {
+    subject = source.name() + " from ";
+  }
+
+  /** Starts the one snapshot in which {@link #fetch} reads; closing ends it. */
+  public void beginSnapshot(Connection open) throws SQLException {
+    vendor.beginSnapshot(open);
+  }
+
+  public Input fetch(Connection open, Job job, List<String> statements)
+      throws SQLException, IOException {
+    blame(job.source());
+    return vendor.fetch(open, job, selectionOf(job.source()), statements);
+  }
+
+  /** Does work, and all of it again on a new connection after a passing fault, a few times. */
+  public synchronized <T> T retrying(JdbcSession.Call<Connection, T> work) {
+    for (int attempt = 0; ; attempt++) {
+      try {
+        if (connection == null) {
+          connection = vendor.connect(database, folder, zone);
+        }
+        return work.on(connection);
+      } catch (SQLException | IOException e) {
+        boolean wasConnected = connection != null;
+        close();
+        boolean lacksDriver = String.valueOf(e.getMessage()).startsWith("No suitable driver");
+        if (lacksDriver
+            || attempt == PAUSES.size()
+            || !(e instanceof SQLException fault && vendor.isPassing(fault))
+            || !pause(PAUSES.get(attempt))) {
+          throw lacksDriver ? noDriver().causedBy(e) : failure(e, wasConnected, attempt);
+        }
+      }
+    }
+  }
+
+  private Failure noDriver() {
+    return Failure.ofProject(
+        "NO_DRIVER",
+        "No driver takes the URL of connection "
+            + name
+            + ". It starts like jdbc:postgresql:, and for a database whose driver is not included,"
+            + " that driver's jar goes in Starloom's drivers folder.");
+  }
+
+  private Failure failure(Exception cause, boolean wasConnected, int retries) {
+    String why =
+        JdbcSession.failure(cause).problems().get(0).message()
+            + (retries > 0 ? " (tried " + (retries + 1) + " times)" : "");
+    return (wasConnected
+            ? Failure.ofWork(
+                "SOURCE_FAILED", "Cannot read " + subject + "connection " + name + ": " + why)
+            : Failure.ofWork("NO_CONNECTION", "Cannot reach connection " + name + ": " + why))
+        .causedBy(cause);
+  }
+
+  private static boolean pause(Duration time) {
+    try {
+      Thread.sleep(time.toMillis());
+      return true;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+
+  /** Lets go of the database, until it is next needed. */
+  @Override
+  public synchronized void close() {
+    try (Connection open = connection) {
+      if (open != null && !open.getAutoCommit()) {
+        open.rollback();
+      }
+    } catch (SQLException alreadyBroken) {
+      // Nothing was written, so nothing is lost.
+    }
+    connection = null;
+  }
+}

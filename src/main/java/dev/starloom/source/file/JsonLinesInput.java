@@ -1,0 +1,163 @@
+package dev.starloom.source.file;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.starloom.engine.Relation;
+import dev.starloom.project.ColumnType;
+import dev.starloom.project.Failure;
+import dev.starloom.source.typing.Header;
+import dev.starloom.source.typing.Job;
+import dev.starloom.source.typing.SpooledInput;
+import dev.starloom.source.typing.SpooledRows;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Files of one JSON object per line. DuckDB's reader would pass each decimal through a double. */
+final class JsonLinesInput extends SpooledInput {
+  static final CsvDialect WHOLE_LINES = new CsvDialect("\n", "", "");
+  private static final JsonFactory JSON = new JsonFactory();
+  private static final int MOST_NAMES = 100_000;
+
+  private final List<CsvFile> files = new ArrayList<>();
+  private final Map<String, Integer> columnByName = new HashMap<>();
+
+  JsonLinesInput(Job job, List<SourceFile> found) {
+    super(job);
+    found.forEach(file -> files.add(new CsvFile(job, file)));
+  }
+
+  @Override
+  public List<String> files() {
+    return files.stream().map(each -> each.file().name()).toList();
+  }
+
+  @Override
+  public boolean marksStoredNumbers() {
+    return true;
+  }
+
+  @Override
+  protected void copyTo(SpooledRows rows) {
+    for (int i = 0; i < files.size(); i++) {
+      try (CsvRecords lines = files.get(i).open(WHOLE_LINES)) {
+        copy(i, lines, rows);
+      } catch (IOException e) {
+        throw files.get(i).file().unreadable(e);
+      }
+    }
+  }
+
+  private void copy(int fileNo, CsvRecords lines, SpooledRows rows) throws IOException {
+    SourceFile file = files.get(fileNo).file();
+    boolean[] seen = new boolean[job.columns().size()];
+    long objects = 0;
+    long faults = 0;
+    while (lines.next()) {
+      lines.requireUtf8();
+      @Nullable String[] cells = new String[seen.length];
+      String fault = null;
+      try (JsonParser parser = JSON.createParser(lines.raw())) {
+        readObject(parser, cells, seen);
+        objects++;
+      } catch (JsonProcessingException e) {
+        fault =
+            "the line is not one JSON object: "
+                + e.getOriginalMessage().replaceFirst("(?s)[:(].*", "").strip();
+        if (lines.lacksLineEnd() && lines.raw().startsWith("{") && !lines.raw().endsWith("}")) {
+          throw file.cutOff("it ends within line " + lines.line()).causedBy(e);
+        }
+        faults++;
+      }
+      rows.add(fileNo, lines.line(), fault, cells);
+    }
+    if (objects == 0 && faults > 0) {
+      throw new IOException(
+          "no line of it is a JSON object. JSON Lines has one whole object on each line, and no"
+              + " array around them.");
+    }
+    List<String> missing =
+        IntStream.range(0, seen.length).filter(i -> !seen[i]).mapToObj(job.names()::get).toList();
+    if (objects > 0 && !missing.isEmpty()) {
+      throw Failure.ofWork(
+          "MISSING_COLUMN",
+          file.name()
+              + " has no column "
+              + String.join(", ", missing)
+              + " on any line. Nothing was loaded.");
+    }
+  }
+
+  private void readObject(JsonParser parser, @Nullable String[] cells, boolean[] seen)
+      throws IOException {
+    if (parser.nextToken() != JsonToken.START_OBJECT) {
+      throw new JsonParseException(parser, "it does not start with {");
+    }
+    while (parser.nextToken() == JsonToken.FIELD_NAME) {
+      int column = columnOf(parser.currentName());
+      parser.nextToken();
+      if (column < 0) {
+        parser.skipChildren();
+      } else if (cells[column] != null) {
+        throw new JsonParseException(parser, "it has " + job.names().get(column) + " twice");
+      } else {
+        seen[column] = true;
+        cells[column] = valueOf(parser, job.columns().get(column).type());
+      }
+    }
+    if (parser.nextToken() != null) {
+      throw new JsonParseException(parser, "more follows the object");
+    }
+  }
+
+  private int columnOf(String name) {
+    if (columnByName.size() > MOST_NAMES) {
+      columnByName.clear();
+    }
+    return columnByName.computeIfAbsent(name, unused -> Header.indexOf(name, job.names()));
+  }
+
+  static @Nullable String valueOf(JsonParser parser, ColumnType type) throws IOException {
+    JsonToken token = parser.currentToken();
+    if (token.isStructStart()) {
+      StringWriter nested = new StringWriter();
+      try (JsonGenerator out = JSON.createGenerator(nested)) {
+        int depth = 0;
+        do {
+          depth +=
+              parser.currentToken().isStructStart()
+                  ? 1
+                  : parser.currentToken().isStructEnd() ? -1 : 0;
+          out.copyCurrentEventExact(parser);
+        } while (depth > 0 && parser.nextToken() != null);
+      }
+      return nested.toString();
+    }
+    if (token == JsonToken.VALUE_NULL) {
+      return null;
+    }
+    String text = parser.getText();
+    if (!token.isNumeric() || !ColumnType.isNumber(type)) {
+      return text;
+    }
+    boolean hasExponent =
+        (text.contains("e") || text.contains("E")) && text.matches(".*[eE][-+]?\\d{1,3}");
+    return STORED_NUMBER + (hasExponent ? new BigDecimal(text).toPlainString() : text);
+  }
+
+  @Override
+  public Optional<Relation> rawText(Relation rows) {
+    return Optional.of(RawText.of(job, rows, fileNo -> files.get(fileNo).open(WHOLE_LINES)));
+  }
+}

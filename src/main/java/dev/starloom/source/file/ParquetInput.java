@@ -1,0 +1,173 @@
+package dev.starloom.source.file;
+
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.quote;
+import static java.util.stream.Collectors.joining;
+
+import dev.starloom.engine.Query;
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Row;
+import dev.starloom.engine.Session;
+import dev.starloom.project.Column;
+import dev.starloom.project.ColumnType;
+import dev.starloom.project.Failure;
+import dev.starloom.source.typing.Header;
+import dev.starloom.source.typing.Input;
+import dev.starloom.source.typing.Job;
+import dev.starloom.source.typing.Spool;
+import dev.starloom.source.typing.SpooledRows;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Parquet files, which DuckDB reads itself. A row's line is its number in its file. */
+final class ParquetInput implements Input {
+  private final Job job;
+  private final List<SourceFile> files;
+  private final List<Group> groups = new ArrayList<>();
+  private @Nullable List<Row> sample;
+
+  /** Neighbouring files of one schema, and its column for each of the source's. */
+  private record Group(int firstFileNo, List<Path> paths, List<Column> columns) {}
+
+  ParquetInput(Job job, List<SourceFile> files) {
+    this.job = job;
+    this.files = files;
+    List<Path> paths = new ArrayList<>();
+    for (SourceFile file : files) {
+      try {
+        paths.add(file.unpacked(job));
+      } catch (IOException e) {
+        throw file.unreadable(e);
+      }
+    }
+    Map<String, String> schemas = schemasOf(paths);
+    String previous = null;
+    for (int i = 0; i < paths.size(); i++) {
+      String schema = schemas.get(paths.get(i).toAbsolutePath().toString());
+      if (schema == null || !schema.equals(previous)) {
+        groups.add(new Group(i, new ArrayList<>(), wantedColumns(paths.get(i), files.get(i))));
+      }
+      groups.get(groups.size() - 1).paths().add(paths.get(i));
+      previous = schema;
+    }
+  }
+
+  private Map<String, String> schemasOf(List<Path> paths) {
+    Map<String, String> schemas = new HashMap<>();
+    try {
+      job.session().stream(
+          query(
+              "select file_name, list((name, duckdb_type, logical_type) order by"
+                  + " column_id)::varchar from parquet_schema(%s) group by all",
+              Spool.paths(paths)),
+          row -> schemas.put(row.text(0), row.text(1)));
+    } catch (Failure damaged) {
+      // Each file is then described alone, which names the one at fault.
+    }
+    return schemas;
+  }
+
+  static List<Column> columnsOf(Session session, Path path, SourceFile file) {
+    try {
+      return session.describe(
+          query("from read_parquet(%s, hive_partitioning = false)", Spool.paths(List.of(path))));
+    } catch (Failure e) {
+      throw file.unreadable(
+          new IOException("it is cut off or no Parquet file. " + e.problems().get(0).message(), e));
+    }
+  }
+
+  private List<Column> wantedColumns(Path path, SourceFile file) {
+    List<Column> all = columnsOf(job.session(), path, file);
+    Header header = new Header(job.names());
+    int[] positions =
+        header
+            .positionsIn(Column.namesOf(all), file.name())
+            .orElseThrow(() -> header.notFound(file.name(), ""));
+    return Arrays.stream(positions).mapToObj(all::get).toList();
+  }
+
+  @Override
+  public List<String> files() {
+    return files.stream().map(SourceFile::name).toList();
+  }
+
+  @Override
+  public Form formOf(String column) {
+    int index = job.names().indexOf(column);
+    ColumnType wanted = job.columns().get(index).type();
+    List<ColumnType> stored =
+        groups.stream().map(group -> group.columns().get(index).type()).toList();
+    if (stored.contains(ColumnType.TEXT)) {
+      return Form.WRITTEN;
+    }
+    // A double may be a widened float, whose text says what was meant.
+    boolean fits =
+        !wanted.equals(ColumnType.DOUBLE)
+            && stored.stream()
+                .allMatch(
+                    type ->
+                        type.equals(wanted)
+                            || (type.equals(ColumnType.INT) && wanted.equals(ColumnType.BIGINT)));
+    return fits ? Form.TYPED : Form.EXACT;
+  }
+
+  @Override
+  public Relation located() {
+    return new Query(groups.stream().map(this::select).collect(joining(" union all ")));
+  }
+
+  private String select(Group group) {
+    List<String> list = new ArrayList<>();
+    for (int i = 0; i < job.columns().size(); i++) {
+      Column wanted = job.columns().get(i);
+      Column stored = group.columns().get(i);
+      String cell =
+          stored.type().toString().matches("STRUCT.*|MAP.*|.*]")
+              ? "to_json(" + quote(stored.name()) + ")"
+              : quote(stored.name());
+      list.add(
+          cell
+              + "::"
+              + (formOf(wanted.name()) == Form.TYPED ? wanted.type() : "varchar")
+              + " as "
+              + quote(wanted.name()));
+    }
+    return query(
+            """
+            select %s, (file_index + %s)::int as %s, file_row_number + 1 as %s, null::varchar as %s
+            from read_parquet(%s, hive_partitioning = false)
+            """,
+            String.join(", ", list),
+            group.firstFileNo(),
+            FILE_NO,
+            LINE,
+            FAULT,
+            Spool.paths(group.paths()))
+        .select();
+  }
+
+  @Override
+  public Optional<Relation> ifFaultless() {
+    return Optional.of(located());
+  }
+
+  @Override
+  public List<String> sample(String column) {
+    if (sample == null) {
+      sample = job.session().rows(query("from %s limit %s", located(), SpooledRows.SAMPLE_SIZE));
+    }
+    int index = job.names().indexOf(column);
+    return sample.stream()
+        .filter(row -> row.get(index) != null)
+        .map(row -> row.text(index))
+        .toList();
+  }
+}

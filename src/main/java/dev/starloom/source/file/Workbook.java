@@ -1,0 +1,57 @@
+package dev.starloom.source.file;
+
+import dev.starloom.project.Failure;
+import dev.starloom.source.typing.Job;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A workbook whose sheets are streamed. */
+interface Workbook extends AutoCloseable {
+  /** Takes rows in order. */
+  interface RowTaker {
+    /** Whether to go on; {@code cells} are by column, and valid only during the call. */
+    boolean take(int rowNumber, List<@Nullable SheetCell> cells) throws IOException;
+  }
+
+  /** By content, since a name's ending often lies. */
+  static Workbook open(Job job, SourceFile file) throws IOException {
+    Path path = file.unpacked(job);
+    String start;
+    try (InputStream in = Files.newInputStream(path)) {
+      start = HexFormat.of().formatHex(in.readNBytes(2));
+    }
+    return switch (start) {
+      case "504b" -> new Xlsx(file, path, job.scratchFile(".strings"));
+      case "d0cf" -> new Xls(path);
+      case "" -> throw Failure.ofWork("EMPTY_FILE", file.name() + " is empty. Nothing was loaded.");
+      default ->
+          throw new IOException(
+              "it is no Excel workbook. If it is text or a web page, save it as xlsx or name it"
+                  + " .csv.");
+    };
+  }
+
+  /** The sheets' names, those on view first. */
+  List<String> sheets();
+
+  /** Known once rows are being taken. */
+  boolean countsFrom1904();
+
+  void read(String sheet, RowTaker taker) throws IOException;
+
+  @Override
+  void close() throws IOException;
+
+  /** Places a cell in a row that may have gaps. */
+  static void put(List<@Nullable SheetCell> row, int column, @Nullable SheetCell cell) {
+    while (row.size() <= column) {
+      row.add(null);
+    }
+    row.set(column, cell);
+  }
+}

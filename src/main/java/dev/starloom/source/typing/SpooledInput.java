@@ -1,0 +1,52 @@
+package dev.starloom.source.typing;
+
+import dev.starloom.engine.JdbcSession;
+import dev.starloom.engine.Relation;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** An input whose rows Java reads, once. */
+public abstract class SpooledInput implements Input {
+  private @Nullable SpooledRows spooled;
+  protected final Job job;
+
+  protected SpooledInput(Job job) {
+    this.job = job;
+  }
+
+  /** Adds every row. */
+  protected abstract void copyTo(SpooledRows rows) throws IOException;
+
+  protected final boolean isSpooled() {
+    return spooled != null;
+  }
+
+  private SpooledRows spool() {
+    if (spooled == null) {
+      try (SpooledRows rows = new SpooledRows(job)) {
+        copyTo(rows);
+        spooled = rows;
+      } catch (IOException e) {
+        throw JdbcSession.failure(e);
+      }
+    }
+    return spooled;
+  }
+
+  @Override
+  public Relation located() {
+    return spool().located();
+  }
+
+  @Override
+  public Optional<Relation> ifFaultless() {
+    return spool().ifFaultless();
+  }
+
+  @Override
+  public List<String> sample(String column) {
+    return spool().sample(column);
+  }
+}

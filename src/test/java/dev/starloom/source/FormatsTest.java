@@ -1,0 +1,108 @@
+package dev.starloom.source;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.starloom.testing.ServerScript;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FormatsTest {
+  private static final String COLUMNS =
+      ", key: [id], columns: {id: int, amount: \"decimal(30,9)\", note: text}";
+
+  @TempDir Path folder;
+
+  private static byte[] packed(String text, int times) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (GZIPOutputStream out = new GZIPOutputStream(bytes)) {
+      for (int i = 0; i < times; i++) {
+        out.write(text.getBytes(StandardCharsets.UTF_8));
+      }
+    }
+    return bytes.toByteArray();
+  }
+
+  @Test
+  void jsonLinesKeepEveryDigit() {
+    Reading reading = new Reading(folder).source("file: t.jsonl" + COLUMNS);
+    reading.file(
+        "t.jsonl",
+        """
+        {"ID": 1, "amount": 12345678901234567890.123456789, "note": {"a": [1.10]}, "other": [1]}
+
+        {"id": "2", "amount": 1.5e2}
+        {"id": 3, oops}
+        {"id": 4.5}
+        """);
+
+    Reading.Result result = reading.read();
+
+    assertThat(result.rows())
+        .containsExactly("1|12345678901234567890.123456789|{\"a\":[1.10]}", "2|150.000000000|NULL");
+    assertThat(result.details())
+        .map(row -> row.text(1) + " " + row.text(5))
+        .containsExactly("4 {\"id\": 3, oops}", "5 {\"id\": 4.5}");
+    assertThatThrownBy(reading.file("t.jsonl", "{\"id\": 1, \"am")::read)
+        .hasMessageContaining("cut off");
+    assertThatThrownBy(reading.file("t.jsonl", "{\"id\": 1, \"amount\": 1}")::read)
+        .hasMessageContaining("no column note");
+    assertThatThrownBy(reading.file("t.jsonl", "[{\"id\": 1}]")::read)
+        .hasMessageContaining("no array");
+  }
+
+  @Test
+  void parquetFilesMayDifferInTypesAndOrder() {
+    ServerScript.execute(
+        "jdbc:duckdb:",
+        "copy (select 1 as id, 1.5 as amount, ' a ' as note) to '"
+            + folder.resolve("a.parquet")
+            + "'",
+        "copy (from (values ('b', 2::bigint, 0.25::double), ('c', 3, 1e-10)) as t(\"Note\", id,"
+            + " amount)) to '"
+            + folder.resolve("b.parquet")
+            + "'");
+    Reading reading = new Reading(folder).source("file: '*.parquet'" + COLUMNS);
+
+    Reading.Result result = reading.read();
+
+    assertThat(result.rows()).containsExactly("1|1.500000000|a", "2|0.250000000|b");
+    assertThat(result.details())
+        .singleElement()
+        .satisfies(row -> assertThat(row.values()).startsWith("b.parquet", 2L));
+    assertThatThrownBy(reading.file("c.parquet", "PAR1")::read)
+        .hasMessageContaining("Cannot read c.parquet");
+  }
+
+  @Test
+  void aPackedFileIsReadWholeOrNotAtAll() throws IOException {
+    byte[] whole = packed("id,amount,note\n1,2,x\n", 1);
+    Reading reading = new Reading(folder).source("file: t.csv.gz" + COLUMNS);
+
+    assertThat(reading.file("t.csv.gz", whole).read().rows()).containsExactly("1|2.000000000|x");
+    assertThatThrownBy(reading.file("t.csv.gz", Arrays.copyOf(whole, whole.length - 4))::read)
+        .hasMessageContaining("cut off");
+  }
+
+  @Test
+  void inputPastALimitIsRefused() throws IOException {
+    Reading reading = new Reading(folder).source("file: 't.*'" + COLUMNS);
+
+    assertThat(reading.file("t.csv", "id,amount,note\n1,2," + "x".repeat(3 << 20)).read().rows())
+        .hasSize(1);
+    assertThatThrownBy(reading.file("t.csv", "id,amount,note\n1,2," + "x".repeat(17 << 20))::read)
+        .hasMessageContaining("more than 16 MB");
+    assertThatThrownBy(reading.file("t.csv", "a,".repeat(5000))::read)
+        .hasMessageContaining("more than 4000 columns");
+    Files.delete(folder.resolve("t.csv"));
+    assertThatThrownBy(reading.file("t.gz", packed("\n".repeat(1 << 20), 110))::read)
+        .hasMessageContaining("times its size");
+  }
+}
