@@ -3,7 +3,7 @@ package dev.starloom.testing;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
-import dev.starloom.load.Target;
+import java.lang.annotation.Target;
 
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
