@@ -67,7 +67,12 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
   /** For a model without a key: just the new rows if its input only grew, else all of them. */
   static Optional<Intake> keyless(Flow flow, String model, Shape shape, Table table) {
     String input = shape.from().name();
-    if (takesDelivery(flow, model, shape, shape.from().key().isEmpty())) {
+    // Only the stage knows which rows came from a file that is being replaced.
+    boolean replacesFiles =
+        flow.delivery(input, Fill.NONE)
+            .filter(news -> news.scope() instanceof Scope.Groups)
+            .isPresent();
+    if (takesDelivery(flow, model, shape, shape.from().key().isEmpty() && !replacesFiles)) {
       return flow.delivery(input, flow.fill(model))
           .map(
               delivery -> direct(flow, shape, withoutRepeats(flow, model, input, table, delivery)));

@@ -13,24 +13,13 @@ import java.time.LocalDate;
 record RollingWindow(Flow flow, FactTarget target) {
   void dropExpired() {
     Fact.Window window = target.fact().window();
-    if (window == null) {
+    if (window == null || !(window.drop() || flow.occasion().dropsExpired())) {
       return;
     }
     String name = target.name();
-    LocalDate start =
-        window
-            .period()
-            .plus(
-                window.period().startOf(flow.occasion().time().toLocalDate()), 1L - window.keep());
+    LocalDate start = startOf(window);
     Destination stored = target.destination(flow);
     Relation expired = Relations.where(stored.stored(), isBefore(start));
-    if (!window.drop() && !flow.occasion().dropsExpired()) {
-      flow.tally(name)
-          .note(
-              flow.session().count(expired),
-              "rows are older than the window; run --drop-expired drops them");
-      return;
-    }
     flow.keepFrom(name, start);
     Changes changes =
         stored.isWatched()
@@ -42,6 +31,22 @@ record RollingWindow(Flow flow, FactTarget target) {
     if (dropped > 0) {
       new Merged(0, 0, dropped, changes).report(flow, name);
     }
+  }
+
+  void noteExpired() {
+    Fact.Window window = target.fact().window();
+    if (window != null) {
+      long expired =
+          flow.session().count(Relations.where(target.table(), isBefore(startOf(window))));
+      flow.tally(target.name())
+          .note(expired, "rows are older than the window; run --drop-expired drops them");
+    }
+  }
+
+  private LocalDate startOf(Fact.Window window) {
+    return window
+        .period()
+        .plus(window.period().startOf(flow.occasion().time().toLocalDate()), 1L - window.keep());
   }
 
   /** Leaves out rows of dropped periods, which would otherwise come back with each full read. */

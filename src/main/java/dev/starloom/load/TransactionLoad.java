@@ -20,6 +20,7 @@ record TransactionLoad(Flow flow, FactTarget target) {
             : Intake.of(flow, target.name(), target.shape(), key, Changes.NONE);
     intake.ifPresent(rows -> rows.account(flow, target.name(), target.shape()));
     intake.map(window::withoutExpired).ifPresent(this::merge);
+    window.noteExpired();
   }
 
   private void merge(Intake intake) {

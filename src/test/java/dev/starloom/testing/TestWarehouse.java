@@ -1,29 +1,29 @@
 package dev.starloom.testing;
 
-import java.util.Arrays;
-import java.time.Clock;
-import java.util.Comparator;
-import dev.starloom.cli.Console;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import java.util.Locale;
-import dev.starloom.cli.Main;
-import java.util.Map;
-import java.nio.file.Path;
-import java.io.PrintWriter;
-import dev.starloom.project.Project;
-import dev.starloom.project.ProjectFiles;
-import java.util.stream.Stream;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
-import dev.starloom.engine.Warehouse;
-import dev.starloom.engine.Warehouses;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.starloom.cli.Console;
+import dev.starloom.cli.Main;
+import dev.starloom.engine.Warehouse;
+import dev.starloom.engine.Warehouses;
+import dev.starloom.project.Project;
+import dev.starloom.project.ProjectFiles;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** A project in a temporary folder, driven through the command line as a user would. */
 public final class TestWarehouse implements AutoCloseable {
@@ -82,14 +82,18 @@ public final class TestWarehouse implements AutoCloseable {
   /** The JDBC URL of the warehouse. */
   public String url() {
     if (url == null) {
-      url = engine == Engine.DUCKDB ? "jdbc:duckdb:" + folder.resolve("warehouse.duckdb") : PostgresServer.newDatabaseUrl();
+      url =
+          engine == Engine.DUCKDB
+              ? "jdbc:duckdb:" + folder.resolve("warehouse.duckdb")
+              : PostgresServer.newDatabaseUrl();
     }
     return url;
   }
 
   /** Writes the project file; its name and warehouse are added after the text given. */
   public TestWarehouse project(String yaml) {
-    return write(Project.FILE, yaml.stripTrailing() + "\nname: test\nwarehouse: {url: \"" + url() + "\"}\n");
+    return write(
+        Project.FILE, yaml.stripTrailing() + "\nname: test\nwarehouse: {url: \"" + url() + "\"}\n");
   }
 
   /** Writes a file of these lines. */
@@ -103,7 +107,8 @@ public final class TestWarehouse implements AutoCloseable {
       Files.createDirectories(file.getParent());
       Files.writeString(file, text);
       // Tests write faster than some file systems' clocks tick.
-      Files.setLastModifiedTime(file, FileTime.from(Instant.parse("2020-01-01T00:00:00Z").plusSeconds(++writes)));
+      Files.setLastModifiedTime(
+          file, FileTime.from(Instant.parse("2020-01-01T00:00:00Z").plusSeconds(++writes)));
       return this;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -120,18 +125,27 @@ public final class TestWarehouse implements AutoCloseable {
 
   /** Runs any command on the project. */
   public Outcome command(String name, String... arguments) {
-    return execute(environment, Stream.concat(Stream.of(name, "-p", folder.toString()), Arrays.stream(arguments)).toArray(String[]::new));
+    return execute(
+        environment,
+        Stream.concat(Stream.of(name, "-p", folder.toString()), Arrays.stream(arguments))
+            .toArray(String[]::new));
   }
 
   public static Outcome execute(Map<String, String> environment, String... arguments) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
-    int exitCode = Main.execute(new Console(new PrintWriter(out), new PrintWriter(err), environment, Clock.systemUTC(), false), arguments);
+    int exitCode =
+        Main.execute(
+            new Console(
+                new PrintWriter(out), new PrintWriter(err), environment, Clock.systemUTC(), false),
+            arguments);
     return new Outcome(exitCode, out.toString(), err.toString());
   }
 
   public Outcome run(String asOf, String... flags) {
-    return command("run", Stream.concat(Stream.of("--as-of", asOf), Arrays.stream(flags)).toArray(String[]::new));
+    return command(
+        "run",
+        Stream.concat(Stream.of("--as-of", asOf), Arrays.stream(flags)).toArray(String[]::new));
   }
 
   /** A run that must succeed. */
@@ -141,7 +155,13 @@ public final class TestWarehouse implements AutoCloseable {
 
   /** A query's rows as CSV lines, without the header, and with midnights as dates. */
   public List<String> rows(String sql) {
-    return command("sql", "--format", "csv", sql).exits(0).out().lines().skip(1).map(line -> line.replace(" 00:00:00,", ",").replaceAll(" 00:00:00$", "")).toList();
+    return command("sql", "--format", "csv", sql)
+        .exits(0)
+        .out()
+        .lines()
+        .skip(1)
+        .map(line -> line.replace(" 00:00:00,", ",").replaceAll(" 00:00:00$", ""))
+        .toList();
   }
 
   public String value(String sql) {
@@ -152,7 +172,11 @@ public final class TestWarehouse implements AutoCloseable {
 
   /** A step's read, inserted, updated, unchanged and deleted rows in the latest run. */
   public String counts(String step) {
-    return value("select rows_read, rows_inserted, rows_updated, rows_unchanged, rows_deleted from starloom.steps where name = '" + step + "' and run_id = (select max(run_id) from starloom.runs)");
+    return value(
+        "select rows_read, rows_inserted, rows_updated, rows_unchanged, rows_deleted from"
+            + " starloom.steps where name = '"
+            + step
+            + "' and run_id = (select max(run_id) from starloom.runs)");
   }
 
   public void assertSound() {
@@ -161,7 +185,8 @@ public final class TestWarehouse implements AutoCloseable {
 
   /** Changes the warehouse behind Starloom's back. */
   public void tamper(String sql) {
-    try (Warehouse warehouse = Warehouses.open(ProjectFiles.read(folder, environment), Warehouse.Access.WRITE)) {
+    try (Warehouse warehouse =
+        Warehouses.open(ProjectFiles.read(folder, environment), Warehouse.Access.WRITE)) {
       warehouse.session().execute(sql);
     }
   }

@@ -1,0 +1,121 @@
+package dev.starloom.load;
+
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+
+/** What a dimension's history should be, worked out in plain Java from the rules alone. */
+final class HistoryModel {
+  /**
+   * A member's state from a day on; the values are type 0, 1, 2, 3 and 6, then the lookup's key.
+   */
+  record Event(int id, LocalDate day, boolean isDelete, List<String> values) {}
+
+  /** A looked-up row's label from a day on; null if it was deleted. */
+  record Label(String plan, LocalDate day, String text) {}
+
+  record Version(
+      int id, LocalDate from, LocalDate to, boolean isDeleted, String tracked, String overwritten) {
+    @Override
+    public String toString() {
+      return id + "," + from + "," + to + "," + isDeleted + "," + tracked + "," + overwritten;
+    }
+  }
+
+  private record State(LocalDate day, boolean isDeleted, List<String> values, String label) {
+    String tracked() {
+      return values.get(2) + "," + values.get(4) + "," + label;
+    }
+  }
+
+  static final LocalDate BEGINNING = LocalDate.of(1900, 1, 1);
+  static final LocalDate END = LocalDate.of(9999, 12, 31);
+
+  private final Map<Integer, TreeMap<LocalDate, Event>> events = new TreeMap<>();
+  private final Map<String, TreeMap<LocalDate, Label>> labels = new TreeMap<>();
+
+  void add(Event event) {
+    events.computeIfAbsent(event.id(), unused -> new TreeMap<>()).put(event.day(), event);
+  }
+
+  void add(Label label) {
+    labels.computeIfAbsent(label.plan(), unused -> new TreeMap<>()).put(label.day(), label);
+  }
+
+  List<Version> versions() {
+    return events.keySet().stream().flatMap(id -> versionsOf(id).stream()).toList();
+  }
+
+  List<Version> versionsOf(int id) {
+    List<State> states = statesOf(id);
+    if (states.isEmpty()) {
+      return List.of();
+    }
+    List<State> openers = new ArrayList<>();
+    String previous = "";
+    for (int i = 0; i < states.size(); i++) {
+      State state = states.get(i);
+      State before = states.get(Math.max(0, i - 1));
+      if (i == 0
+          || state.isDeleted() != before.isDeleted()
+          || !state.tracked().equals(before.tracked())) {
+        openers.add(state);
+      }
+      if (!state.values().get(3).equals(before.values().get(3))) {
+        previous = before.values().get(3);
+      }
+    }
+    List<String> last = states.get(states.size() - 1).values();
+    String overwritten =
+        String.join(
+            ",", states.get(0).values().get(0), last.get(1), last.get(3), previous, last.get(4));
+    return IntStream.range(0, openers.size())
+        .mapToObj(
+            i ->
+                new Version(
+                    id,
+                    i == 0 ? BEGINNING : openers.get(i).day(),
+                    i + 1 < openers.size() ? openers.get(i + 1).day() : END,
+                    openers.get(i).isDeleted(),
+                    openers.get(i).tracked(),
+                    overwritten))
+        .toList();
+  }
+
+  /**
+   * The member on each day from its first live event to the last day on which anything happened.
+   */
+  private List<State> statesOf(int id) {
+    TreeMap<LocalDate, Event> own = events.getOrDefault(id, new TreeMap<>());
+    Set<LocalDate> days = new TreeSet<>(own.keySet());
+    labels.values().forEach(timeline -> days.addAll(timeline.keySet()));
+    List<State> states = new ArrayList<>();
+    for (LocalDate day : days) {
+      Event event = own.floorKey(day) == null ? null : own.floorEntry(day).getValue();
+      if (event != null && !event.isDelete()) {
+        states.add(new State(day, false, event.values(), labelOf(event.values().get(5), day)));
+      } else if (!states.isEmpty()) {
+        State last = states.get(states.size() - 1);
+        states.add(new State(day, true, last.values(), last.label()));
+      }
+    }
+    return states;
+  }
+
+  private String labelOf(String plan, LocalDate day) {
+    TreeMap<LocalDate, Label> timeline = labels.get(plan);
+    if (timeline == null) {
+      return "";
+    }
+    Label label =
+        (timeline.floorKey(day) == null ? timeline.firstEntry() : timeline.floorEntry(day))
+            .getValue();
+    return Objects.requireNonNullElse(label.text(), "");
+  }
+}
