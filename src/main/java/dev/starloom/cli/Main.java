@@ -34,6 +34,8 @@ public final class Main {
     COMMANDS.put("rebuild", RebuildCommand::new);
     COMMANDS.put("check", CheckCommand::new);
     COMMANDS.put("sql", SqlCommand::new);
+    COMMANDS.put("mdx", MdxCommand::new);
+    COMMANDS.put("serve", ServeCommand::new);
     COMMANDS.put("log", LogCommand::new);
     COMMANDS.put("rejects", RejectsCommand::new);
     COMMANDS.put("schema", SchemaCommand::new);

@@ -6,7 +6,8 @@ import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(description = "Recompute facts, bridges or views from their whole inputs.")
+@Command(
+    description = "Recompute facts, bridges, views or a cube's aggregates from their whole inputs.")
 final class RebuildCommand extends LoadCommand {
   @Parameters(paramLabel = "NAME", arity = "1..*", description = "What to recompute.")
   private Set<String> names = new HashSet<>();

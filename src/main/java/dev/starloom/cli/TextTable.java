@@ -23,6 +23,14 @@ final class TextTable implements RowPrinter {
   private boolean isStarted;
   private boolean isMeasured;
 
+  /** A number that is already formatted, and is aligned like any other. */
+  record Figure(String text) {
+    @Override
+    public String toString() {
+      return text;
+    }
+  }
+
   TextTable(PrintWriter out) {
     this.out = out;
   }
@@ -68,7 +76,7 @@ final class TextTable implements RowPrinter {
       List<String> cells = cellsOf(row);
       for (int i = 0; i < widths.length; i++) {
         widths[i] = Math.max(widths[i], Math.min(WIDEST_PADDED, cells.get(i).length()));
-        isNumeric[i] |= row.get(i) instanceof Number;
+        isNumeric[i] |= row.get(i) instanceof Number || row.get(i) instanceof Figure;
       }
     }
     if (!headings.isEmpty()) {

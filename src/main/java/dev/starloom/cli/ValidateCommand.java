@@ -1,6 +1,8 @@
 package dev.starloom.cli;
 
 import dev.starloom.load.Target;
+import dev.starloom.mdx.Mdx;
+import dev.starloom.plan.CubeStep;
 import dev.starloom.run.Inspector;
 import java.util.List;
 import java.util.Map;
@@ -11,8 +13,9 @@ import picocli.CommandLine.Command;
 final class ValidateCommand extends ProjectCommand {
   @Override
   int perform() {
-    List<String> names =
-        new Inspector(project(), console().clock()).validate().stream().map(Target::name).toList();
+    List<Target> targets = new Inspector(project(), console().clock()).validate();
+    Mdx.check(project(), CubeStep.bind(project(), targets));
+    List<String> names = targets.stream().map(Target::name).toList();
     if (format() == Format.JSON) {
       Json.write(out(), new TreeMap<>(Map.of("names", names, "problems", List.of())));
     } else {

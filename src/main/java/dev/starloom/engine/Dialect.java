@@ -40,6 +40,11 @@ public interface Dialect {
   /** The statement that refreshes statistics, if the engine needs one. */
   Optional<String> analyze(Table table);
 
+  /** What makes a transaction read one committed state throughout, if it does not anyway. */
+  default Optional<String> snapshot() {
+    return Optional.empty();
+  }
+
   default String name(ColumnType type) {
     return type.equals(ColumnType.DOUBLE) ? "double precision" : type.toString();
   }

@@ -142,6 +142,15 @@ public final class JdbcSession implements Session, AutoCloseable {
     }
   }
 
+  /** Runs queries that all see the same committed state. */
+  public <T> T inSnapshot(Supplier<T> work) {
+    return inTransaction(
+        () -> {
+          dialect.snapshot().ifPresent(this::execute);
+          return work.get();
+        });
+  }
+
   private void commit() {
     try {
       connection.commit();

@@ -4,15 +4,23 @@ import dev.starloom.engine.duckdb.DuckWarehouse;
 import dev.starloom.engine.postgres.PostgresWarehouse;
 import dev.starloom.project.Failure;
 import dev.starloom.project.Project;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Optional;
 
 /** Opens the engine that a project names. */
 public final class Warehouses {
+  private static final String BUSY = "WAREHOUSE_BUSY";
+
   private Warehouses() {}
 
   public static Warehouse open(Project project, Warehouse.Access access) {
     SqlTrace.hide(project.secrets());
+    if (isEmbedded(project) && access == Warehouse.Access.WRITE) {
+      return new Handover(DuckWarehouse.fileOf(project))
+          .takeFromReaders(() -> DuckWarehouse.open(project, access));
+    }
     return isEmbedded(project)
         ? DuckWarehouse.open(project, access)
         : PostgresWarehouse.open(project, access);
@@ -23,6 +31,15 @@ public final class Warehouses {
     return isEmbedded(project)
         ? DuckWarehouse.empty(project)
         : open(project, Warehouse.Access.READ);
+  }
+
+  /** The file of an embedded warehouse. */
+  static Optional<Path> fileOf(Project project) {
+    return isEmbedded(project) ? Optional.of(DuckWarehouse.fileOf(project)) : Optional.empty();
+  }
+
+  static boolean isBusy(Failure failure) {
+    return failure.problems().get(0).code().equals(BUSY);
   }
 
   private static boolean isEmbedded(Project project) {
@@ -41,7 +58,6 @@ public final class Warehouses {
 
   public static Failure busy(String holder) {
     return Failure.ofWork(
-        "WAREHOUSE_BUSY",
-        "The warehouse is held by " + holder + ". Try again when it has finished.");
+        BUSY, "The warehouse is held by " + holder + ". Try again when it has finished.");
   }
 }

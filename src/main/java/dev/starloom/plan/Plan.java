@@ -17,6 +17,7 @@ import dev.starloom.project.Failure;
 import dev.starloom.project.Problem;
 import dev.starloom.source.ReadRequest;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,6 +35,7 @@ public record Plan(
     List<Removal> removals,
     List<Read> reads,
     List<Step> steps,
+    CubeStep cubes,
     List<Problem> refusals) {
   /** A stored source, view or table that the project no longer has. */
   public record Removal(String name, List<Table> tables) {}
@@ -105,8 +107,8 @@ public record Plan(
       marks.put(
           step.name(), step.fill().isNew() ? new Marks(stored.lastKey(), null, false) : stored);
     }
-    Set<String> watched =
-        steps.stream().flatMap(step -> step.target().inputs().stream()).collect(Collectors.toSet());
+    Set<String> watched = new HashSet<>(cubes.watched());
+    steps.forEach(step -> watched.addAll(step.target().inputs()));
     return new Flow(
         session,
         occasion,

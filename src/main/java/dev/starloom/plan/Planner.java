@@ -13,6 +13,7 @@ import dev.starloom.load.SourceTarget;
 import dev.starloom.load.Target;
 import dev.starloom.plan.Plan.Step;
 import dev.starloom.project.Column;
+import dev.starloom.project.Definition;
 import dev.starloom.project.Failure;
 import dev.starloom.project.Nearest;
 import dev.starloom.project.Problems;
@@ -26,6 +27,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Decides what a run will do. It reads no source rows and changes nothing. */
 public final class Planner {
@@ -53,6 +55,9 @@ public final class Planner {
 
   private void checkNames() {
     for (String name : Relations.plus(intent.selected(), intent.rebuilt())) {
+      if (isRebuiltCube(name)) {
+        continue;
+      }
       if (!project.names().contains(name)) {
         throw Failure.ofProject(
             "UNKNOWN_NAME",
@@ -73,6 +78,15 @@ public final class Planner {
     }
   }
 
+  /** A cube may share its name with a source or table; of those, only some can be rebuilt. */
+  private boolean isRebuiltCube(String name) {
+    Definition definition = project.definition();
+    return intent.rebuilt().contains(name)
+        && definition.cubes().keySet().stream().anyMatch(name::equalsIgnoreCase)
+        && Stream.of(definition.facts(), definition.bridges(), definition.views())
+            .noneMatch(section -> section.containsKey(name));
+  }
+
   private Plan plan(Session session, List<Target> targets) {
     Renames renames = new Renames(project, catalog);
     Migrator.Context context =
@@ -84,7 +98,9 @@ public final class Planner {
                     new Step(target, withIntent(target, new Migrator(target, context).migrate())))
             .toList();
     Set<String> chosen = new HashSet<>(Relations.plus(intent.selected(), intent.rebuilt()));
-    List<Step> steps = withoutSpentAdoptions(chosen.isEmpty() ? all : Selection.grow(all, chosen));
+    boolean isAll = chosen.isEmpty();
+    chosen.removeIf(this::isRebuiltCube);
+    List<Step> steps = withoutSpentAdoptions(isAll ? all : Selection.grow(all, chosen));
     List<Plan.Read> reads = new ArrayList<>();
     for (Step step : steps) {
       if (step.target() instanceof SourceTarget source) {
@@ -96,7 +112,13 @@ public final class Planner {
             .filter(name -> !project.names().contains(renames.presentName(name)))
             .map(this::removalOf)
             .toList();
-    return new Plan(catalog, removals, reads, steps, consent.refusals().inOrder());
+    return new Plan(
+        catalog,
+        removals,
+        reads,
+        steps,
+        CubeStep.of(project, session, targets, intent.rebuilt()),
+        consent.refusals().inOrder());
   }
 
   private Migration withIntent(Target target, Migration migration) {

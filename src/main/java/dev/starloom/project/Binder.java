@@ -152,7 +152,8 @@ final class Binder {
   private @Nullable Object oneOf(Class<?> type, Slot slot) {
     Map<String, Object> values = new HashMap<>();
     for (Setting setting : Setting.of(type)) {
-      if ((setting.component().getType() == Map.class) == (slot.tree() instanceof Entries)) {
+      Class<?> shape = setting.component().getType();
+      if ((shape == Map.class || shape.isRecord()) == (slot.tree() instanceof Entries)) {
         Object value =
             value(
                 setting.type(),

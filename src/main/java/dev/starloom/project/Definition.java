@@ -18,7 +18,8 @@ public record Definition(
     @Doc("Stored queries.") @Identifiers Map<String, View> views,
     @Doc("Dimension tables.") @Identifiers Map<String, Dimension> dimensions,
     @Doc("Fact tables.") @Identifiers Map<String, Fact> facts,
-    @Doc("Many-to-many links between dimensions.") @Identifiers Map<String, Bridge> bridges) {
+    @Doc("Many-to-many links between dimensions.") @Identifiers Map<String, Bridge> bridges,
+    @Doc("Measures and hierarchies for MDX and Excel.") Map<String, Cube> cubes) {
 
   /** Dimensions, facts and bridges, as written. */
   public List<Model> models() {

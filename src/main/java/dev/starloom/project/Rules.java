@@ -57,6 +57,11 @@ final class Rules {
         .values()
         .forEach(fact -> ModelRules.check(fact, about(fact.name()), definition));
     definition.bridges().values().forEach(bridge -> ModelRules.check(bridge, about(bridge.name())));
+    for (Cube cube : definition.cubes().values()) {
+      Place place = project.place().at("cubes", cube.name());
+      CubeRules.check(
+          cube, new Findings("Cube " + cube.name(), place, problems, unbound), definition);
+    }
   }
 
   private Findings about(String name) {

@@ -11,6 +11,7 @@ import dev.starloom.load.SourceTarget;
 import dev.starloom.load.Tally;
 import dev.starloom.load.Target;
 import dev.starloom.plan.Catalog;
+import dev.starloom.plan.CubeStep;
 import dev.starloom.plan.Plan;
 import dev.starloom.plan.Plan.Step;
 import dev.starloom.project.Failure;
@@ -20,7 +21,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -91,6 +94,25 @@ final class Applying {
             + tally.deleted()
             + " deleted",
         watch.millis());
+  }
+
+  /** Comes after every table's step, and in the same transaction. */
+  void keepAggregatesUp(Catalog after) {
+    Set<String> reshaped =
+        plan.steps().stream()
+            .filter(step -> !exclusions.contains(step.name()))
+            .filter(step -> step.fill().isNeeded() || !step.migration().leavesTablesAlone())
+            .map(Step::name)
+            .collect(Collectors.toSet());
+    Progress shown = plan.cubes().cubes().isEmpty() ? Progress.SILENT : progress;
+    Stopwatch watch = new Stopwatch();
+    shown.started(CubeStep.NAME);
+    String outcome = "failed";
+    try {
+      outcome = plan.cubes().apply(flow, after, reshaped) + " written";
+    } finally {
+      shown.finished(CubeStep.NAME, outcome, watch.millis());
+    }
   }
 
   /** The step that threw, if one did. */

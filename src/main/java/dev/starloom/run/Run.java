@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.starloom.engine.JdbcSession;
 import dev.starloom.load.Arrival;
 import dev.starloom.load.Occasion;
+import dev.starloom.plan.Catalog;
 import dev.starloom.plan.Plan;
 import dev.starloom.plan.Plan.Step;
 import dev.starloom.project.Failure;
@@ -83,7 +84,9 @@ final class Run {
           session.inTransaction(
               () -> {
                 applying.apply();
-                plan.catalog().replaceWith(session, applying.catalogAfter(batches));
+                Catalog after = applying.catalogAfter(batches);
+                applying.keepAggregatesUp(after);
+                plan.catalog().replaceWith(session, after);
                 RunReport done =
                     report(
                         exclusions.failures().isEmpty()
@@ -139,7 +142,9 @@ final class Run {
         watch.millis(),
         committed == null
             ? List.of()
-            : new Plan(plan.catalog(), plan.removals(), plan.reads(), loaded, List.of()).changes(),
+            : new Plan(
+                    plan.catalog(), plan.removals(), plan.reads(), loaded, plan.cubes(), List.of())
+                .changes(),
         plan.steps().stream().map(step -> reportOf(step, committed)).toList(),
         failures.stream().flatMap(failure -> failure.problems().stream()).toList(),
         committed == null

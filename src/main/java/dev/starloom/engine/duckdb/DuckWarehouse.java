@@ -48,12 +48,15 @@ public final class DuckWarehouse implements Warehouse {
     this.session = instance.newSession();
   }
 
+  public static Path fileOf(Project project) {
+    return project
+        .folder()
+        .resolve(project.warehouse().url().substring(URL_PREFIX.length()))
+        .normalize();
+  }
+
   public static Warehouse open(Project project, Access access) {
-    Path file =
-        project
-            .folder()
-            .resolve(project.warehouse().url().substring(URL_PREFIX.length()))
-            .normalize();
+    Path file = fileOf(project);
     if (access == Access.READ && !Files.exists(file)) {
       return empty(project);
     }

@@ -37,6 +37,11 @@ final class PostgresDialect implements Dialect {
   }
 
   @Override
+  public Optional<String> snapshot() {
+    return Optional.of("set transaction isolation level repeatable read, read only");
+  }
+
+  @Override
   public String inCodePointOrder(String text) {
     return "(" + text + " collate \"C\")";
   }

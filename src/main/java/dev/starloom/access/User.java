@@ -1,0 +1,4 @@
+package dev.starloom.access;
+
+/** Someone who has logged in. */
+public record User(String name) {}

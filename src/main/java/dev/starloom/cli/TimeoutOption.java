@@ -1,0 +1,22 @@
+package dev.starloom.cli;
+
+import dev.starloom.cube.Deadline;
+import dev.starloom.project.Failure;
+import java.time.Duration;
+import picocli.CommandLine.Option;
+
+/** How long a cube query may take. */
+final class TimeoutOption {
+  @Option(
+      names = "--timeout",
+      paramLabel = "SECONDS",
+      description = "Stop a query after this long. Default: 120.")
+  private int seconds = (int) Deadline.USUAL.toSeconds();
+
+  Duration duration() {
+    if (seconds < 1) {
+      throw Failure.ofProject("BAD_VALUE", "--timeout takes a number of seconds, from 1.");
+    }
+    return Duration.ofSeconds(seconds);
+  }
+}

@@ -1,0 +1,166 @@
+package dev.starloom.cube;
+
+import dev.starloom.engine.Session;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * Chooses a fact's aggregates. The expected queries cut by one, two or three levels; each aggregate
+ * is grown, level by level, to answer as many unanswered ones as fit in its size.
+ */
+final class AggregateDesign {
+  /** A smaller fact answers at once by itself. */
+  static final long SMALLEST_FACT = 100_000;
+
+  private static final int MOST_AGGREGATES = 8;
+  private static final int LEAST_SHRINKAGE = 50;
+  private static final int MOST_ROWS = 150_000;
+
+  /** A cut by one level counts for this many by two, and one by two for this many by three. */
+  private static final int STEP_WEIGHT = 8;
+
+  private final Cardinalities sizes;
+  private final double cap;
+
+  /** At most 64, the coarsest; a set of them is a bit mask. */
+  private final List<Field> fields;
+
+  private final Map<Long, Integer> cuts = new LinkedHashMap<>();
+  private final Map<Long, Double> unanswered = new LinkedHashMap<>();
+  private final Map<Long, Double> knownSizes = new HashMap<>();
+
+  private AggregateDesign(Demand demand, Cardinalities sizes, long factRows) {
+    this.sizes = sizes;
+    this.cap = Math.min(MOST_ROWS, (double) factRows / LEAST_SHRINKAGE);
+    this.fields =
+        demand.cuts().keySet().stream()
+            .filter(cut -> sizes.groups(cut) <= cap)
+            .sorted(
+                Comparator.comparing(
+                        (List<Field> cut) -> demand.cuts().get(cut), Comparator.reverseOrder())
+                    .thenComparingDouble(sizes::groups))
+            .flatMap(List::stream)
+            .distinct()
+            .limit(Long.SIZE)
+            .toList();
+    demand
+        .cuts()
+        .forEach(
+            (cut, weight) -> {
+              if (fields.containsAll(cut) && sizes.groups(cut) <= cap) {
+                cuts.put(
+                    cut.stream().mapToLong(field -> 1L << fields.indexOf(field)).sum(), weight);
+              }
+            });
+  }
+
+  /** The fields of each aggregate to keep: the declared ones, and any that are worth their cost. */
+  static List<List<Field>> choose(Session session, Demand demand, long factRows) {
+    Set<List<Field>> chosen = new LinkedHashSet<>(demand.declared());
+    if (factRows >= SMALLEST_FACT && !demand.cuts().isEmpty()) {
+      Cardinalities sizes = new Cardinalities(session, demand.star(), demand.fields());
+      chosen.addAll(new AggregateDesign(demand, sizes, factRows).choose());
+    }
+    return List.copyOf(chosen);
+  }
+
+  private List<List<Field>> choose() {
+    expectQueries();
+    List<List<Field>> chosen = new ArrayList<>();
+    do {
+      long aggregate = grow(seed());
+      unanswered.keySet().removeIf(wanted -> holds(aggregate, wanted));
+      chosen.add(fieldsOf(aggregate));
+    } while (chosen.size() < MOST_AGGREGATES && !unanswered.isEmpty());
+    return chosen;
+  }
+
+  private void expectQueries() {
+    List<Long> likely = cuts.keySet().stream().filter(cut -> weight(cut) == Demand.LIKELY).toList();
+    for (long first : cuts.keySet()) {
+      expect(first, weight(first) * Demand.LIKELY * STEP_WEIGHT);
+      for (long second : cuts.keySet()) {
+        expect(first | second, weight(first) * weight(second));
+        if (likely.contains(first) && likely.contains(second)) {
+          likely.forEach(
+              third ->
+                  expect(
+                      first | second | third,
+                      (double) Demand.LIKELY * Demand.LIKELY / STEP_WEIGHT));
+        }
+      }
+    }
+  }
+
+  private int weight(long cut) {
+    return cuts.getOrDefault(cut, 0);
+  }
+
+  private void expect(long wanted, double weight) {
+    if (size(wanted) <= cap) {
+      unanswered.merge(wanted, weight, Math::max);
+    }
+  }
+
+  /** The likeliest query that is left, and of those the hardest to fit in later. */
+  private long seed() {
+    return unanswered.entrySet().stream()
+        .max(Map.Entry.<Long, Double>comparingByValue().thenComparing(each -> size(each.getKey())))
+        .map(Map.Entry::getKey)
+        .orElse(0L);
+  }
+
+  private long grow(long seed) {
+    long aggregate = seed;
+    while (true) {
+      long best = aggregate;
+      double bestScore = 0;
+      double answered = answered(aggregate);
+      for (long cut : cuts.keySet()) {
+        long larger = aggregate | cut;
+        if (larger != aggregate && size(larger) <= cap) {
+          double growth = Math.max(0, Math.log(size(larger) / size(aggregate)));
+          double score = (answered(larger) - answered) / (growth + 0.01);
+          if (score > bestScore) {
+            best = larger;
+            bestScore = score;
+          }
+        }
+      }
+      if (best == aggregate) {
+        return aggregate;
+      }
+      aggregate = best;
+    }
+  }
+
+  private double answered(long aggregate) {
+    double total = 0;
+    for (Map.Entry<Long, Double> wanted : unanswered.entrySet()) {
+      total += holds(aggregate, wanted.getKey()) ? wanted.getValue() : 0;
+    }
+    return total;
+  }
+
+  private static boolean holds(long aggregate, long wanted) {
+    return (wanted & ~aggregate) == 0;
+  }
+
+  private double size(long mask) {
+    return knownSizes.computeIfAbsent(mask, unused -> sizes.groups(fieldsOf(mask)));
+  }
+
+  private List<Field> fieldsOf(long mask) {
+    return IntStream.range(0, fields.size())
+        .filter(i -> (mask >>> i & 1) == 1)
+        .mapToObj(fields::get)
+        .toList();
+  }
+}

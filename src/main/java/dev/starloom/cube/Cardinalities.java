@@ -1,0 +1,139 @@
+package dev.starloom.cube;
+
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.quote;
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.engine.Row;
+import dev.starloom.engine.Session;
+import dev.starloom.engine.Table;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Estimates how many groups a fact falls into. Fields of one dimension are sampled together, so a
+ * city is known to decide its state; different dimensions are taken to be independent.
+ */
+final class Cardinalities {
+  private static final int SAMPLE_ROWS = 20_000;
+
+  private final Map<Field, Sample> samples = new HashMap<>();
+  private final Map<Field, Double> ownCounts = new HashMap<>();
+  private final Map<Set<Field>, Double> known = new HashMap<>();
+
+  /** Some of a dimension's rows, each value as a small number. */
+  private record Sample(Map<Field, int[]> codes, int size, double share) {
+    double distinct(Set<Field> fields) {
+      long[] hashes = new long[size];
+      for (Field field : fields) {
+        int[] column = requireNonNull(codes.get(field));
+        for (int i = 0; i < size; i++) {
+          hashes[i] = (hashes[i] + column[i]) * 0x9E3779B97F4A7C15L;
+        }
+      }
+      Arrays.sort(hashes);
+      int groups = 0;
+      int singles = 0;
+      for (int i = 0; i < size; i++) {
+        if (i == 0 || hashes[i] != hashes[i - 1]) {
+          groups++;
+          singles += i + 1 == size || hashes[i] != hashes[i + 1] ? 1 : 0;
+        }
+      }
+      // The more values were seen just once, the more lie outside the sample.
+      return size == 0 ? 1 : groups / (1 - (1 - share) * singles / size);
+    }
+  }
+
+  Cardinalities(Session session, Star star, List<Field> fields) {
+    Map<Hop, List<Field>> byRole = new LinkedHashMap<>();
+    for (Field field : fields) {
+      if (field.hops().isEmpty()) {
+        ownCounts.put(field, countOwn(session, star, field));
+      } else {
+        byRole.computeIfAbsent(field.hops().get(0), unused -> new ArrayList<>()).add(field);
+      }
+    }
+    byRole.forEach(
+        (hop, group) -> {
+          Sample sample = sample(session, hop, group);
+          group.forEach(field -> samples.put(field, sample));
+        });
+  }
+
+  /** A column that is nearly unique in the first rows is not worth counting in full. */
+  private static double countOwn(Session session, Star star, Field field) {
+    String column = quote(field.column().name());
+    long first =
+        session.count(
+            query(
+                "select distinct * from (select %s from %s limit %s) as q",
+                column, star.table(), SAMPLE_ROWS));
+    return first > SAMPLE_ROWS * 0.9
+        ? Double.POSITIVE_INFINITY
+        : session.count(query("select distinct %s from %s", column, star.table()));
+  }
+
+  private static Sample sample(Session session, Hop hop, List<Field> fields) {
+    Table table = Table.model(hop.table());
+    long total = session.count(table);
+    // A prime step does not fall in with a pattern in the keys.
+    long step =
+        total <= SAMPLE_ROWS
+            ? 1
+            : BigInteger.valueOf(total / SAMPLE_ROWS).nextProbablePrime().longValue();
+    StarJoin join = new StarJoin(table);
+    List<String> columns =
+        join.columns(
+            fields.stream()
+                .map(
+                    field ->
+                        new Field(field.hops().subList(1, field.hops().size()), field.column()))
+                .toList());
+    List<Row> rows =
+        session.rows(
+            Select.rows(
+                Select.as("c", columns),
+                join.from(),
+                quote("f", hop.surrogateKey()) + " % " + step + " = 0"));
+    Map<Field, int[]> codes = new HashMap<>();
+    for (int i = 0; i < fields.size(); i++) {
+      int index = i;
+      Map<@Nullable Object, Integer> seen = new HashMap<>();
+      codes.put(
+          fields.get(i),
+          rows.stream()
+              .mapToInt(row -> seen.computeIfAbsent(row.get(index), unused -> seen.size() + 1))
+              .toArray());
+    }
+    return new Sample(codes, rows.size(), (double) rows.size() / Math.max(1, total));
+  }
+
+  double groups(Collection<Field> fields) {
+    double product = 1;
+    Map<Hop, Set<Field>> byRole = new LinkedHashMap<>();
+    for (Field field : fields) {
+      if (field.hops().isEmpty()) {
+        product *= Math.max(1, requireNonNull(ownCounts.get(field)));
+      } else {
+        byRole.computeIfAbsent(field.hops().get(0), unused -> new LinkedHashSet<>()).add(field);
+      }
+    }
+    for (Set<Field> group : byRole.values()) {
+      product *=
+          known.computeIfAbsent(
+              group,
+              unused -> requireNonNull(samples.get(group.iterator().next())).distinct(group));
+    }
+    return product;
+  }
+}

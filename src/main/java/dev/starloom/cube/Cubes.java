@@ -1,0 +1,155 @@
+package dev.starloom.cube;
+
+import static dev.starloom.engine.Query.query;
+
+import dev.starloom.engine.JdbcSession;
+import dev.starloom.engine.Readers;
+import dev.starloom.engine.Row;
+import dev.starloom.engine.Session;
+import dev.starloom.engine.Table;
+import dev.starloom.project.Column;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Project;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** A project's cubes, open to any number of readers. */
+public final class Cubes implements AutoCloseable {
+  /** Formulas may recurse over thousands of days. Only what is used of it takes memory. */
+  private static final long STACK_BYTES = 256L << 20;
+
+  private static final Table RUNS = Table.internal("runs");
+
+  private final Supplier<Project> projects;
+  private final Readers readers;
+  private final ExecutorService workers =
+      Executors.newCachedThreadPool(
+          task -> {
+            Thread thread = new Thread(null, task, "cube-reader", STACK_BYTES);
+            thread.setDaemon(true);
+            return thread;
+          });
+  private final Map<Row, Edition> latest = new HashMap<>();
+
+  /**
+   * @param projects asked again after each run, which may have brought a changed project
+   */
+  public Cubes(Supplier<Project> projects, Readers readers) {
+    this.projects = projects;
+    this.readers = readers;
+  }
+
+  /** Does work on the last committed run. Whatever runs meanwhile is not seen. */
+  public <T> T read(Deadline deadline, Function<Reading, T> work) {
+    Future<T> result =
+        workers.submit(
+            () -> readers.lend(deadline::check, session -> read(session, deadline, work)));
+    try {
+      return result.get();
+    } catch (InterruptedException e) {
+      deadline.cancel();
+      Thread.currentThread().interrupt();
+      throw Failure.ofWork("CANCELLED", "The query was cancelled.").causedBy(e);
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof OutOfMemoryError) {
+        throw Failure.ofWork(
+                "TOO_LARGE", "The query needs more memory than Java was given. Narrow it.")
+            .causedBy(e);
+      }
+      throw e.getCause() instanceof RuntimeException thrown
+          ? thrown
+          : new IllegalStateException(e.getCause());
+    }
+  }
+
+  private <T> T read(JdbcSession session, Deadline deadline, Function<Reading, T> work) {
+    List<Row> runs = new ArrayList<>();
+    Supplier<T> attempt =
+        () ->
+            session.inSnapshot(
+                () -> {
+                  Row run = lastRun(session);
+                  runs.add(run);
+                  return work.apply(new Reading(session, editionOf(run, session), deadline));
+                });
+    return deadline.guard(
+        session,
+        () -> {
+          try {
+            return attempt.get();
+          } catch (Failure e) {
+            deadline.check();
+            if (runs.isEmpty() && !session.exists(RUNS)) {
+              throw notLoaded();
+            }
+            // A run that committed meanwhile may have dropped a table that the snapshot still
+            // names.
+            if (runs.isEmpty()
+                || e.blame() == Failure.Blame.PROJECT
+                || runs.contains(lastRun(session))) {
+              throw e;
+            }
+            return attempt.get();
+          }
+        });
+  }
+
+  /** Its end as well as its number, since a warehouse may be deleted and loaded anew. */
+  private static Row lastRun(Session session) {
+    return session
+        .rows(
+            query(
+                "select run_id, finished_at from %s where status in ('succeeded', 'partial') order"
+                    + " by run_id desc limit 1",
+                RUNS))
+        .stream()
+        .findFirst()
+        .orElseThrow(Cubes::notLoaded);
+  }
+
+  private static Failure notLoaded() {
+    return Failure.ofWork(
+        "NOT_LOADED", "The warehouse has not been loaded yet. Run `starloom run` first.");
+  }
+
+  private synchronized Edition editionOf(Row run, Session session) {
+    Edition edition = latest.get(run);
+    if (edition == null) {
+      Project project = projects.get();
+      edition =
+          new Edition(
+              project,
+              run.time(1).orElseThrow(),
+              CubeBinder.bind(project, table -> columnsOf(table, session)),
+              AggregateCatalog.read(session).stream().map(AggregateCatalog.Entry::table).toList());
+      latest.clear();
+      latest.put(run, edition);
+    }
+    return edition;
+  }
+
+  private static List<Column> columnsOf(String table, Session session) {
+    try {
+      return session.describe(Table.model(table));
+    } catch (Failure e) {
+      throw Failure.ofWork(
+              "NOT_LOADED",
+              "A cube needs " + table + ", which is not loaded yet. Run `starloom run` first.")
+          .causedBy(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    workers.shutdown();
+    readers.close();
+  }
+}

@@ -1,0 +1,71 @@
+package dev.starloom.cube;
+
+import dev.starloom.project.Project;
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The cubes as one committed run left them, and all that has been learnt about them since. */
+public final class Edition {
+  private final Project project;
+  private final LocalDateTime loadedAt;
+  private final List<CubeModel> cubes;
+  private final List<AggregateTable> aggregates;
+  private final Map<Object, Slot> kept = new ConcurrentHashMap<>();
+
+  private static final class Slot {
+    volatile @Nullable Object value;
+  }
+
+  Edition(
+      Project project,
+      LocalDateTime loadedAt,
+      List<CubeModel> cubes,
+      List<AggregateTable> aggregates) {
+    this.project = project;
+    this.loadedAt = loadedAt;
+    this.cubes = cubes;
+    this.aggregates = aggregates;
+  }
+
+  public Project project() {
+    return project;
+  }
+
+  /** When that run ended. */
+  public LocalDateTime loadedAt() {
+    return loadedAt;
+  }
+
+  public List<CubeModel> cubes() {
+    return cubes;
+  }
+
+  List<AggregateTable> aggregates() {
+    return aggregates;
+  }
+
+  /** Makes a value once, however many readers ask at the same time. */
+  <T> T keep(Object key, Class<T> type, Supplier<T> maker) {
+    Slot slot = kept.computeIfAbsent(key, unused -> new Slot());
+    Object value = slot.value;
+    if (value == null) {
+      synchronized (slot) {
+        value = slot.value;
+        if (value == null) {
+          value = maker.get();
+          slot.value = value;
+        }
+      }
+    }
+    return type.cast(value);
+  }
+
+  <T> @Nullable T ifKept(Object key, Class<T> type) {
+    Slot slot = kept.get(key);
+    return slot == null ? null : type.cast(slot.value);
+  }
+}

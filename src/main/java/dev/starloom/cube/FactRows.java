@@ -1,0 +1,72 @@
+package dev.starloom.cube;
+
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.names;
+
+import dev.starloom.engine.Row;
+import dev.starloom.project.Column;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The fact rows behind a cell. */
+public final class FactRows {
+  private FactRows() {}
+
+  /** A column to show, under the name that people know it by. */
+  public record Output(String name, Field field) {
+    /** A level's captions. The fact must have its dimension. */
+    public static Output of(Level level, Star star) {
+      return new Output(
+          level.uniqueName(),
+          level.source().caption().behind(level.hierarchy().dimension().entryFrom(star)));
+    }
+  }
+
+  /** The fact's own columns, then the levels of each dimension's main hierarchies. */
+  public static List<Output> usualOutputs(CubeModel cube, Star star) {
+    Map<Field, Output> outputs = new LinkedHashMap<>();
+    for (Column column : star.details()) {
+      String name = Labels.bracket(star.label()) + "." + Labels.bracket(Labels.of(column.name()));
+      outputs.put(Field.of(column), new Output(name, Field.of(column)));
+    }
+    for (Hierarchy hierarchy : cube.hierarchies()) {
+      CubeDimension dimension = hierarchy.dimension();
+      boolean isMain =
+          hierarchy.origin() != Hierarchy.Origin.ATTRIBUTE
+              || dimension.hierarchies().get(0).origin() == Hierarchy.Origin.ATTRIBUTE;
+      if (isMain && dimension.stars().contains(star)) {
+        hierarchy.levels().stream()
+            .skip(1)
+            .map(level -> Output.of(level, star))
+            .forEach(output -> outputs.putIfAbsent(output.field(), output));
+      }
+    }
+    return List.copyOf(outputs.values());
+  }
+
+  /** The first rows by the fact's key. Behind a balance are only the rows that it adds up. */
+  public static List<Row> read(
+      Reading reading, Measure measure, List<Restriction> within, List<Output> outputs, int most) {
+    Star star = measure.star();
+    CellQuery cell = new CellQuery(star, List.of(), within);
+    Part part = measure.parts().get(0);
+    StarJoin join = new StarJoin(part.balance() == null ? star.table() : cell.latestRows(part));
+    List<String> columns = join.columns(outputs.stream().map(Output::field).toList());
+    String where = cell.condition(join);
+    List<Row> rows = new ArrayList<>();
+    reading.stream(
+        "rows from " + star.fact(),
+        query(
+            "%s\norder by %s limit %s",
+            Select.rows(Select.as("c", columns), join.from(), where).select(),
+            star.key().isEmpty() ? String.join(", ", columns) : names("f", star.key()),
+            most),
+        row -> {
+          rows.add(row);
+          Limits.check((long) rows.size() * columns.size(), "cells");
+        });
+    return rows;
+  }
+}

@@ -1,0 +1,81 @@
+package dev.starloom.cube;
+
+import dev.starloom.project.Cube;
+import dev.starloom.project.Cube.TimeUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Makes levels from what the project writes, and tells which period each one is. */
+final class LevelSources {
+  private static final Map<String, TimeUnit> PERIOD_WORDS =
+      Map.of(
+          "year", TimeUnit.YEAR,
+          "half", TimeUnit.HALF,
+          "sem", TimeUnit.HALF,
+          "semester", TimeUnit.HALF,
+          "quarter", TimeUnit.QUARTER,
+          "qtr", TimeUnit.QUARTER,
+          "month", TimeUnit.MONTH,
+          "week", TimeUnit.WEEK,
+          "day", TimeUnit.DAY,
+          "date", TimeUnit.DAY);
+
+  private LevelSources() {}
+
+  static Level.Source plain(String name, Field field) {
+    return new Level.Source(name, field, field, field, null, "");
+  }
+
+  static List<String> columnsOf(Cube.LevelEntry entry) {
+    Cube.Level level = entry.level();
+    return List.of(
+        level.column(),
+        Objects.toString(level.caption(), level.column()),
+        Objects.toString(level.orderBy(), level.column()));
+  }
+
+  /** Periods and numbers sort by key; names of things sort by the caption that people see. */
+  static Optional<Level.Source> declared(
+      String name, Cube.Level level, Function<String, Optional<Field>> fields) {
+    Optional<Field> key = fields.apply(level.column());
+    Optional<Field> caption = level.caption() == null ? key : fields.apply(level.caption());
+    boolean isPeriod = level.period() != null || periodIn(name).isPresent();
+    Optional<Field> order =
+        level.orderBy() != null ? fields.apply(level.orderBy()) : isPeriod ? key : caption;
+    return key.isEmpty() || caption.isEmpty() || order.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            new Level.Source(name, key.get(), caption.get(), order.get(), level.period(), ""));
+  }
+
+  /** Outside a calendar, one level that sounds like a period does not make a time hierarchy. */
+  static List<Level.Source> withPeriods(List<Level.Source> levels, boolean isCalendar) {
+    List<Level.Source> dated = new ArrayList<>();
+    for (Level.Source level : levels) {
+      TimeUnit period =
+          Optional.ofNullable(level.period())
+              .or(() -> periodIn(level.name()))
+              .or(() -> periodIn(level.key().column().name()))
+              .orElse(null);
+      dated.add(
+          new Level.Source(
+              level.name(), level.key(), level.caption(), level.order(), period, level.prefix()));
+    }
+    return isCalendar || dated.stream().filter(level -> level.period() != null).count() > 1
+        ? dated
+        : levels;
+  }
+
+  private static Optional<TimeUnit> periodIn(String name) {
+    return Pattern.compile("[^a-z]+")
+        .splitAsStream(Labels.fold(name))
+        .flatMap(word -> Stream.ofNullable(PERIOD_WORDS.get(word)))
+        .findFirst();
+  }
+}

@@ -1,0 +1,126 @@
+package dev.starloom.cube;
+
+import static dev.starloom.engine.Sql.and;
+import static dev.starloom.engine.Sql.or;
+import static dev.starloom.engine.Sql.quote;
+
+import dev.starloom.engine.Query;
+import dev.starloom.engine.Table;
+import dev.starloom.project.ColumnType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The SQL for a dimension's members. Those with a NULL key, which are shown as Unknown, exist only
+ * where a fact leads to them.
+ */
+final class MemberQuery {
+  private final CubeDimension dimension;
+  private final Reading reading;
+
+  MemberQuery(CubeDimension dimension, Reading reading) {
+    this.dimension = dimension;
+    this.reading = reading;
+  }
+
+  /** A level's keys, then each member's caption, sort key and number of children. */
+  Query of(Level level) {
+    List<Field> keys = level.keys();
+    Level.Source source = level.source();
+    Optional<Field> child = level.below().map(below -> below.source().key());
+    List<Field> fields = new ArrayList<>(keys);
+    child.ifPresent(fields::add);
+    List<Field> nullable = List.copyOf(fields);
+    List<String> values = new ArrayList<>();
+    for (Field field : List.of(source.caption(), source.order())) {
+      if (field.equals(source.key())) {
+        values.add("cast(null as int)");
+      } else {
+        fields.add(field);
+        values.add(least("c" + fields.size(), field.type()));
+      }
+    }
+    String childKey = "c" + (keys.size() + 1);
+    values.add(
+        child.isEmpty()
+            ? "0"
+            : "count(distinct %1$s) + max(case when %1$s is null then is_used else 0 end)"
+                .formatted(childKey));
+    return Select.groups(
+        Select.numbered("c", keys.size()), values, rows(fields, keys, nullable) + " as m", "true");
+  }
+
+  /** The combinations of these levels' keys that occur together. */
+  Query together(List<Level> levels) {
+    List<Field> keys = levels.stream().flatMap(level -> level.keys().stream()).toList();
+    return Select.groups(
+        Select.numbered("c", keys.size()), List.of(), rows(keys, keys, keys) + " as m", "true");
+  }
+
+  private String least(String column, ColumnType type) {
+    if (type.equals(ColumnType.BOOLEAN)) {
+      return "bool_and(" + column + ")";
+    }
+    return "min("
+        + (type.equals(ColumnType.TEXT) ? reading.dialect().inCodePointOrder(column) : column)
+        + ")";
+  }
+
+  /** The dimension's rows that have every key, and those that facts use and that lack one. */
+  private Query rows(List<Field> fields, List<Field> keys, List<Field> nullable) {
+    List<Query> sources = new ArrayList<>();
+    dimension
+        .table()
+        .ifPresent(
+            table -> {
+              StarJoin join = new StarJoin(Table.model(table));
+              List<String> columns =
+                  Select.both(Select.as("c", join.columns(fields)), List.of("0 as is_used"));
+              String where =
+                  and(keys.stream().map(key -> join.column(key) + " is not null").toList());
+              sources.add(Select.rows(columns, join.from(), where));
+            });
+    for (Star star : dimension.stars()) {
+      List<Hop> entry = dimension.entryFrom(star);
+      List<Field> seen = fields.stream().map(field -> field.behind(entry)).toList();
+      RowSource source = reading.sourceFor(star, seen, List.of());
+      List<String> columns =
+          Select.both(Select.as("c", source.columns(seen)), List.of("1 as is_used"));
+      if (entry.isEmpty()) {
+        sources.add(Select.rows(columns, source.from(), "true"));
+      } else if (source instanceof StarJoin) {
+        sources.add(usedIncomplete(star, fields, nullable));
+      } else {
+        sources.add(
+            Select.rows(
+                columns,
+                source.from(),
+                anyMissing(source, nullable.stream().map(key -> key.behind(entry)).toList())));
+      }
+    }
+    return Select.unionAll(sources);
+  }
+
+  /** Starts from the few incomplete rows, so that the engine need not join every fact. */
+  private Query usedIncomplete(Star star, List<Field> fields, List<Field> nullable) {
+    List<Hop> entry = dimension.entryFrom(star);
+    Hop first = entry.get(0);
+    List<Hop> rest = entry.subList(1, entry.size());
+    StarJoin join = new StarJoin(Table.model(first.table()));
+    List<String> columns = join.columns(fields.stream().map(field -> field.behind(rest)).toList());
+    String where =
+        "%s and %s in (select %s from %s)"
+            .formatted(
+                anyMissing(join, nullable.stream().map(field -> field.behind(rest)).toList()),
+                quote("f", first.surrogateKey()),
+                quote(first.foreignKey()),
+                star.table());
+    return Select.rows(
+        Select.both(Select.as("c", columns), List.of("1 as is_used")), join.from(), where);
+  }
+
+  private static String anyMissing(RowSource source, List<Field> fields) {
+    return or(fields.stream().map(field -> source.column(field) + " is null").toList());
+  }
+}

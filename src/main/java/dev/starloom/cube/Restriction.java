@@ -1,0 +1,214 @@
+package dev.starloom.cube;
+
+import static dev.starloom.engine.Sql.and;
+import static dev.starloom.engine.Sql.literal;
+import static dev.starloom.engine.Sql.or;
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The facts that lie under any of some tuples: a subselect, a set in WHERE, or the set that
+ * Aggregate is given. The tuples hold stored members only.
+ */
+public final class Restriction {
+  /** Lets no fact through. */
+  public static final Restriction NOTHING = new Restriction(List.of(), Set.of());
+
+  /** Beyond this, one membership test is cheaper to plan than a chain of ORs. */
+  private static final int LONGEST_CHAIN = 20;
+
+  private final List<Hierarchy> hierarchies;
+  private final Set<Tuple> tuples;
+  private final int hash;
+  private final Map<List<Level>, List<Tuple>> byLevels = new LinkedHashMap<>();
+  private final Set<Member> chosen = new HashSet<>();
+  private final Set<Member> ancestors = new HashSet<>();
+  private final Map<Hierarchy, List<Restriction>> projections = new HashMap<>();
+
+  private Restriction(List<Hierarchy> hierarchies, Set<Tuple> tuples) {
+    this.hierarchies = hierarchies;
+    this.tuples = tuples;
+    this.hash = tuples.hashCode();
+    for (Tuple tuple : tuples) {
+      byLevels.computeIfAbsent(tuple.levels(), unused -> new ArrayList<>()).add(tuple);
+      for (Member member : tuple.members()) {
+        chosen.add(member);
+        for (Member above = member.parent(); above != null; above = above.parent()) {
+          ancestors.add(above);
+        }
+      }
+    }
+  }
+
+  /** Restrictions that all hold; a hierarchy that is crossed with the rest gets one of its own. */
+  public static List<Restriction> of(Collection<Tuple> given) {
+    if (given.isEmpty()) {
+      return List.of(NOTHING);
+    }
+    Set<Tuple> rest = new LinkedHashSet<>(given);
+    List<Hierarchy> all = rest.iterator().next().hierarchies();
+    List<Hierarchy> tied = new ArrayList<>();
+    List<Restriction> found = new ArrayList<>();
+    for (Hierarchy hierarchy : all) {
+      Set<Tuple> own = project(rest, member -> member.hierarchy().equals(hierarchy));
+      Set<Tuple> others = project(rest, member -> !member.hierarchy().equals(hierarchy));
+      if ((long) own.size() * others.size() == rest.size()) {
+        found.add(new Restriction(List.of(hierarchy), own));
+        rest = others;
+      } else {
+        tied.add(hierarchy);
+      }
+    }
+    if (!tied.isEmpty()) {
+      found.add(new Restriction(List.copyOf(tied), rest));
+    }
+    return List.copyOf(found);
+  }
+
+  private static Set<Tuple> project(Set<Tuple> tuples, Predicate<Member> kept) {
+    Set<Tuple> projected = new LinkedHashSet<>();
+    tuples.forEach(tuple -> projected.add(tuple.keep(kept)));
+    return projected;
+  }
+
+  public List<Hierarchy> hierarchies() {
+    return hierarchies;
+  }
+
+  public Set<Tuple> tuples() {
+    return tuples;
+  }
+
+  /** Whether no fact lies under two of the tuples. */
+  public boolean isDisjoint() {
+    return byLevels.size() == 1
+        || (hierarchies.size() == 1 && Collections.disjoint(chosen, ancestors));
+  }
+
+  /** Whether a member of one of its hierarchies is chosen, or above or below one that is. */
+  public boolean touches(Member member) {
+    for (Member above = member; above != null; above = above.parent()) {
+      if (chosen.contains(above)) {
+        return true;
+      }
+    }
+    return ancestors.contains(member);
+  }
+
+  /** What is left of it when one hierarchy is set free. */
+  public List<Restriction> without(Hierarchy hierarchy) {
+    if (!hierarchies.contains(hierarchy)) {
+      return List.of(this);
+    }
+    return projections.computeIfAbsent(
+        hierarchy, unused -> of(project(tuples, member -> !member.hierarchy().equals(hierarchy))));
+  }
+
+  Stream<Field> fieldsIn(Star star) {
+    return byLevels.keySet().stream()
+        .flatMap(List::stream)
+        .filter(level -> level.depth() > 0 && level.cuts(star))
+        .flatMap(level -> level.keysIn(star).stream());
+  }
+
+  /** As SQL. A fact that lacks a dimension lies under that dimension's All members only. */
+  String condition(Star star, Function<Field, String> columnOf) {
+    List<String> alternatives = new ArrayList<>();
+    byLevels.forEach(
+        (levels, group) -> {
+          if (levels.stream().allMatch(level -> level.cuts(star))) {
+            List<String> columns =
+                levels.stream()
+                    .filter(level -> level.depth() > 0)
+                    .flatMap(level -> level.keysIn(star).stream())
+                    .map(columnOf)
+                    .toList();
+            alternatives.addAll(matches(columns, group));
+          }
+        });
+    return or(alternatives);
+  }
+
+  /** One test for each pattern of NULL keys, since IN never matches those. */
+  private static List<String> matches(List<String> columns, List<Tuple> group) {
+    Map<List<Boolean>, List<List<String>>> byNulls = new LinkedHashMap<>();
+    for (Tuple tuple : group) {
+      List<@Nullable Object> keys = new ArrayList<>();
+      tuple.members().forEach(member -> keys.addAll(member.keys()));
+      byNulls
+          .computeIfAbsent(keys.stream().map(Objects::isNull).toList(), unused -> new ArrayList<>())
+          .add(keys.stream().filter(Objects::nonNull).map(Restriction::keyLiteral).toList());
+    }
+    List<String> tests = new ArrayList<>();
+    byNulls.forEach(
+        (nulls, rows) -> {
+          List<String> terms = new ArrayList<>();
+          List<String> known = new ArrayList<>();
+          for (int i = 0; i < columns.size(); i++) {
+            if (nulls.get(i)) {
+              terms.add(columns.get(i) + " is null");
+            } else {
+              known.add(columns.get(i));
+            }
+          }
+          if (!known.isEmpty()) {
+            terms.add(among(known, rows));
+          }
+          tests.add(and(terms));
+        });
+    return tests;
+  }
+
+  private static String keyLiteral(@Nullable Object key) {
+    return key instanceof Double ? "cast('" + key + "' as double precision)" : literal(key);
+  }
+
+  private static String among(List<String> columns, List<List<String>> rows) {
+    if (columns.size() == 1) {
+      return columns.get(0)
+          + rows.stream().map(row -> row.get(0)).collect(joining(", ", " in (", ")"));
+    }
+    if (rows.size() <= LONGEST_CHAIN) {
+      return or(
+          rows.stream()
+              .map(
+                  row ->
+                      and(
+                          IntStream.range(0, row.size())
+                              .mapToObj(i -> columns.get(i) + " = " + row.get(i))
+                              .toList()))
+              .toList());
+    }
+    return "(%s) in (select * from (values %s) as v)"
+        .formatted(
+            String.join(", ", columns),
+            rows.stream().map(row -> "(" + String.join(", ", row) + ")").collect(joining(", ")));
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return this == other
+        || (other instanceof Restriction that && hash == that.hash && tuples.equals(that.tuples));
+  }
+
+  @Override
+  public int hashCode() {
+    return hash;
+  }
+}

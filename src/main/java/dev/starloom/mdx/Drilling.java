@@ -1,0 +1,178 @@
+package dev.starloom.mdx;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.cube.Hierarchy;
+import dev.starloom.cube.Level;
+import dev.starloom.cube.Limits;
+import dev.starloom.cube.Member;
+import dev.starloom.cube.Tuple;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The functions with which Excel expands and collapses members. */
+final class Drilling {
+  private static final String CALCULATED = "INCLUDE_CALC_MEMBERS";
+
+  private final Arguments a;
+  private final TupleSet set;
+  private final boolean withCalculated;
+  private final Map<List<Level>, Map<Tuple, List<Member>>> occupied = new HashMap<>();
+  private final List<Tuple> result = new ArrayList<>();
+  private long childrenSeen;
+
+  private Drilling(Arguments a, boolean withCalculated) {
+    this.a = a;
+    this.set = a.set(0);
+    this.withCalculated = withCalculated;
+  }
+
+  static void addTo(Functions all) {
+    all.add("DrilldownLevel", 1, 4, a -> new Drilling(a, !a.flag(3, CALCULATED).isEmpty()).level());
+    all.add("DrilldownMember", 2, 5, a -> new Drilling(a, hasFlag(a, CALCULATED)).members());
+    all.add("DrillupLevel", 1, 2, Drilling::upLevel);
+    all.add("DrillupMember", 2, 2, Drilling::upMember);
+  }
+
+  private static boolean hasFlag(Arguments a, String word) {
+    return IntStream.range(2, a.count())
+        .anyMatch(i -> (i > 2 || a.isFlag(i)) && a.flag(i, "RECURSIVE", CALCULATED).equals(word));
+  }
+
+  private TupleSet level() {
+    Level named = a.has(1) ? a.level(1) : null;
+    int index = named != null ? set.hierarchies().indexOf(named.hierarchy()) : a.integer(2, 0);
+    if (set.size() == 0) {
+      return set;
+    }
+    if (index < 0 || index >= set.hierarchies().size()) {
+      throw a.position().wrong("The set has no such hierarchy to drill into.");
+    }
+    int depth = named != null ? named.depth() : lowestDepth(set, index);
+    for (int i = 0; i < set.size(); i++) {
+      Tuple tuple = set.tuples().get(i);
+      result.add(tuple);
+      if (tuple.get(index).depth() == depth && !isExpanded(i, index)) {
+        result.addAll(children(tuple, index));
+      }
+    }
+    return finish();
+  }
+
+  private static int lowestDepth(TupleSet set, int index) {
+    return set.tuples().stream().mapToInt(tuple -> tuple.get(index).depth()).max().orElse(0);
+  }
+
+  private boolean isExpanded(int position, int index) {
+    if (position + 1 == set.size()) {
+      return false;
+    }
+    Tuple tuple = set.tuples().get(position);
+    Tuple next = set.tuples().get(position + 1);
+    Member parent = next.get(index).parent();
+    return parent != null && next.replace(index, parent).equals(tuple);
+  }
+
+  /**
+   * A tuple that holds one of the targets is followed by its children along the hierarchy named.
+   */
+  private TupleSet members() {
+    TupleSet targets = a.set(1);
+    if (targets.size() == 0 || set.size() == 0) {
+      return set;
+    }
+    Hierarchy along =
+        a.has(2) && !a.isFlag(2)
+            ? a.hierarchy(2)
+            : targets.hierarchies().get(targets.hierarchies().size() - 1);
+    int index = set.hierarchies().indexOf(along);
+    if (index < 0 || !set.hierarchies().containsAll(targets.hierarchies())) {
+      throw a.position().wrong("The set has only " + set.hierarchies() + " to drill into.");
+    }
+    boolean isRecursive = hasFlag(a, "RECURSIVE");
+    for (int i = 0; i < set.size(); i++) {
+      if (isExpanded(i, index)) {
+        result.add(set.tuples().get(i));
+      } else {
+        expand(set.tuples().get(i), index, targets, isRecursive);
+      }
+    }
+    return finish();
+  }
+
+  private void expand(Tuple tuple, int index, TupleSet targets, boolean isRecursive) {
+    result.add(tuple);
+    if (targets.contains(
+        Tuple.of(
+            targets.hierarchies().stream()
+                .map(each -> requireNonNull(tuple.find(each)))
+                .toList()))) {
+      for (Tuple child : children(tuple, index)) {
+        if (isRecursive) {
+          expand(child, index, targets, true);
+        } else {
+          result.add(child);
+        }
+      }
+    }
+  }
+
+  private List<Tuple> children(Tuple tuple, int index) {
+    a.evaluator().checkTime();
+    Limits.check(result.size(), "tuples in a set");
+    Member parent = tuple.get(index);
+    List<Member> children = a.members().childrenOf(parent);
+    List<Member> calculated =
+        withCalculated && !children.isEmpty()
+            ? a.scope().calculatedBeside(children.get(0))
+            : List.of();
+    Occupancy occupancy = a.call().occupancy;
+    childrenSeen += children.size();
+    if (occupancy != null
+        && childrenSeen > Occupancy.WORTHWHILE
+        && !children.isEmpty()
+        && Occupancy.isPlain(tuple)) {
+      children =
+          occupied
+              .computeIfAbsent(
+                  tuple.levels(), unused -> occupancy.childrenWithFacts(tuple, index, a.context()))
+              .getOrDefault(Occupancy.keyOf(tuple), List.of());
+    }
+    return a
+        .shown(parent.hierarchy(), Stream.concat(children.stream(), calculated.stream()).toList())
+        .tuples()
+        .stream()
+        .map(child -> tuple.replace(index, child.get(0)))
+        .toList();
+  }
+
+  private TupleSet finish() {
+    return SetAlgebra.coexisting(a, set.with(result));
+  }
+
+  private static TupleSet upLevel(Arguments a) {
+    TupleSet set = a.set(0);
+    Level named = a.has(1) ? a.level(1) : null;
+    int index = named == null ? 0 : set.hierarchies().indexOf(named.hierarchy());
+    if (set.size() == 0 || index < 0) {
+      return set;
+    }
+    int depth = named != null ? named.depth() : lowestDepth(set, index) - 1;
+    return set.keep(tuple -> tuple.get(index).depth() <= depth);
+  }
+
+  private static TupleSet upMember(Arguments a) {
+    TupleSet targets = a.set(1);
+    return a.set(0)
+        .keep(
+            tuple ->
+                tuple.all(
+                    member ->
+                        IntStream.range(0, member.depth())
+                            .noneMatch(depth -> targets.contains(Tuple.of(member.at(depth))))));
+  }
+}

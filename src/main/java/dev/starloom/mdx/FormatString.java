@@ -1,0 +1,209 @@
+package dev.starloom.mdx;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.starloom.cube.Labels;
+import dev.starloom.cube.Numbers;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.text.DecimalFormat;
+import java.text.DecimalFormatSymbols;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Applies the Visual Basic format strings that MDX uses, the same way in every locale. */
+public final class FormatString {
+  private static final Map<String, String> NAMED =
+      Map.of(
+          "standard", "#,##0.00",
+          "currency", "$#,##0.00;($#,##0.00)",
+          "fixed", "0.00",
+          "percent", "0.00%",
+          "scientific", "0.00E+00",
+          "yes/no", "\"Yes\";\"Yes\";\"No\"",
+          "true/false", "\"True\";\"True\";\"False\"",
+          "on/off", "\"On\";\"On\";\"Off\"",
+          "short date", "yyyy-mm-dd",
+          "long date", "dddd, d mmmm yyyy");
+
+  private static final String LITERAL =
+      "\"([^\"]*)\"?|\\\\(.)|\\[\\$([^\\]-]*)[^\\]]*\\]|\\[[^\\]]*\\]|[_*].";
+  private static final Pattern NUMBER_PIECE =
+      Pattern.compile(LITERAL + "|([eE][-+]0+|.)", Pattern.DOTALL);
+  private static final Pattern DATE_PIECE =
+      Pattern.compile("(?is)" + LITERAL + "|(y+|m+|d+|h+|n+|s+|q|am/pm|.)");
+
+  /** A run of literal text, or one symbol. */
+  private record Piece(String text, boolean isSymbol) {
+    boolean is(String symbols) {
+      return isSymbol && text.length() == 1 && symbols.contains(text);
+    }
+  }
+
+  private FormatString() {}
+
+  /** A value's text. Sections are for positive numbers, negative ones, zero and empty. */
+  public static String apply(@Nullable String format, @Nullable Object value) {
+    String name = format == null ? "" : Labels.fold(format);
+    if (format == null || name.isEmpty() || name.startsWith("general")) {
+      return Values.text(value);
+    }
+    String pattern = NAMED.getOrDefault(name, format);
+    if (value instanceof LocalDate || value instanceof LocalDateTime) {
+      return date(
+          sections(DATE_PIECE, pattern).get(0),
+          value instanceof LocalDate day ? day.atStartOfDay() : (LocalDateTime) value);
+    }
+    List<List<Piece>> sections = sections(NUMBER_PIECE, pattern);
+    if (value == null) {
+      return sections.size() > 3
+          ? sections.get(3).stream().map(Piece::text).collect(joining())
+          : "";
+    }
+    if (!(value instanceof Number number) || !Double.isFinite(number.doubleValue())) {
+      return Values.text(value);
+    }
+    BigDecimal exact = Numbers.exact(number);
+    int own = exact.signum() < 0 ? 1 : exact.signum() == 0 ? 2 : 0;
+    boolean hasOwn = own < sections.size() && !sections.get(own).isEmpty();
+    String text = number(sections.get(hasOwn ? own : 0), exact.abs());
+    return own == 1 && !hasOwn && !text.equals(number(sections.get(0), BigDecimal.ZERO))
+        ? "-" + text
+        : text;
+  }
+
+  private static List<List<Piece>> sections(Pattern pieces, String pattern) {
+    List<List<Piece>> sections = new ArrayList<>(List.of(new ArrayList<>()));
+    Matcher matcher = pieces.matcher(pattern);
+    while (matcher.find()) {
+      String symbol = matcher.group(4);
+      if (";".equals(symbol)) {
+        sections.add(new ArrayList<>());
+      } else {
+        String text =
+            IntStream.rangeClosed(1, 4)
+                .mapToObj(matcher::group)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse("");
+        sections.get(sections.size() - 1).add(new Piece(text, symbol != null));
+      }
+    }
+    return sections;
+  }
+
+  private static String number(List<Piece> pieces, BigDecimal number) {
+    int[] places = IntStream.range(0, pieces.size()).filter(i -> pieces.get(i).is("#0.")).toArray();
+    if (places.length == 0) {
+      return textOf(pieces);
+    }
+    int start = places[0];
+    int end = places[places.length - 1] + 1;
+    for (int i = start; i < end; i++) {
+      if (pieces.get(i).isSymbol() && pieces.get(i).text().length() > 1) {
+        end = i;
+      }
+    }
+    List<Piece> body = pieces.subList(start, end);
+    BigDecimal scaled =
+        number.movePointRight(2 * (int) pieces.stream().filter(piece -> piece.is("%")).count());
+    while (end < pieces.size() && pieces.get(end).is(",")) {
+      scaled = scaled.movePointLeft(3);
+      end++;
+    }
+    String mask =
+        body.stream().filter(piece -> piece.is("#0.,")).map(Piece::text).collect(joining());
+    while (mask.contains(",.")) {
+      scaled = scaled.movePointLeft(3);
+      mask = mask.replaceFirst(",\\.", ".");
+    }
+    String exponent =
+        end < pieces.size() && pieces.get(end).isSymbol() && pieces.get(end).text().length() > 1
+            ? pieces.get(end++).text()
+            : "";
+    String digits = digits(mask, exponent, scaled);
+    return textOf(pieces.subList(0, start))
+        + withLiterals(body, digits)
+        + textOf(pieces.subList(end, pieces.size()));
+  }
+
+  private static String digits(String mask, String exponent, BigDecimal number) {
+    int point = mask.contains(".") ? mask.indexOf('.') : mask.length();
+    String whole = mask.substring(0, point);
+    String fraction = mask.substring(point).replaceAll("[.,]", "");
+    DecimalFormat format =
+        new DecimalFormat(
+            exponent.isEmpty() ? "#,##0" : "0E" + exponent.substring(2),
+            DecimalFormatSymbols.getInstance(Locale.ROOT));
+    format.setRoundingMode(RoundingMode.HALF_UP);
+    format.setGroupingUsed(whole.contains(",") && exponent.isEmpty());
+    if (exponent.isEmpty()) {
+      format.setMinimumIntegerDigits(whole.replace(",", "").replaceFirst("^#*", "").length());
+    }
+    format.setMaximumFractionDigits(fraction.length());
+    format.setMinimumFractionDigits(fraction.lastIndexOf('0') + 1);
+    String text = format.format(number);
+    return exponent.contains("+") ? text.replaceFirst("E(?=\\d)", "E+") : text;
+  }
+
+  /** Puts text that stands between digits, as in {@code 000-0000}, back in its place. */
+  private static String withLiterals(List<Piece> body, String digits) {
+    if (body.stream().anyMatch(piece -> piece.is(".,"))) {
+      return digits;
+    }
+    StringBuilder text = new StringBuilder(digits);
+    int at = digits.length();
+    for (int i = body.size() - 1; i >= 0; i--) {
+      if (body.get(i).is("#0")) {
+        at = Math.max(0, at - 1);
+      } else {
+        text.insert(at, body.get(i).text());
+      }
+    }
+    return text.toString();
+  }
+
+  private static String textOf(List<Piece> pieces) {
+    return pieces.stream().map(Piece::text).collect(joining());
+  }
+
+  /** An m after an hour is the minute. */
+  private static String date(List<Piece> pieces, LocalDateTime time) {
+    boolean hasMeridiem =
+        pieces.stream()
+            .anyMatch(piece -> piece.isSymbol() && piece.text().equalsIgnoreCase("am/pm"));
+    StringBuilder text = new StringBuilder();
+    boolean followsHour = false;
+    for (Piece piece : pieces) {
+      String symbol = piece.isSymbol() ? Labels.fold(piece.text()) : " ";
+      int width = Math.min(symbol.length(), 2);
+      String pattern =
+          switch (symbol.charAt(0)) {
+            case 'y' -> symbol.length() > 2 ? "yyyy" : "yy";
+            case 'm' -> followsHour ? "m".repeat(width) : "M".repeat(Math.min(symbol.length(), 4));
+            case 'd' -> symbol.length() > 2 ? "E".repeat(Math.min(symbol.length(), 4)) : symbol;
+            case 'h' -> (hasMeridiem ? "h" : "H").repeat(width);
+            case 'n' -> "m".repeat(width);
+            case 's' -> "s".repeat(width);
+            case 'q' -> "Q";
+            default -> symbol.equals("am/pm") ? "a" : "";
+          };
+      text.append(
+          pattern.isEmpty()
+              ? piece.text()
+              : DateTimeFormatter.ofPattern(pattern, Locale.ENGLISH).format(time));
+      followsHour = pattern.isEmpty() ? followsHour : symbol.charAt(0) == 'h';
+    }
+    return text.toString();
+  }
+}

@@ -1,0 +1,102 @@
+package dev.starloom.mdx;
+
+import dev.starloom.cube.CubeModel;
+import dev.starloom.cube.FactRows;
+import dev.starloom.cube.Hierarchy;
+import dev.starloom.cube.Labels;
+import dev.starloom.cube.Level;
+import dev.starloom.cube.Measure;
+import dev.starloom.cube.Member;
+import dev.starloom.cube.Reading;
+import dev.starloom.cube.Star;
+import dev.starloom.project.Nearest;
+import dev.starloom.project.Project;
+import java.util.List;
+
+/** Answers MDX statements. */
+public final class Mdx {
+  private Mdx() {}
+
+  /** Answers a SELECT, DRILLTHROUGH or REFRESH CUBE. */
+  public static Answer answer(Reading reading, String mdx) {
+    MdxStatement statement = StatementParser.parse(mdx);
+    if (statement instanceof MdxStatement.Select select) {
+      return new Selection(evaluator(reading, select.cube()), select).answer();
+    }
+    if (statement instanceof MdxStatement.Drillthrough drill) {
+      return drillThrough(reading, drill);
+    }
+    cube(reading, ((MdxStatement.Refresh) statement).cube());
+    return new Answer.Nothing();
+  }
+
+  /** Checks what a project's formulas alone can tell: their syntax, functions and measures. */
+  public static void check(Project project, List<CubeModel> cubes) {
+    FormulaCheck.run(project, cubes);
+  }
+
+  private static Evaluator evaluator(Reading reading, Token cubeName) {
+    return new Evaluator(new Scope(cube(reading, cubeName), reading), reading);
+  }
+
+  private static CubeModel cube(Reading reading, Token name) {
+    List<CubeModel> cubes = reading.edition().cubes();
+    if (name.text().isEmpty() && cubes.size() == 1) {
+      return cubes.get(0);
+    }
+    return Labels.find(cubes, CubeModel::name, name.text())
+        .orElseThrow(
+            () ->
+                name.position()
+                    .error(
+                        "MDX_UNKNOWN_NAME",
+                        "There is no cube \""
+                            + name.text()
+                            + "\". "
+                            + Nearest.hint(
+                                name.text(), cubes.stream().map(CubeModel::name).toList())));
+  }
+
+  private static Answer drillThrough(Reading reading, MdxStatement.Drillthrough drill) {
+    Evaluator evaluator = evaluator(reading, drill.cell().cube());
+    Context cell = new Selection(evaluator, drill.cell()).onlyCell(drill.position());
+    Measure measure = cell.measure().stored();
+    if (measure == null || !cell.at().all(Member::isStored)) {
+      throw drill
+          .position()
+          .wrong(
+              "A calculated cell has no rows of its own. Drill through a measure that it is made"
+                  + " from.");
+    }
+    List<FactRows.Output> outputs =
+        drill.outputs().isEmpty()
+            ? FactRows.usualOutputs(evaluator.scope().cube(), measure.star())
+            : drill.outputs().stream()
+                .map(syntax -> output(evaluator.scope(), syntax, measure.star()))
+                .toList();
+    return new Answer.Rows(
+        outputs.stream().map(FactRows.Output::name).toList(),
+        FactRows.read(
+            reading, measure, evaluator.subcube().allIn(cell), outputs, drill.mostRows()));
+  }
+
+  private static FactRows.Output output(Scope scope, Syntax syntax, Star star) {
+    Object named = syntax instanceof Syntax.Name name ? scope.names().resolve(name) : null;
+    Level level =
+        named instanceof Hierarchy hierarchy
+            ? hierarchy.lowest()
+            : named instanceof Level own ? own : null;
+    if (level != null && level.depth() > 0 && level.cuts(star)) {
+      return FactRows.Output.of(level, star);
+    }
+    if (named instanceof Computed member) {
+      Measure measure = member.stored();
+      if (measure != null && measure.star().equals(star) && measure.field().isPresent()) {
+        return new FactRows.Output(member.uniqueName(), measure.field().get());
+      }
+    }
+    throw syntax
+        .position()
+        .wrong("RETURN takes levels, and measures that read a column, of " + star.fact() + ".");
+  }
+}

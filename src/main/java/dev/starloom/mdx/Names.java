@@ -1,0 +1,193 @@
+package dev.starloom.mdx;
+
+import dev.starloom.cube.CubeDimension;
+import dev.starloom.cube.CubeModel;
+import dev.starloom.cube.Hierarchy;
+import dev.starloom.cube.Labels;
+import dev.starloom.cube.Level;
+import dev.starloom.cube.Member;
+import dev.starloom.cube.Members;
+import dev.starloom.mdx.Syntax.Step;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Nearest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Resolves dotted names. A name that fits several members, as a month's does without its year,
+ * stands for the set of them all.
+ */
+final class Names {
+  private static final int MOST_COMPARED = 5_000;
+
+  private final Scope scope;
+
+  Names(Scope scope) {
+    this.scope = scope;
+  }
+
+  /** A dimension, hierarchy, level or member, or a set of members. */
+  Object resolve(Syntax.Name name) {
+    List<Step> steps = name.steps();
+    Object found = first(steps.get(0)).orElseThrow(() -> unknown(name, 0, null));
+    for (int i = 1; i < steps.size(); i++) {
+      int index = i;
+      Object owner = found;
+      found = next(owner, steps.get(i)).orElseThrow(() -> unknown(name, index, owner));
+    }
+    return found;
+  }
+
+  private Optional<Object> first(Step step) {
+    CubeModel cube = scope.cube();
+    String text = step.text();
+    return Labels.find(cube.dimensions(), CubeDimension::name, text)
+        .map(Object.class::cast)
+        .or(() -> Optional.ofNullable(scope.find(cube.measuresHierarchy(), text)))
+        .or(
+            () ->
+                Labels.find(
+                    cube.hierarchies(), each -> each.dimension().name() + "." + each.name(), text))
+        .or(
+            () -> {
+              List<Hierarchy> named =
+                  cube.hierarchies().stream()
+                      .filter(each -> each.name().equalsIgnoreCase(text))
+                      .toList();
+              return named.size() == 1 ? Optional.of(named.get(0)) : Optional.empty();
+            });
+  }
+
+  private Optional<Object> next(Object owner, Step step) {
+    if (owner instanceof CubeDimension dimension) {
+      Optional<Object> found =
+          dimension.isMeasures()
+              ? Optional.empty()
+              : Labels.find(dimension.hierarchies(), Hierarchy::name, step.text())
+                  .map(Object.class::cast);
+      for (Hierarchy hierarchy : dimension.hierarchies()) {
+        if (hierarchy.origin() != Hierarchy.Origin.ATTRIBUTE
+            || hierarchy.equals(dimension.hierarchies().get(0))) {
+          found = found.or(() -> inHierarchy(hierarchy, step));
+        }
+      }
+      return found;
+    }
+    if (owner instanceof Hierarchy hierarchy) {
+      return inHierarchy(hierarchy, step);
+    }
+    if (owner instanceof Level level) {
+      return level.depth() == 0
+          ? inHierarchy(level.hierarchy(), step)
+          : oneOrSet(inLevel(level, step));
+    }
+    List<Member> parents =
+        owner instanceof TupleSet set
+            ? set.tuples().stream().map(tuple -> tuple.get(0)).toList()
+            : List.of((Member) owner);
+    return oneOrSet(parents.stream().flatMap(parent -> below(parent, step).stream()).toList());
+  }
+
+  private Optional<Object> inHierarchy(Hierarchy hierarchy, Step step) {
+    String text =
+        step.keys().size() == 1 && hierarchy.isMeasures() ? step.keys().get(0) : step.text();
+    Optional<Object> found =
+        Optional.<Object>ofNullable(scope.find(hierarchy, text))
+            .or(() -> Labels.find(hierarchy.levels(), Level::name, text));
+    if (hierarchy.isMeasures()) {
+      return found;
+    }
+    if (text.equalsIgnoreCase("All")) {
+      return Optional.of(hierarchy.all());
+    }
+    for (Level level : hierarchy.levels().subList(1, hierarchy.levels().size())) {
+      found = found.or(() -> oneOrSet(inLevel(level, step)));
+    }
+    return found;
+  }
+
+  private List<Member> inLevel(Level level, Step step) {
+    Members members = scope.members();
+    List<String> keys = step.keys();
+    if (keys.isEmpty()) {
+      List<Member> named = members.named(level, step.text());
+      return named.isEmpty() ? inLevel(level, new Step("", List.of(step.text()), false)) : named;
+    }
+    if (keys.size() > level.depth()) {
+      return List.of();
+    }
+    List<Member> found = members.of(level.hierarchy().levels().get(level.depth() - keys.size()));
+    for (String key : keys) {
+      found = found.stream().flatMap(parent -> members.child(parent, key).stream()).toList();
+    }
+    return found;
+  }
+
+  private List<Member> below(Member parent, Step step) {
+    Computed calculated = scope.find(parent.hierarchy(), step.text());
+    if (calculated != null && parent.equals(calculated.parent())) {
+      return List.of(calculated);
+    }
+    Level level = parent.level().below().orElse(null);
+    if (level == null || !parent.isStored()) {
+      return List.of();
+    }
+    List<Member> found =
+        step.keys().size() == 1
+            ? scope.members().child(parent, step.keys().get(0)).stream().toList()
+            : inLevel(level, step).stream().filter(member -> member.isWithin(parent)).toList();
+    return found.isEmpty() && step.keys().isEmpty()
+        ? scope.members().child(parent, step.text()).stream().toList()
+        : found;
+  }
+
+  private static Optional<Object> oneOrSet(List<Member> members) {
+    return members.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            members.size() == 1
+                ? members.get(0)
+                : TupleSet.of(members.get(0).hierarchy(), members));
+  }
+
+  private Failure unknown(Syntax.Name name, int index, @Nullable Object owner) {
+    Step step = name.steps().get(index);
+    String place =
+        owner == null
+            ? "Cube " + scope.cube().name()
+            : new Syntax.Name(name.steps().subList(0, index), name.position()).toString();
+    String typed = step.keys().isEmpty() ? step.text() : step.keys().get(step.keys().size() - 1);
+    return name.position()
+        .error(
+            "MDX_UNKNOWN_NAME",
+            place + " has no " + step + ". " + Nearest.hint(typed, choices(owner)));
+  }
+
+  private List<String> choices(@Nullable Object owner) {
+    List<String> choices = new ArrayList<>();
+    List<? extends Member> members = List.of();
+    if (owner == null) {
+      scope.cube().dimensions().forEach(dimension -> choices.add(dimension.name()));
+      choices.addAll(scope.sets().keySet());
+    } else if (owner instanceof CubeDimension dimension) {
+      dimension.hierarchies().stream()
+          .filter(each -> !each.isMeasures())
+          .forEach(each -> choices.add(each.name()));
+      members = scope.computedIn(dimension.hierarchies().get(0));
+    } else if (owner instanceof Hierarchy hierarchy) {
+      hierarchy.levels().forEach(level -> choices.add(level.name()));
+      members =
+          hierarchy.isMeasures()
+              ? scope.computedIn(hierarchy)
+              : scope.members().childrenOf(hierarchy.all());
+    } else if (owner instanceof Level level) {
+      members = scope.membersOf(level);
+    } else if (owner instanceof Member parent) {
+      members = scope.members().childrenOf(parent);
+    }
+    members.stream().limit(MOST_COMPARED).forEach(member -> choices.add(member.caption()));
+    return choices;
+  }
+}

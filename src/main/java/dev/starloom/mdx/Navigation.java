@@ -1,0 +1,210 @@
+package dev.starloom.mdx;
+
+import dev.starloom.cube.Hierarchy;
+import dev.starloom.cube.Level;
+import dev.starloom.cube.Member;
+import dev.starloom.cube.Tuple;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Functions that go from one member to another. */
+final class Navigation {
+  private Navigation() {}
+
+  static void addTo(Functions all) {
+    all.add(".CurrentMember", 1, 1, a -> a.current(a.hierarchy(0)));
+    all.add(
+        ".DefaultMember",
+        1,
+        1,
+        a -> a.hierarchy(0).isMeasures() ? a.scope().defaultMeasure() : a.hierarchy(0).all());
+    all.add(".Parent", 1, 1, a -> parent(a.member(0)));
+    all.add(".FirstChild", 1, 1, a -> first(a.members().childrenOf(a.member(0)), a.member(0)));
+    all.add(".LastChild", 1, 1, a -> last(a.members().childrenOf(a.member(0)), a.member(0)));
+    all.add(".FirstSibling", 1, 1, a -> first(siblings(a, a.member(0)), a.member(0)));
+    all.add(".LastSibling", 1, 1, a -> last(siblings(a, a.member(0)), a.member(0)));
+    all.add(".PrevMember", 1, 1, a -> lead(a, a.member(0), -1));
+    all.add(".NextMember", 1, 1, a -> lead(a, a.member(0), 1));
+    all.add(".Lag", 2, 2, a -> lead(a, a.member(0), -a.integer(1)));
+    all.add(".Lead", 2, 2, a -> lead(a, a.member(0), a.integer(1)));
+    all.add("Ancestor", 2, 2, Navigation::ancestor);
+    all.add("Ancestors", 2, 2, a -> TupleSet.of(Tuple.of(ancestor(a))));
+    all.add("Cousin", 2, 2, Navigation::cousin);
+    all.add(".Item", 2, 2, Navigation::item);
+    all.add(
+        ".Current",
+        1,
+        1,
+        a -> a.set(0).tuples().get(a.evaluator().stepIn(a.set(0), a.position()).index()));
+    all.add(".CurrentOrdinal", 1, 1, a -> a.evaluator().stepIn(a.set(0), a.position()).index() + 1);
+    all.add(
+        "StrToMember",
+        1,
+        2,
+        a ->
+            a.evaluator().requireTuple(parsed(a), a.context(), a.position(0), "one member").get(0));
+    all.add("StrToTuple", 1, 2, a -> a.toTuple(parsed(a), 0));
+    all.add("StrToSet", 1, 2, a -> a.toSet(parsed(a), 0));
+    all.add("StrToValue", 1, 2, a -> a.toScalar(parsed(a), 0));
+  }
+
+  static Member parent(Member member) {
+    Member parent = member.parent();
+    if (parent == null
+        && member.kind() == Member.Kind.FORMULA
+        && !member.hierarchy().isMeasures()) {
+      return member.hierarchy().all();
+    }
+    return parent == null ? member.hierarchy().none() : parent;
+  }
+
+  static List<Member> siblings(Arguments a, Member member) {
+    Member parent = parent(member);
+    return member.isNone()
+        ? List.of()
+        : parent.isNone() ? a.scope().membersOf(member.level()) : a.members().childrenOf(parent);
+  }
+
+  static Member first(List<Member> members, Member relative) {
+    return members.isEmpty() ? relative.hierarchy().none() : members.get(0);
+  }
+
+  static Member last(List<Member> members, Member relative) {
+    return members.isEmpty() ? relative.hierarchy().none() : members.get(lastKnown(members));
+  }
+
+  /** In a time hierarchy, Unknown sorts last but is not the latest period. */
+  static int lastKnown(List<Member> members) {
+    int last = members.size() - 1;
+    return last > 0 && isUndated(members.get(last)) && !isUndated(members.get(0)) ? last - 1 : last;
+  }
+
+  static boolean isUndated(Member member) {
+    return member.level().period() != null && member.at(1).key() == null;
+  }
+
+  /** Where a member stands in all or a run of its level's members, or -1. */
+  static int indexIn(List<Member> members, Member member) {
+    if (member.kind() != Member.Kind.REGULAR || members.isEmpty()) {
+      return members.indexOf(member.base());
+    }
+    return member.position() - members.get(0).position();
+  }
+
+  static Member lead(Arguments a, Member member, int steps) {
+    if (member.isNone() || steps == 0) {
+      return member;
+    }
+    List<Member> members = a.scope().membersOf(member.level());
+    int index = indexIn(members, member);
+    long target = (long) index + steps;
+    return index < 0
+            || target < 0
+            || target >= members.size()
+            || isUndated(member)
+            || isUndated(members.get((int) target))
+        ? member.hierarchy().none()
+        : members.get((int) target);
+  }
+
+  static Member ancestor(Member member, int depth) {
+    Member found = member;
+    while (found.depth() > depth && !found.isNone()) {
+      found = parent(found);
+    }
+    return found.depth() == depth ? found : member.hierarchy().none();
+  }
+
+  private static Member ancestor(Arguments a) {
+    Member member = a.member(0);
+    return ancestor(member, depthOf(a, member, 1, -1));
+  }
+
+  /** The depth that an argument gives as a level, or as a distance from a member. */
+  static int depthOf(Arguments a, Member member, int index, int direction) {
+    Object value = a.value(index);
+    return value instanceof Level || value instanceof Hierarchy
+        ? a.levelOf(member, index).depth()
+        : member.depth() + direction * Math.max(-1, Math.min(1000, a.integer(index)));
+  }
+
+  private static Member cousin(Arguments a) {
+    Member member = a.member(0);
+    Member uncle = a.member(1);
+    if (!member.hierarchy().equals(uncle.hierarchy())) {
+      throw a.position().wrong("Cousin needs two members of one hierarchy.");
+    }
+    return cousin(a, member, uncle);
+  }
+
+  /** The member that stands under the uncle as this one does under its own ancestor. */
+  static Member cousin(Arguments a, Member member, Member uncle) {
+    if (!member.isStored() || !uncle.isStored() || member.depth() < uncle.depth()) {
+      return member.hierarchy().none();
+    }
+    Member found = uncle;
+    for (int depth = uncle.depth() + 1; depth <= member.depth() && !found.isNone(); depth++) {
+      Member own = member.at(depth);
+      found = counterpart(own, siblings(a, own), a.members().childrenOf(found));
+    }
+    return found;
+  }
+
+  /**
+   * Periods match by key where the two parents share keys, so that March finds March even in a year
+   * whose data starts in February. Otherwise they match by position.
+   */
+  private static Member counterpart(Member member, List<Member> siblings, List<Member> candidates) {
+    if (member.level().period() != null) {
+      Set<@Nullable Object> keys = new HashSet<>();
+      siblings.forEach(sibling -> keys.add(sibling.key()));
+      if (candidates.stream().anyMatch(candidate -> keys.contains(candidate.key()))) {
+        return candidates.stream()
+            .filter(candidate -> Objects.equals(candidate.key(), member.key()))
+            .findFirst()
+            .orElse(member.hierarchy().none());
+      }
+    }
+    int index = indexIn(siblings, member);
+    return index < candidates.size() ? candidates.get(index) : member.hierarchy().none();
+  }
+
+  private static @Nullable Object item(Arguments a) {
+    Object value = a.value(0);
+    int index = a.integer(1);
+    if (value instanceof TupleSet set) {
+      return index >= 0 && index < set.size()
+          ? set.tuples().get(index)
+          : set.hierarchies().isEmpty()
+              ? null
+              : Tuple.of(set.hierarchies().stream().map(Hierarchy::none).toList());
+    }
+    if (value == null) {
+      return null;
+    }
+    Tuple tuple = a.toTuple(value, 0);
+    if (index < 0 || index >= tuple.size()) {
+      throw a.position(1).wrong("The tuple has no member " + index + "; they count from 0.");
+    }
+    return tuple.get(index);
+  }
+
+  private static @Nullable Object parsed(Arguments a) {
+    Syntax syntax = ExpressionParser.parse(new Tokens(a.text(0), a.position(0)));
+    if (!a.flag(1, "CONSTRAINED").isEmpty() && !isPlain(syntax)) {
+      throw a.position(0).wrong("CONSTRAINED allows names only, not functions.");
+    }
+    return a.evaluator()
+        .evaluate(a.scope().binder().bind(syntax, a.call().isInFormula), a.context());
+  }
+
+  private static boolean isPlain(Syntax syntax) {
+    return syntax instanceof Syntax.Call call
+        ? List.of("{}", "()").contains(call.function())
+            && call.arguments().stream().allMatch(Navigation::isPlain)
+        : !(syntax instanceof Syntax.Alias);
+  }
+}

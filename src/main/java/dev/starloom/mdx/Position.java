@@ -1,0 +1,45 @@
+package dev.starloom.mdx;
+
+import dev.starloom.project.Failure;
+import dev.starloom.project.Location;
+import dev.starloom.project.Problem;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A place in an MDX text, for errors. */
+record Position(Text text, int offset) {
+  /**
+   * A query or one of a cube's formulas.
+   *
+   * @param location where the project holds it; null for a query
+   */
+  record Text(String mdx, @Nullable Location location) {}
+
+  private static final int SHOWN = 40;
+
+  Failure error(String code, String message) {
+    String mdx = text.mdx();
+    int at = Math.min(offset, mdx.length());
+    int lineStart = mdx.lastIndexOf('\n', at - 1) + 1;
+    long line = mdx.substring(0, at).chars().filter(c -> c == '\n').count() + 1;
+    String near =
+        mdx.substring(at, Math.min(mdx.length(), at + SHOWN)).lines().findFirst().orElse("");
+    String place =
+        "At line "
+            + line
+            + ", column "
+            + (at - lineStart + 1)
+            + (text.location() == null ? "" : " of the formula")
+            + (near.isBlank() ? "" : ", near `" + near.strip() + "`");
+    return new Failure(
+        Failure.Blame.PROJECT, List.of(new Problem(code, text.location(), place + ": " + message)));
+  }
+
+  Failure unsupported(String what) {
+    return error("MDX_UNSUPPORTED", what + " is not supported.");
+  }
+
+  Failure wrong(String message) {
+    return error("MDX_INVALID", message);
+  }
+}

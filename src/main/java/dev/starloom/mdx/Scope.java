@@ -1,0 +1,226 @@
+package dev.starloom.mdx;
+
+import dev.starloom.cube.CubeModel;
+import dev.starloom.cube.Hierarchy;
+import dev.starloom.cube.Labels;
+import dev.starloom.cube.Level;
+import dev.starloom.cube.Limits;
+import dev.starloom.cube.MeasureEntry;
+import dev.starloom.cube.Member;
+import dev.starloom.cube.Members;
+import dev.starloom.cube.Reading;
+import dev.starloom.mdx.MdxStatement.Formula;
+import dev.starloom.project.Cube;
+import dev.starloom.project.Location;
+import dev.starloom.project.Place;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The members and sets that one statement can name: the cube's, and those that WITH adds. */
+final class Scope {
+  private final CubeModel cube;
+  private final Members members;
+  private final Names names = new Names(this);
+  private final NodeBinder binder = new NodeBinder(this);
+  private final Map<Hierarchy, Map<String, Computed>> computed = new HashMap<>();
+  private final Map<String, NamedSet> sets = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Set<Member> hidden = new HashSet<>();
+  private final Computed defaultMeasure;
+  private int count;
+
+  Scope(CubeModel cube, Reading reading) {
+    this.cube = cube;
+    this.members = reading.members();
+    Place place = reading.edition().project().place().at("cubes", cube.name());
+    Level level = cube.measuresHierarchy().levels().get(0);
+    for (MeasureEntry entry : cube.measures()) {
+      Location location = place.at("measures", entry.name(), "formula").location();
+      Supplier<Node> formula =
+          entry.formula() == null ? null : parsed(entry.formula(), location, true);
+      Computed measure =
+          add(
+              new Computed(
+                  level,
+                  null,
+                  entry.name(),
+                  count++,
+                  entry.stored(),
+                  formula,
+                  constant(entry.format(), location),
+                  0));
+      if (entry.isHidden()) {
+        hidden.add(measure);
+      }
+    }
+    List<Computed> measures = computedIn(cube.measuresHierarchy());
+    defaultMeasure = measures.isEmpty() ? (Computed) hidden.iterator().next() : measures.get(0);
+    for (Cube.Member member : cube.definition().members().values()) {
+      Location location = place.at("members", member.name()).location();
+      define(
+          new ExpressionParser(Tokens.of(member.name(), location)).name(word -> false),
+          parsed(member.formula(), location, true),
+          constant(member.format(), location),
+          Objects.requireNonNullElse(member.solveOrder(), 0));
+    }
+    cube.definition()
+        .sets()
+        .forEach(
+            (name, mdx) ->
+                sets.put(
+                    name,
+                    new NamedSet(name, parsed(mdx, place.at("sets", name).location(), false))));
+  }
+
+  /** Adds what WITH defines, and binds it now so that a mistake shows even if it is never used. */
+  void define(List<Formula> formulas) {
+    List<Supplier<Node>> definitions = new ArrayList<>();
+    Set<String> seen = new HashSet<>();
+    for (Formula formula : formulas) {
+      Supplier<Node> node = once(() -> binder.bind(formula.expression(), !formula.isSet()));
+      definitions.add(node);
+      String name = formula.name().steps().get(formula.name().steps().size() - 1).text();
+      if (formula.isSet()) {
+        sets.put(name, new NamedSet(name, node));
+      } else {
+        Syntax format = formula.format();
+        name =
+            define(
+                    formula.name(),
+                    node,
+                    format == null ? null : once(() -> binder.bind(format, true)),
+                    formula.solveOrder())
+                .uniqueName();
+      }
+      if (!seen.add(Labels.fold(name))) {
+        throw formula.name().position().wrong(name + " is defined twice.");
+      }
+    }
+    definitions.forEach(Supplier::get);
+  }
+
+  private Computed define(
+      Syntax.Name name, Supplier<Node> formula, @Nullable Supplier<Node> format, int solveOrder) {
+    List<Syntax.Step> steps = name.steps();
+    Object owner =
+        steps.size() == 1
+            ? cube.measuresHierarchy()
+            : names.resolve(new Syntax.Name(steps.subList(0, steps.size() - 1), name.position()));
+    Hierarchy hierarchy = Values.hierarchy(owner, name.position());
+    Member parent = owner instanceof Member member && !hierarchy.isMeasures() ? member : null;
+    Level level =
+        hierarchy.isMeasures()
+            ? hierarchy.lowest()
+            : parent == null
+                ? hierarchy.levels().get(1)
+                : parent
+                    .level()
+                    .below()
+                    .orElseThrow(
+                        () ->
+                            name.position()
+                                .wrong(parent + " is a leaf, and can have no members below it."));
+    String own = steps.get(steps.size() - 1).text();
+    Computed earlier = find(hierarchy, own);
+    if (earlier != null && earlier.stored() != null) {
+      throw name.position().wrong("The cube already has a measure " + own + ".");
+    }
+    // Calculated members come after the stored members of their level.
+    int position = (hierarchy.isMeasures() ? 0 : Limits.MOST_ITEMS) + count++;
+    return add(new Computed(level, parent, own, position, null, formula, format, solveOrder));
+  }
+
+  private Computed add(Computed member) {
+    computed
+        .computeIfAbsent(member.hierarchy(), unused -> new LinkedHashMap<>())
+        .put(Labels.fold(member.caption()), member);
+    return member;
+  }
+
+  private Supplier<Node> parsed(String mdx, Location location, boolean isFormula) {
+    return once(() -> binder.bind(ExpressionParser.parse(Tokens.of(mdx, location)), isFormula));
+  }
+
+  private static @Nullable Supplier<Node> constant(@Nullable String text, Location location) {
+    return text == null
+        ? null
+        : () -> new Node.Constant(text, new Position(new Position.Text(text, location), 0));
+  }
+
+  private static Supplier<Node> once(Supplier<Node> maker) {
+    List<Node> made = new ArrayList<>(1);
+    return () -> {
+      if (made.isEmpty()) {
+        made.add(maker.get());
+      }
+      return made.get(0);
+    };
+  }
+
+  CubeModel cube() {
+    return cube;
+  }
+
+  Members members() {
+    return members;
+  }
+
+  Names names() {
+    return names;
+  }
+
+  NodeBinder binder() {
+    return binder;
+  }
+
+  Computed defaultMeasure() {
+    return defaultMeasure;
+  }
+
+  Map<String, NamedSet> sets() {
+    return sets;
+  }
+
+  @Nullable Computed find(Hierarchy hierarchy, String name) {
+    return computed.getOrDefault(hierarchy, Map.of()).get(Labels.fold(name));
+  }
+
+  /** The visible measures, or a hierarchy's calculated members. */
+  List<Computed> computedIn(Hierarchy hierarchy) {
+    return computed.getOrDefault(hierarchy, Map.of()).values().stream()
+        .filter(member -> !hidden.contains(member))
+        .toList();
+  }
+
+  /** A level's members, without calculated ones. */
+  List<Member> membersOf(Level level) {
+    return level.hierarchy().isMeasures()
+        ? computedIn(level.hierarchy()).stream()
+            .filter(member -> member.stored() != null)
+            .map(Member.class::cast)
+            .toList()
+        : members.of(level);
+  }
+
+  /** The calculated members that stand beside a member. */
+  List<Member> calculatedBeside(Member member) {
+    return calculated(member.level()).stream()
+        .filter(each -> each.depth() <= 1 || Objects.equals(each.parent(), member.parent()))
+        .toList();
+  }
+
+  List<Member> calculated(Level level) {
+    return computedIn(level.hierarchy()).stream()
+        .filter(member -> member.stored() == null && member.level().equals(level))
+        .map(Member.class::cast)
+        .toList();
+  }
+}

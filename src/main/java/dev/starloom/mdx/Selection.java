@@ -1,0 +1,228 @@
+package dev.starloom.mdx;
+
+import dev.starloom.cube.Hierarchy;
+import dev.starloom.cube.Limits;
+import dev.starloom.cube.Member;
+import dev.starloom.cube.Tuple;
+import dev.starloom.mdx.CellSet.Cell;
+import dev.starloom.mdx.MdxStatement.Select;
+import dev.starloom.project.Nearest;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Answers a SELECT: its axes, then its cells, then NON EMPTY. */
+final class Selection {
+  private static final List<String> USUAL_PROPERTIES =
+      List.of("VALUE", "FORMATTED_VALUE", "CELL_ORDINAL");
+
+  private final Evaluator evaluator;
+  private final Select select;
+  private final TupleSet where;
+  private final List<Node> nodes = new ArrayList<>();
+  private final List<TupleSet> sets = new ArrayList<>();
+
+  Selection(Evaluator evaluator, Select select) {
+    this.evaluator = evaluator;
+    this.select = select;
+    evaluator.scope().define(select.formulas());
+    this.where = Slicing.apply(evaluator, select);
+    select.axes().forEach(axis -> nodes.add(evaluator.scope().binder().bind(axis.set(), false)));
+    evaluateAxes();
+  }
+
+  private void evaluateAxes() {
+    Optional<Occupancy> occupancy = occupancy();
+    Set<Hierarchy> used = new HashSet<>(where.hierarchies());
+    for (MdxStatement.Axis axis : select.axes()) {
+      Node node = nodes.get(axis.number());
+      Occupancy.mark(node, axis.isNonEmpty() ? occupancy.orElse(null) : null);
+      TupleSet set =
+          evaluator.settle(() -> evaluator.subcube().shown(evaluator.set(node, root()), root()));
+      for (Hierarchy hierarchy : set.hierarchies()) {
+        if (!used.add(hierarchy)) {
+          throw axis.set()
+              .position()
+              .wrong(
+                  hierarchy
+                      + " is already on another axis or in WHERE. To filter an axis's own"
+                      + " hierarchy, use a subselect.");
+        }
+      }
+      Syntax having = axis.having();
+      if (having != null) {
+        Node test = evaluator.scope().binder().bind(having, false);
+        TupleSet all = set;
+        set =
+            evaluator.settle(
+                () ->
+                    all.keep(
+                        tuple ->
+                            Values.truth(
+                                evaluator.scalar(test, root().with(tuple)), test.position())));
+      }
+      sets.add(set);
+    }
+    if (occupancy.isPresent() && size() > Occupancy.WORTHWHILE * 10L) {
+      for (MdxStatement.Axis axis : select.axes()) {
+        if (axis.isNonEmpty()) {
+          sets.set(
+              axis.number(),
+              sets.get(axis.number()).keep(tuple -> occupancy.get().hasFacts(tuple, root())));
+        }
+      }
+    }
+  }
+
+  /** Present if the text alone shows that every cell without facts is empty. */
+  private Optional<Occupancy> occupancy() {
+    Set<Member> members = new LinkedHashSet<>(root().at().members());
+    members.add(root().measure());
+    return nodes.stream().allMatch(node -> Occupancy.collect(node, evaluator.scope(), members))
+        ? Occupancy.of(evaluator, members, List.of())
+        : Optional.empty();
+  }
+
+  private Context root() {
+    return evaluator.root();
+  }
+
+  private long size() {
+    return sets.stream()
+        .mapToLong(TupleSet::size)
+        .reduce(1, (product, size) -> Math.min(product * size, Limits.MOST_ITEMS + 1L));
+  }
+
+  /** The context of the one cell that is selected. */
+  Context onlyCell(Position position) {
+    if (size() != 1) {
+      throw position.wrong("DRILLTHROUGH needs a query for exactly one cell.");
+    }
+    return contextOf(0);
+  }
+
+  private Context contextOf(int ordinal) {
+    Context context = root();
+    int rest = ordinal;
+    for (TupleSet set : sets) {
+      context = context.with(set.tuples().get(rest % set.size()));
+      rest /= set.size();
+    }
+    return context;
+  }
+
+  CellSet answer() {
+    List<String> properties = cellProperties();
+    Limits.check(size(), "cells");
+    boolean needsValues =
+        !properties.equals(List.of("CELL_ORDINAL"))
+            || select.axes().stream().anyMatch(MdxStatement.Axis::isNonEmpty);
+    List<@Nullable Cell> cells =
+        needsValues ? evaluator.settle(this::cells) : Collections.nCopies((int) size(), null);
+    for (MdxStatement.Axis axis : select.axes()) {
+      if (axis.isNonEmpty()) {
+        cells = dropEmpty(axis.number(), cells);
+      }
+    }
+    List<CellSet.Axis> axes =
+        select.axes().stream()
+            .map(
+                axis ->
+                    new CellSet.Axis(
+                        sets.get(axis.number()).hierarchies(),
+                        sets.get(axis.number()).tuples(),
+                        memberProperties(axis)))
+            .toList();
+    return new CellSet(evaluator.scope().cube(), axes, slicer(), cells, properties);
+  }
+
+  private List<@Nullable Cell> cells() {
+    int size = (int) size();
+    List<@Nullable Cell> cells = new ArrayList<>(size);
+    for (int ordinal = 0; ordinal < size; ordinal++) {
+      Context context = contextOf(ordinal);
+      Object value = evaluator.cell(context);
+      cells.add(value == null ? null : new Cell(value, evaluator.format(context)));
+    }
+    return cells;
+  }
+
+  private List<@Nullable Cell> dropEmpty(int axis, List<@Nullable Cell> cells) {
+    TupleSet set = sets.get(axis);
+    int stride = sets.subList(0, axis).stream().mapToInt(TupleSet::size).reduce(1, (a, b) -> a * b);
+    boolean[] isFilled = new boolean[set.size()];
+    for (int ordinal = 0; ordinal < cells.size(); ordinal++) {
+      isFilled[ordinal / stride % set.size()] |= cells.get(ordinal) != null;
+    }
+    List<@Nullable Cell> kept = new ArrayList<>();
+    for (int ordinal = 0; ordinal < cells.size(); ordinal++) {
+      if (isFilled[ordinal / stride % set.size()]) {
+        kept.add(cells.get(ordinal));
+      }
+    }
+    sets.set(
+        axis,
+        set.with(
+            IntStream.range(0, set.size())
+                .filter(i -> isFilled[i])
+                .mapToObj(set.tuples()::get)
+                .toList()));
+    return kept;
+  }
+
+  private CellSet.Axis slicer() {
+    List<Hierarchy> hierarchies = new ArrayList<>(evaluator.scope().cube().hierarchies());
+    sets.forEach(set -> hierarchies.removeAll(set.hierarchies()));
+    return new CellSet.Axis(
+        hierarchies,
+        List.of(Tuple.of(hierarchies.stream().map(root()::member).toList())),
+        Map.of());
+  }
+
+  private List<String> cellProperties() {
+    List<String> names = new ArrayList<>();
+    for (Syntax.Name property : select.cellProperties()) {
+      String name = property.steps().get(0).text().toUpperCase(Locale.ROOT);
+      if (property.steps().size() > 1 || !CellSet.PROPERTIES.contains(name)) {
+        throw property
+            .position()
+            .error(
+                "MDX_UNKNOWN_NAME",
+                "Cells have no property "
+                    + property
+                    + ". "
+                    + Nearest.hint(name, CellSet.PROPERTIES));
+      }
+      names.add(name);
+    }
+    return names.isEmpty() ? USUAL_PROPERTIES : names.stream().distinct().toList();
+  }
+
+  private Map<Hierarchy, Set<MemberProperty>> memberProperties(MdxStatement.Axis axis) {
+    Map<Hierarchy, Set<MemberProperty>> wanted = new HashMap<>();
+    for (Syntax.Name name : axis.properties()) {
+      List<Syntax.Step> steps = name.steps();
+      MemberProperty property =
+          MemberProperty.named(steps.get(steps.size() - 1).text(), name.position());
+      Syntax.Name owner = new Syntax.Name(steps.subList(0, steps.size() - 1), name.position());
+      List<Hierarchy> hierarchies =
+          steps.size() == 1
+              ? sets.get(axis.number()).hierarchies()
+              : List.of(
+                  Values.hierarchy(evaluator.scope().names().resolve(owner), name.position()));
+      hierarchies.forEach(
+          hierarchy ->
+              wanted.computeIfAbsent(hierarchy, unused -> new LinkedHashSet<>()).add(property));
+    }
+    return wanted;
+  }
+}

@@ -1,0 +1,249 @@
+package dev.starloom.mdx;
+
+import static dev.starloom.mdx.MdxFunction.ANY;
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.cube.CubeDimension;
+import dev.starloom.cube.Hierarchy;
+import dev.starloom.cube.Limits;
+import dev.starloom.cube.Member;
+import dev.starloom.cube.Restriction;
+import dev.starloom.cube.Tuple;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Functions that make sets from sets. */
+final class SetAlgebra {
+  private SetAlgebra() {}
+
+  static void addTo(Functions all) {
+    all.add(
+        "CrossJoin",
+        1,
+        ANY,
+        a -> cross(a, IntStream.range(0, a.count()).mapToObj(a::set).toList()));
+    all.add("Union", 2, ANY, SetAlgebra::union);
+    all.add("Except", 2, 3, a -> distinctUnlessAll(a, except(a, a.set(0), a.set(1))));
+    all.add("Intersect", 2, 3, a -> distinctUnlessAll(a, intersect(a)));
+    all.add("Distinct", 1, 1, a -> a.set(0).distinct());
+    all.add("Unorder", 1, 1, a -> a.set(0));
+    all.add("Head", 1, 2, a -> a.set(0).slice(0, a.integer(1, 1)));
+    all.add("Tail", 1, 2, a -> tail(a.set(0), a.integer(1, 1)));
+    all.add(
+        "Subset",
+        2,
+        3,
+        a -> a.set(0).slice(a.integer(1), (long) a.integer(1) + a.integer(2, Integer.MAX_VALUE)));
+    all.add("Filter", 2, 2, a -> filter(a, a.set(0), inner -> inner.truth(1)));
+    all.add("NonEmpty", 1, 2, SetAlgebra::nonEmpty);
+    all.add("Generate", 2, 3, SetAlgebra::generate);
+    all.add("Extract", 2, ANY, SetAlgebra::extract);
+    all.add("Exists", 2, 2, SetAlgebra::exists);
+    all.add("EXISTING", 1, 1, SetAlgebra::existing);
+  }
+
+  static TupleSet cross(Arguments a, List<TupleSet> sets) {
+    TupleSet result = sets.get(0);
+    for (int i = 1; i < sets.size(); i++) {
+      TupleSet right = sets.get(i);
+      List<Hierarchy> hierarchies = new ArrayList<>(result.hierarchies());
+      for (Hierarchy hierarchy : right.hierarchies()) {
+        if (hierarchies.contains(hierarchy)) {
+          throw a.position(i).wrong(hierarchy + " cannot be crossed with itself.");
+        }
+        hierarchies.add(hierarchy);
+      }
+      result = coexisting(a, new TupleSet(hierarchies, product(a, result, right)));
+    }
+    return result;
+  }
+
+  private static List<Tuple> product(Arguments a, TupleSet left, TupleSet right) {
+    long size = (long) left.size() * right.size();
+    Occupancy occupancy = a.call().occupancy;
+    if (occupancy != null && size > Occupancy.WORTHWHILE) {
+      Optional<List<Tuple>> occupied = occupancy.cross(left, right, a.context());
+      if (occupied.isPresent()) {
+        return occupied.get();
+      }
+    }
+    if (size > Limits.MOST_ITEMS) {
+      throw a.position()
+          .error(
+              "TOO_LARGE",
+              "This cross join has over 5,000,000 tuples. Put it under NON EMPTY or NonEmpty, or"
+                  + " filter its sets.");
+    }
+    List<Tuple> tuples = new ArrayList<>((int) size);
+    for (Tuple one : left.tuples()) {
+      a.evaluator().checkTime();
+      right.tuples().forEach(other -> tuples.add(one.concat(other)));
+    }
+    return tuples;
+  }
+
+  /** Drops tuples whose members of one dimension never occur together, as Paris and Spain. */
+  static TupleSet coexisting(Arguments a, TupleSet set) {
+    TupleSet result = set;
+    Map<CubeDimension, Long> counts =
+        set.hierarchies().stream()
+            .collect(
+                Collectors.groupingBy(
+                    Hierarchy::dimension, LinkedHashMap::new, Collectors.counting()));
+    for (Map.Entry<CubeDimension, Long> each : counts.entrySet()) {
+      if (each.getValue() > 1) {
+        result =
+            result.keep(
+                tuple -> {
+                  Tuple own =
+                      tuple.keep(
+                          member ->
+                              member.kind() == Member.Kind.REGULAR
+                                  && member.hierarchy().dimension().equals(each.getKey()));
+                  return own.size() < 2 || a.members().combinations(own.levels()).contains(own);
+                });
+      }
+    }
+    return result;
+  }
+
+  private static TupleSet union(Arguments a) {
+    int last = a.count() - 1;
+    boolean keepsAll = a.isFlag(last) && !a.flag(last, "ALL").isEmpty();
+    TupleSet.Builder all = new TupleSet.Builder();
+    for (int i = 0; i < (keepsAll ? last : a.count()); i++) {
+      all.add(a.set(i), a.position(i));
+    }
+    return keepsAll ? all.build() : all.build().distinct();
+  }
+
+  private static TupleSet distinctUnlessAll(Arguments a, TupleSet set) {
+    return a.flag(2, "ALL").isEmpty() ? set.distinct() : set;
+  }
+
+  static TupleSet except(Arguments a, TupleSet left, TupleSet right) {
+    TupleSet.shared(left.hierarchies(), right.hierarchies(), a.position());
+    return left.keep(tuple -> !right.contains(tuple));
+  }
+
+  /** A visual total on either side is kept. */
+  private static TupleSet intersect(Arguments a) {
+    TupleSet left = a.set(0);
+    TupleSet right = a.set(1);
+    TupleSet.shared(left.hierarchies(), right.hierarchies(), a.position());
+    return left.with(
+        left.tuples().stream()
+            .filter(right::contains)
+            .map(
+                tuple ->
+                    tuple.all(member -> !(member instanceof VisualTotal))
+                        ? right.tuples().get(right.indexOf(tuple))
+                        : tuple)
+            .toList());
+  }
+
+  private static TupleSet tail(TupleSet set, int count) {
+    return set.slice((long) set.size() - count, set.size());
+  }
+
+  private static TupleSet filter(Arguments a, TupleSet set, Predicate<Arguments> test) {
+    List<Tuple> kept = new ArrayList<>();
+    a.walk(
+        set,
+        (tuple, inner) -> {
+          if (test.test(inner)) {
+            kept.add(tuple);
+          }
+        });
+    return set.with(kept);
+  }
+
+  private static TupleSet nonEmpty(Arguments a) {
+    TupleSet against = a.has(1) ? a.set(1) : TupleSet.of(Tuple.EMPTY);
+    Set<Member> members = new LinkedHashSet<>(a.context().at().members());
+    against.tuples().forEach(tuple -> members.addAll(tuple.members()));
+    if (against.hierarchies().stream().noneMatch(Hierarchy::isMeasures)) {
+      members.add(a.context().measure());
+    }
+    // A formula may step outside the subselects, where occupancy does not look.
+    boolean isKnown =
+        (!a.call().isInFormula || a.evaluator().subcube().isWhole())
+            && Occupancy.collect(a.node(0), a.scope(), members);
+    Occupancy.mark(
+        a.node(0),
+        isKnown ? Occupancy.of(a.evaluator(), members, against.hierarchies()).orElse(null) : null);
+    // Every cell is read, not just up to the first value, so that one round fetches them all.
+    return filter(
+        a,
+        a.set(0),
+        inner ->
+            against.tuples().stream()
+                    .filter(tuple -> a.evaluator().cell(inner.context().with(tuple)) != null)
+                    .count()
+                > 0);
+  }
+
+  private static Object generate(Arguments a) {
+    TupleSet.Builder sets = new TupleSet.Builder();
+    List<String> texts = new ArrayList<>();
+    long[] length = {0};
+    a.walk(
+        a.set(0),
+        (tuple, inner) -> {
+          Object value = inner.value(1);
+          if (value instanceof String || value instanceof Number) {
+            texts.add(Values.text(value));
+            length[0] += texts.get(texts.size() - 1).length();
+            Values.checkLength(length[0], a.position());
+          } else {
+            sets.add(inner.toSet(value, 1), a.position(1));
+          }
+        });
+    if (texts.isEmpty() && (!a.has(2) || a.isFlag(2))) {
+      return distinctUnlessAll(a, sets.build());
+    }
+    String separator = a.has(2) ? a.text(2) : "";
+    Values.checkLength(length[0] + (long) separator.length() * texts.size(), a.position());
+    return String.join(separator, texts);
+  }
+
+  private static TupleSet extract(Arguments a) {
+    TupleSet set = a.set(0);
+    List<Hierarchy> wanted =
+        IntStream.range(1, a.count()).mapToObj(a::hierarchy).distinct().toList();
+    if (set.size() > 0 && !set.hierarchies().containsAll(wanted)) {
+      throw a.position().wrong("The set has only " + set.hierarchies() + " to extract.");
+    }
+    return new TupleSet(
+            wanted,
+            set.tuples().stream()
+                .map(
+                    tuple ->
+                        Tuple.of(
+                            wanted.stream().map(each -> requireNonNull(tuple.find(each))).toList()))
+                .toList())
+        .distinct();
+  }
+
+  private static TupleSet exists(Arguments a) {
+    TupleSet others = a.set(1);
+    List<Restriction> filters =
+        Restriction.of(others.tuples().stream().map(Occupancy::keyOf).toList());
+    return others.size() == 0
+        ? a.set(0).slice(0, 0)
+        : a.evaluator().subcube().existing(a.set(0), filters, true);
+  }
+
+  private static TupleSet existing(Arguments a) {
+    a.evaluator().noteContextRead();
+    return a.evaluator().subcube().existing(a.set(0), Subcube.restrictionsOf(a.context()), true);
+  }
+}

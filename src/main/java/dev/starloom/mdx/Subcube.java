@@ -1,0 +1,180 @@
+package dev.starloom.mdx;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.cube.Hierarchy;
+import dev.starloom.cube.Level;
+import dev.starloom.cube.Member;
+import dev.starloom.cube.Members;
+import dev.starloom.cube.Restriction;
+import dev.starloom.cube.Tuple;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * What the subselects have chosen. Axes show only chosen members with their ancestors and
+ * descendants, and totals count only the chosen. A formula may still step outside, as to last year.
+ */
+final class Subcube {
+  private static final int MOST_SPLIT = 5_000;
+
+  private final Members members;
+  private List<Restriction> restrictions = List.of();
+
+  Subcube(Members members) {
+    this.members = members;
+  }
+
+  void narrow(List<Restriction> more) {
+    restrictions = Stream.concat(restrictions.stream(), more.stream()).toList();
+  }
+
+  boolean isWhole() {
+    return restrictions.isEmpty();
+  }
+
+  boolean shows(Member member) {
+    for (Restriction restriction : restrictions) {
+      if (member.isStored()
+          && restriction.hierarchies().contains(member.hierarchy())
+          && !restriction.touches(member.base())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The tuples that are not hidden, and that exist with the context's other hierarchies. */
+  TupleSet shown(TupleSet set, Context context) {
+    List<Restriction> filters = new ArrayList<>(restrictions);
+    filters.addAll(restrictionsOf(context.reset(set.hierarchies())));
+    return existing(isWhole() ? set : set.keep(tuple -> tuple.all(this::shows)), filters, false);
+  }
+
+  /** The context's members and sets, as restrictions. */
+  static List<Restriction> restrictionsOf(Context context) {
+    List<Restriction> all =
+        new ArrayList<>(Restriction.of(List.of(context.at().keep(Member::isStored))));
+    context.several().forEach(each -> all.add(each.set()));
+    return all;
+  }
+
+  /**
+   * The tuples that have a dimension row in common with some tuple of each filter.
+   *
+   * @param alsoAlong whether to heed filters on the set's own hierarchies too
+   */
+  TupleSet existing(TupleSet set, List<Restriction> filters, boolean alsoAlong) {
+    TupleSet result = set;
+    for (Restriction filter : filters) {
+      for (int i = 0; i < set.hierarchies().size(); i++) {
+        int index = i;
+        Hierarchy own = set.hierarchies().get(i);
+        for (Hierarchy other : filter.hierarchies()) {
+          if (other.dimension().equals(own.dimension())
+              && !own.isMeasures()
+              && (alsoAlong || !other.equals(own))) {
+            Predicate<Member> test = other.equals(own) ? filter::touches : meets(filter, other);
+            result =
+                result.keep(
+                    tuple -> !tuple.get(index).isStored() || test.test(tuple.get(index).base()));
+          }
+        }
+      }
+    }
+    return result;
+  }
+
+  private Predicate<Member> meets(Restriction filter, Hierarchy hierarchy) {
+    Map<Level, Set<Member>> chosen = new HashMap<>();
+    for (Tuple tuple : filter.tuples()) {
+      Member member = requireNonNull(tuple.find(hierarchy));
+      chosen.computeIfAbsent(member.level(), unused -> new HashSet<>()).add(member);
+    }
+    if (chosen.containsKey(hierarchy.all().level())) {
+      return member -> true;
+    }
+    Map<Level, Set<Member>> partners = new HashMap<>();
+    return member ->
+        member.isAll()
+            || partners
+                .computeIfAbsent(member.level(), level -> partners(level, chosen))
+                .contains(member);
+  }
+
+  private Set<Member> partners(Level level, Map<Level, Set<Member>> chosen) {
+    Set<Member> found = new HashSet<>();
+    chosen.forEach(
+        (other, wanted) ->
+            members.combinations(List.of(level, other)).stream()
+                .filter(pair -> wanted.contains(pair.get(1)))
+                .forEach(pair -> found.add(pair.get(0))));
+    return found;
+  }
+
+  /**
+   * The coordinates whose cells make up the context's, each with the restrictions that hold there.
+   *
+   * @param maySplit whether the measure's cells can be combined
+   */
+  Map<Tuple, List<Restriction>> places(Context context, boolean maySplit) {
+    if (context.several().isEmpty()) {
+      return Map.of(context.at(), at(context.at(), List.of()));
+    }
+    List<Tuple> coordinates = List.of(context.at());
+    List<Restriction> whole = new ArrayList<>();
+    for (Context.Several each : context.several()) {
+      Set<Tuple> tuples = each.set().tuples();
+      if (maySplit && each.isSplit() && (long) coordinates.size() * tuples.size() <= MOST_SPLIT) {
+        coordinates =
+            coordinates.stream()
+                .flatMap(start -> tuples.stream().map(tuple -> moved(start, tuple)))
+                .toList();
+      } else {
+        whole.add(each.set());
+      }
+    }
+    Map<Tuple, List<Restriction>> places = new LinkedHashMap<>();
+    coordinates.forEach(coordinate -> places.put(coordinate, at(coordinate, whole)));
+    return places;
+  }
+
+  private static Tuple moved(Tuple coordinate, Tuple to) {
+    Tuple result = coordinate;
+    for (Member member : to.members()) {
+      result = result.movedTo(member);
+    }
+    return result;
+  }
+
+  /** A hierarchy on which the cell stands outside the subselects is free of them. */
+  private List<Restriction> at(Tuple coordinate, List<Restriction> sets) {
+    if (isWhole() || (sets.isEmpty() && coordinate.all(this::shows))) {
+      return isWhole() ? sets : restrictions;
+    }
+    List<Hierarchy> outside =
+        Stream.concat(Stream.of(coordinate), sets.stream().flatMap(set -> set.tuples().stream()))
+            .flatMap(tuple -> tuple.members().stream())
+            .filter(member -> !shows(member))
+            .map(Member::hierarchy)
+            .distinct()
+            .toList();
+    Stream<Restriction> left = restrictions.stream();
+    for (Hierarchy hierarchy : outside) {
+      left = left.flatMap(restriction -> restriction.without(hierarchy).stream());
+    }
+    return Stream.concat(left, sets.stream()).toList();
+  }
+
+  /** All that narrows the facts in a context, whatever the measure. */
+  List<Restriction> allIn(Context context) {
+    return Stream.concat(restrictions.stream(), restrictionsOf(context).stream()).toList();
+  }
+}

@@ -1,0 +1,162 @@
+package dev.starloom.mdx;
+
+import dev.starloom.project.Failure;
+import dev.starloom.project.Location;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Splits MDX into tokens, and hands them to the parsers. */
+final class Tokens {
+  static final int LONGEST_TEXT = 8_000_000;
+
+  private static final Pattern NUMBER = Pattern.compile("(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?");
+  private static final Pattern WORD = Pattern.compile("[\\p{L}_][\\p{L}\\p{M}\\p{N}_]*");
+  private static final Pattern BARE_KEY = Pattern.compile("[\\p{L}\\p{N}_]+");
+  private static final Pattern SIGN = Pattern.compile("<>|<=|>=|\\|\\||[-+*/^=<>(){},.:;]");
+
+  private final String mdx;
+  private final Position origin;
+  private final List<Token> tokens = new ArrayList<>();
+  private int offset;
+  private int next;
+
+  /**
+   * @param origin where this text starts in the one that errors are shown in
+   */
+  Tokens(String mdx, Position origin) {
+    this.mdx = mdx;
+    this.origin = origin;
+    if (mdx.length() > LONGEST_TEXT) {
+      throw origin.error("TOO_LARGE", "The statement is over 8,000,000 characters long.");
+    }
+    while (skipBlanks()) {
+      tokens.add(read());
+    }
+    tokens.add(new Token(Token.Kind.END, "", here()));
+  }
+
+  static Tokens of(String mdx, @Nullable Location location) {
+    return new Tokens(mdx, new Position(new Position.Text(mdx, location), 0));
+  }
+
+  private Position here() {
+    return new Position(origin.text(), origin.offset() + offset);
+  }
+
+  private boolean skipBlanks() {
+    while (offset < mdx.length()) {
+      char c = mdx.charAt(offset);
+      if (Character.isWhitespace(c) || Character.isSpaceChar(c) || c == '\uFEFF') {
+        offset++;
+      } else if (mdx.startsWith("--", offset) || mdx.startsWith("//", offset)) {
+        int end = mdx.indexOf('\n', offset);
+        offset = end < 0 ? mdx.length() : end;
+      } else if (mdx.startsWith("/*", offset)) {
+        int end = mdx.indexOf("*/", offset + 2);
+        if (end < 0) {
+          throw here().error("MDX_SYNTAX", "This comment never ends.");
+        }
+        offset = end + 2;
+      } else {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private Token read() {
+    Position start = here();
+    char c = mdx.charAt(offset);
+    if (c == '&') {
+      offset++;
+      return mdx.startsWith("[", offset)
+          ? enclosed(Token.Kind.KEY, ']', start)
+          : matched(Token.Kind.KEY, BARE_KEY, start)
+              .orElseThrow(
+                  () -> start.error("MDX_SYNTAX", "A key must follow &. Join text with +."));
+    }
+    return switch (c) {
+      case '[' -> enclosed(Token.Kind.NAME, ']', start);
+      case '"' -> enclosed(Token.Kind.STRING, c, start);
+      case '\'' -> enclosed(Token.Kind.QUOTED, c, start);
+      default ->
+          matched(Token.Kind.WORD, WORD, start)
+              .or(() -> matched(Token.Kind.NUMBER, NUMBER, start))
+              .or(() -> matched(Token.Kind.SIGN, SIGN, start))
+              .orElseThrow(() -> start.error("MDX_SYNTAX", "MDX has no use for " + c + " here."));
+    };
+  }
+
+  private Optional<Token> matched(Token.Kind kind, Pattern pattern, Position start) {
+    Matcher matcher = pattern.matcher(mdx).region(offset, mdx.length());
+    if (!matcher.lookingAt()) {
+      return Optional.empty();
+    }
+    offset = matcher.end();
+    return Optional.of(new Token(kind, matcher.group(), start));
+  }
+
+  /** A doubled closing character stands for itself. */
+  private Token enclosed(Token.Kind kind, char close, Position start) {
+    StringBuilder text = new StringBuilder();
+    while (true) {
+      int end = mdx.indexOf(close, offset + 1);
+      if (end < 0) {
+        throw start.error("MDX_SYNTAX", "The closing " + close + " is missing.");
+      }
+      text.append(mdx, offset + 1, end);
+      offset = end + 1;
+      if (offset == mdx.length() || mdx.charAt(offset) != close) {
+        return new Token(kind, text.toString(), start);
+      }
+      text.append(close);
+    }
+  }
+
+  Token peek() {
+    return peek(0);
+  }
+
+  Token peek(int ahead) {
+    return tokens.get(Math.min(next + ahead, tokens.size() - 1));
+  }
+
+  Token take() {
+    Token token = peek();
+    next++;
+    return token;
+  }
+
+  /** Takes the next token if it is this word or sign. */
+  boolean skip(String wordOrSign) {
+    boolean isThere = peek().is(wordOrSign);
+    next += isThere ? 1 : 0;
+    return isThere;
+  }
+
+  void expect(String wordOrSign) {
+    if (!skip(wordOrSign)) {
+      throw expected(wordOrSign);
+    }
+  }
+
+  void expectEnd() {
+    skip(";");
+    if (peek().kind() != Token.Kind.END) {
+      throw expected("the end of the statement");
+    }
+  }
+
+  Failure expected(String what) {
+    Token found = peek();
+    return found
+        .position()
+        .error(
+            "MDX_SYNTAX",
+            "Expected " + what + (found.kind() == Token.Kind.END ? ", but the text ends." : "."));
+  }
+}

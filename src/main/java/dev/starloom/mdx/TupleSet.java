@@ -1,0 +1,122 @@
+package dev.starloom.mdx;
+
+import dev.starloom.cube.Hierarchy;
+import dev.starloom.cube.Limits;
+import dev.starloom.cube.Member;
+import dev.starloom.cube.Tuple;
+import java.util.AbstractList;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.RandomAccess;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** An ordered list of tuples over the same hierarchies, which it knows even when it is empty. */
+final class TupleSet {
+  static final TupleSet EMPTY = new TupleSet(List.of(), List.of());
+
+  private final List<Hierarchy> hierarchies;
+  private final List<Tuple> tuples;
+  private @Nullable Map<Tuple, Integer> positions;
+
+  TupleSet(List<Hierarchy> hierarchies, List<Tuple> tuples) {
+    Limits.check(tuples.size(), "tuples in a set");
+    this.hierarchies = hierarchies;
+    this.tuples = tuples;
+  }
+
+  /** Makes each tuple only when it is read, since a level may be large. */
+  static TupleSet of(Hierarchy hierarchy, List<Member> members) {
+    class Singles extends AbstractList<Tuple> implements RandomAccess {
+      @Override
+      public Tuple get(int index) {
+        return Tuple.of(members.get(index));
+      }
+
+      @Override
+      public int size() {
+        return members.size();
+      }
+    }
+    return new TupleSet(List.of(hierarchy), new Singles());
+  }
+
+  /** A tuple that holds the null member is no tuple. */
+  static TupleSet of(Tuple tuple) {
+    return new TupleSet(
+        tuple.hierarchies(), tuple.all(member -> !member.isNone()) ? List.of(tuple) : List.of());
+  }
+
+  List<Hierarchy> hierarchies() {
+    return hierarchies;
+  }
+
+  List<Tuple> tuples() {
+    return tuples;
+  }
+
+  int size() {
+    return tuples.size();
+  }
+
+  TupleSet with(List<Tuple> others) {
+    return new TupleSet(hierarchies, others);
+  }
+
+  TupleSet keep(Predicate<Tuple> test) {
+    return with(tuples.stream().filter(test).toList());
+  }
+
+  TupleSet distinct() {
+    return with(List.copyOf(new LinkedHashSet<>(tuples)));
+  }
+
+  /** The part that is in the set, of the range asked for. */
+  TupleSet slice(long from, long to) {
+    int start = (int) Math.max(0, Math.min(size(), from));
+    return with(tuples.subList(start, (int) Math.max(start, Math.min(size(), to))));
+  }
+
+  /** Where the tuple first stands, or -1. */
+  int indexOf(Tuple tuple) {
+    if (positions == null) {
+      positions = new HashMap<>();
+      for (int i = 0; i < size(); i++) {
+        positions.putIfAbsent(tuples.get(i), i);
+      }
+    }
+    return positions.getOrDefault(tuple, -1);
+  }
+
+  boolean contains(Tuple tuple) {
+    return indexOf(tuple) >= 0;
+  }
+
+  /** The hierarchies of two sets that are to be joined or compared, which must be the same. */
+  static List<Hierarchy> shared(List<Hierarchy> one, List<Hierarchy> other, Position position) {
+    if (!one.isEmpty() && !other.isEmpty() && !one.equals(other)) {
+      throw position.wrong(
+          "A set cannot mix " + one + " with " + other + ". Cross them with * instead.");
+    }
+    return one.isEmpty() ? other : one;
+  }
+
+  /** Gathers sets into one. */
+  static final class Builder {
+    private final List<Tuple> tuples = new ArrayList<>();
+    private List<Hierarchy> hierarchies = List.of();
+
+    void add(TupleSet set, Position position) {
+      hierarchies = shared(hierarchies, set.hierarchies(), position);
+      Limits.check((long) tuples.size() + set.size(), "tuples in a set");
+      tuples.addAll(set.tuples());
+    }
+
+    TupleSet build() {
+      return new TupleSet(hierarchies, tuples);
+    }
+  }
+}

@@ -1,0 +1,93 @@
+package dev.starloom.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.cube.Aggregates;
+import dev.starloom.cube.CubeBinder;
+import dev.starloom.cube.CubeModel;
+import dev.starloom.cube.Labels;
+import dev.starloom.engine.Session;
+import dev.starloom.load.Changes;
+import dev.starloom.load.Flow;
+import dev.starloom.load.Layout;
+import dev.starloom.load.Target;
+import dev.starloom.project.Column;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Project;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * The last step of a run, which brings the cubes' aggregates up to date.
+ *
+ * @param watched the tables whose changed rows it reads
+ * @param rebuilt the facts of the cubes that the user asked to rebuild
+ */
+public record CubeStep(
+    Project project, List<CubeModel> cubes, Set<String> watched, Set<String> rebuilt) {
+  public static final String NAME = "aggregates";
+
+  /** Binds the cubes to the tables as the project describes them, or fails with what is wrong. */
+  public static List<CubeModel> bind(Project project, List<Target> targets) {
+    Map<String, Target> byName =
+        targets.stream().collect(Collectors.toMap(Target::name, target -> target));
+    return CubeBinder.bind(project, table -> columnsOf(requireNonNull(byName.get(table)).layout()));
+  }
+
+  static CubeStep of(
+      Project project, Session session, List<Target> targets, Set<String> rebuiltNames) {
+    List<CubeModel> cubes = bind(project, targets);
+    Set<String> facts = new HashSet<>();
+    cubes.stream()
+        .filter(cube -> rebuiltNames.contains(Labels.fold(cube.name())))
+        .forEach(cube -> facts.addAll(cube.definition().allFacts()));
+    return new CubeStep(
+        project,
+        cubes,
+        cubes.isEmpty() ? Set.of() : new Aggregates(session, cubes).watched(),
+        facts);
+  }
+
+  private static List<Column> columnsOf(Layout layout) {
+    return layout.part(Layout.Part.MAIN).orElseThrow().columns();
+  }
+
+  /**
+   * Applies the run's changes, and gives the number of aggregates written.
+   *
+   * @param after the catalog as the run leaves it
+   * @param reshaped the tables that the run made, altered or refilled
+   */
+  public long apply(Flow flow, Catalog after, Set<String> reshaped) {
+    List<CubeModel> loaded =
+        cubes.stream().flatMap(cube -> asStored(cube, after).stream()).toList();
+    return new Aggregates(flow.session(), loaded)
+        .keepUp(
+            table -> reshaped.contains(table) ? Changes.EVERYTHING : flow.changes(table), rebuilt);
+  }
+
+  /**
+   * After a partial run, a cube may lack a table or a column. It has no aggregates until it has
+   * those.
+   */
+  private Optional<CubeModel> asStored(CubeModel cube, Catalog after) {
+    try {
+      return Optional.of(
+          CubeBinder.bind(
+              project,
+              cube.definition(),
+              table ->
+                  columnsOf(
+                      after
+                          .entry(table)
+                          .orElseThrow(() -> Failure.ofWork("NOT_LOADED", table))
+                          .layout())));
+    } catch (Failure notYet) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,199 @@
+package dev.starloom.xmla;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.starloom.access.User;
+import dev.starloom.cube.Cubes;
+import dev.starloom.cube.Deadline;
+import dev.starloom.cube.Limits;
+import dev.starloom.mdx.Answer;
+import dev.starloom.mdx.CellSet;
+import dev.starloom.mdx.Mdx;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Project;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.w3c.dom.Element;
+
+/** Answers XMLA requests about a project's cubes. Whatever goes wrong is a SOAP fault. */
+public final class Xmla {
+  static final String NO_SESSION = "NO_SESSION";
+
+  /** The code by which Microsoft's clients know to open a new session. */
+  private static final long NO_SESSION_CODE = 0xC10C000AL;
+
+  private static final long FAILURE_CODE = 0x80004005L;
+
+  private final Project project;
+  private final Cubes cubes;
+  private final Duration timeout;
+  private final Sessions sessions = new Sessions();
+
+  public Xmla(Project project, Cubes cubes, Duration timeout) {
+    this.project = project;
+    this.cubes = cubes;
+    this.timeout = timeout;
+  }
+
+  public String answer(User user, byte[] body) {
+    try {
+      return answer(user, Request.parse(body));
+    } catch (RuntimeException | OutOfMemoryError e) {
+      return fault(Failure.of(e).reworded(project.secrets()::hide));
+    }
+  }
+
+  private String answer(User user, Request request) {
+    Optional<String> ending = request.header("EndSession");
+    Optional<String> session =
+        request
+            .header("BeginSession")
+            .map(unused -> sessions.begin(user))
+            .or(() -> request.header("Session"));
+    Set<Deadline> running =
+        session.or(() -> ending).map(id -> sessions.queriesOf(user, id)).orElseGet(HashSet::new);
+    String catalog = request.property("Catalog");
+    if (!catalog.isEmpty() && !catalog.equalsIgnoreCase(catalog())) {
+      throw Request.wrong(
+          "There is no catalog " + catalog + ". This server has " + catalog() + ".");
+    }
+    Supplier<Xml> reply =
+        () -> reply(session, request.isDiscover() ? "DiscoverResponse" : "ExecuteResponse");
+    Deadline deadline = new Deadline(timeoutOf(request));
+    running.add(deadline);
+    try {
+      return request.isDiscover()
+          ? discover(request, deadline, reply)
+          : execute(user, request, deadline, running, reply);
+    } finally {
+      running.remove(deadline);
+      ending.ifPresent(id -> sessions.end(user, id));
+    }
+  }
+
+  private String catalog() {
+    return project.definition().name();
+  }
+
+  /** A client can shorten the server's limit, not lengthen it. */
+  private Duration timeoutOf(Request request) {
+    String seconds = request.property("Timeout");
+    return seconds.matches("[1-9]\\d{0,8}") && Long.parseLong(seconds) < timeout.toSeconds()
+        ? Duration.ofSeconds(Long.parseLong(seconds))
+        : timeout;
+  }
+
+  private static Xml reply(Optional<String> session, String name) {
+    Xml xml = new Xml().start("soap:Envelope", "xmlns:soap", Xml.SOAP);
+    session.ifPresent(
+        id -> xml.start("soap:Header").empty("Session", "xmlns", Xml.XMLA, "SessionId", id).end());
+    return xml.start("soap:Body").start(name, "xmlns", Xml.XMLA).start("return");
+  }
+
+  private String discover(Request request, Deadline deadline, Supplier<Xml> reply) {
+    Rowset rowset = Rowset.named(request.requestType());
+    Restrictions restrictions = new Restrictions(rowset, request.restrictions());
+    Content content = Content.of(request);
+    Function<Stream<Fields>, String> write =
+        rows -> {
+          Xml xml = reply.get();
+          RowsetWriter writer = new RowsetWriter(xml, rowset.columns(), content);
+          AtomicLong cells = new AtomicLong();
+          rows.filter(row -> content.hasData() && restrictions.allow(row))
+              .forEach(
+                  row -> {
+                    deadline.check();
+                    Limits.check(cells.addAndGet(rowset.columns().size()), "cells");
+                    List<@Nullable Object> values = new ArrayList<>();
+                    rowset.columns().forEach(column -> values.add(row.get(column.name())));
+                    writer.row(values);
+                  });
+          return xml.finish();
+        };
+    return ServerRows.of(rowset, catalog())
+        .map(write)
+        .orElseGet(
+            () ->
+                cubes.read(
+                    deadline,
+                    reading -> write.apply(CubeRows.of(rowset, restrictions, reading, catalog()))));
+  }
+
+  private String execute(
+      User user, Request request, Deadline deadline, Set<Deadline> running, Supplier<Xml> reply) {
+    Element command = request.command();
+    if (command.getLocalName().equals("Cancel")) {
+      Request.children(command).stream()
+          .filter(child -> child.getLocalName().equalsIgnoreCase("SessionID"))
+          .findFirst()
+          .map(id -> sessions.queriesOf(user, id.getTextContent().strip()))
+          .orElse(running)
+          .forEach(Deadline::cancel);
+      return reply.get().root("empty").finish();
+    }
+    if (!command.getLocalName().equals("Statement") || request.hasParameters()) {
+      throw Request.wrong("Only a Statement without parameters, or Cancel, can be executed.");
+    }
+    String mdx = command.getTextContent();
+    if (mdx.isBlank()) {
+      return reply.get().root("empty").finish();
+    }
+    boolean isTabular = request.property("Format").equalsIgnoreCase("Tabular");
+    Content content = Content.of(request);
+    return cubes.read(
+        deadline,
+        reading -> {
+          Answer answer = Mdx.answer(reading, mdx);
+          Xml xml = reply.get();
+          if (answer instanceof Answer.Nothing) {
+            xml.root("empty");
+          } else if (answer instanceof CellSet cells && !isTabular) {
+            new CellSetWriter(xml, cells, reading).write(content);
+          } else {
+            RowsetWriter.write(xml, answer.flatten(), content);
+          }
+          return xml.finish();
+        });
+  }
+
+  private static String fault(Failure failure) {
+    String description =
+        failure.problems().stream()
+            .map(
+                problem ->
+                    (problem.location() == null ? "" : problem.location() + ": ")
+                        + problem.message())
+            .collect(joining("\n"));
+    String name = failure.problems().get(0).code();
+    long code = name.equals(NO_SESSION) ? NO_SESSION_CODE : FAILURE_CODE;
+    return new Xml()
+        .start("soap:Envelope", "xmlns:soap", Xml.SOAP)
+        .start("soap:Body")
+        .start("soap:Fault")
+        .value(
+            "faultcode",
+            (failure.blame() == Failure.Blame.PROJECT ? "soap:Client." : "soap:Server.") + name)
+        .value("faultstring", description)
+        .start("detail")
+        .empty(
+            "Error",
+            "ErrorCode",
+            Long.toString(code),
+            "Description",
+            description,
+            "Source",
+            "Starloom",
+            "HelpFile",
+            "")
+        .finish();
+  }
+}

@@ -1,0 +1,5 @@
+/** XML for Analysis: the protocol by which Excel and other OLAP clients use the cubes. */
+@NullMarked
+package dev.starloom.xmla;
+
+import org.jspecify.annotations.NullMarked;
