@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.stream.Stream;
 
 /** A project under {@code examples/}, with its data and the questions that show it off. */
+@SuppressWarnings("ImmutableEnumChecker") // Generators keep no state between calls.
 public enum Example {
   BANK(
       new BankData(),
@@ -50,9 +51,7 @@ public enum Example {
   /** A query, and what its result shows. */
   record Question(String title, String sql) {}
 
-  @SuppressWarnings("ImmutableEnumChecker") // Generators keep no state between calls.
   private final ExampleData data;
-
   private final String firstQuery;
   private final Question history;
   private final Question totals;
