@@ -5,6 +5,7 @@ import dev.starloom.run.AsOf;
 import dev.starloom.run.RunOptions;
 import dev.starloom.run.RunReport;
 import dev.starloom.run.Runner;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -29,13 +30,19 @@ abstract class LoadCommand extends ProjectCommand {
             allowsDeletes,
             dropsExpired,
             keepsGoing);
+    return perform(this, runner -> runner.run(options));
+  }
+
+  /** Runs with progress, shows the report, and gives the exit code. */
+  static int perform(ProjectCommand command, Function<Runner, RunReport> run) {
+    Console console = command.console();
     RunReport report;
-    try (ProgressLines progress = new ProgressLines(console())) {
-      report = new Runner(project(), console().clock(), progress).run(options);
+    try (ProgressLines progress = new ProgressLines(console)) {
+      report = run.apply(new Runner(command.project(), console.clock(), progress));
     }
-    show(report.problems());
-    console().err().flush();
-    RunRendering.print(report, format(), out());
+    command.show(report.problems());
+    console.err().flush();
+    RunRendering.print(report, command.format(), command.out());
     return report.status() == RunReport.Status.SUCCEEDED ? DONE : exitCodeOf(report.blame());
   }
 }

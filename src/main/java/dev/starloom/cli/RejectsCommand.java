@@ -1,11 +1,16 @@
 package dev.starloom.cli;
 
+import dev.starloom.project.Failure;
+import dev.starloom.run.AsOf;
+import dev.starloom.run.Mending;
 import dev.starloom.run.Records;
+import java.nio.file.Path;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(description = "List the rows that a run refused, and why.")
+@Command(description = "List the rows that a run refused, export them, or load them once mended.")
 final class RejectsCommand extends ProjectCommand {
   @Option(
       names = "--run",
@@ -16,9 +21,65 @@ final class RejectsCommand extends ProjectCommand {
   @Option(names = "--source", paramLabel = "NAME", description = "Only this source's.")
   private @Nullable String source;
 
+  @Option(
+      names = "--export",
+      paramLabel = "FILE",
+      description = "Write a source's rejects to a new CSV file, to mend.")
+  private @Nullable Path exported;
+
+  @Option(
+      names = "--load",
+      paramLabel = "FILE",
+      description = "Load the rows of a mended export, as a run.")
+  private @Nullable Path mended;
+
+  @Option(names = "--as-of", paramLabel = "TIME", description = "With --load, that run's time.")
+  private @Nullable String asOf;
+
   @Override
   int perform() {
-    printRows(sink -> new Records(project()).rejects(runId, source, sink));
+    if (mended == null ? asOf != null : exported != null || runId != null) {
+      throw Failure.ofProject(
+          "BAD_CALL", "--as-of goes only with --load, and --export and --run only without it.");
+    }
+    if (mended != null) {
+      return load(mended);
+    }
+    if (exported != null) {
+      export(exported);
+    } else {
+      printRows(sink -> new Records(project()).rejects(runId, source, sink));
+    }
     return DONE;
+  }
+
+  private Mending mending() {
+    if (source == null) {
+      throw Failure.ofProject(
+          "BAD_CALL", "A file holds the rows of one source. Name it with --source.");
+    }
+    return new Mending(project(), source);
+  }
+
+  private void export(Path file) {
+    long count = mending().export(runId, file);
+    if (format() == Format.JSON) {
+      Json.write(out(), Map.of("exported", count));
+    } else if (count == 0) {
+      out().println("There are no rejects of " + source + ", so no file was written.");
+    } else {
+      out()
+          .println(
+              "Rejects written to "
+                  + file
+                  + ": "
+                  + count
+                  + ". Mend them, then load them with --load.");
+    }
+  }
+
+  private int load(Path file) {
+    return LoadCommand.perform(
+        this, runner -> mending().load(file, runner, asOf == null ? null : AsOf.parse(asOf)));
   }
 }

@@ -50,7 +50,7 @@ public final class StoredFormat {
       declare(
           "rejects",
           "run_id bigint, source text, file text, line bigint, cell text, column_name text, reason"
-              + " text, raw text");
+              + " text, raw text, cells text");
 
   private StoredFormat() {}
 

@@ -22,6 +22,13 @@ public final class Secrets {
               .reversed()
               .thenComparing(Comparator.naturalOrder()));
 
+  /** Those of one login. */
+  public static Secrets of(Database database) {
+    Secrets secrets = new Secrets();
+    secrets.noteLogin(database);
+    return secrets;
+  }
+
   void noteVariable(String name, String value) {
     if (SECRET_NAME.matcher(name).find()) {
       note(value);

@@ -72,9 +72,9 @@ public final class SourceRules {
           "log",
           "needs a table and its key to follow the log.");
       findings.require(
-          source.cursor() == null && !source.isDated() && source.load() != Source.Load.FULL,
+          source.cursor() == null && !source.isDated(),
           "log",
-          "follows the log, so it has no cursor, changed_at or load: full.");
+          "follows the log, so it has no cursor or changed_at.");
     }
   }
 

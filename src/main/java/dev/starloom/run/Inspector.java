@@ -64,7 +64,8 @@ public record Inspector(Project project, Clock clock) {
       Map<String, String> actions = new HashMap<>();
       for (Plan.Read read : plan.reads()) {
         Source source = read.source().source();
-        boolean isComplete = !source.isDelta() || (source.cursor() != null && intent.isFull());
+        boolean isComplete =
+            !source.isDelta() || ((source.cursor() != null || source.log()) && intent.isFull());
         arrivals.put(
             source.name(),
             new Arrival(

@@ -10,6 +10,7 @@ import dev.starloom.engine.Table;
 import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.Workbench;
 import dev.starloom.load.Arrival;
+import dev.starloom.load.SourceTarget;
 import dev.starloom.plan.Catalog;
 import dev.starloom.plan.Plan;
 import dev.starloom.project.Failure;
@@ -46,6 +47,8 @@ record Reading(Warehouse warehouse, Workbench workbench, Sources sources, Progre
       long millis) {}
 
   Map<String, Outcome> readAll(Plan plan, LocalDateTime asOf) {
+    sources.expect(
+        plan.reads().stream().map(read -> requestOf(read, plan.catalog(), asOf)).toList());
     ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE);
     try {
       Map<String, Future<Outcome>> pending = new LinkedHashMap<>();
@@ -70,20 +73,19 @@ record Reading(Warehouse warehouse, Workbench workbench, Sources sources, Progre
     }
   }
 
+  private static ReadRequest requestOf(Plan.Read read, Catalog catalog, LocalDateTime asOf) {
+    SourceTarget target = read.source();
+    return new ReadRequest(
+        target.source(), target.columns(), catalog.memory(target.name()), read.extent(), asOf);
+  }
+
   private Outcome read(Plan.Read read, Catalog catalog, LocalDateTime asOf) {
     Source source = read.source().source();
     String activity = "read " + source.name();
     Stopwatch watch = new Stopwatch();
     progress.started(activity);
     try {
-      Batch batch =
-          sources.read(
-              new ReadRequest(
-                  source,
-                  read.source().columns(),
-                  catalog.memory(source.name()),
-                  read.extent(),
-                  asOf));
+      Batch batch = sources.read(requestOf(read, catalog, asOf));
       boolean isAccepted = source.rejectLimit().allows(batch.rejected(), batch.read());
       Outcome outcome =
           new Outcome(

@@ -73,6 +73,10 @@ public record Records(Project project) {
 
   /** The rejects of one run, by default the latest that had any; of one source, if it is named. */
   public void rejects(@Nullable Long runId, @Nullable String source, RowSink sink) {
+    rejects("run_id, source, file, line, cell, column_name, reason, raw", runId, source, sink);
+  }
+
+  void rejects(String columns, @Nullable Long runId, @Nullable String source, RowSink sink) {
     String ofSource =
         source == null ? "true" : "source = " + literal(source.toLowerCase(Locale.ROOT));
     String run =
@@ -81,8 +85,8 @@ public record Records(Project project) {
             : literal(runId);
     read(
         query(
-            "select * from %s where run_id = %s and %s order by source, file, line",
-            StoredFormat.REJECTS, run, ofSource),
+            "select %s from %s where run_id = %s and %s order by source, file, line",
+            columns, StoredFormat.REJECTS, run, ofSource),
         runId,
         sink);
   }

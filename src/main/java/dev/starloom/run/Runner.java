@@ -15,6 +15,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Loads a project's warehouse. */
 public record Runner(Project project, Clock clock, Progress progress) {
@@ -24,18 +25,23 @@ public record Runner(Project project, Clock clock, Progress progress) {
    * @throws Failure if the run is refused before it starts; a run that fails is a report
    */
   public RunReport run(RunOptions options) {
+    return run(options, sources -> {});
+  }
+
+  RunReport run(RunOptions options, Consumer<Sources> preparation) {
     Stopwatch watch = new Stopwatch();
     try (Warehouse warehouse = Warehouses.open(project, Warehouse.Access.WRITE)) {
-      return run(warehouse, options, watch);
+      return run(warehouse, options, watch, preparation);
     }
   }
 
   /** Runs on a warehouse that the caller holds for writing. */
   public RunReport run(Warehouse warehouse, RunOptions options) {
-    return run(warehouse, options, new Stopwatch());
+    return run(warehouse, options, new Stopwatch(), sources -> {});
   }
 
-  private RunReport run(Warehouse warehouse, RunOptions options, Stopwatch watch) {
+  private RunReport run(
+      Warehouse warehouse, RunOptions options, Stopwatch watch, Consumer<Sources> preparation) {
     JdbcSession session = warehouse.session();
     Instant now = clock.instant();
     boolean isSetUp = StoredFormat.isPresent(session);
@@ -44,6 +50,7 @@ public record Runner(Project project, Clock clock, Progress progress) {
             project, options, now, isSetUp ? RunLog.lastCommitted(session) : Optional.empty());
     try (Workbench workbench = warehouse.newWorkbench();
         Sources sources = new Sources(project, workbench)) {
+      preparation.accept(sources);
       Plan plan;
       try {
         plan = Planner.plan(project, session, workbench, sources, options.intent());

@@ -36,7 +36,10 @@ public record Batch(
     SourceMemory memory,
     Runnable afterCommit) {
 
-  /** The columns of {@code rejects}. {@code line} is where the row starts, as an editor counts. */
+  /**
+   * The columns of {@code rejects}. {@code line} is where the row starts, as an editor counts.
+   * {@code cells} is a JSON object of the row's columns as text.
+   */
   public static final List<Column> REJECT_COLUMNS =
       List.of(
           new Column("file", ColumnType.TEXT),
@@ -44,5 +47,6 @@ public record Batch(
           new Column("cell", ColumnType.TEXT),
           new Column("column_name", ColumnType.TEXT),
           new Column("reason", ColumnType.TEXT),
-          new Column("raw", ColumnType.TEXT));
+          new Column("raw", ColumnType.TEXT),
+          new Column("cells", ColumnType.TEXT));
 }

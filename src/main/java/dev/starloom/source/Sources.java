@@ -8,10 +8,11 @@ import dev.starloom.project.Column;
 import dev.starloom.project.Failure;
 import dev.starloom.project.Project;
 import dev.starloom.project.Source;
-import dev.starloom.source.database.SourceDatabase;
 import dev.starloom.source.file.FileFinder;
 import dev.starloom.source.file.FileLedger;
+import dev.starloom.source.file.MendedFile;
 import dev.starloom.source.typing.Job;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,8 @@ public final class Sources implements AutoCloseable {
   private final Project project;
   private final Workbench workbench;
   private final Map<String, DatabaseReading> databases = new ConcurrentHashMap<>();
+
+  private final Map<String, Path> substitutes = new ConcurrentHashMap<>();
 
   public Sources(Project project, Workbench workbench) {
     this.project = project;
@@ -61,10 +64,16 @@ public final class Sources implements AutoCloseable {
         : Optional.empty();
   }
 
+  /** Has a source's reads take the rows of a mended export instead. */
+  public void substitute(Source source, Path mended) {
+    substitutes.put(source.name(), mended);
+  }
+
   /** Announces the reads to come, so that those of one connection share a snapshot. */
   public void expect(Collection<ReadRequest> requests) {
     requests.stream()
         .filter(request -> request.source().connection() != null)
+        .filter(request -> !substitutes.containsKey(request.source().name()))
         .forEach(request -> databaseOf(request.source()).expect(request));
   }
 
@@ -73,6 +82,10 @@ public final class Sources implements AutoCloseable {
     Source source = request.source();
     try (JdbcSession session = workbench.newSession()) {
       Job job = jobOf(request, workbench, session);
+      Path mended = substitutes.get(source.name());
+      if (mended != null) {
+        return readMended(job, request, mended);
+      }
       Read read =
           source.file() == null
               ? databaseOf(source).read(job, request)
@@ -83,6 +96,17 @@ public final class Sources implements AutoCloseable {
     } catch (Failure e) {
       throw e.reworded(project.secrets()::hide);
     }
+  }
+
+  private static Batch readMended(Job job, ReadRequest request, Path file) {
+    if (request.extent() != ReadRequest.Extent.CHANGES) {
+      throw Failure.ofProject(
+          "CANNOT_MEND",
+          "Mended rows are added to loaded tables, but those of "
+              + job.source().name()
+              + " are yet to be filled. Run first: mend the source itself, or raise max_rejects.");
+    }
+    return new Read(MendedFile.read(job, file), false).asBatch(job.memory());
   }
 
   static Job jobOf(ReadRequest request, Workbench workbench, JdbcSession session) {
@@ -98,14 +122,7 @@ public final class Sources implements AutoCloseable {
 
   private DatabaseReading databaseOf(Source source) {
     return databases.computeIfAbsent(
-        requireNonNull(source.connection()),
-        name ->
-            new DatabaseReading(
-                new SourceDatabase(
-                    name,
-                    requireNonNull(project.definition().connections().get(name)),
-                    project.folder(),
-                    project.zone())));
+        requireNonNull(source.connection()), name -> new DatabaseReading(project, name));
   }
 
   @Override

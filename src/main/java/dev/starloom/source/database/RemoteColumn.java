@@ -31,6 +31,10 @@ public record RemoteColumn(String label, int jdbcType, String typeName, int prec
 
   /** Its name in a project. */
   public String name() {
+    return nameOf(label);
+  }
+
+  static String nameOf(String label) {
     return label.matches("(?U)(?!__)\\w+") ? label.toLowerCase(Locale.ROOT) : Header.nameOf(label);
   }
 }

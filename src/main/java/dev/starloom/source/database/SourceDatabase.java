@@ -15,6 +15,7 @@ import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One of a project's connections. */
@@ -29,7 +30,7 @@ public final class SourceDatabase implements AutoCloseable {
   private final Vendor vendor;
   private final Map<String, Selection> selections = new HashMap<>();
   private @Nullable Connection connection;
-  private String subject = "";
+  private @Nullable String blamed;
 
   public SourceDatabase(String name, Database database, Path folder, ZoneId zone) {
     this.name = name;
@@ -48,35 +49,41 @@ public final class SourceDatabase implements AutoCloseable {
   }
 
   public synchronized Selection selectionOf(Source source) {
-    return selections.computeIfAbsent(
-        source.name(),
-        unused ->
-            retrying(
-                open -> {
-                  blame(source);
-                  return new Selection(source, vendor, open, zone);
-                }));
+    Selection known = selections.get(source.name());
+    return known != null ? known : retrying(open -> describe(source, open));
   }
 
-  /** Names the source in any failure that follows. */
-  public synchronized void blame(Source source) {
-    subject = source.name() + " from ";
+  /** Also makes the source the one to blame for any failure that follows. */
+  public synchronized Selection describe(Source source, Connection open) throws SQLException {
+    blamed = source.name();
+    Selection selection = selections.get(source.name());
+    if (selection == null) {
+      selection = new Selection(source, vendor, open, zone);
+      selections.put(source.name(), selection);
+    }
+    return selection;
+  }
+
+  /** The source that was being read when the work failed, unless the connection itself did. */
+  public synchronized Optional<String> blamed() {
+    return Optional.ofNullable(blamed);
   }
 
   /** Starts the one snapshot in which {@link #fetch} reads; closing ends it. */
-  public void beginSnapshot(Connection open) throws SQLException {
+  public synchronized void beginSnapshot(Connection open) throws SQLException {
+    blamed = null;
     vendor.beginSnapshot(open);
   }
 
   public Input fetch(Connection open, Job job, List<String> statements)
       throws SQLException, IOException {
-    blame(job.source());
-    return vendor.fetch(open, job, selectionOf(job.source()), statements);
+    return vendor.fetch(open, job, describe(job.source(), open), statements);
   }
 
   /** Does work, and all of it again on a new connection after a passing fault, a few times. */
   public synchronized <T> T retrying(JdbcSession.Call<Connection, T> work) {
     for (int attempt = 0; ; attempt++) {
+      blamed = null;
       try {
         if (connection == null) {
           connection = vendor.connect(database, folder, zone);
@@ -111,7 +118,13 @@ public final class SourceDatabase implements AutoCloseable {
             + (retries > 0 ? " (tried " + (retries + 1) + " times)" : "");
     return (wasConnected
             ? Failure.ofWork(
-                "SOURCE_FAILED", "Cannot read " + subject + "connection " + name + ": " + why)
+                "SOURCE_FAILED",
+                "Cannot read "
+                    + (blamed == null ? "" : blamed + " from ")
+                    + "connection "
+                    + name
+                    + ": "
+                    + why)
             : Failure.ofWork("NO_CONNECTION", "Cannot reach connection " + name + ": " + why))
         .causedBy(cause);
   }

@@ -24,16 +24,22 @@ import org.jspecify.annotations.Nullable;
 
 /** One CSV file: its bytes as UTF-8, and the layout that its header shows. */
 final class CsvFile {
-  private static final List<String> DELIMITERS = List.of(",", ";", "\t", "|");
+  static final List<String> DELIMITERS = List.of(",", ";", "\t", "|");
 
   private final Job job;
   private final SourceFile file;
+  private final CsvOptions options;
   private final @Nullable Path recoded;
 
   CsvFile(Job job, SourceFile file) {
+    this(job, file, CsvOptions.of(job.source()));
+  }
+
+  CsvFile(Job job, SourceFile file, CsvOptions options) {
+    this.options = options;
     this.job = job;
     this.file = file;
-    String encoding = job.source().encoding();
+    String encoding = options.encoding();
     Charset charset = encoding == null ? StandardCharsets.UTF_8 : Charset.forName(encoding);
     recoded = charset.equals(StandardCharsets.UTF_8) ? null : job.scratchFile(".csv");
     if (recoded != null) {
@@ -52,7 +58,7 @@ final class CsvFile {
 
   /** The text as a file that is neither packed nor in another encoding. */
   Path plain() throws IOException {
-    return recoded == null ? file.unpacked(job) : recoded;
+    return recoded == null ? file.unpacked(job.workbench()) : recoded;
   }
 
   CsvRecords open(CsvDialect dialect) throws IOException {
@@ -62,23 +68,23 @@ final class CsvFile {
 
   /** The layout, with the first rows' fields added to {@code sample}. */
   CsvLayout layout(List<List<String>> sample, @Nullable CsvDialect likely) throws IOException {
-    if (Boolean.FALSE.equals(job.source().header())) {
+    if (!options.hasHeader()) {
       return headless(sample, likely);
     }
-    String stated = job.source().delimiter();
+    String stated = options.delimiter();
     Header header = new Header(job.names());
     // The separator is the one under which a row has all the columns; the first row nearly always
     // does.
     for (int depth : List.of(1, Header.MOST_ROWS_ABOVE)) {
       for (String delimiter : stated == null ? DELIMITERS : List.of(stated)) {
         Optional<CsvLayout> layout =
-            search(header, CsvDialect.of(job.source(), delimiter, "\""), depth, sample);
+            search(header, options.dialect(delimiter, "\""), depth, sample);
         if (layout.isPresent()) {
           return layout.get();
         }
       }
     }
-    try (CsvRecords records = open(CsvDialect.of(job.source(), ",", "none"))) {
+    try (CsvRecords records = open(options.dialect(",", "none"))) {
       for (int i = 0; i < Header.MOST_ROWS_ABOVE && records.next(); i++) {
         records.requireUtf8();
       }
@@ -100,11 +106,10 @@ final class CsvFile {
         Optional<int[]> positions = header.positionsIn(names, file.name());
         if (positions.isPresent() && !hidesSeparator(names, positions.get(), dialect)) {
           records.requireUtf8();
-          if (job.source().quote() == null
+          if (options.quote() == null
               && dialect.quote().equals("\"")
               && names.get(positions.get()[0]).matches("'.+'")) {
-            return search(
-                header, CsvDialect.of(job.source(), dialect.delimiter(), "'"), depth, sample);
+            return search(header, options.dialect(dialect.delimiter(), "'"), depth, sample);
           }
           isPlain &= records.nextLine() == records.line() + 1 && !records.hasStrayQuote();
           return Optional.of(below(records, dialect, names, positions.get(), isPlain, sample));
@@ -117,7 +122,7 @@ final class CsvFile {
 
   /** A lone column "id" must not match the heading "id;" of a file that has another separator. */
   private boolean hidesSeparator(List<String> names, int[] positions, CsvDialect dialect) {
-    return job.source().delimiter() == null
+    return options.delimiter() == null
         && names.size() == 1
         && DELIMITERS.stream()
             .anyMatch(
@@ -164,14 +169,13 @@ final class CsvFile {
   private CsvLayout headless(List<List<String>> sample, @Nullable CsvDialect likely)
       throws IOException {
     int width = job.columns().size();
-    String stated = job.source().delimiter();
+    String stated = options.delimiter();
     CsvDialect dialect =
         stated == null && likely != null
             ? likely
-            : CsvDialect.of(job.source(), Objects.requireNonNullElse(stated, ","), "\"");
+            : options.dialect(Objects.requireNonNullElse(stated, ","), "\"");
     if (!sampleInto(sample, dialect, width) && stated == null) {
-      dialect =
-          CsvDialect.of(job.source(), sniffedDelimiter(job.session(), plain()).orElse(","), "\"");
+      dialect = options.dialect(sniffedDelimiter(job.session(), plain()).orElse(","), "\"");
       sampleInto(sample, dialect, width);
     }
     return new CsvLayout(

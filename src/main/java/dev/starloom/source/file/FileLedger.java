@@ -34,6 +34,10 @@ public final class FileLedger {
     this.memory = memory;
   }
 
+  boolean knows(String name) {
+    return memory.containsKey(FILE + name);
+  }
+
   public State stateOf(SourceFile file) {
     String known = memory.get(FILE + file.name());
     if (known == null) {
@@ -52,6 +56,9 @@ public final class FileLedger {
       boolean isChecked = source.key().isEmpty() || file.size() <= CHEAP_TO_CHECK;
       memory.put(FILE + file.name(), stamp(file) + (isChecked ? checksum(file) : NO_CHECKSUM));
     }
+    if (state == State.CHANGED) {
+      memory.remove(MendedFile.entryOf(file.name()));
+    }
     if (state == State.CHANGED && losesRowsToChanges()) {
       memory.put(OVERWRITTEN, file.name());
     }
@@ -66,6 +73,9 @@ public final class FileLedger {
 
   /** Why the files at hand do not hold all that was read before. */
   public Optional<String> whyIncomplete(List<SourceFile> files) {
+    if (memory.keySet().stream().anyMatch(entry -> entry.startsWith(MendedFile.entryOf("")))) {
+      return Optional.of("some of its rows were mended outside its files");
+    }
     Set<String> gone = new TreeSet<>();
     memory.keySet().stream()
         .filter(entry -> entry.startsWith(FILE))

@@ -42,7 +42,7 @@ final class ParquetInput implements Input {
     List<Path> paths = new ArrayList<>();
     for (SourceFile file : files) {
       try {
-        paths.add(file.unpacked(job));
+        paths.add(file.unpacked(job.workbench()));
       } catch (IOException e) {
         throw file.unreadable(e);
       }

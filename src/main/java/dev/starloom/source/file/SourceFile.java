@@ -1,5 +1,6 @@
 package dev.starloom.source.file;
 
+import dev.starloom.engine.Workbench;
 import dev.starloom.project.Failure;
 import dev.starloom.source.typing.Job;
 import java.io.BufferedInputStream;
@@ -78,11 +79,11 @@ public record SourceFile(String name, Path path, long size, long modified) {
   }
 
   /** The file itself, or an unpacked copy. */
-  Path unpacked(Job job) throws IOException {
+  Path unpacked(Workbench workbench) throws IOException {
     if (!isPacked()) {
       return path;
     }
-    Path copy = job.scratchFile("." + extension());
+    Path copy = Job.scratchFile(workbench, "." + extension());
     try (InputStream in = open()) {
       Files.copy(in, copy);
     }

@@ -1,5 +1,6 @@
 package dev.starloom.source.file;
 
+import dev.starloom.engine.Workbench;
 import dev.starloom.project.Failure;
 import dev.starloom.source.typing.Job;
 import java.io.IOException;
@@ -19,14 +20,14 @@ interface Workbook extends AutoCloseable {
   }
 
   /** By content, since a name's ending often lies. */
-  static Workbook open(Job job, SourceFile file) throws IOException {
-    Path path = file.unpacked(job);
+  static Workbook open(Workbench workbench, SourceFile file) throws IOException {
+    Path path = file.unpacked(workbench);
     String start;
     try (InputStream in = Files.newInputStream(path)) {
       start = HexFormat.of().formatHex(in.readNBytes(2));
     }
     return switch (start) {
-      case "504b" -> new Xlsx(file, path, job.scratchFile(".strings"));
+      case "504b" -> new Xlsx(file, path, Job.scratchFile(workbench, ".strings"));
       case "d0cf" -> new Xls(path);
       case "" -> throw Failure.ofWork("EMPTY_FILE", file.name() + " is empty. Nothing was loaded.");
       default ->

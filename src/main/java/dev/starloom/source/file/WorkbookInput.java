@@ -64,7 +64,7 @@ final class WorkbookInput extends SpooledInput {
   @Override
   protected void copyTo(SpooledRows rows) {
     for (SourceFile file : files) {
-      try (Workbook book = Workbook.open(job, file)) {
+      try (Workbook book = Workbook.open(job.workbench(), file)) {
         String sheet = choose(book.sheets(), job.source().sheet(), file);
         SheetTable table = new SheetTable(book, file.name() + ", sheet " + sheet + ",", rows);
         book.read(sheet, table);

@@ -57,6 +57,11 @@ public interface Input {
     return true;
   }
 
+  /** Whether the source's {@code decimal} setting speaks of these cells. */
+  default boolean followsStatedDecimal() {
+    return true;
+  }
+
   /** Whether numbers may be led by {@link #STORED_NUMBER}. */
   default boolean marksStoredNumbers() {
     return false;

@@ -30,6 +30,10 @@ public record Job(
     return Column.namesOf(columns);
   }
 
+  public Job withColumns(List<Column> others) {
+    return new Job(source, others, memory, since, workbench, session);
+  }
+
   public Table store(String label, Relation rows) {
     Table table = workbench.newTable(label);
     session.execute("create table " + table + " as " + rows.select());
@@ -41,6 +45,10 @@ public record Job(
   }
 
   public Path scratchFile(String ending) {
+    return scratchFile(workbench, ending);
+  }
+
+  public static Path scratchFile(Workbench workbench, String ending) {
     return workbench.scratch().resolve(workbench.newTable("read").name() + ending);
   }
 }

@@ -17,6 +17,7 @@ import dev.starloom.engine.Sql;
 import dev.starloom.engine.Table;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Words each refused row's place and cause. */
 record Rejects(
@@ -32,7 +33,7 @@ record Rejects(
     return query(
         """
         select %s as file, %s::bigint as line, (%s)::varchar as cell, (%s)[__blamed] as column_name,
-          (%s) || (%s) as reason, replace(%s, chr(0), '\\0') as raw
+          (%s) || (%s) as reason, replace(%s, chr(0), '\\0') as raw, %s as cells
         from (select *, %s as __blamed from %s) as r %s
         """,
         rules.fileName(),
@@ -42,6 +43,7 @@ record Rejects(
         cause(bad),
         whose(),
         raw.isPresent() ? "__raw" : asCsv(),
+        asJson(),
         blamedColumn(),
         bad,
         raw.map(text -> "left join " + text + " as t using (" + FILE_NO + ", " + LINE + ")")
@@ -102,6 +104,19 @@ record Rejects(
         + " is null then coalesce(' (' || "
         + values
         + " || ')', '') else '' end";
+  }
+
+  /** Each column's value, or its text where it has none: what a person starts mending from. */
+  private String asJson() {
+    return IntStream.range(0, job.names().size())
+        .mapToObj(
+            i ->
+                "%s, coalesce(%s::varchar, %s)"
+                    .formatted(
+                        literal(job.names().get(i)),
+                        quote(job.names().get(i)),
+                        Cells.shown(CELLS + "[" + (i + 1) + "]")))
+        .collect(joining(", ", "json_object(", ")::varchar"));
   }
 
   private String asCsv() {

@@ -114,7 +114,7 @@ final class Spellings {
   }
 
   Optional<Spelling> of(Column column) {
-    String decimal = job.source().decimal();
+    String decimal = input.followsStatedDecimal() ? job.source().decimal() : null;
     if (ColumnType.isNumber(column.type())) {
       if (input.formOf(column.name()) == Input.Form.EXACT || ".".equals(decimal)) {
         return Optional.of(Spelling.POINT);

@@ -1,6 +1,11 @@
 package dev.starloom.source.typing;
 
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.quote;
+import static java.util.stream.Collectors.joining;
+
 import dev.starloom.engine.Markers;
+import dev.starloom.engine.Relation;
 import dev.starloom.engine.Statement;
 import dev.starloom.engine.Table;
 import dev.starloom.project.Column;
@@ -26,6 +31,21 @@ public record Typed(
   /** Types an input: in one pass if nothing is wrong, else again with care. */
   public static Typed of(Job job, Input input) {
     return CleanPass.attempt(job, input).orElseGet(() -> new RejectingPass(job, input).run());
+  }
+
+  /** Just the values of a database's cells, NULL where they are unfit. */
+  public static Relation valuesOf(Job job, Input input) {
+    Spellings spellings = Spellings.ofSample(job, input);
+    return query(
+        "select %s from %s",
+        job.columns().stream()
+            .map(
+                each ->
+                    new Conversion(job, input, each, spellings).ofAnyCell()
+                        + " as "
+                        + quote(each.name()))
+            .collect(joining(", ")),
+        input.located());
   }
 
   /** No rows, in a table of the usual shape. */

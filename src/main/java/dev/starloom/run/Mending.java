@@ -1,0 +1,75 @@
+package dev.starloom.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.plan.Intent;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Nearest;
+import dev.starloom.project.Project;
+import dev.starloom.project.Source;
+import dev.starloom.source.file.MendedFile;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a source's rejects out to a file, and the mended rows back in. */
+public record Mending(Project project, String sourceName) {
+  public Mending {
+    sourceName = sourceName.toLowerCase(Locale.ROOT);
+    Set<String> known = project.definition().sources().keySet();
+    if (!known.contains(sourceName)) {
+      throw Failure.ofProject(
+          "UNKNOWN_NAME",
+          "There is no source " + sourceName + ". " + Nearest.hint(sourceName, known));
+    }
+  }
+
+  /** Writes a run's rejects to a new file, and gives their number. */
+  public long export(@Nullable Long runId, Path file) {
+    try {
+      PrintWriter out =
+          new PrintWriter(Files.newBufferedWriter(file, StandardOpenOption.CREATE_NEW));
+      MendedFile.Export export = new MendedFile.Export(out);
+      try (out) {
+        new Records(project).rejects("cells, file, line, reason, raw", runId, sourceName, export);
+      } finally {
+        if (export.count() == 0) {
+          Files.delete(file);
+        }
+      }
+      if (out.checkError()) {
+        throw new IOException("the disk refused it");
+      }
+      return export.count();
+    } catch (FileAlreadyExistsException e) {
+      throw Failure.ofProject(
+              "FILE_EXISTS", file + " exists, and may hold mended rows. Name a new file.")
+          .causedBy(e);
+    } catch (IOException e) {
+      throw Failure.ofWork("CANNOT_WRITE", "Cannot write " + file + ": " + e.getMessage())
+          .causedBy(e);
+    }
+  }
+
+  /** A run in which the source's rows are those of the file, taken as a delta. */
+  public RunReport load(Path file, Runner runner, @Nullable AsOf asOf) {
+    Source source = requireNonNull(project.definition().sources().get(sourceName));
+    if (source.key().isEmpty() && !source.isDelta()) {
+      throw Failure.ofProject(
+          "CANNOT_MEND",
+          sourceName
+              + " has no key, and each read replaces all its rows. Mend them where they come from,"
+              + " and run again.");
+    }
+    Intent intent = new Intent(Set.of(sourceName), Set.of(), false, Set.of());
+    return runner.run(
+        new RunOptions(intent, asOf, false, false, false),
+        sources -> sources.substitute(source, file));
+  }
+}

@@ -1,0 +1,34 @@
+package dev.starloom.source.file;
+
+import dev.starloom.project.Source;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What a source states about its text files. */
+record CsvOptions(
+    @Nullable String delimiter,
+    @Nullable String quote,
+    @Nullable String escape,
+    @Nullable String encoding,
+    boolean hasHeader) {
+  static final CsvOptions NONE = new CsvOptions(null, null, null, null, true);
+
+  static CsvOptions of(Source source) {
+    return new CsvOptions(
+        source.delimiter(),
+        source.quote(),
+        source.escape(),
+        source.encoding(),
+        !Boolean.FALSE.equals(source.header()));
+  }
+
+  /** The dialect with this separator, and this quote unless another is stated. */
+  CsvDialect dialect(String separator, String usualQuote) {
+    String stated = Objects.requireNonNullElse(quote, usualQuote);
+    String mark = stated.equals("none") ? "" : stated;
+    return new CsvDialect(
+        separator.equals("\\t") || separator.equals("tab") ? "\t" : separator,
+        mark,
+        mark.isEmpty() ? "" : Objects.requireNonNullElse(escape, mark));
+  }
+}

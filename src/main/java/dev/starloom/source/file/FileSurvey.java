@@ -1,0 +1,169 @@
+package dev.starloom.source.file;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.starloom.engine.JdbcSession;
+import dev.starloom.engine.Workbench;
+import dev.starloom.project.Column;
+import dev.starloom.project.ColumnType;
+import dev.starloom.source.typing.Header;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * A table found in a file whose columns nobody has stated.
+ *
+ * @param settings what a source must say to read it, besides its file and columns
+ * @param columns text, unless the file itself has types
+ */
+public record FileSurvey(SourceFile file, Map<String, String> settings, List<Column> columns) {
+  private static final int ROWS_SEEN = 50;
+  private static final int LINES_SEEN = 10_000;
+  private static final Pattern VALUE = Pattern.compile("[-+]?\\d[\\d.,:/ -]*");
+
+  /** One table, or one for each sheet that has any. */
+  public static List<FileSurvey> of(SourceFile file, Workbench workbench) {
+    try (JdbcSession session = workbench.newSession()) {
+      return switch (FileFormat.of(file)) {
+        case CSV ->
+            ofText(file, CsvFile.sniffedDelimiter(session, file.unpacked(workbench)).orElse(","))
+                .stream()
+                .toList();
+        case WORKBOOK -> ofSheets(file, workbench);
+        case PARQUET ->
+            List.of(
+                new FileSurvey(
+                    file,
+                    Map.of(),
+                    usable(ParquetInput.columnsOf(session, file.unpacked(workbench), file))));
+        case JSON_LINES -> List.of(ofJsonLines(file));
+      };
+    } catch (IOException e) {
+      throw file.unreadable(e);
+    }
+  }
+
+  private static Optional<FileSurvey> ofText(SourceFile file, String delimiter) throws IOException {
+    List<List<String>> rows = new ArrayList<>();
+    try (CsvRecords records =
+        new CsvRecords(file, file.open(), CsvOptions.NONE.dialect(delimiter, "\""))) {
+      while (rows.size() < ROWS_SEEN && records.next()) {
+        records.requireUtf8();
+        rows.add(records.fields());
+      }
+    }
+    Map<Integer, Long> widths =
+        rows.stream()
+            .collect(Collectors.groupingBy(List::size, TreeMap::new, Collectors.counting()));
+    int usual =
+        widths.keySet().stream()
+            .max(
+                Comparator.<Integer>comparingLong(widths::get)
+                    .thenComparing(Comparator.naturalOrder()))
+            .orElse(0);
+    rows.removeIf(row -> row.size() != usual);
+    return ofRows(
+        file,
+        rows,
+        CsvFile.DELIMITERS.contains(delimiter) ? Map.of() : Map.of("delimiter", delimiter));
+  }
+
+  private static List<FileSurvey> ofSheets(SourceFile file, Workbench workbench)
+      throws IOException {
+    List<String> sheets;
+    try (Workbook book = Workbook.open(workbench, file)) {
+      sheets = book.sheets();
+    }
+    List<FileSurvey> tables = new ArrayList<>();
+    for (String sheet : sheets) {
+      List<List<String>> rows = new ArrayList<>();
+      try (Workbook book = Workbook.open(workbench, file)) {
+        book.read(
+            sheet,
+            (number, cells) ->
+                WorkbookInput.isBlank(cells)
+                    || (rows.add(WorkbookInput.asText(cells, book)) && rows.size() < ROWS_SEEN));
+      }
+      ofRows(file, rows, Map.of("sheet", sheet)).ifPresent(tables::add);
+    }
+    return tables;
+  }
+
+  /** The header is the first row that is about as full as any, unless that row holds values. */
+  private static Optional<FileSurvey> ofRows(
+      SourceFile file, List<List<String>> rows, Map<String, String> settings) {
+    Function<List<String>, List<String>> filled =
+        row -> row.stream().filter(cell -> !cell.isBlank()).map(String::strip).toList();
+    int most = rows.stream().mapToInt(row -> filled.apply(row).size()).max().orElse(0);
+    int enough = most <= 3 ? most : most - 1 - most / 10;
+    return rows.stream()
+        .filter(row -> filled.apply(row).size() >= enough)
+        .findFirst()
+        .map(
+            row -> {
+              if (filled.apply(row).stream()
+                  .noneMatch(
+                      cell -> VALUE.matcher(cell).matches() && !cell.matches("(19|20)\\d\\d"))) {
+                return new FileSurvey(file, settings, named(row));
+              }
+              Map<String, String> headless = new TreeMap<>(settings);
+              headless.put("header", "false");
+              int width = rows.stream().mapToInt(List::size).max().orElseThrow();
+              return new FileSurvey(
+                  file,
+                  headless,
+                  named(IntStream.rangeClosed(1, width).mapToObj(i -> "column_" + i).toList()));
+            })
+        .filter(table -> !table.columns().isEmpty());
+  }
+
+  private static FileSurvey ofJsonLines(SourceFile file) throws IOException {
+    Set<String> names = new LinkedHashSet<>();
+    ObjectMapper json = new ObjectMapper();
+    try (CsvRecords lines = new CsvRecords(file, file.open(), JsonLinesInput.WHOLE_LINES)) {
+      while (lines.next() && lines.line() <= LINES_SEEN && names.size() < Header.MOST_COLUMNS) {
+        json.readTree(lines.raw()).fieldNames().forEachRemaining(names::add);
+      }
+    }
+    if (names.isEmpty()) {
+      throw new IOException("no line of it is a JSON object.");
+    }
+    return new FileSurvey(file, Map.of(), named(List.copyOf(names)));
+  }
+
+  private static List<Column> named(List<String> headings) {
+    return usable(headings.stream().map(heading -> new Column(heading, ColumnType.TEXT)).toList());
+  }
+
+  /** Without the columns that have no name of their own, which no source could ask for. */
+  private static List<Column> usable(List<Column> columns) {
+    Map<String, Long> uses =
+        columns.stream()
+            .collect(
+                Collectors.groupingBy(each -> Header.nameOf(each.name()), Collectors.counting()));
+    return columns.stream()
+        .map(each -> new Column(Header.nameOf(each.name()), storable(each.type())))
+        .filter(each -> !each.name().isEmpty() && uses.getOrDefault(each.name(), 0L) == 1)
+        .toList();
+  }
+
+  private static ColumnType storable(ColumnType type) {
+    if (type instanceof ColumnType.Native other) {
+      return other.name().toLowerCase(Locale.ROOT).matches("timestamp\\w*")
+          ? ColumnType.TIMESTAMP
+          : ColumnType.TEXT;
+    }
+    return type;
+  }
+}

@@ -1,0 +1,114 @@
+package dev.starloom.source.log;
+
+import dev.starloom.project.Failure;
+import dev.starloom.project.Project;
+import dev.starloom.source.database.MySqlVendor;
+import dev.starloom.source.database.PostgresVendor;
+import dev.starloom.source.database.SourceDatabase;
+import dev.starloom.source.database.Vendor;
+import dev.starloom.source.typing.Job;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/**
+ * One table's changes in its database's log. Only keys are taken from the log: the rows are read
+ * afterwards, in the connection's snapshot, so they are whole and typed like any other table's.
+ */
+public abstract class ChangeLog {
+  static final String POSITION = "log:position";
+
+  final Job job;
+  final SourceDatabase database;
+  final Connection connection;
+  final ChangedKeys keys;
+
+  ChangeLog(Job job, SourceDatabase database, Connection connection) {
+    this.job = job;
+    this.database = database;
+    this.connection = connection;
+    this.keys = new ChangedKeys(job, database.selectionOf(job.source()));
+  }
+
+  public static ChangeLog of(
+      Job job, SourceDatabase database, Connection connection, Project project)
+      throws SQLException {
+    if (database.vendor() instanceof PostgresVendor) {
+      return new PostgresLog(job, database, connection, project);
+    }
+    if (database.vendor() instanceof MySqlVendor) {
+      return new BinaryLog(job, database, connection);
+    }
+    throw Failure.ofProject(
+        "NO_LOG",
+        job.source().name()
+            + " has log: true, which is for PostgreSQL, MySQL and MariaDB. Use a cursor instead.");
+  }
+
+  /** Reads the log from the stored position to its end, and puts that end in the job's memory. */
+  public final ChangedKeys drain(boolean mayStartAfresh) throws SQLException {
+    String position = job.memory().get(POSITION);
+    Optional<String> loss = position == null ? Optional.empty() : whyLost(position);
+    if (loss.isPresent() && !mayStartAfresh) {
+      throw Failure.ofWork(
+          "LOG_POSITION_LOST",
+          job.source().name()
+              + " has lost its place in the database's log: "
+              + loss.get()
+              + ". Run with --full to read the table whole and follow the log from there. Nothing"
+              + " was changed.");
+    }
+    if (position == null || loss.isPresent()) {
+      keys.giveUp();
+      job.memory().put(POSITION, start());
+    } else {
+      job.memory().put(POSITION, readFrom(position));
+    }
+    return keys;
+  }
+
+  abstract Optional<String> whyLost(String position) throws SQLException;
+
+  /** Makes sure that the log is kept from now on, and gives its position. */
+  abstract String start() throws SQLException;
+
+  /** Collects the changed keys and gives the new position. */
+  abstract String readFrom(String position) throws SQLException;
+
+  /** Throws a passing fault if the open snapshot is older than some change that was drained. */
+  public void requireVisible() throws SQLException {}
+
+  /** What to do once the new position is committed. */
+  public Runnable acknowledgement() {
+    return () -> {};
+  }
+
+  final List<List<String>> ask(String sql) throws SQLException {
+    return Vendor.ask(connection, sql);
+  }
+
+  /** A log names a deleted row by its primary key alone. */
+  final void requirePrimaryKey(List<List<String>> primaryKey) {
+    Set<String> labels =
+        primaryKey.stream().map(row -> row.get(0)).collect(Collectors.toCollection(TreeSet::new));
+    if (!labels.equals(Set.copyOf(keys.labels()))) {
+      throw Failure.ofProject(
+          "LOG_KEY",
+          job.source().name()
+              + " follows the log, so its key must be the table's primary key"
+              + (labels.isEmpty()
+                  ? ", and the table has none."
+                  : ": " + String.join(", ", labels) + "."));
+    }
+  }
+
+  final Failure notSetUp(String need) {
+    return Failure.ofWork(
+        "NO_LOG",
+        job.source().name() + " follows the log, for which the server needs " + need + ".");
+  }
+}

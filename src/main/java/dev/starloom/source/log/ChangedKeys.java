@@ -1,0 +1,172 @@
+package dev.starloom.source.log;
+
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.names;
+import static dev.starloom.engine.Sql.noneNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.starloom.engine.JdbcSession;
+import dev.starloom.engine.Markers;
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Sql;
+import dev.starloom.engine.Statement;
+import dev.starloom.project.Column;
+import dev.starloom.source.database.FetchedRows;
+import dev.starloom.source.database.RemoteColumn;
+import dev.starloom.source.database.Selection;
+import dev.starloom.source.database.Vendor;
+import dev.starloom.source.typing.Job;
+import dev.starloom.source.typing.SpooledRows;
+import dev.starloom.source.typing.Typed;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.kafka.connect.data.Field;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.source.SourceRecord;
+
+/**
+ * The keys that a log mentions. An updated key comes as two: the old, which is gone, and the new.
+ */
+public final class ChangedKeys {
+  /** Past this, reading the table whole is quicker than asking for each key, and needs no heap. */
+  private static final int MOST_KEYS = 200_000;
+
+  private static final int KEYS_PER_STATEMENT = 1_000;
+
+  private final Job job;
+  private final Selection selection;
+  private final Set<List<Object>> keys = new LinkedHashSet<>();
+  private boolean needsWholeTable;
+
+  ChangedKeys(Job job, Selection selection) {
+    this.job = job;
+    this.selection = selection;
+  }
+
+  List<String> labels() {
+    return job.source().key().stream().map(name -> selection.remote(name).label()).toList();
+  }
+
+  /** Whether the changes can only be found by comparing the whole table. */
+  public boolean needsWholeTable() {
+    return needsWholeTable;
+  }
+
+  void giveUp() {
+    needsWholeTable = true;
+  }
+
+  void take(SourceRecord record) {
+    if (!(record.value() instanceof Struct event) || event.schema().field("op") == null) {
+      return;
+    }
+    String operation = event.getString("op");
+    if (operation.equals("m")) {
+      return;
+    }
+    List<Object> key = new ArrayList<>();
+    if (record.key() instanceof Struct fields && keys.size() < MOST_KEYS) {
+      job.source()
+          .key()
+          .forEach(name -> valueOf(fields, selection.remote(name)).ifPresent(key::add));
+    }
+    // A TRUNCATE has no key.
+    if (key.size() == job.source().key().size()) {
+      keys.add(key);
+    } else {
+      giveUp();
+    }
+  }
+
+  private static Optional<Object> valueOf(Struct key, RemoteColumn column) {
+    Field field = key.schema().field(column.label());
+    Object value = field == null ? null : key.getWithoutDefault(field.name());
+    if (field == null || value == null || value instanceof ByteBuffer || value instanceof byte[]) {
+      return Optional.empty();
+    }
+    String meaning =
+        Objects.requireNonNullElse(field.schema().name(), "").replaceFirst(".*\\.", "");
+    LocalDateTime epoch = LocalDate.EPOCH.atStartOfDay();
+    return switch (meaning) {
+      case "", "Decimal", "Uuid", "Enum", "Year" ->
+          Optional.ofNullable(
+              column.jdbcType() == java.sql.Types.CHAR ? Vendor.unpadded(value.toString()) : value);
+      case "Date" -> Optional.of(LocalDate.ofEpochDay(((Number) value).longValue()));
+      case "Timestamp" -> Optional.of(epoch.plus((Long) value, ChronoUnit.MILLIS));
+      case "MicroTimestamp" -> Optional.of(epoch.plus((Long) value, ChronoUnit.MICROS));
+      case "ZonedTimestamp" ->
+          Optional.of(value)
+              .filter(time -> !time.toString().endsWith("infinity"))
+              .map(time -> OffsetDateTime.parse(time.toString()));
+      default -> Optional.empty();
+    };
+  }
+
+  /** The queries for these keys' rows. */
+  public List<String> statements(Vendor vendor) {
+    String columns =
+        job.source().key().stream().map(selection::quoted).collect(joining(", ", "(", ")"));
+    List<String> tuples =
+        keys.stream()
+            .map(key -> key.stream().map(vendor::literal).collect(joining(", ", "(", ")")))
+            .toList();
+    List<String> statements = new ArrayList<>();
+    for (int start = 0; start < tuples.size(); start += KEYS_PER_STATEMENT) {
+      List<String> some =
+          tuples.subList(start, Math.min(tuples.size(), start + KEYS_PER_STATEMENT));
+      statements.add(selection.where(job, columns + " in (" + String.join(", ", some) + ")"));
+    }
+    return statements;
+  }
+
+  /** Adds a delete event for each key that the table no longer has. */
+  public Typed withDeletes(Job typing, Typed found) {
+    if (keys.isEmpty()) {
+      return found;
+    }
+    List<String> key = job.source().key();
+    Job keysOnly = typing.withColumns(Column.pick(job.columns(), key));
+    Relation mentioned;
+    try (SpooledRows rows = new SpooledRows(keysOnly)) {
+      for (List<Object> each : keys) {
+        rows.add(0, 0, null, each.stream().map(Sql::text).toArray(String[]::new));
+      }
+      mentioned = Typed.valuesOf(keysOnly, new FetchedRows(rows::located, Set.of()));
+    } catch (IOException e) {
+      throw JdbcSession.failure(e);
+    }
+    String absent =
+        Stream.concat(Stream.of(found.rows()), Stream.ofNullable(found.rejectedKeys()))
+            .map(table -> " except select " + names(key) + " from " + table)
+            .collect(joining());
+    long deleted =
+        typing
+            .session()
+            .execute(
+                new Statement.Insert(
+                    found.rows(),
+                    Stream.concat(key.stream(), Stream.of(Markers.DELETED)).toList(),
+                    query(
+                        "select *, true from (select * from %s as k where %s %s)",
+                        mentioned, noneNull("k", key), absent)));
+    return new Typed(
+        found.rows(),
+        found.rowCount() + deleted,
+        found.read() + deleted,
+        found.rejectedKeys(),
+        found.rejects(),
+        found.rejected(),
+        found.hasUnreadableKey());
+  }
+}

@@ -1,0 +1,162 @@
+package dev.starloom.source;
+
+import static dev.starloom.source.ReadRequest.Extent.CHANGES;
+import static dev.starloom.source.ReadRequest.Extent.FULL;
+import static dev.starloom.testing.ServerScript.execute;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.starloom.source.database.Vendor;
+import dev.starloom.testing.MariaDbServer;
+import dev.starloom.testing.PostgresServer;
+import dev.starloom.testing.TestWarehouse;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LogTest {
+  @TempDir Path folder;
+
+  private Reading reading(String url, String key) {
+    return new Reading(folder)
+        .project("connections: {db: {url: \"" + url + "\"}}")
+        .source("connection: db, table: t, log: true, key: " + key);
+  }
+
+  private void followsChanges(String url) throws SQLException {
+    execute(
+        url,
+        "create table t (id int primary key, n int, big text)",
+        "create table other (id int)",
+        "insert into t values (1, 0, 'a'), (2, 0, 'b'), (3, 0, 'c'), (4, 0, 'd')");
+    Reading reading = reading(url, "[id]");
+    assertThat(reading.read().batch())
+        .returns(4L, Batch::rowCount)
+        .returns(true, Batch::isComplete);
+
+    try (Connection slow = DriverManager.getConnection(url)) {
+      slow.setAutoCommit(false);
+      Vendor.execute(slow, "insert into t values (7, 0, 'late')");
+      execute(
+          url,
+          "update t set n = 2 where id = 1",
+          "update t set n = 1 where id = 1",
+          "delete from t where id = 2",
+          "update t set id = 5 where id = 3",
+          "insert into other values (1)");
+      List<String> changes =
+          List.of("1|1|a|false", "2|NULL|NULL|true", "3|NULL|NULL|true", "5|0|c|false");
+
+      assertThat(reading.readWithoutCommit(CHANGES).rows()).isEqualTo(changes);
+      Reading.Result again = reading.read();
+      assertThat(again.rows()).isEqualTo(changes);
+      assertThat(again.batch().isComplete()).isFalse();
+      slow.commit();
+    }
+    assertThat(reading.read().rows()).containsExactly("7|0|late|false");
+    execute(url, "insert into other values (2)", "create table another (id int)");
+    assertThat(reading.read().rows()).isEmpty();
+    execute(url, "drop table t", "create table t (id int primary key, n int, big text)");
+    assertThat(reading.read(FULL).rows()).isEmpty();
+
+    execute(url, "truncate table t", "insert into t values (9, 0, 'z')");
+    assertThat(reading.read().batch())
+        .returns(1L, Batch::rowCount)
+        .returns(true, Batch::isComplete);
+  }
+
+  @Test
+  void postgresChangesAreDrainedUntilTheyAreCommitted() throws SQLException {
+    followsChanges(PostgresServer.newDatabaseUrl());
+  }
+
+  @Test
+  void mariaDbChangesAreDrainedUntilTheyAreCommitted() throws SQLException {
+    followsChanges(MariaDbServer.newDatabaseUrl());
+  }
+
+  @Test
+  void keysOfManyTypesAreFoundAgain() {
+    Map<String, String> types =
+        Map.of(
+            PostgresServer.newDatabaseUrl(),
+                "a numeric(20), b char(5), c date, d timestamp(6), e timestamptz",
+            MariaDbServer.newDatabaseUrl(),
+                "a bigint unsigned, b char(5), c date, d datetime(6), e timestamp default 0");
+    types.forEach(
+        (url, columns) -> {
+          String rest = ", '0099-01-31', '2023-03-12 02:30:00.000001', '2024-01-01 10:00:00')";
+          execute(
+              url,
+              "create table t (" + columns + ", primary key (a, b, c, d, e))",
+              "insert into t values (18446744073709551615, 'é''s'" + rest);
+          Reading reading = reading(url, "[a, b, c, d, e]");
+          String row = reading.read().rows().get(0);
+          execute(url, "update t set b = 'x'");
+
+          assertThat(reading.read().rows())
+              .containsExactlyInAnyOrder(row.replace("false", "true"), row.replace("é's", "x"));
+        });
+  }
+
+  @Test
+  void aLostPositionAsksForAFullLoad() {
+    Map<String, String> losses =
+        Map.of(
+            PostgresServer.newDatabaseUrl(),
+            "select pg_drop_replication_slot(slot_name) from pg_replication_slots where"
+                + " database = current_database()",
+            MariaDbServer.newDatabaseUrl(),
+            "reset master to 900");
+    losses.forEach(
+        (url, loss) -> {
+          execute(url, "create table t (id int primary key, n int)", "insert into t values (1, 1)");
+          assertThatThrownBy(reading(url, "[n]")::read).hasMessageContaining("primary key: id");
+          Reading reading = reading(url, "[id]");
+          reading.read();
+          execute(url, "update t set n = 2", loss);
+
+          assertThatThrownBy(reading::read).hasMessageContainingAll("LOG_POSITION_LOST", "--full");
+          assertThat(reading.read(FULL).rows()).containsExactly("1|2|false");
+          execute(url, "insert into t values (2, 2)", "alter table t add column m int");
+          assertThat(reading.read().rows()).contains("2|2|NULL|false");
+        });
+  }
+
+  @Test
+  void aStagedCopyKeepsAnUnchangedLargeColumnAndFreesTheLog() throws Exception {
+    String url = PostgresServer.newDatabaseUrl();
+    execute(
+        url,
+        "create table t (id int primary key, n int, big text)",
+        "insert into t select i, 0, (select string_agg(md5(j::text), '') from generate_series(1,"
+            + " 1000) j) from generate_series(1, 2) i");
+    try (TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.DUCKDB);
+        Connection server = DriverManager.getConnection(url)) {
+      warehouse.project(
+          "connections: {db: {url: \""
+              + url
+              + "\"}}\n"
+              + "sources: {t: {connection: db, table: t, key: [id], log: true, stage: keep}}\n");
+      warehouse.load("2024-01-01");
+      execute(url, "update t set n = 1 where id = 1", "delete from t where id = 2");
+      warehouse.load("2024-01-02");
+
+      assertThat(warehouse.rows("select id, n, length(big) from stage.t"))
+          .containsExactly("1,1,32000");
+      assertThat(
+              Vendor.ask(
+                  server,
+                  "select confirmed_flush_lsn from pg_replication_slots where database ="
+                      + " current_database()"))
+          .containsExactly(
+              warehouse.rows(
+                  "select value from starloom.source_state where name = 'log:position'"));
+    }
+  }
+}
