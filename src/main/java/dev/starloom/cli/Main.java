@@ -28,6 +28,7 @@ public final class Main {
 
   static {
     COMMANDS.put("demo", DemoCommand::new);
+    COMMANDS.put("init", InitCommand::new);
     COMMANDS.put("validate", ValidateCommand::new);
     COMMANDS.put("plan", PlanCommand::new);
     COMMANDS.put("run", RunCommand::new);

@@ -1,0 +1,163 @@
+package dev.starloom.init;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.starloom.engine.JdbcSession;
+import dev.starloom.engine.Workbench;
+import dev.starloom.engine.duckdb.DuckInstance;
+import dev.starloom.project.Database;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Project;
+import dev.starloom.project.Secrets;
+import dev.starloom.source.database.SourceDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Writes a first project file into a folder. */
+public record Init(Path folder) {
+  /** The variable that a drafted connection takes its password from. */
+  public static final String PASSWORD = "SOURCE_PASSWORD";
+
+  private static final Pattern PASSWORD_IN_URL =
+      Pattern.compile("(?i)((?:password|pwd)=)(\\{[^}]*}|[^;&]+)");
+
+  /**
+   * What was drafted.
+   *
+   * @param skipped why some files have no source
+   * @param needsPassword whether {@link #PASSWORD} must be set for a run
+   */
+  public record Draft(
+      String file,
+      List<String> sources,
+      List<String> dimensions,
+      List<String> facts,
+      List<String> skipped,
+      boolean needsPassword) {}
+
+  public Init {
+    folder = folder.toAbsolutePath().normalize();
+    if (Files.exists(folder.resolve(Project.FILE))) {
+      throw Failure.ofProject(
+          "PROJECT_EXISTS",
+          folder.resolve(Project.FILE)
+              + " exists. Name another folder with -p. Nothing was changed.");
+    }
+  }
+
+  public Draft fromFiles(Path data) {
+    Path absolute = data.toAbsolutePath().normalize();
+    if (!Files.isDirectory(absolute)) {
+      throw Failure.ofProject("NO_FOLDER", data + " is neither a folder nor a JDBC URL.");
+    }
+    String path =
+        (absolute.startsWith(folder) ? folder.relativize(absolute) : absolute)
+            .toString()
+            .replace(java.io.File.separatorChar, '/');
+    List<String> skipped = new ArrayList<>();
+    try (DuckInstance duckDb = DuckInstance.temporary(ZoneId.of("UTC"));
+        Workbench workbench = duckDb.newWorkbench();
+        JdbcSession session = workbench.newSession()) {
+      List<DraftSource> sources =
+          new FolderDraft(new Trial(folder, workbench), session, skipped)
+              .draft(absolute, path.isEmpty() ? "" : path + "/");
+      return write(List.of(), sources, skipped, false);
+    }
+  }
+
+  /** No password is written to the project, not even one in the URL. */
+  public Draft fromDatabase(Database given) {
+    Matcher file =
+        Pattern.compile("(jdbc:(?:sqlite|duckdb):)(?:file:)?([^?;]+)(.*)").matcher(given.url());
+    String url =
+        file.matches()
+            ? file.group(1) + Path.of(file.group(2)).toAbsolutePath() + file.group(3)
+            : given.url();
+    Database database = new Database(url, given.user(), given.password());
+    String variable = "${" + PASSWORD + "}";
+    String written =
+        PASSWORD_IN_URL
+            .matcher(Yaml.text(url))
+            .replaceAll(
+                found ->
+                    "$1"
+                        + Matcher.quoteReplacement(
+                            variable + (found.group(2).endsWith("\"") ? "\"" : "")));
+    List<String> connection = new ArrayList<>(List.of("url: " + written));
+    if (database.user() != null) {
+      connection.add("user: " + Yaml.text(database.user()));
+    }
+    if (database.password() != null) {
+      connection.add("password: \"" + variable + "\"");
+    }
+    try (SourceDatabase source =
+        new SourceDatabase(DatabaseDraft.CONNECTION, database, folder, ZoneId.of("UTC"))) {
+      return write(
+          connection,
+          DatabaseDraft.draft(source),
+          List.of(),
+          String.join("", connection).contains(variable));
+    } catch (Failure e) {
+      throw e.reworded(Secrets.of(database)::hide);
+    }
+  }
+
+  private Draft write(
+      List<String> connection,
+      List<DraftSource> sources,
+      List<String> skipped,
+      boolean needsPassword) {
+    if (sources.isEmpty()) {
+      throw Failure.ofWork(
+          "NOTHING_FOUND",
+          Stream.concat(
+                  Stream.of(
+                      "There is no table to draft a source from. Files end in csv, tsv, xlsx, xls,"
+                          + " parquet or jsonl."),
+                  skipped.stream())
+              .collect(joining("\n")));
+    }
+    Star star = new Star(sources);
+    Yaml yaml =
+        new Yaml()
+            .comment(
+                0,
+                "A draft by `starloom init`. Types, keys and the star are guesses from today's"
+                    + " data: check them.");
+    yaml.line(0, "name: " + Yaml.text(String.valueOf(folder.getFileName())));
+    yaml.line(
+        0, "# timezone: Europe/Berlin # Stored times are wall time there. The default is UTC.");
+    if (!connection.isEmpty()) {
+      yaml.line(0, "").line(0, "connections:").line(1, DatabaseDraft.CONNECTION + ":");
+      connection.forEach(setting -> yaml.line(2, setting));
+    }
+    yaml.line(0, "");
+    skipped.forEach(why -> yaml.comment(0, "Left out: " + why));
+    yaml.line(0, "sources:");
+    sources.forEach(source -> source.writeTo(yaml));
+    star.writeTo(yaml);
+    Path file = folder.resolve(Project.FILE);
+    try {
+      Files.createDirectories(folder);
+      Files.writeString(file, yaml.toString(), StandardOpenOption.CREATE_NEW);
+    } catch (IOException e) {
+      throw Failure.ofWork("CANNOT_WRITE", "Cannot write " + file + ": " + e.getMessage())
+          .causedBy(e);
+    }
+    return new Draft(
+        file.toString(),
+        sources.stream().map(source -> source.name).toList(),
+        List.copyOf(star.dimensionNames()),
+        List.copyOf(star.factNames()),
+        skipped,
+        needsPassword);
+  }
+}
