@@ -48,7 +48,7 @@ abstract class BaseCommand implements Callable<Integer> {
   public final Integer call() {
     try {
       return perform();
-    } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
+    } catch (RuntimeException | VirtualMachineError | LinkageError e) {
       Failure failure = Failure.of(e).reworded(this::hideSecrets);
       if (format() == Format.JSON) {
         Json.write(out(), Map.of("problems", failure.problems()));

@@ -15,7 +15,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -37,9 +36,9 @@ public record Demo(Example example, Clock clock) {
       folder.write(example::writeProject);
       Project project = ProjectFiles.read(folder.path(), Map.of());
       folder.write(data::writeFirstDay);
-      RunReport first = load(project, data.loadTimes().get(0));
+      RunReport first = load(project, RunOptions.asOf(data.loadTimes().get(0)));
       folder.write(data::writeSecondDay);
-      RunReport second = load(project, data.loadTimes().get(1));
+      RunReport second = load(project, data.secondLoad());
       return new Result(
           List.of(first, second),
           example.questions().stream().map(question -> ask(project, question)).toList());
@@ -49,8 +48,8 @@ public record Demo(Example example, Clock clock) {
     }
   }
 
-  private RunReport load(Project project, LocalDateTime time) {
-    RunReport report = new Runner(project, clock, Progress.SILENT).run(RunOptions.asOf(time));
+  private RunReport load(Project project, RunOptions options) {
+    RunReport report = new Runner(project, clock, Progress.SILENT).run(options);
     if (report.status() != RunReport.Status.SUCCEEDED) {
       throw new Failure(report.blame(), report.problems());
     }

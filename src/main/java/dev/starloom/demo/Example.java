@@ -46,7 +46,18 @@ public enum Example {
       new Question(
           "Fiscal weeks. Week 201301 starts on 30 December 2012",
           "select yr_wk_num, sum(wk_sales_amt) as sales, sum(eop_stock_on_hand_qty) as end_stock,"
-              + " sum(low_stock_times) as low_stock from fact_week group by 1 order by 1"));
+              + " sum(low_stock_times) as low_stock from fact_week group by 1 order by 1")),
+  VAULT(
+      new VaultData(),
+      "select * from customer_then where customer_id = 1",
+      new Question(
+          "Customer 1 moved. Sunday's full load also found that customer 2 is gone",
+          "select customer_id, city, valid_from, valid_to, is_deleted from h_customer join"
+              + " s_customer using (customer_hk) where customer_id <= 2 order by 1, 3"),
+      new Question(
+          "Customers by store, from the star that is built on the vault",
+          "select store_name, count(*) as customers from fact_customer_store join dim_store using"
+              + " (store_sk) group by 1 order by 1"));
 
   /** A query, and what its result shows. */
   record Question(String title, String sql) {}

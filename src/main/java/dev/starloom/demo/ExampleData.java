@@ -1,5 +1,6 @@
 package dev.starloom.demo;
 
+import dev.starloom.run.RunOptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
@@ -9,6 +10,10 @@ import java.util.List;
 interface ExampleData {
   /** When the first and the second load take place, in the project's zone. */
   List<LocalDateTime> loadTimes();
+
+  default RunOptions secondLoad() {
+    return RunOptions.asOf(loadTimes().get(1));
+  }
 
   /** Writes the sources as the first load finds them. */
   void writeFirstDay(Path project) throws IOException;

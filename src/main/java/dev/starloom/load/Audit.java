@@ -61,6 +61,11 @@ public final class Audit {
       if (dimension instanceof DimensionTarget tracked) {
         auditHistory(tracked);
       }
+    } else if (target instanceof SatelliteTarget satellite) {
+      auditHistory(satellite);
+      noOrphans(satellite, satellite.parent().hashKey(), satellite.parent());
+    } else if (target instanceof Anchor anchor) {
+      auditAnchor(anchor);
     } else if (target instanceof FactTarget fact) {
       auditFact(fact);
     } else if (target instanceof BridgeTarget bridge) {
@@ -139,7 +144,49 @@ public final class Audit {
         : Optional.of(Intake.whole(flow, shape, key));
   }
 
-  private void auditHistory(DimensionTarget target) {
+  private void auditAnchor(Anchor anchor) {
+    unique(anchor.name(), anchor.table(), List.of(anchor.hashKey()));
+    unique(anchor.name(), anchor.table(), anchor.layout().key());
+    if (anchor instanceof LinkTarget link) {
+      link.roles().forEach(role -> noOrphans(link, role.column(), role.hub()));
+      holdsEveryKey(link, link.shape(), link.by());
+    } else if (anchor instanceof HubTarget hub) {
+      hub.feeds()
+          .forEach(feed -> holdsEveryKey(hub, Shape.unchanged(feed.input().asInput()), feed.by()));
+    }
+  }
+
+  private void holdsEveryKey(Anchor anchor, Shape shape, List<String> by) {
+    String isStored =
+        Relations.exists(anchor.table(), quote("o", anchor.hashKey()) + " = r.__hash");
+    intakeOf(shape, List.of())
+        .map(
+            intake ->
+                query(
+                    "select *, %s as __hash from %s as r where %s",
+                    anchor.hash(flow.dialect(), anchor.valuesOf(flow.dialect(), by)),
+                    intake.rows(),
+                    noneNull("r", by)))
+        .ifPresent(
+            rows ->
+                expectNone(
+                    anchor.name(),
+                    "has every key in " + shape.from().name(),
+                    Relations.where(rows, "not " + isStored),
+                    Relations.plus(by)));
+  }
+
+  private void noOrphans(Target target, String column, Anchor parent) {
+    String isKnown =
+        Relations.exists(parent.table(), quote("o", parent.hashKey()) + " = " + quote("r", column));
+    expectNone(
+        target.name(),
+        "no orphans in " + column,
+        Relations.where(Table.model(target.name()), "not " + isKnown),
+        List.of(column));
+  }
+
+  private void auditHistory(Tracked target) {
     List<String> key = target.keyNames();
     Relation faults =
         query(
@@ -150,7 +197,12 @@ public final class Audit {
               from %s as d window w as (partition by %s order by valid_from)) as v
             where __tiles is not true
             """,
-            names(key), Versions.BEGINNING, Versions.END, Versions.END, target.table(), names(key));
+            names(key),
+            target.firstStart(Versions.VALID_FROM),
+            Versions.END,
+            Versions.END,
+            target.table(),
+            names(key));
     unique(target.name(), Relations.where(target.table(), Versions.IS_CURRENT), key);
     expectNone(
         target.name(), "history tiles time", faults, Relations.plus(key, Versions.VALID_FROM));

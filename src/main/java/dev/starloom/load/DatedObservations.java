@@ -13,12 +13,13 @@ import dev.starloom.engine.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /**
  * Works out a dimension's evidence from its sources' timelines, each of which keeps its own time.
  */
-record DatedObservations(Flow flow, DimensionTarget target) {
+record DatedObservations(Flow flow, Tracked target) {
   private static final String SINCE = "__since";
 
   private SourceTarget main() {
@@ -26,7 +27,7 @@ record DatedObservations(Flow flow, DimensionTarget target) {
   }
 
   /** Rewrites each touched key's evidence from its earliest change on, and gives those keys. */
-  Optional<Relation> record() {
+  Optional<Relation> record(Consumer<Relation> onLiveRows) {
     Fill fill = flow.fill(target.name());
     Evidence evidence = new Evidence(flow, target);
     if (fill.reason() == Fill.Reason.COLUMNS && !fill.added().isEmpty()) {
@@ -49,6 +50,7 @@ record DatedObservations(Flow flow, DimensionTarget target) {
         flow.session().keep("observed", Relations.where(observations(since), "__at >= " + SINCE));
     Relation live = Relations.where(observed.rows(), "not __deleted");
     flow.tally(target.name()).addRead(observed.count());
+    onLiveRows.accept(live);
     shape.noteMisses(flow, target.name(), live);
     Checks.run(flow, target.name(), shape.checks(), live, target.keyNames(), shape.fields());
     Relation keys =

@@ -1,6 +1,8 @@
 package dev.starloom.load;
 
 import dev.starloom.engine.Relation;
+import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** Stops a load before it takes rows for deleted on too little evidence. */
 interface DeleteGuard {
@@ -10,7 +12,12 @@ interface DeleteGuard {
   /** Fails if deleting {@code gone} from {@code stored} needs the user's word. */
   void check(Flow flow, Relation gone, Relation stored);
 
-  /** The same for rows without a key, where a corrected row is one gone and one added. */
+  /** This guard, for a table that stores the rows under another key. */
+  default DeleteGuard rekeyed(UnaryOperator<Relation> withKey, List<String> key) {
+    return this;
+  }
+
+  /** As {@link #check}, for rows without a key, where a corrected row is one gone and one added. */
   default void checkKeyless(Flow flow, long gone, long added, Relation stored) {}
 
   /** Whether keyless rows that are missing may all be this read's rejects, and so must stay. */

@@ -7,14 +7,14 @@ import static dev.starloom.engine.Sql.quote;
 
 import dev.starloom.engine.Dialect;
 import dev.starloom.engine.Relation;
+import dev.starloom.engine.Statement.Insert;
 import dev.starloom.engine.Table;
 import dev.starloom.project.Column;
 import dev.starloom.project.ColumnType;
 import dev.starloom.project.Dimension;
-import dev.starloom.project.Dimension.Tracking;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,9 +22,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A dimension whose members come from an input.
  *
- * @param attributes the columns that its input gives, with their kinds of history
  * @param parents the columns that point at other dimensions, in the order of {@code links}
- * @param timelines its sources, the main one first, if any of them dates its changes; else none
  */
 public record DimensionTarget(
     String name,
@@ -35,59 +33,52 @@ public record DimensionTarget(
     List<Attribute> parents,
     List<SourceTarget> timelines,
     @Nullable Adopted adopted)
-    implements Referable {
-
-  /** A column and how its changes are kept. */
-  public record Attribute(Field field, Tracking tracking) {
-    public static final String PREVIOUS = "previous_";
-    public static final String CURRENT = "current_";
-
-    String name() {
-      return field.name();
-    }
-
-    private Stream<Field> stored() {
-      Field own = field.tracked(tracking.toString());
-      return switch (tracking) {
-        case TYPE0, TYPE1, TYPE2 -> Stream.of(own);
-        case TYPE3 -> Stream.of(own, Field.computed(PREVIOUS + name(), field.type()));
-        case TYPE6 -> Stream.of(own, Field.computed(CURRENT + name(), field.type()));
-      };
-    }
-  }
+    implements Referable, Tracked {
 
   /** History to start from, and the columns that its source has. */
   public record Adopted(Dimension.Adoption settings, List<Column> columns) {}
+
+  @Override
+  public Table table() {
+    return Table.model(name);
+  }
 
   @Override
   public List<Column> key() {
     return Field.columnsOf(Field.pick(shape.fields(), keyNames));
   }
 
+  @Override
   public boolean isVersioned() {
     return allAttributes().stream().anyMatch(attribute -> attribute.tracking().opensVersions());
   }
 
-  List<Attribute> allAttributes() {
+  @Override
+  public List<Attribute> allAttributes() {
     return Stream.concat(attributes.stream(), parents.stream()).toList();
   }
 
-  /** The key and the attributes: what its input gives, and its evidence keeps. */
-  List<String> observedColumns() {
-    return Relations.plus(keyNames, attributes.stream().map(Attribute::name).toList());
+  @Override
+  public List<String> versionKey() {
+    return List.of(surrogateKey());
   }
 
-  List<String> namesOf(Predicate<Tracking> wanted) {
-    return attributes.stream()
-        .filter(attribute -> wanted.test(attribute.tracking()))
-        .map(Attribute::name)
-        .toList();
+  @Override
+  public String firstStart(String firstSeen) {
+    return Versions.BEGINNING;
   }
 
-  Table evidence() {
-    return Table.internal("evidence_" + name);
+  @Override
+  public String isReal(String alias) {
+    return "not " + quote(alias, Versions.IS_INFERRED);
   }
 
+  @Override
+  public Map<String, String> stamps(Flow flow, String number) {
+    return Map.of(surrogateKey(), flow.marks(name).lastKey() + " + " + number);
+  }
+
+  @Override
   public List<Field> fields() {
     List<Field> fields =
         new ArrayList<>(List.of(Field.computed(surrogateKey(), ColumnType.BIGINT)));
@@ -99,16 +90,7 @@ public record DimensionTarget(
 
   @Override
   public Layout layout() {
-    List<Field> evidence = new ArrayList<>(Field.pick(shape.fields(), observedColumns()));
-    evidence.addAll(Evidence.FIELDS);
-    return new Layout(
-        Layout.Kind.DIMENSION,
-        keyNames,
-        Fingerprint.of(shape.logic(), timelines.isEmpty()),
-        List.of(
-            new Layout.Part(
-                Layout.Part.MAIN, table(), fields(), List.of(keyNames, List.of(surrogateKey()))),
-            new Layout.Part("evidence", evidence(), evidence, List.of(keyNames))));
+    return layoutAs(Layout.Kind.DIMENSION);
   }
 
   /** Its real members as they are now. */
@@ -123,18 +105,29 @@ public record DimensionTarget(
   }
 
   @Override
-  public List<String> inputs() {
-    return shape.inputs();
-  }
-
-  @Override
   public void load(Flow flow) {
-    new DimensionLoad(flow, this).load();
+    if (flow.fill(name).isNew()) {
+      flow.session()
+          .execute(
+              new Insert(
+                  table(),
+                  Relations.plus(versionKey(), Field.namesOf(Versions.FIELDS)),
+                  query(
+                      "select %s, %s",
+                      Versions.UNKNOWN, Versions.from(Versions.BEGINNING, false))));
+      if (adopted != null) {
+        new Adoption(flow, this, adopted).adopt();
+      }
+    }
+    boolean isEmpty =
+        adopted == null
+            && flow.isEmpty(name, Relations.where(table(), quote(surrogateKey()) + " > 0"));
+    new HistoryLoad(flow, this).load(isEmpty, unused -> {});
   }
 
   @Override
   public void follow(Flow flow) {
-    new DimensionLoad(flow, this).follow();
+    new HistoryLoad(flow, this).follow();
   }
 
   @Override
@@ -151,7 +144,7 @@ public record DimensionTarget(
             table(),
             surrogateKey(),
             Relations.plus(keyNames, Field.namesOf(Versions.FIELDS)),
-            query("select *, %s from %s as m", Versions.always(true), missing));
+            query("select *, %s from %s as m", Versions.from(Versions.BEGINNING, true), missing));
     if (inferred > 0) {
       flow.tally(name).note(inferred, "members inferred from rows that refer to them");
       String isInferredNow =

@@ -21,7 +21,7 @@ import java.util.Locale;
  * What has been seen of each member, and when. A dimension's versions are a pure function of it,
  * which is why the order of arrival cannot matter.
  */
-record Evidence(Flow flow, DimensionTarget target) {
+record Evidence(Flow flow, Tracked target) {
   static final String ORIGIN = "__origin";
   static final List<Field> FIELDS =
       List.of(

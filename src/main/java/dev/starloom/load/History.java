@@ -5,6 +5,7 @@ import static dev.starloom.engine.Sql.anyDiffers;
 import static dev.starloom.engine.Sql.equalOn;
 import static dev.starloom.engine.Sql.names;
 import static dev.starloom.engine.Sql.quote;
+import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.Counted;
 import dev.starloom.engine.Relation;
@@ -14,12 +15,13 @@ import dev.starloom.engine.Statement.Insert;
 import dev.starloom.engine.Statement.Update;
 import java.time.LocalDateTime;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Makes members' stored versions what their evidence says. A version that keeps its start keeps its
  * surrogate key, which is also how an inferred row is completed in place.
  */
-record History(Flow flow, DimensionTarget target) {
+record History(Flow flow, Tracked target) {
   private static final List<String> END_COLUMNS = List.of(Versions.VALID_TO, Versions.IS_CURRENT);
   private static final String NEW = "__edit = 1";
   private static final String REWRITTEN = "__edit = 2";
@@ -27,7 +29,7 @@ record History(Flow flow, DimensionTarget target) {
 
   void rewrite(Scope members) {
     Session session = flow.session();
-    String sk = target.surrogateKey();
+    List<String> id = target.versionKey();
     List<String> columns = Field.namesOf(target.fields());
     List<String> key = target.keyNames();
     Relation observations =
@@ -45,15 +47,15 @@ record History(Flow flow, DimensionTarget target) {
                     before.rows()))
             .rows();
     Relation dropped =
-        Relations.notMatching(
-            Relations.where(before.rows(), "not is_inferred"), after, List.of(sk));
+        Relations.notMatching(Relations.where(before.rows(), target.isReal("r")), after, id);
     List<Long> edits = session.counts(after, List.of(NEW, REWRITTEN, ENDS_ELSEWHERE));
-    String sameVersion = equalOn("t", "s", List.of(sk));
+    String sameVersion = equalOn("t", "s", id);
     if (edits.get(1) > 0) {
       session.execute(
           Update.copying(
               target.table(),
-              Relations.minus(columns, Relations.plus(key, sk, Versions.VALID_FROM)),
+              Relations.minus(
+                  columns, Relations.plus(Relations.plus(key, id), Versions.VALID_FROM)),
               Relations.where(after, REWRITTEN),
               sameVersion));
     }
@@ -75,12 +77,13 @@ record History(Flow flow, DimensionTarget target) {
     if (edits.stream().anyMatch(count -> count > 0)) {
       Relation written = Relations.project(Relations.where(after, "__edit > 0"), columns);
       Relation replaced =
-          Relations.union(
-              List.of(Relations.matching(before.rows(), written, List.of(sk)), dropped));
+          Relations.union(List.of(Relations.matching(before.rows(), written, id), dropped));
       flow.handOn(target.name(), new Changes.Some(written, replaced));
       count(before.rows(), after);
-      if (!before.isEmpty() && (target.isVersioned() || flow.fill(target.name()).isNeeded())) {
-        handOnMoves(before.rows(), after);
+      boolean mayMove =
+          !before.isEmpty() && (target.isVersioned() || flow.fill(target.name()).isNeeded());
+      if (mayMove && target instanceof DimensionTarget dimension) {
+        handOnMoves(quote(dimension.surrogateKey()), before.rows(), after);
       }
     }
     if (target.timelines().isEmpty()) {
@@ -88,26 +91,33 @@ record History(Flow flow, DimensionTarget target) {
     }
   }
 
-  /** Gives each version its old key or a new one, and says how it differs from what is stored. */
+  /** Gives each version its old stamps or new ones, and says how it differs from what is stored. */
   private Relation numbered(Relation versions, Relation before) {
-    String sk = quote(target.surrogateKey());
     List<String> identity = Relations.plus(target.keyNames(), Versions.VALID_FROM);
+    Map<String, String> stamps =
+        target.stamps(
+            flow,
+            "row_number() over (order by b.valid_from is not null, " + names("v", identity) + ")");
     List<String> values =
         Relations.minus(
             Field.namesOf(target.fields()),
-            Relations.plus(Relations.plus(identity, END_COLUMNS), target.surrogateKey()));
+            Relations.plus(Relations.plus(identity, END_COLUMNS), stamps.keySet()));
     return query(
         """
-        select coalesce(b.%s, %s + row_number() over (order by b.%s is not null, %s)) as %s, v.*,
-          case when b.%s is null then 1 when %s then 2 when v.valid_to <> b.valid_to then 3 else 0 end as __edit
+        select %s, v.*,
+          case when b.valid_from is null then 1 when %s then 2 when v.valid_to <> b.valid_to then 3 else 0 end as __edit
         from %s as v left join %s as b on %s
         """,
-        sk,
-        flow.marks(target.name()).lastKey(),
-        sk,
-        names("v", identity),
-        sk,
-        sk,
+        stamps.entrySet().stream()
+            .map(
+                each ->
+                    "coalesce("
+                        + quote("b", each.getKey())
+                        + ", "
+                        + each.getValue()
+                        + ") as "
+                        + quote(each.getKey()))
+            .collect(joining(", ")),
         anyDiffers("v", "b", values),
         versions,
         before,
@@ -120,10 +130,11 @@ record History(Flow flow, DimensionTarget target) {
     Relation members =
         query(
             """
-            select b.is_inferred is not false as is_new, a.is_deleted and not b.is_deleted as is_gone
+            select b.valid_from is null or not (%s) as is_new, a.is_deleted and not b.is_deleted as is_gone
             from (select * from %s as a where is_current) as a left join (select * from %s as b where is_current) as b on %s
             where %s
             """,
+            target.isReal("b"),
             after,
             before,
             equalOn("a", "b", key),
@@ -135,8 +146,7 @@ record History(Flow flow, DimensionTarget target) {
     flow.tally(target.name()).addWritten(counts.get(0), counts.get(1), counts.get(2));
   }
 
-  private void handOnMoves(Relation before, Relation after) {
-    String sk = quote(target.surrogateKey());
+  private void handOnMoves(String sk, Relation before, Relation after) {
     Counted moves =
         flow.session()
             .keep(

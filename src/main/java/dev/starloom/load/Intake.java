@@ -136,9 +136,10 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
     Relation rows = shape.apply(flow.dialect(), from.state());
     if (flow.marks(from.name()).isPartial() && shape.keepsKey(key)) {
       // Stored rows that the stage never had are not gone.
-      List<Relation> known = new ArrayList<>(List.of(Relations.project(from.state(), key)));
+      List<Relation> known =
+          new ArrayList<>(List.of(Relations.project(shape.withKey(from.state()), key)));
       if (flow.changes(from.name()) instanceof Changes.Some some) {
-        known.add(Relations.project(some.both(), key));
+        known.add(Relations.project(shape.withKey(some.both()), key));
       }
       return new Intake(
           Counted.uncounted(rows),
@@ -151,13 +152,14 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
 
   static Intake direct(Flow flow, Shape shape, Delivery delivery) {
     Relation rows = shape.apply(flow.dialect(), delivery.rows().rows());
+    List<String> key = shape.keptKey();
     Intake intake =
         new Intake(
             new Counted(rows, delivery.rows().count()),
-            delivery.sent(),
-            delivery.scope(),
-            delivery.guard());
-    return shape.where() == null ? intake : intake.narrowedTo(rows, shape.from().key());
+            shape.withKey(delivery.sent()),
+            delivery.scope().rekeyed(shape::withKey, key),
+            delivery.guard().rekeyed(shape::withKey, key));
+    return shape.where() == null ? intake : intake.narrowedTo(rows, key);
   }
 
   /** Fewer rows; a stored row whose key was sent but is left out must then go. */

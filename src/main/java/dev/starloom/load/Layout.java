@@ -22,7 +22,10 @@ public record Layout(Kind kind, List<String> key, String logic, List<Part> parts
     TRANSACTION,
     PERIODIC,
     ACCUMULATING,
-    BRIDGE;
+    BRIDGE,
+    HUB,
+    LINK,
+    SATELLITE;
 
     @Override
     public String toString() {

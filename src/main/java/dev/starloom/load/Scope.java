@@ -5,6 +5,7 @@ import static dev.starloom.engine.Sql.equalOn;
 import dev.starloom.engine.Dialect;
 import dev.starloom.engine.Relation;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The stored rows that a set of new rows stands in for: those it lacks are gone. */
@@ -33,6 +34,16 @@ public sealed interface Scope {
           : "not " + Relations.exists(spared, equalOn(alias, "o", all.key()));
     }
     return "false";
+  }
+
+  /** The same rows of a source, for a table that stores them under another key. */
+  default Scope rekeyed(UnaryOperator<Relation> withKey, List<String> key) {
+    if (this instanceof Groups groups && !key.isEmpty()) {
+      return new Groups(withKey.apply(groups.values()), Match.on(key));
+    }
+    return this instanceof Everything all && all.spared() != null
+        ? new Everything(withKey.apply(all.spared()), key)
+        : this;
   }
 
   default Relation within(Dialect dialect, Relation rows) {

@@ -12,6 +12,7 @@ import dev.starloom.engine.Relation;
 import dev.starloom.engine.Sql;
 import dev.starloom.project.Column;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -32,7 +33,52 @@ public record Shape(
     @Nullable String where,
     List<Field> fields,
     Set<String> lookedUp,
-    Map<String, String> checks) {
+    Map<String, String> checks,
+    @Nullable Rekeying rekeying) {
+
+  /**
+   * A key that stands one for one for the input's own: a digest of it, and any columns left over.
+   */
+  public record Rekeying(Derived digest, List<String> key) {
+    /** Adds the digest to rows that have the input's key. */
+    Relation apply(Relation rows) {
+      return query(
+          "select *, %s as %s from %s as k", digest.sql(), quote(digest.column().name()), rows);
+    }
+  }
+
+  /** An input's rows as they are. */
+  static Shape unchanged(Input from) {
+    return new Shape(from, List.of(), List.of(), null, from.fields(), Set.of(), Map.of(), null);
+  }
+
+  /**
+   * This shape with a digest of some columns, as part of a new key.
+   *
+   * @param grain the columns that the new key is made from
+   */
+  public Shape keyedBy(Derived digest, List<String> key, List<String> grain) {
+    String name = digest.column().name();
+    List<Field> all =
+        Stream.concat(
+                fields.stream().filter(field -> !field.name().equals(name)),
+                Stream.of(Field.plain(name, digest.column().type())))
+            .toList();
+    Set<String> dependent =
+        Collections.disjoint(grain, lookedUp)
+            ? lookedUp
+            : Set.copyOf(Relations.plus(lookedUp, name));
+    return new Shape(
+        from,
+        lookups,
+        Stream.concat(derived.stream(), Stream.of(digest)).toList(),
+        where,
+        all,
+        dependent,
+        checks,
+        keepsKey(grain) ? new Rekeying(digest, key) : null);
+  }
+
   /**
    * A lookup.
    *
@@ -132,7 +178,18 @@ public record Shape(
 
   /** Whether rows with these key columns are the input's own rows, one for one. */
   public boolean keepsKey(List<String> key) {
-    return from.hasKey(key) && key.stream().allMatch(this::passesThrough);
+    return rekeying == null
+        ? from.hasKey(key) && key.stream().allMatch(this::passesThrough)
+        : rekeying.key().equals(key);
+  }
+
+  /** Rows of the input, or just its keys, with the columns of the key that {@link #keepsKey}. */
+  Relation withKey(Relation rows) {
+    return rekeying == null ? rows : rekeying.apply(rows);
+  }
+
+  List<String> keptKey() {
+    return rekeying == null ? from.key() : rekeying.key();
   }
 
   /** Counts lookup misses among shaped rows. */

@@ -4,16 +4,28 @@ import static dev.starloom.engine.Query.query;
 
 import dev.starloom.engine.Relation;
 import dev.starloom.project.Failure;
+import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** The guard for rows that a full read of a source no longer has. */
-record SourceGuard(SourceTarget target, Arrival arrival) implements DeleteGuard {
+record SourceGuard(SourceTarget target, Relation sent, List<String> key, long rejected)
+    implements DeleteGuard {
   private static final int MOST_ROWS = 100;
   private static final int MOST_PERCENT = 20;
+
+  SourceGuard(SourceTarget target, Arrival arrival) {
+    this(target, arrival.rows().rows(), target.source().key(), arrival.rejected());
+  }
+
+  @Override
+  public DeleteGuard rekeyed(UnaryOperator<Relation> withKey, List<String> otherKey) {
+    return new SourceGuard(target, withKey.apply(sent), otherKey, rejected);
+  }
 
   @Override
   public void check(Flow flow, Relation gone, Relation stored) {
     // Rows that a delete event or a filter removes were mentioned, so they are no surprise.
-    Relation missing = Relations.notMatching(gone, arrival.rows().rows(), target.source().key());
+    Relation missing = Relations.notMatching(gone, sent, key);
     flow.session()
         .first(
             query(
@@ -31,7 +43,7 @@ record SourceGuard(SourceTarget target, Arrival arrival) implements DeleteGuard 
 
   @Override
   public boolean mayBeRejects(long gone, long added) {
-    return added == 0 && gone <= arrival.rejected();
+    return added == 0 && gone <= rejected;
   }
 
   private void judge(Flow flow, long missing, long lost, long stored) {

@@ -9,20 +9,19 @@ import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.Markers;
 import dev.starloom.engine.Relation;
-import dev.starloom.load.DimensionTarget.Attribute;
 import dev.starloom.project.Dimension.Tracking;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The SQL that turns members' observations into the versions that they should have. */
-record Splice(Flow flow, DimensionTarget target) {
+record Splice(Flow flow, Tracked target) {
   private static final String PINNED = "__pinned";
 
   private String key() {
     return names(target.keyNames());
   }
 
-  /** The versions, with all of the dimension's columns but the surrogate key. */
+  /** The versions, with all of the table's columns but its stamps. */
   Relation versionsOf(Relation observations, Relation storedVersions) {
     return versions(
         withOpenings(withParents(withLastValuesInDeletes(observations, storedVersions))));
@@ -30,7 +29,8 @@ record Splice(Flow flow, DimensionTarget target) {
 
   /** The same for members that have been seen just once, which needs no windows. */
   Relation onlyVersions(Relation observations) {
-    List<String> selected = new ArrayList<>(List.of("*", Versions.always(false)));
+    List<String> selected =
+        new ArrayList<>(List.of("*", Versions.from(target.firstStart(Markers.AT), false)));
     for (Attribute attribute : target.allAttributes()) {
       if (attribute.tracking() == Tracking.TYPE3) {
         selected.add(
@@ -76,7 +76,7 @@ record Splice(Flow flow, DimensionTarget target) {
         PINNED,
         marked,
         Relations.exists(
-            storedVersions, equalOn("e", "o", target.keyNames()) + " and not o.is_inferred"),
+            storedVersions, equalOn("e", "o", target.keyNames()) + " and " + target.isReal("o")),
         key());
   }
 
@@ -160,14 +160,14 @@ record Splice(Flow flow, DimensionTarget target) {
     String isFirst = "lag(__at) over w is null";
     List<String> selected = new ArrayList<>(List.of(key(), Markers.AT));
     selected.add(
-        (versioned.isEmpty()
+        (!target.isVersioned()
                 ? isFirst
                 : or(
                     List.of(
                         isFirst, PINNED, anyChanged(Relations.plus(versioned, Markers.DELETED)))))
             + " as __opens");
     selected.add(
-        (versioned.isEmpty() ? "last_value(__deleted) over whole" : Markers.DELETED)
+        (!target.isVersioned() ? "last_value(__deleted) over whole" : Markers.DELETED)
             + " as "
             + Versions.IS_DELETED);
     List<String> previous = new ArrayList<>(List.of("*"));
@@ -221,20 +221,17 @@ record Splice(Flow flow, DimensionTarget target) {
 
   private Relation versions(Relation marked) {
     List<String> own =
-        Relations.minus(
-            Field.namesOf(target.fields()),
-            List.of(
-                target.surrogateKey(),
-                Versions.VALID_FROM,
-                Versions.VALID_TO,
-                Versions.IS_CURRENT,
-                Versions.IS_INFERRED));
+        Relations.plus(
+            Relations.plus(
+                target.keyNames(),
+                Field.namesOf(target.allAttributes().stream().flatMap(Attribute::stored).toList())),
+            Versions.IS_DELETED);
     return query(
         """
         select %s, case when lag(__at) over w is null then %s else __at end as valid_from,
           coalesce(lead(__at) over w, %s) as valid_to, lead(__at) over w is null as is_current, false as is_inferred
         from %s as m where __opens window w as (partition by %s order by __at)
         """,
-        names(own), Versions.BEGINNING, Versions.END, marked, key());
+        names(own), target.firstStart(Markers.AT), Versions.END, marked, key());
   }
 }

@@ -5,7 +5,7 @@ import java.util.stream.Stream;
 
 /** A source, view or table with its names resolved and its columns typed, ready to load. */
 public sealed interface Target
-    permits SourceTarget, ViewTarget, Referable, FactTarget, BridgeTarget {
+    permits SourceTarget, ViewTarget, Referable, Tracked, FactTarget, BridgeTarget, Anchor {
   String name();
 
   /** What it stores. */
@@ -24,6 +24,11 @@ public sealed interface Target
     return List.of();
   }
 
+  /** The hubs or the link that it adds keys to. */
+  default List<String> anchors() {
+    return List.of();
+  }
+
   /** Applies what its inputs handed on, and hands on its own changes. */
   void load(Flow flow);
 
@@ -32,7 +37,9 @@ public sealed interface Target
 
   /** Everything that must be loaded before it. */
   default List<String> needs() {
-    return Stream.concat(inputs().stream(), links().stream().map(link -> link.dimension().name()))
+    return Stream.of(
+            inputs(), links().stream().map(link -> link.dimension().name()).toList(), anchors())
+        .flatMap(List::stream)
         .distinct()
         .toList();
   }

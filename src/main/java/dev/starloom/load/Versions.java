@@ -57,11 +57,11 @@ public final class Versions {
         + quote(alias, VALID_TO);
   }
 
-  /** Values of {@link #FIELDS} for a version that holds always. */
-  static String always(boolean isInferred) {
+  /** Values of {@link #FIELDS} for a version that holds from a time on. */
+  static String from(String start, boolean isInferred) {
     return String.join(
         ", ",
-        BEGINNING + " as " + VALID_FROM,
+        start + " as " + VALID_FROM,
         END + " as " + VALID_TO,
         "true as " + IS_CURRENT,
         "false as " + IS_DELETED,

@@ -31,6 +31,16 @@ public record ViewTarget(
     return Table.model(name);
   }
 
+  /** For generated SQL that only passes columns through, where a new one changes no other. */
+  public ViewTarget withLogicByColumn() {
+    return new ViewTarget(
+        name,
+        sql,
+        reads,
+        fields.stream().map(field -> Field.plain(field.name(), field.type())).toList(),
+        refreshBy);
+  }
+
   private List<String> refreshColumns() {
     return refreshBy.values().stream()
         .findFirst()
@@ -43,7 +53,7 @@ public record ViewTarget(
     return new Layout(
         Layout.Kind.VIEW,
         List.of(),
-        "",
+        Fingerprint.of(sql),
         List.of(new Layout.Part(Layout.Part.MAIN, table(), fields, List.of(refreshColumns()))));
   }
 

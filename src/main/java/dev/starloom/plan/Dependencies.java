@@ -13,6 +13,7 @@ import dev.starloom.project.Problems;
 import dev.starloom.project.Project;
 import dev.starloom.project.ProjectFiles;
 import dev.starloom.project.Reference;
+import dev.starloom.project.Vault;
 import dev.starloom.project.View;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Who reads and who refers to whom, by name, and the order that follows from it. */
 final class Dependencies {
@@ -47,8 +49,20 @@ final class Dependencies {
       if (model instanceof Dimension dimension && dimension.adopt() != null) {
         others.add(dimension.adopt().from());
       }
+      others.addAll(Vault.parentsOf(model));
       add(model.name(), model.inputs(), others);
     }
+    Vault vault = definition.dataVault();
+    vault.hubs().values().forEach(hub -> add(hub.name(), hub.from(), List.of()));
+    vault
+        .views()
+        .values()
+        .forEach(
+            view ->
+                add(
+                    view.name(),
+                    Relations.plus(List.of(view.of()), vault.satellitesOf(view)),
+                    List.of()));
   }
 
   private void add(String name, List<String> inputs, List<String> others) {
@@ -123,16 +137,27 @@ final class Dependencies {
    */
   private void readDimensionsLast() {
     for (Model referrer : project.definition().models()) {
-      for (Reference reference : referrer.references().values()) {
+      for (String grown : grownBy(referrer)) {
         reads.forEach(
             (reader, inputs) -> {
-              if (inputs.contains(reference.dimension())
-                  && !leadsTo(referrer.name(), reader, new HashSet<>())) {
+              if (inputs.contains(grown) && !leadsTo(referrer.name(), reader, new HashSet<>())) {
                 waits.computeIfAbsent(reader, unused -> new ArrayList<>()).add(referrer.name());
               }
             });
       }
     }
+  }
+
+  /** The dimensions, hubs and links that a model adds rows to. */
+  private List<String> grownBy(Model model) {
+    List<String> grown =
+        new ArrayList<>(model.references().values().stream().map(Reference::dimension).toList());
+    for (String parent : Vault.parentsOf(model)) {
+      grown.add(parent);
+      Stream.ofNullable(project.definition().dataVault().links().get(parent))
+          .forEach(link -> grown.addAll(Vault.parentsOf(link)));
+    }
+    return grown;
   }
 
   private List<String> before(String name) {

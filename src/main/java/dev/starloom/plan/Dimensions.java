@@ -2,9 +2,9 @@ package dev.starloom.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.starloom.load.Attribute;
 import dev.starloom.load.CalendarTarget;
 import dev.starloom.load.DimensionTarget;
-import dev.starloom.load.DimensionTarget.Attribute;
 import dev.starloom.load.Field;
 import dev.starloom.load.JunkTarget;
 import dev.starloom.load.Link;
@@ -18,7 +18,6 @@ import dev.starloom.project.Definition;
 import dev.starloom.project.Dimension;
 import dev.starloom.project.Dimension.Tracking;
 import dev.starloom.project.Findings;
-import dev.starloom.project.Lookup;
 import dev.starloom.project.Source;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,7 +25,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves dimensions. */
@@ -88,7 +86,7 @@ record Dimensions(Resolver resolver, Definition definition, Dimension dimension)
             attributes,
             links,
             parents,
-            timelines(),
+            resolver.timelinesOf(dimension, definition),
             adopted(tracked)));
   }
 
@@ -104,42 +102,13 @@ record Dimensions(Resolver resolver, Definition definition, Dimension dimension)
     for (Tracking tracking : Tracking.values()) {
       if (dimension.tracked(tracking).contains(Dimension.OTHERS)) {
         for (String column : Relations.minus(columns, dimension.key())) {
-          // A column that only says when a row changed is no change itself.
-          boolean isStamp =
-              source != null
-                  && (column.equals(source.changedAt()) || column.equals(source.cursor()));
+          boolean isStamp = source != null && source.isStamp(column);
           tracked.putIfAbsent(
               column, isStamp && tracking.opensVersions() ? Tracking.TYPE1 : tracking);
         }
       }
     }
     return tracked;
-  }
-
-  private List<SourceTarget> timelines() {
-    if (!SourceUses.followsTimelines(dimension, definition)) {
-      return List.of();
-    }
-    List<SourceTarget> sources = new ArrayList<>();
-    for (String input :
-        Stream.concat(
-                Stream.of(requireNonNull(dimension.from())),
-                dimension.lookups().values().stream().map(Lookup::input))
-            .toList()) {
-      if (resolver.target(input) instanceof SourceTarget source) {
-        sources.add(source);
-      } else {
-        resolver
-            .findings()
-            .require(
-                false,
-                "lookups",
-                "has dated changes, so it can look up sources only, and "
-                    + input
-                    + " is none. Look up its source, or use references.");
-      }
-    }
-    return sources;
   }
 
   private DimensionTarget.@Nullable Adopted adopted(Map<String, Tracking> tracked) {

@@ -16,6 +16,8 @@ public record Intent(
     Set<String> selected, Set<String> rebuilt, boolean isFull, Set<String> allowed) {
   public static final Intent ORDINARY = new Intent(Set.of(), Set.of(), false, Set.of());
 
+  public static final Intent FULL = new Intent(Set.of(), Set.of(), true, Set.of());
+
   public Intent {
     selected = lowerCase(selected);
     rebuilt = lowerCase(rebuilt);

@@ -12,6 +12,7 @@ import dev.starloom.engine.Statement.RenameColumn;
 import dev.starloom.engine.Statement.RenameTable;
 import dev.starloom.engine.Statement.RetypeColumn;
 import dev.starloom.engine.Table;
+import dev.starloom.load.Anchor;
 import dev.starloom.load.FactTarget;
 import dev.starloom.load.Field;
 import dev.starloom.load.Fill;
@@ -22,6 +23,7 @@ import dev.starloom.load.Link;
 import dev.starloom.load.Relations;
 import dev.starloom.load.SourceTarget;
 import dev.starloom.load.Target;
+import dev.starloom.load.Tracked;
 import dev.starloom.load.Versions;
 import dev.starloom.project.Fact;
 import dev.starloom.project.Place;
@@ -32,7 +34,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,16 +83,22 @@ final class Migrator {
     }
     Layout stored = entry.layout();
     Map<String, String> newNames = context.renames().columnsOf(name, entry);
-    Set<String> storedKey =
-        stored.key().stream()
-            .map(column -> newNames.getOrDefault(column, column))
-            .collect(Collectors.toSet());
-    if (stored.kind() != wanted.kind() || !storedKey.equals(Set.copyOf(wanted.key()))) {
+    List<String> storedKey =
+        stored.key().stream().map(column -> newNames.getOrDefault(column, column)).toList();
+    // The order of a key's parts matters only to a hash.
+    boolean hasSameKey =
+        target instanceof Anchor
+            ? storedKey.equals(wanted.key())
+            : Set.copyOf(storedKey).equals(Set.copyOf(wanted.key()));
+    boolean hasOtherHashes = target.anchors().stream().anyMatch(context.startedAfresh()::contains);
+    if (stored.kind() != wanted.kind() || !hasSameKey || hasOtherHashes) {
       if (isPrecious(stored)) {
         String change =
-            stored.kind() == wanted.kind()
-                ? "its key from " + stored.key() + " to " + wanted.key()
-                : "from a " + stored.kind() + " to a " + wanted.kind();
+            hasOtherHashes
+                ? "its hash keys with its parent's"
+                : stored.kind() == wanted.kind()
+                    ? "its key from " + stored.key() + " to " + wanted.key()
+                    : "from a " + stored.kind() + " to a " + wanted.kind();
         context
             .consent()
             .require(
@@ -240,7 +247,7 @@ final class Migrator {
     }
     say(part, "drop " + label(part.table()) + "." + old.name());
     statements.add(new DropColumn(part.table(), old.name()));
-    hasOtherColumns |= wanted.kind() == Kind.DIMENSION || wanted.kind() == Kind.VIEW;
+    hasOtherColumns |= target instanceof Tracked || wanted.kind() == Kind.VIEW;
   }
 
   private void retype(Part part, Field old, Field field) {

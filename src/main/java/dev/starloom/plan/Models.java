@@ -18,6 +18,7 @@ import dev.starloom.project.Problems;
 import dev.starloom.project.Project;
 import dev.starloom.project.Source;
 import dev.starloom.project.SourceRules;
+import dev.starloom.project.Vault;
 import dev.starloom.project.View;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -62,6 +63,7 @@ public final class Models {
 
   private void resolveAll(Dependencies dependencies, SourceFacts sources) {
     Definition definition = project.definition();
+    Vault vault = definition.dataVault();
     SourceUses uses = new SourceUses(definition, dependencies);
     Map<String, Model> models =
         definition.models().stream().collect(Collectors.toMap(Model::name, model -> model));
@@ -83,6 +85,10 @@ public final class Models {
                 .queryOf(name)
                 .filter(sql -> !problems.hasAnyAt(resolver.findings().place()))
                 .flatMap(sql -> new Views(resolver, view).resolve(sql, dependencies.readsOf(name)));
+      } else if (vault.hubs().containsKey(name)) {
+        target = new Vaults(resolver, definition).resolve(requireNonNull(vault.hubs().get(name)));
+      } else if (vault.views().containsKey(name)) {
+        target = new Vaults(resolver, definition).resolve(requireNonNull(vault.views().get(name)));
       } else {
         target = model(resolver, requireNonNull(models.get(name)));
       }
@@ -116,6 +122,12 @@ public final class Models {
   private Optional<Target> model(Resolver resolver, Model model) {
     if (model instanceof Dimension dimension) {
       return new Dimensions(resolver, project.definition(), dimension).resolve();
+    }
+    if (model instanceof Vault.Link link) {
+      return new Vaults(resolver, project.definition()).resolve(link);
+    }
+    if (model instanceof Vault.Satellite satellite) {
+      return new Vaults(resolver, project.definition()).resolve(satellite);
     }
     return model instanceof Fact fact
         ? new Facts(resolver).resolve(fact)

@@ -66,9 +66,7 @@ public final class Planner {
                 + "\". "
                 + Nearest.hint(name, project.names()));
       }
-      if (intent.rebuilt().contains(name)
-          && (project.definition().dimensions().containsKey(name)
-              || project.definition().sources().containsKey(name))) {
+      if (intent.rebuilt().contains(name) && !isRecomputable(name)) {
         throw Failure.ofProject(
             "NOT_REBUILDABLE",
             name
@@ -83,8 +81,17 @@ public final class Planner {
     Definition definition = project.definition();
     return intent.rebuilt().contains(name)
         && definition.cubes().keySet().stream().anyMatch(name::equalsIgnoreCase)
-        && Stream.of(definition.facts(), definition.bridges(), definition.views())
-            .noneMatch(section -> section.containsKey(name));
+        && !isRecomputable(name);
+  }
+
+  private boolean isRecomputable(String name) {
+    Definition definition = project.definition();
+    return Stream.of(
+            definition.facts(),
+            definition.bridges(),
+            definition.views(),
+            definition.dataVault().views())
+        .anyMatch(section -> section.containsKey(name));
   }
 
   private Plan plan(Session session, List<Target> targets) {

@@ -1,6 +1,6 @@
 package dev.starloom.plan;
 
-import dev.starloom.load.DimensionTarget;
+import dev.starloom.load.Attribute;
 import dev.starloom.load.Field;
 import dev.starloom.load.Layout;
 import dev.starloom.project.Dimension;
@@ -63,7 +63,7 @@ final class Renames {
         .forEach(
             (present, written) -> {
               String former = written.toLowerCase(Locale.ROOT);
-              Stream.of("", DimensionTarget.Attribute.PREVIOUS, DimensionTarget.Attribute.CURRENT)
+              Stream.of("", Attribute.PREVIOUS, Attribute.CURRENT)
                   .forEach(prefix -> candidates.put(prefix + former, prefix + present));
               Stream.of("_sk", "_at")
                   .forEach(suffix -> candidates.put(former + suffix, present + suffix));

@@ -11,11 +11,14 @@ import dev.starloom.engine.Sql;
 import dev.starloom.load.Field;
 import dev.starloom.load.Link;
 import dev.starloom.load.Referable;
+import dev.starloom.load.SourceTarget;
 import dev.starloom.load.Target;
 import dev.starloom.project.Column;
 import dev.starloom.project.ColumnType;
+import dev.starloom.project.Definition;
 import dev.starloom.project.Failure;
 import dev.starloom.project.Findings;
+import dev.starloom.project.Lookup;
 import dev.starloom.project.Model;
 import dev.starloom.project.Reference;
 import java.nio.charset.StandardCharsets;
@@ -25,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * What resolving any one model needs: the targets before it, the engine, and a place to complain.
@@ -149,6 +153,31 @@ record Resolver(Session engine, Map<String, Target> resolved, Findings findings)
       }
     }
     return links;
+  }
+
+  /** The sources whose timelines a table with history follows, the main one first. */
+  List<SourceTarget> timelinesOf(Model model, Definition definition) {
+    if (!SourceUses.followsTimelines(model, definition)) {
+      return List.of();
+    }
+    List<SourceTarget> sources = new ArrayList<>();
+    for (String input :
+        Stream.concat(
+                Stream.of(requireNonNull(model.from())),
+                model.lookups().values().stream().map(Lookup::input))
+            .toList()) {
+      if (target(input) instanceof SourceTarget source) {
+        sources.add(source);
+      } else {
+        findings.require(
+            false,
+            "lookups",
+            "has dated changes, so it can look up sources only, and "
+                + input
+                + " is none. Look up its source, or use references.");
+      }
+    }
+    return sources;
   }
 
   /** Reports names that cannot be those of one table's columns. */

@@ -2,6 +2,7 @@ package dev.starloom.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.starloom.load.Anchor;
 import dev.starloom.load.Referable;
 import dev.starloom.load.Relations;
 import dev.starloom.load.SourceTarget;
@@ -65,7 +66,9 @@ final class Selection {
     }
     for (String need : step.needs()) {
       // A dimension may gain inferred members, which its readers must see.
-      if (isBehind(step(need)) || step(need).target() instanceof Referable) {
+      if (isBehind(step(need))
+          || step(need).target() instanceof Referable
+          || step(need).target() instanceof Anchor) {
         include(need);
       }
     }

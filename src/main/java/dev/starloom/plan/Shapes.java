@@ -62,7 +62,8 @@ final class Shapes {
       resolver.isCondition(where, from.name(), fields, "where");
     }
     return Optional.of(
-        new Shape(from, lookups, derived, where, List.copyOf(fields), lookedUp, model.checks()));
+        new Shape(
+            from, lookups, derived, where, List.copyOf(fields), lookedUp, model.checks(), null));
   }
 
   private Optional<Shape.Join> join(Lookup lookup) {

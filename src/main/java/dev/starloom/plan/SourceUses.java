@@ -1,5 +1,6 @@
 package dev.starloom.plan;
 
+import dev.starloom.load.Relations;
 import dev.starloom.load.SourceTarget;
 import dev.starloom.project.Column;
 import dev.starloom.project.Definition;
@@ -7,6 +8,7 @@ import dev.starloom.project.Dimension;
 import dev.starloom.project.Fact;
 import dev.starloom.project.Model;
 import dev.starloom.project.Source;
+import dev.starloom.project.Vault;
 import dev.starloom.project.View;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -17,6 +19,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Works out from a source's readers what must be stored of it. */
 final class SourceUses {
@@ -43,7 +46,7 @@ final class SourceUses {
                               .add(List.of(column))));
     }
     for (Model model : definition.models()) {
-      if (model instanceof Dimension dimension && followsTimelines(dimension, definition)) {
+      if (followsTimelines(model, definition)) {
         timed.addAll(model.inputs());
         // An undated source's timeline is made from the changes to its stage.
         model.inputs().stream().filter(input -> !isDated(input, definition)).forEach(staged::add);
@@ -67,37 +70,46 @@ final class SourceUses {
   /** Whether each of the source's rows is one of the model's, so that a batch is all it needs. */
   private boolean takesRowsDirectly(Model model) {
     Source source = definition.sources().get(model.from());
+    if (source == null || !model.lookups().isEmpty()) {
+      return false;
+    }
+    // A link only ever adds rows, so it can take any.
     List<String> key =
-        model instanceof Dimension dimension
-            ? dimension.key()
-            : model instanceof Fact fact && !fact.isSnapshot() ? fact.key() : null;
-    return source != null
-        && key != null
-        && model.lookups().isEmpty()
-        && Set.copyOf(key).equals(Set.copyOf(source.key()))
-        && Collections.disjoint(key, model.derive().keySet());
+        model instanceof Fact fact && !fact.isSnapshot()
+            ? fact.key()
+            : trackedKey(model, definition);
+    return model instanceof Vault.Link
+        || (key != null
+            && Set.copyOf(key).equals(Set.copyOf(source.key()))
+            && Collections.disjoint(key, model.derive().keySet()));
   }
 
-  /** Whether a dimension dates its changes by its sources' own times rather than the run's. */
-  static boolean followsTimelines(Dimension dimension, Definition definition) {
-    Source source = definition.sources().get(dimension.from());
-    if (source == null || source.key().isEmpty()) {
+  /** The columns that identify a member of a table with history; null for any other. */
+  private static @Nullable List<String> trackedKey(Model model, Definition definition) {
+    if (model instanceof Vault.Satellite satellite) {
+      return Relations.plus(
+          definition.dataVault().keyColumnsOf(satellite), satellite.multiActive());
+    }
+    return model instanceof Dimension dimension ? dimension.key() : null;
+  }
+
+  /** Whether a table with history dates its changes by its sources' own times, not the run's. */
+  static boolean followsTimelines(Model model, Definition definition) {
+    Source source = definition.sources().get(model.from());
+    List<String> tracked = trackedKey(model, definition);
+    if (source == null || source.key().isEmpty() || tracked == null) {
       return false;
     }
     // A key column may be renamed on the way, but no more than that.
     Set<String> key =
-        dimension.key().stream()
+        tracked.stream()
             .map(
                 column ->
-                    dimension
-                        .derive()
-                        .getOrDefault(column, column)
-                        .strip()
-                        .toLowerCase(Locale.ROOT))
+                    model.derive().getOrDefault(column, column).strip().toLowerCase(Locale.ROOT))
             .collect(Collectors.toSet());
     boolean areLookupsDated =
-        definition.sources().keySet().containsAll(dimension.inputs())
-            && dimension.inputs().stream().anyMatch(input -> isDated(input, definition));
+        definition.sources().keySet().containsAll(model.inputs())
+            && model.inputs().stream().anyMatch(input -> isDated(input, definition));
     return key.equals(Set.copyOf(source.key())) && (source.isDated() || areLookupsDated);
   }
 

@@ -6,7 +6,6 @@ import dev.starloom.engine.Relation;
 import dev.starloom.load.Field;
 import dev.starloom.load.Fingerprint;
 import dev.starloom.load.Input;
-import dev.starloom.load.Target;
 import dev.starloom.load.ViewTarget;
 import dev.starloom.project.Findings;
 import dev.starloom.project.View;
@@ -18,7 +17,7 @@ import java.util.Optional;
 
 /** Resolves a view: its columns from the engine, and its {@code refresh_by}. */
 record Views(Resolver resolver, View view) {
-  Optional<Target> resolve(String sql, List<String> inputNames) {
+  Optional<ViewTarget> resolve(String sql, List<String> inputNames) {
     List<Input> inputs = inputNames.stream().map(name -> resolver.target(name).asInput()).toList();
     Map<String, Relation> empty = new LinkedHashMap<>();
     inputs.forEach(

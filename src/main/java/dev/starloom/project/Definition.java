@@ -19,17 +19,27 @@ public record Definition(
     @Doc("Dimension tables.") @Identifiers Map<String, Dimension> dimensions,
     @Doc("Fact tables.") @Identifiers Map<String, Fact> facts,
     @Doc("Many-to-many links between dimensions.") @Identifiers Map<String, Bridge> bridges,
+    @Doc("Hubs, links and satellites.") @Nullable Vault vault,
     @Doc("Measures and hierarchies for MDX and Excel.") Map<String, Cube> cubes) {
 
-  /** Dimensions, facts and bridges, as written. */
+  public Vault dataVault() {
+    return vault == null ? Vault.EMPTY : vault;
+  }
+
+  /** Every table that is shaped from an input. */
   public List<Model> models() {
     List<Model> models = new ArrayList<>(dimensions.values());
     models.addAll(facts.values());
     models.addAll(bridges.values());
+    models.addAll(dataVault().links().values());
+    dataVault()
+        .satellites()
+        .values()
+        .forEach(satellite -> models.add(dataVault().withShapeOfLink(satellite)));
     return models;
   }
 
-  /** The names in each top-level section whose entries share the one namespace. */
+  /** The names in each section, by its dotted path, whose entries share the one namespace. */
   Map<String, Set<String>> namesBySection() {
     Map<String, Set<String>> sections = new LinkedHashMap<>();
     sections.put("sources", sources.keySet());
@@ -37,6 +47,10 @@ public record Definition(
     sections.put("dimensions", dimensions.keySet());
     sections.put("facts", facts.keySet());
     sections.put("bridges", bridges.keySet());
+    sections.put("vault.hubs", dataVault().hubs().keySet());
+    sections.put("vault.links", dataVault().links().keySet());
+    sections.put("vault.satellites", dataVault().satellites().keySet());
+    sections.put("vault.views", dataVault().views().keySet());
     return sections;
   }
 }

@@ -6,7 +6,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A table whose rows are shaped from another source, view or table. */
-public sealed interface Model permits Dimension, Fact, Bridge {
+public sealed interface Model permits Dimension, Fact, Bridge, Vault.Link, Vault.Satellite {
   String name();
 
   @Nullable String from();
@@ -17,13 +17,17 @@ public sealed interface Model permits Dimension, Fact, Bridge {
 
   @Nullable String where();
 
-  Map<String, Reference> references();
+  default Map<String, Reference> references() {
+    return Map.of();
+  }
 
   Map<String, String> checks();
 
   Map<String, String> renamed();
 
-  @Nullable String renamedFrom();
+  default @Nullable String renamedFrom() {
+    return null;
+  }
 
   /** The names it reads rows from. */
   default List<String> inputs() {

@@ -32,7 +32,7 @@ public record Project(Path folder, Definition definition, Place place, Secrets s
   public Place placeOf(String name) {
     return definition.namesBySection().entrySet().stream()
         .filter(section -> section.getValue().contains(name))
-        .map(section -> place.at(section.getKey(), name))
+        .map(section -> place.at(section.getKey().split("\\.", -1)).at(name))
         .findFirst()
         .orElse(place);
   }

@@ -63,24 +63,35 @@ public final class ProjectFiles {
 
   /** The top-level entries of all files; a section that several files have is joined. */
   private List<Entry> mergedEntries() {
+    return joined(
+        files().stream()
+            .flatMap(file -> entriesOf(file).stream())
+            .filter(
+                entry ->
+                    !entry.key().value().startsWith("x-")
+                        && !(entry.value() instanceof Text text && text.isNull()))
+            .toList());
+  }
+
+  private static List<Entry> joined(List<Entry> entries) {
     List<Entry> merged = new ArrayList<>();
-    for (Path file : files()) {
-      for (Entry entry : entriesOf(file)) {
-        String key = entry.key().value();
-        Entry earlier =
-            merged.stream().filter(each -> each.key().value().equals(key)).findFirst().orElse(null);
-        if (earlier != null
-            && earlier.value() instanceof Entries first
-            && entry.value() instanceof Entries more) {
-          List<Entry> both =
-              Stream.concat(first.entries().stream(), more.entries().stream()).toList();
-          merged.set(
-              merged.indexOf(earlier),
-              new Entry(earlier.key(), new Entries(first.location(), both)));
-        } else if (!key.startsWith("x-")
-            && !(entry.value() instanceof Text text && text.isNull())) {
-          merged.add(entry);
-        }
+    for (Entry entry : entries) {
+      String key = entry.key().value();
+      Entry earlier =
+          merged.stream().filter(each -> each.key().value().equals(key)).findFirst().orElse(null);
+      if (earlier != null
+          && earlier.value() instanceof Entries first
+          && entry.value() instanceof Entries more) {
+        List<Entry> both =
+            Stream.concat(first.entries().stream(), more.entries().stream()).toList();
+        // The vault has sections of its own.
+        merged.set(
+            merged.indexOf(earlier),
+            new Entry(
+                earlier.key(),
+                new Entries(first.location(), key.equals("vault") ? joined(both) : both)));
+      } else {
+        merged.add(entry);
       }
     }
     return merged;

@@ -48,6 +48,7 @@ final class Rules {
                         "sql",
                         "needs either sql or sql_file."));
     definition.models().forEach(this::checkInputs);
+    VaultRules.check(definition.dataVault(), project.names(), this::about);
     definition
         .dimensions()
         .values()
@@ -75,7 +76,7 @@ final class Rules {
         .forEach(
             (section, names) -> {
               for (String name : names) {
-                Place place = project.place().at(section, name);
+                Place place = project.place().at(section.split("\\.", -1)).at(name);
                 Place earlier = seen.putIfAbsent(name, place);
                 if (earlier != null) {
                   problems.add(

@@ -93,6 +93,11 @@ public record Source(
     return file != null && file.chars().anyMatch(c -> "*?[{".indexOf(c) >= 0);
   }
 
+  /** Whether a column only says when its row changed, and so is no change itself. */
+  public boolean isStamp(String column) {
+    return column.equals(changedAt) || column.equals(cursor);
+  }
+
   public boolean isDated() {
     return changedAt != null || changedAtInName != null;
   }

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.starloom.engine.Session;
 import dev.starloom.engine.Statement;
-import dev.starloom.load.DimensionTarget;
 import dev.starloom.load.FactTarget;
 import dev.starloom.load.Flow;
 import dev.starloom.load.SourceTarget;
 import dev.starloom.load.Tally;
 import dev.starloom.load.Target;
+import dev.starloom.load.Tracked;
 import dev.starloom.plan.Catalog;
 import dev.starloom.plan.CubeStep;
 import dev.starloom.plan.Plan;
@@ -78,7 +78,7 @@ final class Applying {
     }
     Tally tally = flow.tally(step.name());
     boolean isRowForRow =
-        step.target() instanceof DimensionTarget
+        step.target() instanceof Tracked
             || (step.target() instanceof FactTarget fact && fact.snapshot() == null);
     // Now, before later steps add inferred members to the count.
     unchanged.put(

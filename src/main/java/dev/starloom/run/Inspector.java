@@ -28,7 +28,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** The operations that look at a project and its warehouse without changing either. */
@@ -112,9 +111,7 @@ public record Inspector(Project project, Clock clock) {
         Workbench workbench = warehouse.newWorkbench();
         Sources sources = new Sources(project, workbench)) {
       JdbcSession session = warehouse.session();
-      Plan plan =
-          Planner.plan(
-              project, session, workbench, sources, new Intent(Set.of(), Set.of(), true, Set.of()));
+      Plan plan = Planner.plan(project, session, workbench, sources, Intent.FULL);
       if (!plan.changes().isEmpty()) {
         throw Failure.ofProject(
             "NOT_LOADED",

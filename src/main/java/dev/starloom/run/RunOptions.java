@@ -22,4 +22,8 @@ public record RunOptions(
   public static RunOptions asOf(LocalDateTime time) {
     return new RunOptions(Intent.ORDINARY, new AsOf(time, null), false, false, false);
   }
+
+  public RunOptions intending(Intent other) {
+    return new RunOptions(other, asOf, allowsDeletes, dropsExpired, keepsGoing);
+  }
 }

@@ -54,7 +54,7 @@ final class ExampleProject {
   /** Also asks every query that the demo and the example's page show. */
   void loadSecondDay() throws IOException {
     example.data().writeSecondDay(project.folder());
-    load(example.data().loadTimes().get(1));
+    load(example.data().secondLoad());
     example.questions().forEach(question -> assertThat(rows(question.sql())).hasSizeGreaterThan(1));
     assertThat(rows(example.firstQuery())).isNotEmpty();
     Matcher documented =
@@ -66,8 +66,11 @@ final class ExampleProject {
   }
 
   void load(LocalDateTime time) {
-    RunReport report =
-        new Runner(project, Clock.systemUTC(), Progress.SILENT).run(RunOptions.asOf(time));
+    load(RunOptions.asOf(time));
+  }
+
+  private void load(RunOptions options) {
+    RunReport report = new Runner(project, Clock.systemUTC(), Progress.SILENT).run(options);
     assertThat(report.problems()).isEmpty();
   }
 

@@ -19,6 +19,7 @@ public final class DuckDialect implements Dialect {
       case "TIMESTAMP_S", "TIMESTAMP_MS" -> ColumnType.TIMESTAMP;
       case "TIMESTAMP WITH TIME ZONE" -> ColumnType.Native.ZONED;
       case "\"NULL\"", "NULL" -> ColumnType.TEXT;
+      case "UUID" -> new ColumnType.Native("uuid");
       default -> ColumnType.named(name);
     };
   }

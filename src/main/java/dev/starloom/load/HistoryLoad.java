@@ -6,6 +6,7 @@ import static dev.starloom.engine.Sql.anyNull;
 import static dev.starloom.engine.Sql.literal;
 import static dev.starloom.engine.Sql.noneNull;
 import static dev.starloom.engine.Sql.quote;
+import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.Markers;
 import dev.starloom.engine.Relation;
@@ -13,29 +14,22 @@ import dev.starloom.engine.Statement.Insert;
 import dev.starloom.project.Dimension.Tracking;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
-/**
- * Loads a dimension: records what its inputs show as evidence, then rewrites the touched members.
- */
-record DimensionLoad(Flow flow, DimensionTarget target) {
-  void load() {
-    Fill fill = flow.fill(target.name());
-    DimensionTarget.Adopted adopted = target.adopted();
-    if (fill.isNew()) {
-      flow.session()
-          .execute(
-              new Insert(
-                  target.table(),
-                  Relations.plus(List.of(target.surrogateKey()), Field.namesOf(Versions.FIELDS)),
-                  query("select %s, %s", Versions.UNKNOWN, Versions.always(false))));
-      if (adopted != null) {
-        new Adoption(flow, target, adopted).adopt();
-      }
-    }
+/** Loads a table with history: records what its inputs show, then rewrites the touched members. */
+record HistoryLoad(Flow flow, Tracked target) {
+  /**
+   * Loads it.
+   *
+   * @param isEmpty whether it has no members yet
+   * @param onLiveRows is shown the shaped rows that the members come from
+   */
+  void load(boolean isEmpty, Consumer<Relation> onLiveRows) {
     new Evidence(flow, target).alignWithVersions();
     if (!target.timelines().isEmpty()) {
-      rewrite(new DatedObservations(flow, target).record());
+      rewrite(new DatedObservations(flow, target).record(onLiveRows));
       return;
     }
     Intake intake =
@@ -43,10 +37,10 @@ record DimensionLoad(Flow flow, DimensionTarget target) {
             .orElse(null);
     if (intake == null) {
       rewrite(Optional.empty());
-    } else if (adopted == null
-        && flow.isEmpty(
-            target.name(),
-            Relations.where(target.table(), quote(target.surrogateKey()) + " > 0"))) {
+      return;
+    }
+    onLiveRows.accept(intake.rows().rows());
+    if (isEmpty) {
       begin(members(intake));
     } else {
       rewrite(observe(members(intake), intake));
@@ -70,7 +64,7 @@ record DimensionLoad(Flow flow, DimensionTarget target) {
     flow.tally(target.name())
         .note(
             flow.session().count(Relations.where(rows, anyNull("r", key))),
-            "rows have a NULL key, which is the Unknown member");
+            "rows have a NULL key, and so no member of their own");
     return Checks.onePerKey(
             flow,
             target.name(),
@@ -89,17 +83,24 @@ record DimensionLoad(Flow flow, DimensionTarget target) {
     Relation observed =
         parents.resolve(
             query("select *, %s as %s from %s as m", now, Markers.AT, members),
-            target.observedColumns());
-    List<String> columns =
-        Relations.minus(Field.namesOf(target.fields()), List.of(target.surrogateKey()));
-    Merged.firstRows(
-            flow.insertNumbered(
-                target.name(),
-                target.table(),
-                target.surrogateKey(),
-                columns,
-                new Splice(flow, target).onlyVersions(observed)))
-        .report(flow, target.name());
+            Relations.plus(target.observedColumns(), Markers.AT));
+    List<String> columns = Field.namesOf(target.fields());
+    Map<String, String> stamps = target.stamps(flow, "row_number() over ()");
+    String values =
+        columns.stream()
+            .map(column -> stamps.getOrDefault(column, quote(column)))
+            .collect(joining(", "));
+    long inserted =
+        flow.session()
+            .execute(
+                new Insert(
+                    target.table(),
+                    columns,
+                    query(
+                        "select %s from %s as v",
+                        values, new Splice(flow, target).onlyVersions(observed))));
+    flow.useKeysUpTo(target.name(), flow.marks(target.name()).lastKey() + inserted);
+    Merged.firstRows(inserted).report(flow, target.name());
   }
 
   /** Records how the members differ from their current versions, and gives the keys that do. */

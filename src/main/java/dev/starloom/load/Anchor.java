@@ -1,0 +1,66 @@
+package dev.starloom.load;
+
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.quote;
+import static java.util.stream.Collectors.joining;
+
+import dev.starloom.engine.Dialect;
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Statement;
+import dev.starloom.engine.Table;
+import dev.starloom.project.Column;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A hub or a link: a table of hash keys that only ever grows. */
+public sealed interface Anchor extends Target permits HubTarget, LinkTarget {
+  String hashKey();
+
+  /** The business key columns that it is found by, in order; a link's are those of its hubs. */
+  List<Column> businessKey();
+
+  /** SQL for the hash key, from SQL for the business key's values. NULL if any of them is. */
+  String hash(Dialect dialect, List<String> values);
+
+  /** Adds the keys that rows name in these columns, unless it has them. */
+  void admit(Flow flow, Relation rows, List<String> by, String source);
+
+  List<Field> fields();
+
+  default Table table() {
+    return Table.model(name());
+  }
+
+  /** SQL for the business key's values, in its types, from columns of a row. */
+  default List<String> valuesOf(Dialect dialect, List<String> by) {
+    return IntStream.range(0, by.size())
+        .mapToObj(i -> dialect.cast(quote(by.get(i)), businessKey().get(i).type()))
+        .toList();
+  }
+
+  @Override
+  default Input asInput() {
+    return new Input(name(), fields(), List.of(hashKey()), table(), Input.ALL_ROWS);
+  }
+
+  /** Stores new rows, which have all its columns but those of the load. */
+  default void insert(Flow flow, Relation rows, String source) {
+    List<String> columns = Field.namesOf(fields());
+    String stamps =
+        HashKeys.loadStamps(flow, source).entrySet().stream()
+            .map(each -> each.getValue() + " as " + each.getKey())
+            .collect(joining(", "));
+    Relation stamped = Relations.project(query("select *, %s from %s as n", stamps, rows), columns);
+    Relation added =
+        flow.isWatched(name()) ? flow.session().keep("added", stamped).rows() : stamped;
+    long inserted = flow.session().execute(new Statement.Insert(table(), columns, added));
+    if (inserted > 0) {
+      new Merged(
+              inserted,
+              0,
+              0,
+              flow.isWatched(name()) ? new Changes.Some(added, null) : Changes.EVERYTHING)
+          .report(flow, name());
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package dev.starloom.load;
+
+import static dev.starloom.engine.Sql.anyNull;
+
+import dev.starloom.engine.Markers;
+import dev.starloom.engine.Relation;
+import java.util.List;
+import java.util.Optional;
+
+/** The rows in which a hub or link may see a key for the first time. */
+final class Sightings {
+  private Sightings() {}
+
+  /**
+   * Shaped rows, of every change of a dated source and not just its latest; empty if none is new.
+   */
+  static Optional<Relation> of(Flow flow, String model, Shape shape, Target input) {
+    boolean needsAll =
+        flow.fill(model).isNeeded()
+            || shape.lookups().stream().anyMatch(join -> flow.hasChanged(join.input().name()));
+    Optional<Relation> rows;
+    if (input instanceof SourceTarget source && source.source().isDated()) {
+      rows =
+          newIn(needsAll ? Changes.EVERYTHING : flow.events(input.name()), source.timeline())
+              .map(events -> Relations.where(events, "not " + Markers.DELETED));
+    } else if (shape.from().table() == null) {
+      rows = flow.delivery(input.name(), flow.fill(model)).map(delivery -> delivery.rows().rows());
+    } else {
+      rows =
+          newIn(needsAll ? Changes.EVERYTHING : flow.changes(input.name()), shape.from().table())
+              .map(shape.from()::visible);
+    }
+    return rows.map(found -> shape.apply(flow.dialect(), found));
+  }
+
+  private static Optional<Relation> newIn(Changes changes, Relation all) {
+    return changes instanceof Changes.None
+        ? Optional.empty()
+        : Optional.of(changes instanceof Changes.Some some ? some.added() : all);
+  }
+
+  /** Counts the rows as read, and those that lack part of their key. */
+  static void account(Flow flow, String model, Relation rows, List<String> by) {
+    List<Long> counts = flow.session().counts(rows, List.of("true", anyNull("q", by)));
+    flow.tally(model).addRead(counts.get(0));
+    flow.tally(model)
+        .note(counts.get(1), "rows have a NULL in " + String.join(", ", by) + " and were skipped");
+  }
+}

@@ -1,0 +1,127 @@
+package dev.starloom.load;
+
+import static dev.starloom.engine.Sql.names;
+import static dev.starloom.engine.Sql.quote;
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The SQL of the views that put a hub or link together with its satellites. */
+public record VaultViews(Anchor parent, List<SatelliteTarget> satellites) {
+  /** Each key with its satellites' present values, unless all that know it have deleted it. */
+  public String current() {
+    String hashKey = quote(parent.hashKey());
+    return """
+    select %s
+    from %s as p%s
+    where %s
+    """
+        .formatted(
+            String.join(", ", columns()),
+            parent.table(),
+            each(
+                (satellite, alias) ->
+                    "\nleft join "
+                        + satellite.table()
+                        + " as "
+                        + alias
+                        + " on "
+                        + alias
+                        + "."
+                        + hashKey
+                        + " = p."
+                        + hashKey
+                        + " and "
+                        + alias
+                        + ".is_current",
+                ""),
+            "not " + isDeleted());
+  }
+
+  /** Each key once for every span in which none of its satellites changed. */
+  public String pointInTime() {
+    String hashKey = quote(parent.hashKey());
+    return """
+    select %s, m.valid_from, coalesce(lead(m.valid_from) over (partition by m.%s order by m.valid_from), %s) as valid_to, %s as is_deleted
+    from (%s) as m
+    join %s as p on p.%s = m.%s%s
+    """
+        .formatted(
+            String.join(", ", columns()),
+            hashKey,
+            Versions.END,
+            isDeleted(),
+            each(
+                (satellite, alias) ->
+                    "select " + hashKey + ", valid_from from " + satellite.table(),
+                " union "),
+            parent.table(),
+            hashKey,
+            hashKey,
+            each(
+                (satellite, alias) ->
+                    "\nleft join "
+                        + satellite.table()
+                        + " as "
+                        + alias
+                        + " on "
+                        + alias
+                        + "."
+                        + hashKey
+                        + " = m."
+                        + hashKey
+                        + " and "
+                        + Versions.holdsAt(alias, "m.valid_from"),
+                ""));
+  }
+
+  private String isDeleted() {
+    return satellites.isEmpty()
+        ? "false"
+        : "(coalesce("
+            + each((satellite, alias) -> alias + ".is_deleted", ", ")
+            + ", false) and "
+            + each((satellite, alias) -> alias + ".is_deleted is not false", " and ")
+            + ")";
+  }
+
+  /**
+   * The parent's keys, then the attributes; a name that is taken gets its satellite's before it.
+   */
+  private List<String> columns() {
+    List<String> own =
+        Relations.minus(Field.namesOf(parent.fields()), Field.namesOf(HashKeys.LOAD_FIELDS));
+    List<String> all =
+        Stream.concat(
+                own.stream(),
+                satellites.stream()
+                    .flatMap(satellite -> satellite.attributes().stream())
+                    .map(Attribute::name))
+            .toList();
+    List<String> columns = new ArrayList<>(List.of(names("p", own)));
+    for (int i = 0; i < satellites.size(); i++) {
+      for (Attribute attribute : satellites.get(i).attributes()) {
+        String name = attribute.name();
+        columns.add(
+            quote("s" + i, name)
+                + " as "
+                + quote(
+                    Collections.frequency(all, name) > 1
+                        ? satellites.get(i).name() + "_" + name
+                        : name));
+      }
+    }
+    return columns;
+  }
+
+  private String each(BiFunction<SatelliteTarget, String, String> sql, String separator) {
+    return IntStream.range(0, satellites.size())
+        .mapToObj(i -> sql.apply(satellites.get(i), "s" + i))
+        .collect(joining(separator));
+  }
+}
