@@ -236,7 +236,25 @@
       <version>7.3.0</version>
     </dependency>
 
+    <!-- Schedules and alerts -->
+    <dependency>
+      <groupId>com.cronutils</groupId>
+      <artifactId>cron-utils</artifactId>
+      <version>9.2.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.angus</groupId>
+      <artifactId>angus-mail</artifactId>
+      <version>2.0.5</version>
+    </dependency>
+
     <!-- Tests -->
+    <dependency>
+      <groupId>com.github.davidmoten</groupId>
+      <artifactId>subethasmtp</artifactId>
+      <version>7.2.2</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>net.hydromatic</groupId>
       <artifactId>foodmart-data-hsqldb</artifactId>

@@ -1,13 +1,13 @@
 package dev.starloom.access;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.starloom.project.Failure;
+import dev.starloom.project.LocalState;
 import dev.starloom.project.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,7 +30,7 @@ public final class Logins {
   }
 
   public static Logins of(Project project) {
-    Logins logins = new Logins(project.folder().resolve(".starloom").resolve("logins"));
+    Logins logins = new Logins(LocalState.file(project.folder(), "logins", null));
     logins.read();
     return logins;
   }
@@ -67,20 +67,12 @@ public final class Logins {
     }
     String password = PasswordHash.randomText();
     hashes.put(name, PasswordHash.of(password));
-    try {
-      Path folder = Files.createDirectories(requireNonNull(file.getParent()));
-      Files.writeString(folder.resolve(".gitignore"), "*\n");
-      // A temporary file is made for its owner alone.
-      Path fresh = Files.createTempFile(folder, "logins", ".new");
-      Files.write(
-          fresh,
-          new TreeMap<>(hashes)
-              .entrySet().stream().map(each -> each.getKey() + ":" + each.getValue()).toList());
-      Files.move(fresh, file, StandardCopyOption.ATOMIC_MOVE);
-    } catch (IOException e) {
-      throw Failure.ofWork("UNWRITABLE", "Cannot write " + file + ": " + e.getMessage())
-          .causedBy(e);
-    }
+    LocalState.write(
+        file,
+        new TreeMap<>(hashes)
+            .entrySet().stream()
+                .map(each -> each.getKey() + ":" + each.getValue() + "\n")
+                .collect(joining()));
     return password;
   }
 

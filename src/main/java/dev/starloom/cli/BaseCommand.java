@@ -8,6 +8,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,11 @@ abstract class BaseCommand implements Callable<Integer> {
 
   /** Does the work and gives the exit code. */
   abstract int perform();
+
+  /** The exit code, if another process has done the work. */
+  Optional<Integer> performElsewhere() {
+    return Optional.empty();
+  }
 
   /** How results and failures are shown. */
   Format format() {
@@ -47,7 +53,7 @@ abstract class BaseCommand implements Callable<Integer> {
   @Override
   public final Integer call() {
     try {
-      return perform();
+      return performElsewhere().orElseGet(this::perform);
     } catch (RuntimeException | VirtualMachineError | LinkageError e) {
       Failure failure = Failure.of(e).reworded(this::hideSecrets);
       if (format() == Format.JSON) {

@@ -6,18 +6,31 @@ import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.time.Clock;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The outside world of one command.
  *
  * @param isTerminal whether a person is watching, so that progress may redraw itself
+ * @param hosting null unless the server runs the command for another process
  */
 public record Console(
     PrintWriter out,
     PrintWriter err,
     Map<String, String> environment,
     Clock clock,
-    boolean isTerminal) {
+    boolean isTerminal,
+    @Nullable Hosting hosting) {
+
+  public Console(
+      PrintWriter out,
+      PrintWriter err,
+      Map<String, String> environment,
+      Clock clock,
+      boolean isTerminal) {
+    this(out, err, environment, clock, isTerminal, null);
+  }
+
   static Console ofSystem() {
     return new Console(
         writer(java.io.FileDescriptor.out),

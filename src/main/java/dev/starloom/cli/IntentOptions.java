@@ -2,6 +2,7 @@ package dev.starloom.cli;
 
 import dev.starloom.plan.Intent;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import picocli.CommandLine.Option;
 
@@ -26,7 +27,14 @@ final class IntentOptions {
       description = "Accept losing this table or table.column, as a refusal names it.")
   private Set<String> allowed = new HashSet<>();
 
+  @Option(
+      names = "--full-source",
+      paramLabel = "NAME",
+      split = ",",
+      description = "Read only these delta sources whole.")
+  private Set<String> fullSources = new HashSet<>();
+
   Intent intent() {
-    return new Intent(selected, Set.of(), isFull, allowed);
+    return new Intent(selected, Set.of(), isFull, allowed, fullSources, Map.of());
   }
 }

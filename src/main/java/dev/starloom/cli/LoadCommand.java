@@ -1,10 +1,14 @@
 package dev.starloom.cli;
 
+import dev.starloom.engine.Cancellation;
 import dev.starloom.plan.Intent;
 import dev.starloom.run.AsOf;
+import dev.starloom.run.Progress;
 import dev.starloom.run.RunOptions;
 import dev.starloom.run.RunReport;
 import dev.starloom.run.Runner;
+import dev.starloom.schedule.Job;
+import dev.starloom.schedule.Service;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -22,6 +26,10 @@ abstract class LoadCommand extends ProjectCommand {
       description = "Accept a full read that deletes every row, or over 20%% and over 100.")
   private boolean allowsDeletes;
 
+  final boolean hasLoadOptions() {
+    return asOf != null || allowsDeletes;
+  }
+
   final int load(Intent intent, boolean dropsExpired, boolean keepsGoing) {
     RunOptions options =
         new RunOptions(
@@ -30,7 +38,21 @@ abstract class LoadCommand extends ProjectCommand {
             allowsDeletes,
             dropsExpired,
             keepsGoing);
-    return perform(this, runner -> runner.run(options));
+    return perform(
+        this,
+        runner ->
+            service()
+                .map(service -> follow(service, service.start(options), runner.progress()))
+                .orElseGet(() -> runner.run(options)));
+  }
+
+  /** Shows a job of the server's. If the caller goes away, the job is cancelled. */
+  static RunReport follow(Service service, Job job, Progress progress) {
+    try (Cancellation.Watch unused = Cancellation.watch(() -> service.cancel(job))) {
+      return job.follow(progress);
+    } finally {
+      service.cancel(job);
+    }
   }
 
   /** Runs with progress, shows the report, and gives the exit code. */
@@ -43,6 +65,6 @@ abstract class LoadCommand extends ProjectCommand {
     command.show(report.problems());
     console.err().flush();
     RunRendering.print(report, command.format(), command.out());
-    return report.status() == RunReport.Status.SUCCEEDED ? DONE : exitCodeOf(report.blame());
+    return report.problems().isEmpty() ? DONE : exitCodeOf(report.blame());
   }
 }

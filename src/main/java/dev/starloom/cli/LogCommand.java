@@ -15,6 +15,11 @@ final class LogCommand extends ProjectCommand {
   private int limit = 20;
 
   @Override
+  boolean onlyReads() {
+    return true;
+  }
+
+  @Override
   int perform() {
     Records records = new Records(project());
     Long chosen = runId;

@@ -2,6 +2,7 @@ package dev.starloom.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,6 +38,8 @@ public final class Main {
     COMMANDS.put("sql", SqlCommand::new);
     COMMANDS.put("mdx", MdxCommand::new);
     COMMANDS.put("serve", ServeCommand::new);
+    COMMANDS.put("schedules", SchedulesCommand::new);
+    COMMANDS.put("cancel", CancelCommand::new);
     COMMANDS.put("log", LogCommand::new);
     COMMANDS.put("rejects", RejectsCommand::new);
     COMMANDS.put("schema", SchemaCommand::new);
@@ -70,6 +73,10 @@ public final class Main {
     CommandLine line = new CommandLine(new Main());
     names.forEach(
         name -> line.addSubcommand(name, requireNonNull(COMMANDS.get(name)).get().on(console)));
+    Hosting hosting = console.hosting();
+    if (hosting != null) {
+      line.registerConverter(Path.class, hosting.directory()::resolve);
+    }
     return line.setOut(console.out())
         .setErr(console.err())
         .setCaseInsensitiveEnumValuesAllowed(true)

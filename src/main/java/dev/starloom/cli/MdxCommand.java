@@ -32,6 +32,11 @@ final class MdxCommand extends ProjectCommand {
   @Mixin private final TimeoutOption timeout = new TimeoutOption();
 
   @Override
+  boolean onlyReads() {
+    return true;
+  }
+
+  @Override
   int perform() {
     Answer.Rows table;
     try (Cubes cubes = new Cubes(this::project, new Readers(project(), Duration.ZERO))) {

@@ -1,14 +1,27 @@
 package dev.starloom.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.starloom.engine.RowSink;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Problem;
 import dev.starloom.project.Project;
 import dev.starloom.project.ProjectFiles;
+import dev.starloom.schedule.Service;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
-/** A command that works on a project. */
+/** A command that works on a project. While a server runs that project, the server performs it. */
 abstract class ProjectCommand extends BaseCommand {
   @Option(
       names = {"-p", "--project"},
@@ -24,13 +37,88 @@ abstract class ProjectCommand extends BaseCommand {
       order = -1)
   private Format format = Format.TEXT;
 
+  @Option(
+      names = "--env",
+      paramLabel = "NAME",
+      description = "One of the project's environments. Default: STARLOOM_ENV, or none.",
+      order = -1)
+  private @Nullable String environment;
+
+  @Spec private @Nullable CommandSpec spec;
   private @Nullable Project project;
+
+  /** Whether the server's last good project will do while the files are invalid. */
+  boolean onlyReads() {
+    return false;
+  }
+
+  @Override
+  Optional<Integer> performElsewhere() {
+    return console().hosting() != null
+        ? Optional.empty()
+        : findServer()
+            .flatMap(
+                card ->
+                    new CommandClient(card, console())
+                        .send(
+                            requireNonNull(spec)
+                                .root()
+                                .commandLine()
+                                .getParseResult()
+                                .originalArgs()));
+  }
+
+  final Optional<ServerCard> findServer() {
+    return ServerCard.find(ServerCard.fileOf(folder(), ProjectFiles.environmentIn(variables())));
+  }
+
+  /** The server's, if this command runs inside one. */
+  final Optional<Service> service() {
+    return Optional.ofNullable(console().hosting()).map(Hosting::service);
+  }
+
+  /** Does work that writes to the warehouse; in a server, between two of its loads. */
+  final <T> T inTurn(Supplier<T> work) {
+    return console().hosting() == null ? work.get() : service().orElseThrow().inTurn(work);
+  }
+
+  final Path folder() {
+    return service().map(service -> service.project().folder()).orElse(folder);
+  }
+
+  /** The process's variables, with the chosen environment among them. */
+  final Map<String, String> variables() {
+    Map<String, String> variables = new HashMap<>(console().environment());
+    String chosen =
+        service().isEmpty() ? environment : service().get().project().origin().environment();
+    if (chosen != null || service().isPresent()) {
+      variables.put(ProjectFiles.ENVIRONMENT, Objects.requireNonNullElse(chosen, ""));
+    }
+    return variables;
+  }
 
   final Project project() {
     if (project == null) {
-      project = ProjectFiles.read(folder, console().environment());
+      project =
+          service().map(this::projectOf).orElseGet(() -> ProjectFiles.read(folder, variables()));
     }
     return project;
+  }
+
+  private Project projectOf(Service service) {
+    Project good = onlyReads() ? service.refresh() : service.reload();
+    List<Problem> problems = service.projectProblems();
+    if (!problems.isEmpty()) {
+      console()
+          .err()
+          .println(
+              "The project's files are invalid, so the server keeps running their last good"
+                  + " state.");
+      if (!onlyReads()) {
+        throw new Failure(Failure.Blame.PROJECT, problems);
+      }
+    }
+    return good;
   }
 
   @Override

@@ -37,6 +37,11 @@ final class RejectsCommand extends ProjectCommand {
   private @Nullable String asOf;
 
   @Override
+  boolean onlyReads() {
+    return mended == null;
+  }
+
+  @Override
   int perform() {
     if (mended == null ? asOf != null : exported != null || runId != null) {
       throw Failure.ofProject(
@@ -80,6 +85,8 @@ final class RejectsCommand extends ProjectCommand {
 
   private int load(Path file) {
     return LoadCommand.perform(
-        this, runner -> mending().load(file, runner, asOf == null ? null : AsOf.parse(asOf)));
+        this,
+        runner ->
+            inTurn(() -> mending().load(file, runner, asOf == null ? null : AsOf.parse(asOf))));
   }
 }

@@ -1,5 +1,12 @@
 package dev.starloom.cli;
 
+import dev.starloom.plan.Intent;
+import dev.starloom.project.Failure;
+import dev.starloom.run.Progress;
+import dev.starloom.run.RunReport;
+import dev.starloom.schedule.Journal;
+import dev.starloom.schedule.OneShot;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -18,8 +25,34 @@ final class RunCommand extends LoadCommand {
       description = "Drop the rows that are older than a rolling fact's window.")
   private boolean dropsExpired;
 
+  @Option(
+      names = "--schedule",
+      paramLabel = "NAME",
+      description = "Run this schedule now, with its selection, timeout, retries and alerts.")
+  private @Nullable String schedule;
+
   @Override
   int perform() {
-    return load(options.intent(), dropsExpired, keepsGoing);
+    String name = schedule;
+    if (name == null) {
+      return load(options.intent(), dropsExpired, keepsGoing);
+    }
+    if (keepsGoing
+        || dropsExpired
+        || hasLoadOptions()
+        || !options.intent().equals(Intent.ORDINARY)) {
+      throw Failure.ofProject(
+          "BAD_CALL",
+          "A schedule says what to load and how, so --schedule goes with no other option of a"
+              + " run.");
+    }
+    return perform(this, runner -> runSchedule(name, runner.progress()));
+  }
+
+  private RunReport runSchedule(String name, Progress progress) {
+    Journal journal = new Journal(console().err(), console().clock(), variables());
+    return service()
+        .map(service -> follow(service, service.start(name), progress))
+        .orElseGet(() -> new OneShot(project(), console().clock(), journal).run(name, progress));
   }
 }

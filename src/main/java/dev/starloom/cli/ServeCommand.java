@@ -4,8 +4,9 @@ import dev.starloom.access.Logins;
 import dev.starloom.cube.Cubes;
 import dev.starloom.engine.Readers;
 import dev.starloom.project.Failure;
-import dev.starloom.project.Project;
 import dev.starloom.project.ProjectFiles;
+import dev.starloom.schedule.Journal;
+import dev.starloom.schedule.Service;
 import dev.starloom.web.Server;
 import dev.starloom.xmla.ExchangeLog;
 import dev.starloom.xmla.Xmla;
@@ -15,17 +16,13 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(description = "Serve the cubes to Excel and other XMLA clients, until stopped.")
+@Command(description = "Run the schedules and serve the cubes, until stopped.")
 final class ServeCommand extends ProjectCommand {
-  /** How long a request waits for a load that holds an embedded warehouse. */
-  private static final Duration PATIENCE = Duration.ofSeconds(60);
-
   @Option(names = "--port", paramLabel = "N", description = "Default: 8080. 0 takes any free port.")
   private int port = 8080;
 
@@ -54,14 +51,30 @@ final class ServeCommand extends ProjectCommand {
 
   @Mixin private final TimeoutOption timeout = new TimeoutOption();
 
-  private @Nullable Project latest;
+  @Override
+  Optional<Integer> performElsewhere() {
+    return Optional.empty();
+  }
 
   @Override
   int perform() {
     Logins logins = Logins.of(project());
-    try (Cubes cubes = new Cubes(this::latestProject, new Readers(project(), PATIENCE));
+    findServer()
+        .ifPresent(
+            card -> {
+              throw Failure.ofWork(
+                  "ALREADY_SERVED", "Process " + card.pid() + " already serves this project.");
+            });
+    Journal journal = new Journal(console().err(), console().clock(), variables());
+    try (StopSignal stop = new StopSignal();
+        Service service =
+            new Service(
+                () -> ProjectFiles.read(folder(), variables()), console().clock(), journal);
+        CommandServer unused = new CommandServer(service, console());
+        Cubes cubes = new Cubes(service::project, new Readers(project(), Duration.ZERO));
         Server server =
-            new Server(new Server.Address(host, port, isBehindProxy), logins, door(cubes))) {
+            new Server(
+                new Server.Address(host, port, isBehindProxy), logins, door(cubes), service)) {
       Map<String, String> shown = new LinkedHashMap<>(Map.of("xmla", server.url() + Server.XMLA));
       if (newLogin != null || logins.isEmpty()) {
         String user = Objects.requireNonNullElse(newLogin, Logins.FIRST_USER);
@@ -69,7 +82,11 @@ final class ServeCommand extends ProjectCommand {
         shown.put("password", logins.issue(user));
       }
       announce(shown);
-      awaitStop();
+      service.startClock();
+      stop.await();
+      journal.note("Stopping.");
+      // First, so that a schedule's load counts as cut off, and not as cancelled by its caller.
+      service.stopLoads();
     }
     return DONE;
   }
@@ -82,20 +99,6 @@ final class ServeCommand extends ProjectCommand {
       log.ifPresent(file -> file.record(request, reply));
       return reply;
     };
-  }
-
-  /** The project as its files are now; if they are invalid, the last one that was not. */
-  private Project latestProject() {
-    try {
-      latest = ProjectFiles.read(project().folder(), console().environment());
-    } catch (Failure e) {
-      console()
-          .err()
-          .println("The project's files are invalid, so the cubes keep their last description.");
-      show(e.reworded(this::hideSecrets).problems());
-      console().err().flush();
-    }
-    return Objects.requireNonNullElse(latest, project());
   }
 
   private void announce(Map<String, String> shown) {
@@ -123,29 +126,5 @@ final class ServeCommand extends ProjectCommand {
                   + " server.");
     }
     out().flush();
-  }
-
-  /**
-   * Returns on a signal or an interrupt. The JVM then waits a moment for this thread to clean up.
-   */
-  private static void awaitStop() {
-    Thread serving = Thread.currentThread();
-    CountDownLatch stop = new CountDownLatch(1);
-    Runtime.getRuntime()
-        .addShutdownHook(
-            new Thread(
-                () -> {
-                  stop.countDown();
-                  try {
-                    serving.join(1000);
-                  } catch (InterruptedException e) {
-                    Thread.currentThread().interrupt();
-                  }
-                }));
-    try {
-      stop.await();
-    } catch (InterruptedException stopped) {
-      // The flag stays clear, so that closing the server can wait for its threads.
-    }
   }
 }

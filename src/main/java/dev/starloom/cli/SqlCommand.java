@@ -10,6 +10,11 @@ final class SqlCommand extends ProjectCommand {
   private String query = "";
 
   @Override
+  boolean onlyReads() {
+    return true;
+  }
+
+  @Override
   int perform() {
     printRows(sink -> new Records(project()).ask(query, sink));
     return DONE;

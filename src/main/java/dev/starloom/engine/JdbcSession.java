@@ -93,6 +93,7 @@ public final class JdbcSession implements Session, AutoCloseable {
               List<Column> columns = columnsOf(result.getMetaData());
               sink.start(columns);
               while (result.next()) {
+                Cancellation.check();
                 sink.accept(rowOf(result, columns));
               }
             }
@@ -188,10 +189,12 @@ public final class JdbcSession implements Session, AutoCloseable {
 
   private <T> T withStatement(String sql, Call<java.sql.Statement, T> call) {
     long start = System.nanoTime();
-    try (java.sql.Statement statement = connection.createStatement()) {
+    try (java.sql.Statement statement = connection.createStatement();
+        Cancellation.Watch unused = Cancellation.watch(this::cancel)) {
       running = statement;
       return call.on(statement);
     } catch (SQLException | IOException e) {
+      Cancellation.check();
       throw failure(e);
     } finally {
       running = null;

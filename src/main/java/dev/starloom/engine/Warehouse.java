@@ -25,6 +25,11 @@ public interface Warehouse extends AutoCloseable {
   /** Runs a user's query, which can change nothing. */
   void ask(String sql, RowSink sink);
 
+  /** Runs a user's query, which can also reach no file. */
+  default void askConfined(String sql, RowSink sink) {
+    throw Warehouses.notConfined("SQL on this engine");
+  }
+
   @Override
   void close();
 }

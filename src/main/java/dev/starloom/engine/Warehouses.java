@@ -17,6 +17,16 @@ public final class Warehouses {
 
   public static Warehouse open(Project project, Warehouse.Access access) {
     SqlTrace.hide(project.secrets());
+    return Hold.share(project, access).orElseGet(() -> openOwn(project, access));
+  }
+
+  /** Opens a warehouse to write to its log tables, if possible without waiting for a load. */
+  public static Warehouse openForNotes(Project project) {
+    return open(
+        project, fileOf(project).isPresent() ? Warehouse.Access.WRITE : Warehouse.Access.READ);
+  }
+
+  private static Warehouse openOwn(Project project, Warehouse.Access access) {
     if (isEmbedded(project) && access == Warehouse.Access.WRITE) {
       return new Handover(DuckWarehouse.fileOf(project))
           .takeFromReaders(() -> DuckWarehouse.open(project, access));
@@ -33,16 +43,18 @@ public final class Warehouses {
         : open(project, Warehouse.Access.READ);
   }
 
-  /** The file of an embedded warehouse. */
+  /** The file of an embedded warehouse that this process must take turns at with others. */
   static Optional<Path> fileOf(Project project) {
-    return isEmbedded(project) ? Optional.of(DuckWarehouse.fileOf(project)) : Optional.empty();
+    return isEmbedded(project) && !Hold.isOn(project)
+        ? Optional.of(DuckWarehouse.fileOf(project))
+        : Optional.empty();
   }
 
-  static boolean isBusy(Failure failure) {
+  public static boolean isBusy(Failure failure) {
     return failure.problems().get(0).code().equals(BUSY);
   }
 
-  private static boolean isEmbedded(Project project) {
+  public static boolean isEmbedded(Project project) {
     return project.warehouse().url().startsWith(DuckWarehouse.URL_PREFIX);
   }
 
@@ -54,6 +66,14 @@ public final class Warehouses {
         + System.getProperty("user.name")
         + ", since "
         + Instant.now().truncatedTo(ChronoUnit.SECONDS);
+  }
+
+  public static Failure notConfined(String what) {
+    return Failure.ofProject(
+        "NOT_ALLOWED",
+        "Through the server, a query can read only the warehouse's tables, and "
+            + what
+            + " is not one of them.");
   }
 
   public static Failure busy(String holder) {

@@ -28,7 +28,9 @@ record Trial(Path folder, Workbench workbench) {
       throw JdbcSession.failure(e);
     }
     Project written = ProjectFiles.read(workbench.scratch(), Map.of());
-    Project project = new Project(folder, written.definition(), written.place(), written.secrets());
+    Project project =
+        new Project(
+            folder, written.definition(), written.place(), written.secrets(), written.origin());
     Source source = requireNonNull(project.definition().sources().get(draft.name));
     try (Sources sources = new Sources(project, workbench)) {
       return sources.read(

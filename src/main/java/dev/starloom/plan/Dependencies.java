@@ -11,7 +11,6 @@ import dev.starloom.project.Findings;
 import dev.starloom.project.Model;
 import dev.starloom.project.Problems;
 import dev.starloom.project.Project;
-import dev.starloom.project.ProjectFiles;
 import dev.starloom.project.Reference;
 import dev.starloom.project.Vault;
 import dev.starloom.project.View;
@@ -74,12 +73,8 @@ final class Dependencies {
     String setting = view.sqlFile() == null ? "sql" : "sql_file";
     Findings findings = new Findings(view.name(), project.placeOf(view.name()), problems);
     Optional<String> text =
-        view.sqlFile() == null
-            ? Optional.ofNullable(view.sql())
-            : ProjectFiles.text(
-                project.folder().resolve(view.sqlFile()),
-                findings.place().at(setting).location(),
-                problems);
+        Optional.ofNullable(
+            view.sqlFile() == null ? view.sql() : project.origin().texts().get(view.sqlFile()));
     List<String> names = new ArrayList<>();
     try {
       for (String sql :

@@ -1,6 +1,7 @@
 package dev.starloom.plan;
 
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -11,9 +12,17 @@ import java.util.stream.Collectors;
  * @param rebuilt names to recompute from their whole inputs
  * @param isFull whether delta sources are read whole
  * @param allowed tables and columns whose loss the user accepts
+ * @param fullSources delta sources to read whole, even if the others are not
+ * @param formerNames renames beyond the project's own: stored names by {@code table} or {@code
+ *     table.column}
  */
 public record Intent(
-    Set<String> selected, Set<String> rebuilt, boolean isFull, Set<String> allowed) {
+    Set<String> selected,
+    Set<String> rebuilt,
+    boolean isFull,
+    Set<String> allowed,
+    Set<String> fullSources,
+    Map<String, String> formerNames) {
   public static final Intent ORDINARY = new Intent(Set.of(), Set.of(), false, Set.of());
 
   public static final Intent FULL = new Intent(Set.of(), Set.of(), true, Set.of());
@@ -22,6 +31,25 @@ public record Intent(
     selected = lowerCase(selected);
     rebuilt = lowerCase(rebuilt);
     allowed = lowerCase(allowed);
+    fullSources = lowerCase(fullSources);
+  }
+
+  public Intent(Set<String> selected, Set<String> rebuilt, boolean isFull, Set<String> allowed) {
+    this(selected, rebuilt, isFull, allowed, Set.of(), Map.of());
+  }
+
+  public boolean readsWhole(String source) {
+    return isFull || fullSources.contains(source);
+  }
+
+  /** Whether this loads all that the other does, and reads at least as much. */
+  public boolean covers(Intent other) {
+    return rebuilt.isEmpty()
+        && other.rebuilt.isEmpty()
+        && allowed.containsAll(other.allowed)
+        && (selected.isEmpty()
+            || (!other.selected.isEmpty() && selected.containsAll(other.selected)))
+        && (isFull || (!other.isFull && fullSources.containsAll(other.fullSources)));
   }
 
   private static Set<String> lowerCase(Set<String> names) {

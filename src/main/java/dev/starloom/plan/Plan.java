@@ -118,6 +118,13 @@ public record Plan(
         watched);
   }
 
+  /** The tables and columns whose loss is refused, by the names that would allow it. */
+  public Set<String> losses() {
+    return refusals.stream()
+        .flatMap(refusal -> Consent.nameIn(refusal).stream())
+        .collect(Collectors.toSet());
+  }
+
   public void throwIfRefused() {
     if (!refusals.isEmpty()) {
       throw new Failure(Failure.Blame.PROJECT, refusals);

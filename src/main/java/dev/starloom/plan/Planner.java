@@ -54,6 +54,12 @@ public final class Planner {
   }
 
   private void checkNames() {
+    Set<String> sourceNames = project.definition().sources().keySet();
+    for (String name : Relations.minus(intent.fullSources(), sourceNames)) {
+      throw Failure.ofProject(
+          "UNKNOWN_NAME",
+          "The project has no source \"" + name + "\". " + Nearest.hint(name, sourceNames));
+    }
     for (String name : Relations.plus(intent.selected(), intent.rebuilt())) {
       if (isRebuiltCube(name)) {
         continue;
@@ -95,7 +101,7 @@ public final class Planner {
   }
 
   private Plan plan(Session session, List<Target> targets) {
-    Renames renames = new Renames(project, catalog);
+    Renames renames = new Renames(project, catalog, intent.formerNames());
     Migrator.Context context =
         new Migrator.Context(project, session, catalog, renames, consent, new HashSet<>());
     List<Step> all =
@@ -190,7 +196,7 @@ public final class Planner {
                 step ->
                     step.fill().newParts().contains(historyPart)
                         && (step.equals(own) || !target.isStaged()));
-    if (needsHistory && gap.isPresent() && !intent.isFull()) {
+    if (needsHistory && gap.isPresent() && !intent.readsWhole(source.name())) {
       consent
           .refusals()
           .add(
@@ -206,7 +212,9 @@ public final class Planner {
                   + " with what is there. Nothing was changed.");
     }
     Extent extent =
-        intent.isFull() ? Extent.FULL : unfilled.isEmpty() ? Extent.CHANGES : Extent.EVERYTHING;
+        intent.readsWhole(source.name())
+            ? Extent.FULL
+            : unfilled.isEmpty() ? Extent.CHANGES : Extent.EVERYTHING;
     return new Plan.Read(
         target, extent, gap.isEmpty(), source.isDelta() && !memory.entries().isEmpty() ? why : "");
   }

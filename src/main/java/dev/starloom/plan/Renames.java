@@ -19,9 +19,9 @@ final class Renames {
   private final Map<String, String> formerNames = new HashMap<>();
   private final Map<String, Map<String, String>> declaredColumns = new HashMap<>();
 
-  Renames(Project project, Catalog catalog) {
+  Renames(Project project, Catalog catalog, Map<String, String> further) {
     for (Model model : project.definition().models()) {
-      String former = model.renamedFrom();
+      String former = further.getOrDefault(model.name(), model.renamedFrom());
       if (former != null
           && catalog.entry(former).isPresent()
           && catalog.entry(model.name()).isEmpty()
@@ -35,6 +35,16 @@ final class Renames {
         .sources()
         .values()
         .forEach(source -> declaredColumns.put(source.name(), source.renamed()));
+    further.forEach(
+        (name, former) -> {
+          String[] parts = name.split("\\.", 2);
+          if (parts.length == 2) {
+            Map<String, String> columns =
+                new HashMap<>(declaredColumns.getOrDefault(parts[0], Map.of()));
+            columns.put(parts[1], former);
+            declaredColumns.put(parts[0], columns);
+          }
+        });
   }
 
   String storedName(String name) {

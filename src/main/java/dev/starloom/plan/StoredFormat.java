@@ -39,18 +39,32 @@ public final class StoredFormat {
       declare(
           "runs",
           "run_id bigint, status text, as_of timestamp, as_of_utc timestamp, timezone text,"
-              + " started_at timestamp, finished_at timestamp, duration_ms bigint, error text");
+              + " started_at timestamp, finished_at timestamp, duration_ms bigint, error text,"
+              + " schedule text, release text, selection text, is_full boolean, full_sources text");
   public static final Table STEPS =
       declare(
           "steps",
           "run_id bigint, step_no int, name text, kind text, status text, rows_read bigint,"
               + " rows_inserted bigint, rows_updated bigint, rows_unchanged bigint, rows_deleted"
-              + " bigint, rows_rejected bigint, duration_ms bigint, notes text, error text");
+              + " bigint, rows_rejected bigint, duration_ms bigint, notes text, error text,"
+              + " has_news boolean");
   public static final Table REJECTS =
       declare(
           "rejects",
           "run_id bigint, source text, file text, line bigint, cell text, column_name text, reason"
               + " text, raw text, cells text");
+  public static final Table SCHEDULES =
+      declare("schedules", "name text, handled_until_utc timestamp");
+  public static final Table ALERTS =
+      declare(
+          "alerts",
+          "raised_at timestamp, kind text, subject text, run_id bigint, message text, undelivered"
+              + " text");
+  public static final Table RELEASES =
+      declare(
+          "releases",
+          "run_id bigint, environment text, version text, action text, deployed_at timestamp,"
+              + " deployed_by text, checksum text, files text");
 
   private StoredFormat() {}
 

@@ -36,7 +36,11 @@ final class Binder {
   }
 
   <T> Optional<T> bind(Class<T> type, YamlTree tree, Place place) {
-    return Optional.ofNullable(type.cast(value(type, new Slot("the project", tree, place, false))));
+    return bind(type, "the project", tree, place);
+  }
+
+  <T> Optional<T> bind(Class<T> type, String name, YamlTree tree, Place place) {
+    return Optional.ofNullable(type.cast(value(type, new Slot(name, tree, place, false))));
   }
 
   /** Names of entries that had errors, which later checks should not report again. */

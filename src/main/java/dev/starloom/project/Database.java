@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 public record Database(
     @Doc("JDBC URL. A relative file in it is found from the project's folder.") String url,
     @Doc("Login name.") @Nullable String user,
-    @Doc("Password; write `${NAME}` to take it from the environment.") @Nullable String password) {
+    @Doc("Password; write `${NAME}` or `${file:PATH}` to keep it out of the project.")
+        @Nullable String password) {
 
   /** The login, as drivers take it. */
   public Properties login() {

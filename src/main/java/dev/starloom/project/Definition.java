@@ -20,7 +20,16 @@ public record Definition(
     @Doc("Fact tables.") @Identifiers Map<String, Fact> facts,
     @Doc("Many-to-many links between dimensions.") @Identifiers Map<String, Bridge> bridges,
     @Doc("Hubs, links and satellites.") @Nullable Vault vault,
-    @Doc("Measures and hierarchies for MDX and Excel.") Map<String, Cube> cubes) {
+    @Doc("Measures and hierarchies for MDX and Excel.") Map<String, Cube> cubes,
+    @Doc("Loads that run on a clock.") @Identifiers Map<String, Schedule> schedules,
+    @Doc("Caps on the reads that reach one source system at once.") @Identifiers
+        Map<String, ReadQueue> queues,
+    @Doc("Who hears of failures, rejects and overdue sources.") @Nullable Alerting alerts,
+    @Doc("The SMTP server for alerts and reports.") @Nullable MailServer mail,
+    @Doc("How long logs and rejects are kept.") @Nullable Keeping retention,
+    @Doc("Copies of an embedded warehouse for BI tools.") @Nullable Publication publish,
+    // Always empty once read: the chosen one has taken the place of the settings above.
+    @Doc("Settings that `--env` chooses between.") Map<String, Environment> environments) {
 
   public Vault dataVault() {
     return vault == null ? Vault.EMPTY : vault;

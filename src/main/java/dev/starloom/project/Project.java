@@ -3,6 +3,9 @@ package dev.starloom.project;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -10,7 +13,8 @@ import java.util.Set;
  *
  * @param place where each part of the definition is written
  */
-public record Project(Path folder, Definition definition, Place place, Secrets secrets) {
+public record Project(
+    Path folder, Definition definition, Place place, Secrets secrets, Origin origin) {
   public static final String FILE = "starloom.yml";
 
   public ZoneId zone() {
@@ -21,6 +25,28 @@ public record Project(Path folder, Definition definition, Place place, Secrets s
   public Database warehouse() {
     Database stated = definition.warehouse();
     return stated == null ? new Database("jdbc:duckdb:warehouse.duckdb", null, null) : stated;
+  }
+
+  public Alerting alerting() {
+    return Objects.requireNonNullElse(definition.alerts(), Alerting.NONE);
+  }
+
+  public Optional<ReadQueue> queueOf(Source source) {
+    return definition.queues().values().stream().filter(queue -> queue.holds(source)).findFirst();
+  }
+
+  /** The schedule that a user names. */
+  public Schedule schedule(String name) {
+    Schedule schedule = definition.schedules().get(name.toLowerCase(Locale.ROOT));
+    if (schedule == null) {
+      throw Failure.ofProject(
+          "UNKNOWN_NAME",
+          "The project has no schedule \""
+              + name
+              + "\". "
+              + Nearest.hint(name, definition.schedules().keySet()));
+    }
+    return schedule;
   }
 
   /** Every source, view and table. */

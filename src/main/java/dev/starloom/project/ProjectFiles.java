@@ -1,5 +1,7 @@
 package dev.starloom.project;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.starloom.project.YamlTree.Entries;
 import dev.starloom.project.YamlTree.Entry;
 import dev.starloom.project.YamlTree.Text;
@@ -11,60 +13,136 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads {@code starloom.yml} and the files under {@code models/} into one valid project. */
 public final class ProjectFiles {
+  /** The variable that names the environment to use. */
+  public static final String ENVIRONMENT = "STARLOOM_ENV";
+
   private static final long LARGEST_FILE = 8L << 20;
 
   private final Path folder;
+  private final Origin origin;
   private final Problems problems = new Problems();
 
-  private ProjectFiles(Path folder) {
-    this.folder = folder;
+  private ProjectFiles(Path folder, Origin origin) {
+    this.folder = folder.toAbsolutePath().normalize();
+    this.origin = origin;
   }
 
-  /** Reads a project, or fails with everything that is wrong with it. */
-  public static Project read(Path folder, Map<String, String> environment) {
-    Path home = folder.toAbsolutePath().normalize();
-    if (!Files.isRegularFile(home.resolve(Project.FILE))) {
+  /**
+   * Reads a project, or fails with everything that is wrong with it. An environment to which a
+   * release was deployed gives that release, whatever the working files say.
+   */
+  public static Project read(Path folder, Map<String, String> variables) {
+    String environment = environmentIn(variables);
+    return Optional.ofNullable(environment)
+        .flatMap(name -> DeployedFiles.read(folder, name))
+        .map(deployed -> readRelease(folder, variables, deployed))
+        .orElseGet(() -> readWorkingFiles(folder, variables));
+  }
+
+  public static @Nullable String environmentIn(Map<String, String> variables) {
+    String name = variables.getOrDefault(ENVIRONMENT, "").strip().toLowerCase(Locale.ROOT);
+    if (!name.matches("[\\w-]{0,60}")) {
+      throw Failure.ofProject(
+          "UNKNOWN_ENVIRONMENT", "\"" + name + "\" is not the name of an environment.");
+    }
+    return name.isEmpty() ? null : name;
+  }
+
+  public static Project readWorkingFiles(Path folder, Map<String, String> variables) {
+    ProjectFiles files =
+        new ProjectFiles(folder, new Origin(environmentIn(variables), null, new TreeMap<>()));
+    if (!Files.isRegularFile(files.folder.resolve(Project.FILE))) {
       throw Failure.ofProject(
           "NO_PROJECT",
           "There is no "
               + Project.FILE
               + " in "
-              + home
-              + ". Name the project's folder with -p, or try `starloom demo`.");
+              + files.folder
+              + ". Name the project's folder with -p, and a deployed release's environment with"
+              + " --env; or try `starloom demo`.");
     }
-    return new ProjectFiles(home).read(environment);
+    files
+        .files()
+        .forEach(file -> files.take(files.nameOf(file), new Location(files.nameOf(file), 1, 1)));
+    return files.read(variables);
   }
 
-  private Project read(Map<String, String> environment) {
+  /** Reads a release's files. Its data and an embedded warehouse are found from the folder. */
+  public static Project readRelease(Path folder, Map<String, String> variables, Origin release) {
+    return new ProjectFiles(folder, release).read(variables);
+  }
+
+  private Project read(Map<String, String> variables) {
     Secrets secrets = new Secrets();
     Place place = new Place(new Location(Project.FILE, 1, 1));
-    YamlTree tree = new Entries(place.location(), mergedEntries());
+    List<Entry> written = mergedEntries();
     problems.throwIfAny();
-    Binder binder = new Binder(new Variables(environment, secrets), problems);
+    YamlTree tree =
+        new Entries(place.location(), Environments.apply(written, origin.environment(), problems));
+    problems.throwIfAny();
+    Binder binder = new Binder(new Variables(variables, folder, secrets), problems);
     Optional<Project> project =
         binder
             .bind(Definition.class, tree, place)
-            .map(definition -> new Project(folder, definition, place, secrets));
+            .map(definition -> new Project(folder, definition, place, secrets, origin));
     project.ifPresent(
         bound -> {
           secrets.noteLogin(bound.warehouse());
           bound.definition().connections().values().forEach(secrets::noteLogin);
+          secrets.note(bound.alerting().webhook());
+          Optional.ofNullable(bound.definition().mail())
+              .ifPresent(mail -> secrets.note(mail.password()));
           new Rules(bound, binder.unbound(), problems).check();
+          takeQueries(bound);
         });
     problems.throwIfAny();
     return project.orElseThrow();
   }
 
+  /** Now, so that a project stays as it was read while its files are edited. */
+  private void takeQueries(Project project) {
+    for (View view : project.definition().views().values()) {
+      String file = view.sqlFile();
+      Location location = project.placeOf(view.name()).at("sql_file").location();
+      if (file != null && origin.release() == null) {
+        take(file, location);
+      } else if (file != null && !origin.texts().containsKey(file)) {
+        problems.add(
+            "UNREADABLE", location, "Release " + origin.release() + " has no file " + file + ".");
+      }
+    }
+  }
+
+  private void take(String name, Location blamed) {
+    text(folder.resolve(name), blamed, problems).ifPresent(text -> origin.texts().put(name, text));
+  }
+
+  private String nameOf(Path file) {
+    return folder.relativize(file).toString().replace('\\', '/');
+  }
+
+  /** The YAML files among a project's, the main one first. */
+  static List<String> yamlIn(Map<String, String> texts) {
+    return Stream.concat(
+            Stream.of(Project.FILE),
+            texts.keySet().stream().filter(name -> name.matches("(?i)models/.*\\.ya?ml")).sorted())
+        .filter(texts::containsKey)
+        .toList();
+  }
+
   /** The top-level entries of all files; a section that several files have is joined. */
   private List<Entry> mergedEntries() {
     return joined(
-        files().stream()
+        yamlIn(origin.texts()).stream()
             .flatMap(file -> entriesOf(file).stream())
             .filter(
                 entry ->
@@ -97,12 +175,9 @@ public final class ProjectFiles {
     return merged;
   }
 
-  private List<Entry> entriesOf(Path file) {
-    String name = folder.relativize(file).toString().replace('\\', '/');
+  private List<Entry> entriesOf(String file) {
     YamlTree tree =
-        text(file, new Location(name, 1, 1), problems)
-            .flatMap(text -> YamlTree.parse(name, text, problems))
-            .orElse(null);
+        YamlTree.parse(file, requireNonNull(origin.texts().get(file)), problems).orElse(null);
     if (tree instanceof Entries mapping) {
       return mapping.entries();
     }
@@ -132,7 +207,7 @@ public final class ProjectFiles {
   }
 
   /** A project file's text, or nothing after reporting why. */
-  public static Optional<String> text(Path file, Location blamed, Problems problems) {
+  private static Optional<String> text(Path file, Location blamed, Problems problems) {
     try {
       if (Files.size(file) <= LARGEST_FILE) {
         return Optional.of(Files.readString(file).replaceFirst("^\uFEFF", ""));

@@ -27,6 +27,7 @@ final class Rules {
 
   void check() {
     checkNames();
+    new OperationRules(project, unbound, problems).check();
     if (!project.warehouse().url().matches("jdbc:(duckdb|postgresql):.+")) {
       problems.add(
           "BAD_VALUE",

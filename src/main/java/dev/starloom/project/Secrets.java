@@ -10,9 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The project's passwords and tokens, so that no message or log repeats one. */
 public final class Secrets {
-  private static final Pattern SECRET_NAME =
-      Pattern.compile("(?i)pass|pwd|secret|token|credential|_key$");
-  private static final Pattern IN_URL =
+  static final Pattern SECRET_NAME = Pattern.compile("(?i)pass|pwd|secret|token|credential|_key$");
+  static final Pattern IN_URL =
       Pattern.compile(
           "(?i)(?:password|pwd|secret|token|key)\\w*=(\\{[^}]*}|[^;&]+)|//[^/:@]+:([^/]+)@|:thin:[^/@]+/([^@]+)@");
 
@@ -43,10 +42,15 @@ public final class Secrets {
     }
   }
 
-  private void note(@Nullable String value) {
+  void note(@Nullable String value) {
     if (value != null && !value.isBlank()) {
       values.add(value);
     }
+  }
+
+  /** False after a password was rotated. */
+  public boolean areSameAs(Secrets other) {
+    return values.equals(other.values);
   }
 
   public String hide(String text) {

@@ -25,4 +25,14 @@ public record Span(Duration duration) implements Scalar {
         };
     return new Span(Duration.of(Long.parseLong(parts.group(1)), unit));
   }
+
+  /** In the largest unit that fits. */
+  @Override
+  public String toString() {
+    long seconds = duration.toSeconds();
+    if (seconds % 3600 == 0) {
+      return seconds % 86_400 == 0 ? duration.toDays() + "d" : duration.toHours() + "h";
+    }
+    return seconds % 60 == 0 ? duration.toMinutes() + "m" : seconds + "s";
+  }
 }

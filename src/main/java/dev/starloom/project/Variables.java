@@ -1,12 +1,24 @@
 package dev.starloom.project;
 
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Fills in environment variables, written {@code ${NAME}}; a doubled dollar sign escapes one. */
-record Variables(Map<String, String> environment, Secrets secrets) {
-  private static final Pattern USE = Pattern.compile("\\$(\\$?)\\{(\\w+)}");
+/**
+ * Fills in {@code ${NAME}} from the environment and {@code ${file:PATH}} from a file; a doubled
+ * dollar sign escapes one.
+ */
+record Variables(Map<String, String> environment, Path folder, Secrets secrets) {
+  /** Has no values, and reads no files. */
+  static final Variables NONE = new Variables(Map.of(), Path.of(""), new Secrets());
+
+  static final Pattern USE = Pattern.compile("\\$(\\$?)\\{(\\w+|file:[^}]+)}");
+  private static final String FILE = "file:";
+  private static final int LARGEST_FILE = 1 << 16;
 
   String expand(String text) {
     return USE.matcher(text)
@@ -17,11 +29,31 @@ record Variables(Map<String, String> environment, Secrets secrets) {
   }
 
   private String valueOf(String name) {
+    if (name.startsWith(FILE) && !equals(NONE)) {
+      return secretIn(folder.resolve(name.substring(FILE.length()).strip()));
+    }
     String value = environment.get(name);
     if (value == null) {
       throw new IllegalArgumentException("the environment variable " + name + " is not set.");
     }
     secrets.noteVariable(name, value);
     return value;
+  }
+
+  private String secretIn(Path file) {
+    try {
+      if (!Files.isRegularFile(file) || Files.size(file) > LARGEST_FILE) {
+        throw new IllegalArgumentException(
+            "there is no secret file (of up to 64 KB) at " + file + ".");
+      }
+      String value = Files.readString(file).replaceAll("^\uFEFF|[\r\n]+\\z", "");
+      secrets.note(value);
+      return value;
+    } catch (CharacterCodingException e) {
+      throw new IllegalArgumentException(file + " is not UTF-8. Save it in that encoding.", e);
+    } catch (IOException e) {
+      throw new IllegalArgumentException(
+          "the secret file " + file + " cannot be read by this user.", e);
+    }
   }
 }

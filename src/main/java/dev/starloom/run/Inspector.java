@@ -16,6 +16,7 @@ import dev.starloom.plan.Intent;
 import dev.starloom.plan.Models;
 import dev.starloom.plan.Plan;
 import dev.starloom.plan.Planner;
+import dev.starloom.project.Cron;
 import dev.starloom.project.Failure;
 import dev.starloom.project.Problem;
 import dev.starloom.project.Project;
@@ -46,6 +47,9 @@ public record Inspector(Project project, Clock clock) {
 
   /** Resolves every name, column and expression, or fails with all that is wrong. */
   public List<Target> validate() {
+    if (!project.definition().schedules().isEmpty()) {
+      Cron.check(project);
+    }
     try (Warehouse warehouse = Warehouses.openForChecking(project);
         Workbench workbench = warehouse.newWorkbench();
         Sources sources = new Sources(project, workbench)) {
@@ -64,7 +68,8 @@ public record Inspector(Project project, Clock clock) {
       for (Plan.Read read : plan.reads()) {
         Source source = read.source().source();
         boolean isComplete =
-            !source.isDelta() || ((source.cursor() != null || source.log()) && intent.isFull());
+            !source.isDelta()
+                || ((source.cursor() != null || source.log()) && intent.readsWhole(source.name()));
         arrivals.put(
             source.name(),
             new Arrival(
@@ -121,7 +126,7 @@ public record Inspector(Project project, Clock clock) {
       }
       Map<String, Arrival> arrivals = new HashMap<>();
       List<Audit.Finding> findings = new ArrayList<>();
-      new Reading(warehouse, workbench, sources, progress)
+      new Reading(project, warehouse, workbench, sources, progress)
           .readAll(plan, occasion().time())
           .forEach(
               (name, outcome) -> {

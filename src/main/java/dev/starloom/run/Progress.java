@@ -4,6 +4,9 @@ package dev.starloom.run;
 public interface Progress {
   Progress SILENT = new Progress() {};
 
+  /** The run has its number in the log. */
+  default void numbered(long runId) {}
+
   /** An activity such as "read accounts" has begun. */
   default void started(String activity) {}
 

@@ -4,6 +4,7 @@ import static dev.starloom.engine.Query.query;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.starloom.engine.Cancellation;
 import dev.starloom.engine.Counted;
 import dev.starloom.engine.JdbcSession;
 import dev.starloom.engine.Table;
@@ -14,21 +15,27 @@ import dev.starloom.load.SourceTarget;
 import dev.starloom.plan.Catalog;
 import dev.starloom.plan.Plan;
 import dev.starloom.project.Failure;
+import dev.starloom.project.Project;
+import dev.starloom.project.ReadQueue;
 import dev.starloom.project.Source;
 import dev.starloom.source.Batch;
 import dev.starloom.source.ReadRequest;
 import dev.starloom.source.Sources;
 import java.time.LocalDateTime;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a plan's sources side by side, and brings their rows to the warehouse. */
-record Reading(Warehouse warehouse, Workbench workbench, Sources sources, Progress progress) {
+record Reading(
+    Project project, Warehouse warehouse, Workbench workbench, Sources sources, Progress progress) {
   /** Each file read uses every core anyway; more at once helps only while databases answer. */
   private static final int AT_ONCE = 4;
 
@@ -49,7 +56,12 @@ record Reading(Warehouse warehouse, Workbench workbench, Sources sources, Progre
   Map<String, Outcome> readAll(Plan plan, LocalDateTime asOf) {
     sources.expect(
         plan.reads().stream().map(read -> requestOf(read, plan.catalog(), asOf)).toList());
-    ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE);
+    Map<Optional<ReadQueue>, ExecutorService> queues = new HashMap<>();
+    Function<Source, ExecutorService> threadsFor =
+        source ->
+            queues.computeIfAbsent(
+                project.queueOf(source),
+                queue -> Executors.newFixedThreadPool(queue.map(ReadQueue::width).orElse(AT_ONCE)));
     try {
       Map<String, Future<Outcome>> pending = new LinkedHashMap<>();
       plan.reads()
@@ -57,11 +69,14 @@ record Reading(Warehouse warehouse, Workbench workbench, Sources sources, Progre
               read ->
                   pending.put(
                       read.source().name(),
-                      threads.submit(() -> read(read, plan.catalog(), asOf))));
+                      threadsFor
+                          .apply(read.source().source())
+                          .submit(() -> read(read, plan.catalog(), asOf))));
       Map<String, Outcome> outcomes = new LinkedHashMap<>();
       for (Map.Entry<String, Future<Outcome>> each : pending.entrySet()) {
         outcomes.put(each.getKey(), each.getValue().get());
       }
+      Cancellation.check();
       return outcomes;
     } catch (ExecutionException e) {
       throw Failure.of(requireNonNull(e.getCause()));
@@ -69,7 +84,7 @@ record Reading(Warehouse warehouse, Workbench workbench, Sources sources, Progre
       Thread.currentThread().interrupt();
       throw Failure.ofWork("CANCELLED", "The run was cancelled. Nothing was changed.").causedBy(e);
     } finally {
-      threads.shutdownNow();
+      queues.values().forEach(ExecutorService::shutdownNow);
     }
   }
 

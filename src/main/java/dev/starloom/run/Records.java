@@ -5,17 +5,24 @@ import static dev.starloom.engine.Sql.literal;
 import static dev.starloom.engine.Sql.names;
 import static java.util.stream.Collectors.joining;
 
+import dev.starloom.engine.Hold;
 import dev.starloom.engine.JdbcSession;
 import dev.starloom.engine.Relation;
+import dev.starloom.engine.Row;
 import dev.starloom.engine.RowSink;
 import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.Warehouses;
 import dev.starloom.load.Relations;
+import dev.starloom.plan.Intent;
 import dev.starloom.plan.StoredFormat;
 import dev.starloom.project.Failure;
 import dev.starloom.project.Project;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +32,11 @@ public record Records(Project project) {
     try (Warehouse warehouse = Warehouses.open(project, Warehouse.Access.READ)) {
       boolean isSetUp = StoredFormat.isPresent(warehouse.session());
       try {
-        warehouse.ask(sql, sink);
+        if (Hold.isOn(project)) {
+          warehouse.askConfined(sql, sink);
+        } else {
+          warehouse.ask(sql, sink);
+        }
       } catch (Failure e) {
         throw isSetUp
             ? e
@@ -39,7 +50,7 @@ public record Records(Project project) {
     read(
         query(
             """
-            select r.run_id, r.status, r.as_of, r.started_at, r.duration_ms, s.rows_read, s.rows_inserted, s.rows_updated, s.rows_deleted, s.rows_rejected, r.error
+            select r.run_id, r.status, r.as_of, r.started_at, r.duration_ms, s.rows_read, s.rows_inserted, s.rows_updated, s.rows_deleted, s.rows_rejected, r.schedule, r.release, r.error
             from %s as r left join (
               select run_id, cast(sum(case when kind = 'source' then rows_read end) as bigint) as rows_read, %s, cast(sum(rows_rejected) as bigint) as rows_rejected
               from %s group by run_id) as s on s.run_id = r.run_id
@@ -62,7 +73,8 @@ public record Records(Project project) {
 
   public void steps(long runId, RowSink sink) {
     List<String> columns =
-        Relations.minus(StoredFormat.columnsOf(StoredFormat.STEPS), List.of("run_id", "step_no"));
+        Relations.minus(
+            StoredFormat.columnsOf(StoredFormat.STEPS), List.of("run_id", "step_no", "has_news"));
     read(
         query(
             "select %s from %s where run_id = %s order by step_no",
@@ -91,6 +103,28 @@ public record Records(Project project) {
         sink);
   }
 
+  /** What a logged run was asked to load. */
+  public RunOptions optionsOf(long runId) {
+    List<Row> found = new ArrayList<>();
+    read(
+        query(
+            "select selection, is_full, full_sources, schedule from %s where run_id = %s",
+            StoredFormat.RUNS, runId),
+        runId,
+        found::add);
+    Row run = found.stream().findFirst().orElseThrow(() -> unknownRun(runId));
+    Function<Integer, Set<String>> listed =
+        column -> run.get(column) == null ? Set.of() : Set.of(run.text(column).split(",", -1));
+    Intent intent =
+        new Intent(listed.apply(0), Set.of(), run.isTrue(1), Set.of(), listed.apply(2), Map.of());
+    return new RunOptions(intent, null, false, false, false, (String) run.get(3), null);
+  }
+
+  private static Failure unknownRun(long runId) {
+    return Failure.ofProject(
+        "UNKNOWN_RUN", "There is no run " + runId + ". `starloom log` lists the runs.");
+  }
+
   private void read(Relation rows, @Nullable Long runId, RowSink sink) {
     try (Warehouse warehouse = Warehouses.open(project, Warehouse.Access.READ)) {
       JdbcSession session = warehouse.session();
@@ -101,8 +135,7 @@ public record Records(Project project) {
       }
       if (runId != null
           && session.first(Relations.where(StoredFormat.RUNS, "run_id = " + runId)).isEmpty()) {
-        throw Failure.ofProject(
-            "UNKNOWN_RUN", "There is no run " + runId + ". `starloom log` lists the runs.");
+        throw unknownRun(runId);
       }
       session.stream(rows, sink);
     }

@@ -2,6 +2,7 @@ package dev.starloom.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.starloom.engine.Cancellation;
 import dev.starloom.engine.JdbcSession;
 import dev.starloom.load.Arrival;
 import dev.starloom.load.Occasion;
@@ -9,11 +10,14 @@ import dev.starloom.plan.Catalog;
 import dev.starloom.plan.Plan;
 import dev.starloom.plan.Plan.Step;
 import dev.starloom.project.Failure;
+import dev.starloom.project.Source;
 import dev.starloom.source.Batch;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,12 +50,13 @@ final class Run {
     this.exclusions = new Exclusions(plan);
   }
 
-  RunReport perform(Reading reading, boolean keepsGoing) {
+  RunReport perform(Reading reading, RunOptions options) {
     try {
       reading.readAll(plan, occasion.time()).forEach(this::take);
-      while (exclusions.failures().isEmpty() || (keepsGoing && !exclusions.coverEverything())) {
+      while (exclusions.failures().isEmpty()
+          || (options.keepsGoing() && !exclusions.coverEverything())) {
         int excludedBefore = exclusions.size();
-        Optional<RunReport> report = attempt();
+        Optional<RunReport> report = attempt(options.deployment());
         if (report.isPresent()) {
           return report.get();
         }
@@ -62,7 +67,7 @@ final class Run {
     } catch (RuntimeException | OutOfMemoryError e) {
       exclusions.fail("", Failure.of(e));
     }
-    return fail();
+    return Cancellation.despite(this::fail);
   }
 
   /** Rejects are committed at once, so that they outlive a failed run. */
@@ -75,7 +80,7 @@ final class Run {
   }
 
   /** Commits tables, watermarks and the record of success together; or nothing, if a step fails. */
-  private Optional<RunReport> attempt() {
+  private Optional<RunReport> attempt(RunOptions.@Nullable Deployment deployment) {
     Applying applying =
         new Applying(plan, plan.startFlow(session, occasion, arrivals), exclusions, progress);
     RunReport report;
@@ -83,6 +88,9 @@ final class Run {
       report =
           session.inTransaction(
               () -> {
+                if (deployment != null) {
+                  deployment.begin(session, plan, log.runId());
+                }
                 applying.apply();
                 Catalog after = applying.catalogAfter(batches);
                 applying.keepAggregatesUp(after);
@@ -93,10 +101,11 @@ final class Run {
                             ? RunReport.Status.SUCCEEDED
                             : RunReport.Status.PARTIAL,
                         applying);
-                log.finish(done);
+                log.finish(done, sourcesWithNews(after));
                 return done;
               });
     } catch (Failure e) {
+      Cancellation.check();
       String step = applying.stepUnderWay().orElseThrow(() -> e);
       exclusions.fail(
           step,
@@ -105,11 +114,28 @@ final class Run {
               : e);
       return Optional.empty();
     }
-    plan.reads().stream()
-        .map(Plan.Read::source)
-        .filter(applying::hasConsumed)
-        .forEach(source -> requireNonNull(batches.get(source.name())).afterCommit().run());
-    return Optional.of(report.lasting(watch.millis()));
+    return Cancellation.despite(
+        () -> {
+          plan.reads().stream()
+              .map(Plan.Read::source)
+              .filter(applying::hasConsumed)
+              .forEach(source -> requireNonNull(batches.get(source.name())).afterCommit().run());
+          return Optional.of(report.lasting(watch.millis()));
+        });
+  }
+
+  /** Those with a new or changed file or a later watermark; or with rows, if they have neither. */
+  private Set<String> sourcesWithNews(Catalog after) {
+    return plan.reads().stream()
+        .map(read -> read.source().source())
+        .filter(source -> !exclusions.contains(source.name()))
+        .filter(
+            source ->
+                source.file() == null && source.cursor() == null
+                    ? requireNonNull(batches.get(source.name())).read() > 0
+                    : !after.memory(source.name()).equals(plan.catalog().memory(source.name())))
+        .map(Source::name)
+        .collect(Collectors.toSet());
   }
 
   private RunReport fail() {
@@ -117,7 +143,7 @@ final class Run {
     try {
       session.inTransaction(
           () -> {
-            log.finish(report);
+            log.finish(report, Set.of());
             return report;
           });
     } catch (Failure warehouseIsGone) {

@@ -13,7 +13,10 @@ import dev.starloom.engine.Table;
 import dev.starloom.load.Relations;
 import dev.starloom.plan.StoredFormat;
 import dev.starloom.project.Column;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Origin;
 import dev.starloom.project.Problem;
+import dev.starloom.project.Project;
 import dev.starloom.project.Secrets;
 import dev.starloom.source.Batch;
 import java.time.Instant;
@@ -27,7 +30,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one run's entry, steps and rejects. */
@@ -52,7 +57,8 @@ record RunLog(Session session, Secrets secrets, long runId) {
   }
 
   /** Opens an entry. The caller holds the warehouse, so any other open one is a killed run's. */
-  static RunLog start(Session session, Secrets secrets, RunTime time, Instant now) {
+  static RunLog start(
+      Session session, Project project, RunOptions options, RunTime time, Instant now) {
     Row runs =
         session
             .first(
@@ -73,16 +79,68 @@ record RunLog(Session session, Secrets secrets, long runId) {
     long runId = runs.number(0) + 1;
     session.insertValues(
         StoredFormat.RUNS,
-        List.of("run_id", "status", "as_of", "as_of_utc", "timezone", "started_at"),
         List.of(
-            List.of(
+            "run_id",
+            "status",
+            "as_of",
+            "as_of_utc",
+            "timezone",
+            "started_at",
+            "schedule",
+            "release",
+            "selection",
+            "is_full",
+            "full_sources"),
+        List.of(
+            Arrays.asList(
                 runId,
                 RUNNING,
                 time.wall(),
                 LocalDateTime.ofInstant(time.instant(), ZoneOffset.UTC),
                 time.zone().getId(),
-                LocalDateTime.ofInstant(now.truncatedTo(ChronoUnit.MILLIS), time.zone()))));
-    return new RunLog(session, secrets, runId);
+                LocalDateTime.ofInstant(now.truncatedTo(ChronoUnit.MILLIS), time.zone()),
+                options.schedule(),
+                project.origin().release(),
+                listed(options.intent().selected()),
+                options.intent().isFull(),
+                listed(options.intent().fullSources()))));
+    return new RunLog(session, project.secrets(), runId);
+  }
+
+  private static @Nullable String listed(Set<String> names) {
+    return names.isEmpty() ? null : String.join(",", new TreeSet<>(names));
+  }
+
+  /** Refuses files other than the release that the warehouse runs, which would undo its changes. */
+  static void requireRelease(Session session, Origin origin) {
+    if (origin.environment() == null) {
+      return;
+    }
+    session
+        .first(
+            query(
+                "select version from %s where environment = %s order by run_id desc",
+                StoredFormat.RELEASES, literal(origin.environment())))
+        .map(row -> row.text(0))
+        .filter(version -> !version.equals(origin.release()))
+        .ifPresent(
+            version -> {
+              throw Failure.ofProject(
+                  "WRONG_RELEASE",
+                  "The warehouse of "
+                      + origin.environment()
+                      + " runs release "
+                      + version
+                      + ", but this folder has "
+                      + (origin.release() == null
+                          ? "only working files"
+                          : "release " + origin.release())
+                      + ". `starloom release deploy "
+                      + version
+                      + " --env "
+                      + origin.environment()
+                      + "` brings it here. Nothing was changed.");
+            });
   }
 
   void addRejects(String source, Table rejects) {
@@ -94,7 +152,8 @@ record RunLog(Session session, Secrets secrets, long runId) {
             query("select %s, %s, %s from %s", runId, literal(source), names(columns), rejects)));
   }
 
-  void finish(RunReport report) {
+  /** Closes the entry; {@code withNews} are the sources that brought something new. */
+  void finish(RunReport report, Set<String> withNews) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (StepReport step : report.steps()) {
       rows.add(
@@ -112,7 +171,8 @@ record RunLog(Session session, Secrets secrets, long runId) {
               step.rejected(),
               step.millis(),
               step.notes().isEmpty() ? null : String.join("\n", step.notes()),
-              step.error()));
+              step.error(),
+              withNews.contains(step.name())));
     }
     session.insertValues(StoredFormat.STEPS, StoredFormat.columnsOf(StoredFormat.STEPS), rows);
     Map<String, String> values = new LinkedHashMap<>();

@@ -5,6 +5,7 @@ import dev.starloom.project.Problem;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /**
  * What a run did.
@@ -35,6 +36,18 @@ public record RunReport(
 
   RunReport lasting(long totalMillis) {
     return new RunReport(runId, status, asOf, totalMillis, changes, steps, problems, blame);
+  }
+
+  RunReport with(Failure later) {
+    return new RunReport(
+        runId,
+        status,
+        asOf,
+        millis,
+        changes,
+        steps,
+        Stream.concat(problems.stream(), later.problems().stream()).toList(),
+        blame);
   }
 
   public StepReport step(String name) {

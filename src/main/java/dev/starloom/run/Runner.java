@@ -1,5 +1,6 @@
 package dev.starloom.run;
 
+import dev.starloom.engine.Cancellation;
 import dev.starloom.engine.JdbcSession;
 import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.Warehouses;
@@ -15,6 +16,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** Loads a project's warehouse. */
@@ -42,9 +44,22 @@ public record Runner(Project project, Clock clock, Progress progress) {
 
   private RunReport run(
       Warehouse warehouse, RunOptions options, Stopwatch watch, Consumer<Sources> preparation) {
-    JdbcSession session = warehouse.session();
     Instant now = clock.instant();
+    RunReport report = load(warehouse, options, now, watch, preparation);
+    return new Upkeep(project, warehouse.session()).after(report, now);
+  }
+
+  private RunReport load(
+      Warehouse warehouse,
+      RunOptions options,
+      Instant now,
+      Stopwatch watch,
+      Consumer<Sources> preparation) {
+    JdbcSession session = warehouse.session();
     boolean isSetUp = StoredFormat.isPresent(session);
+    if (isSetUp && options.deployment() == null) {
+      RunLog.requireRelease(session, project.origin());
+    }
     RunTime time =
         RunTime.decide(
             project, options, now, isSetUp ? RunLog.lastCommitted(session) : Optional.empty());
@@ -59,7 +74,8 @@ public record Runner(Project project, Clock clock, Progress progress) {
         if (e.blame() == Failure.Blame.PROJECT) {
           throw e;
         }
-        RunLog log = openLog(session, isSetUp, time, now);
+        Cancellation.check();
+        RunLog log = openLog(session, isSetUp, options, time, now);
         RunReport report =
             new RunReport(
                 log.runId(),
@@ -70,10 +86,10 @@ public record Runner(Project project, Clock clock, Progress progress) {
                 List.of(),
                 e.reworded(project.secrets()::hide).problems(),
                 e.blame());
-        log.finish(report);
+        log.finish(report, Set.of());
         return report;
       }
-      RunLog log = openLog(session, isSetUp, time, now);
+      RunLog log = openLog(session, isSetUp, options, time, now);
       Occasion occasion =
           new Occasion(
               log.runId(),
@@ -82,17 +98,21 @@ public record Runner(Project project, Clock clock, Progress progress) {
               options.allowsDeletes(),
               options.dropsExpired());
       return new Run(plan, session, log, occasion, progress, watch)
-          .perform(new Reading(warehouse, workbench, sources, progress), options.keepsGoing());
+          .perform(new Reading(project, warehouse, workbench, sources, progress), options);
     }
   }
 
-  private RunLog openLog(JdbcSession session, boolean isSetUp, RunTime time, Instant now) {
-    return session.inTransaction(
-        () -> {
-          if (!isSetUp) {
-            StoredFormat.create(session);
-          }
-          return RunLog.start(session, project.secrets(), time, now);
-        });
+  private RunLog openLog(
+      JdbcSession session, boolean isSetUp, RunOptions options, RunTime time, Instant now) {
+    RunLog log =
+        session.inTransaction(
+            () -> {
+              if (!isSetUp) {
+                StoredFormat.create(session);
+              }
+              return RunLog.start(session, project, options, time, now);
+            });
+    progress.numbered(log.runId());
+    return log;
   }
 }

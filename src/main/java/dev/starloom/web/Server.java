@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.starloom.access.Logins;
 import dev.starloom.access.User;
 import dev.starloom.project.Failure;
+import dev.starloom.schedule.Service;
 import io.javalin.Javalin;
 import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
@@ -30,6 +31,7 @@ public final class Server implements AutoCloseable {
   private final Address address;
   private final Logins logins;
   private final XmlDoor xmla;
+  private final Monitoring monitoring;
   private final Javalin app;
 
   /**
@@ -50,10 +52,11 @@ public final class Server implements AutoCloseable {
     String answer(User user, byte[] request);
   }
 
-  public Server(Address address, Logins logins, XmlDoor xmla) {
+  public Server(Address address, Logins logins, XmlDoor xmla, Service service) {
     this.address = address;
     this.logins = logins;
     this.xmla = xmla;
+    this.monitoring = new Monitoring(service);
     refuseIfExposed(address);
     this.app = Javalin.create(this::configure);
     try {
@@ -93,7 +96,13 @@ public final class Server implements AutoCloseable {
     config.startup.showJavalinBanner = false;
     config.startup.startupWatcherEnabled = false;
     config.routes.before(this::requireLogin);
-    config.routes.get(HEALTH, context -> context.contentType(TEXT).result("ok\n"));
+    config.routes.get(HEALTH, this::answerHealth);
+    config.routes.get(
+        "/metrics",
+        context ->
+            context
+                .contentType("text/plain; version=0.0.4; charset=utf-8")
+                .result(monitoring.metrics()));
     config.routes.post(XMLA, this::answerXmla);
     config.routes.get(
         XMLA,
@@ -105,6 +114,17 @@ public final class Server implements AutoCloseable {
                 .result(
                     "In Excel, choose Data > Get Data > From Database > From Analysis Services, and"
                         + " give this address as the server.\n"));
+  }
+
+  private void answerHealth(Context context) {
+    if (monitoring.isHealthy()) {
+      context.contentType(TEXT).result("ok\n");
+    } else {
+      context
+          .status(HttpStatus.SERVICE_UNAVAILABLE)
+          .contentType(TEXT)
+          .result("The warehouse does not answer.\n");
+    }
   }
 
   private void requireLogin(Context context) {

@@ -3,6 +3,7 @@ package dev.starloom.engine.duckdb;
 import static dev.starloom.engine.Sql.literal;
 import static java.util.Objects.requireNonNull;
 
+import dev.starloom.engine.Cancellation;
 import dev.starloom.engine.JdbcSession;
 import dev.starloom.engine.Table;
 import dev.starloom.engine.Workbench;
@@ -73,7 +74,7 @@ public final class DuckInstance implements AutoCloseable {
 
   public Workbench newWorkbench() {
     String catalog = "workbench_" + names.incrementAndGet();
-    root.execute("attach ':memory:' as " + catalog);
+    administer("attach ':memory:' as " + catalog);
     return new Workbench() {
       @Override
       public JdbcSession newSession() {
@@ -96,10 +97,14 @@ public final class DuckInstance implements AutoCloseable {
 
       @Override
       public void close() {
-        root.execute("detach " + catalog);
+        administer("detach " + catalog);
         remove(scratch.resolve(catalog));
       }
     };
+  }
+
+  private synchronized void administer(String sql) {
+    Cancellation.despite(() -> root.execute(sql));
   }
 
   static void remove(Path folder) {

@@ -29,9 +29,9 @@ public final class DuckWarehouse implements Warehouse {
   public static final String URL_PREFIX = "jdbc:duckdb:";
 
   /** Pinned so that DuckDB 1.5 clients and BI tools can open the file. */
-  private static final String STORAGE_VERSION = "v1.5.0";
+  static final String STORAGE_VERSION = "v1.5.0";
 
-  private static final String CATALOG = "warehouse";
+  static final String CATALOG = "warehouse";
   private static final Pattern LOCK_HOLDER = Pattern.compile("\\(PID (\\d+)\\)");
 
   /** Files open in this JVM, which the operating system's lock does not keep apart. */
@@ -166,6 +166,15 @@ public final class DuckWarehouse implements Warehouse {
   public void ask(String sql, RowSink sink) {
     try (JdbcSession reader = newSession()) {
       SyntaxTree.ofQuery(reader, sql);
+      reader.stream(new Query(sql), sink);
+    }
+  }
+
+  @Override
+  public void askConfined(String sql, RowSink sink) {
+    try (JdbcSession reader = newSession()) {
+      reader.execute("begin transaction read only");
+      Confinement.check(reader, SyntaxTree.ofQuery(reader, sql));
       reader.stream(new Query(sql), sink);
     }
   }

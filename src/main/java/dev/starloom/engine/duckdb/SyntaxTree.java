@@ -11,13 +11,19 @@ import dev.starloom.engine.Row;
 import dev.starloom.engine.Session;
 import dev.starloom.engine.Table;
 import dev.starloom.project.Failure;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** A query as DuckDB's parser sees it. */
 public final class SyntaxTree {
+  private static final Pattern STATEMENT =
+      Pattern.compile("\"type\":\"(?!(SELECT|SET_OPERATION|RECURSIVE_CTE|CTE)_NODE\")\\w+_NODE\"");
+
   private final String json;
 
   private SyntaxTree(String json) {
@@ -38,7 +44,8 @@ public final class SyntaxTree {
       throw Failure.ofProject(
           "BAD_SQL", parsed.text(1).replaceFirst("(?s)\\s*\\nLINE \\d+:.*", ""));
     }
-    if (parsed.number(2) != 1) {
+    // A SELECT's WITH may hold a DELETE or a COPY. Quotes in a user's text are escaped here.
+    if (parsed.number(2) != 1 || STATEMENT.matcher(parsed.text(0)).find()) {
       throw Failure.ofProject("NOT_A_QUERY", "Only one read-only query can run here.");
     }
     return new SyntaxTree(parsed.text(0));
@@ -47,12 +54,25 @@ public final class SyntaxTree {
   /** The tables that it reads, in lower case, without the names that its own WITH defines. */
   public Set<Table> tables() {
     Set<Table> tables = new LinkedHashSet<>();
+    collect(root(), Set.of(), tables);
+    return tables;
+  }
+
+  /** Every object in the tree. */
+  List<JsonNode> nodes() {
+    List<JsonNode> nodes = new ArrayList<>(List.of(root()));
+    for (int i = 0; i < nodes.size(); i++) {
+      nodes.get(i).valueStream().filter(JsonNode::isContainerNode).forEach(nodes::add);
+    }
+    return nodes;
+  }
+
+  private JsonNode root() {
     try {
-      collect(new ObjectMapper().readTree(json), Set.of(), tables);
+      return new ObjectMapper().readTree(json);
     } catch (JsonProcessingException e) {
       throw Failure.ofProject("BAD_SQL", "The query is nested too deeply.").causedBy(e);
     }
-    return tables;
   }
 
   private static void collect(JsonNode node, Set<String> outerNames, Set<Table> tables) {

@@ -22,6 +22,8 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 import org.postgresql.PGConnection;
@@ -31,6 +33,20 @@ import org.postgresql.core.Parser;
 public final class PostgresWarehouse implements Warehouse {
   /** "Starloom" in ASCII. */
   private static final long LOCK = 0x537461726C6F6F6DL;
+
+  /**
+   * What reaches files, takes back a role or runs text as SQL; and the escapes that could spell it.
+   */
+  private static final Pattern WAY_OUT =
+      Pattern.compile(
+          "(?i)\\b(pg_(read|ls|file)_\\w+|pg_stat_file|lo_(im|ex)port|set_config|\\w+_to_xml\\w*|ts_stat|ts_rewrite|dblink\\w*|crosstab\\w*)\\b|\\bu&\"");
+
+  /** COPY and DO reach files too. Comments nest, so one that opens another is not skipped. */
+  private static final Pattern QUERY =
+      Pattern.compile(
+          "(?i)(?:[\\s(]|--[^\\r"
+              + "\\n"
+              + "]*+|/\\*(?:[^*/]|\\*(?!/)|/(?!\\*))*+\\*/)*+(select|with|values|table)\\b");
 
   private final Project project;
   private final JdbcSession session;
@@ -100,6 +116,9 @@ public final class PostgresWarehouse implements Warehouse {
         """
         set timezone = %s; set standard_conforming_strings = on; set jit = off;
         set work_mem = '128MB'; set temp_buffers = '256MB'; set maintenance_work_mem = '256MB';
+        -- A login named like one of our schemas would put model tables there, through "$user".
+        select set_config('search_path', coalesce(string_agg(quote_ident(s), ','), current_setting('search_path')), false)
+        from unnest(current_schemas(false)) as s where s not in ('starloom', 'stage', 'archive');
         do $$ begin
           set client_connection_check_interval = '500ms';
         exception when undefined_object or invalid_parameter_value then
@@ -147,6 +166,29 @@ public final class PostgresWarehouse implements Warehouse {
 
   @Override
   public void ask(String sql, RowSink sink) {
+    ask("set transaction read only", sql, sink);
+  }
+
+  @Override
+  public void askConfined(String sql, RowSink sink) {
+    Matcher escape = WAY_OUT.matcher(sql);
+    if (escape.find()) {
+      throw Warehouses.notConfined(escape.group());
+    }
+    if (!QUERY.matcher(sql).lookingAt()) {
+      throw Failure.ofProject("NOT_A_QUERY", "Only one read-only query can run here.");
+    }
+    ask(
+        """
+        set transaction read only;
+        select set_config('role', 'pg_read_all_data', true) from pg_roles
+        where rolname = 'pg_read_all_data' and current_setting('is_superuser') = 'on'
+        """,
+        sql,
+        sink);
+  }
+
+  private void ask(String setUp, String sql, RowSink sink) {
     try (JdbcSession reader = newSession()) {
       // A second statement could end the read-only transaction.
       if (reader.withConnection(
@@ -156,7 +198,7 @@ public final class PostgresWarehouse implements Warehouse {
       }
       reader.inTransaction(
           () -> {
-            reader.execute("set transaction read only");
+            reader.execute(setUp);
             reader.stream(new Query(sql), sink);
             return sink;
           });

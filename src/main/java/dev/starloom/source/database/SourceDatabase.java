@@ -1,5 +1,6 @@
 package dev.starloom.source.database;
 
+import dev.starloom.engine.Cancellation;
 import dev.starloom.engine.JdbcSession;
 import dev.starloom.project.Database;
 import dev.starloom.project.Failure;
@@ -29,7 +30,7 @@ public final class SourceDatabase implements AutoCloseable {
   private final ZoneId zone;
   private final Vendor vendor;
   private final Map<String, Selection> selections = new HashMap<>();
-  private @Nullable Connection connection;
+  private volatile @Nullable Connection connection;
   private @Nullable String blamed;
 
   public SourceDatabase(String name, Database database, Path folder, ZoneId zone) {
@@ -84,7 +85,7 @@ public final class SourceDatabase implements AutoCloseable {
   public synchronized <T> T retrying(JdbcSession.Call<Connection, T> work) {
     for (int attempt = 0; ; attempt++) {
       blamed = null;
-      try {
+      try (Cancellation.Watch unused = Cancellation.watch(this::abort)) {
         if (connection == null) {
           connection = vendor.connect(database, folder, zone);
         }
@@ -92,6 +93,7 @@ public final class SourceDatabase implements AutoCloseable {
       } catch (SQLException | IOException e) {
         boolean wasConnected = connection != null;
         close();
+        Cancellation.check();
         boolean lacksDriver = String.valueOf(e.getMessage()).startsWith("No suitable driver");
         if (lacksDriver
             || attempt == PAUSES.size()
@@ -100,6 +102,18 @@ public final class SourceDatabase implements AutoCloseable {
           throw lacksDriver ? noDriver().causedBy(e) : failure(e, wasConnected, attempt);
         }
       }
+    }
+  }
+
+  /** Breaks off a read that another thread is waiting for. */
+  private void abort() {
+    Connection open = connection;
+    try {
+      if (open != null) {
+        open.abort(Runnable::run);
+      }
+    } catch (SQLException | AbstractMethodError unsupported) {
+      // The run then stops when this read is over.
     }
   }
 

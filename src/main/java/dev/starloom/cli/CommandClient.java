@@ -1,0 +1,61 @@
+package dev.starloom.cli;
+
+import dev.starloom.project.Failure;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** Has the project's server carry out a command. If this process dies, the server cancels it. */
+record CommandClient(ServerCard card, Console console) {
+
+  /** The command's exit code; empty if the server no longer takes commands. */
+  Optional<Integer> send(List<String> arguments) {
+    boolean isAccepted = false;
+    try (Socket socket = new Socket(Proxy.NO_PROXY)) {
+      socket.setTcpNoDelay(true);
+      socket.connect(
+          new InetSocketAddress(InetAddress.getByName(CommandServer.ADDRESS), card.port()));
+      DataOutputStream out =
+          new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
+      out.writeBytes(card.token());
+      Wire.write(out, Path.of("").toAbsolutePath().toString());
+      out.writeBoolean(console.isTerminal());
+      out.writeInt(arguments.size());
+      for (String argument : arguments) {
+        Wire.write(out, argument);
+      }
+      out.flush();
+      DataInputStream in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
+      isAccepted = in.read() == Wire.ACCEPTED;
+      return isAccepted ? Optional.of(relay(in)) : Optional.empty();
+    } catch (IOException e) {
+      if (!isAccepted) {
+        return Optional.empty();
+      }
+      throw Failure.ofWork(
+              "SERVER_GONE",
+              "The server stopped during the command. A run is stored whole or not at all;"
+                  + " `starloom log` tells which.")
+          .causedBy(e);
+    }
+  }
+
+  private int relay(DataInputStream in) throws IOException {
+    for (int kind = in.readByte(); kind != Wire.EXIT; kind = in.readByte()) {
+      PrintWriter stream = kind == Wire.OUT ? console.out() : console.err();
+      stream.print(Wire.read(in));
+      stream.flush();
+    }
+    return in.readInt();
+  }
+}

@@ -1,0 +1,108 @@
+package dev.starloom.engine;
+
+import dev.starloom.engine.duckdb.DuckWarehouse;
+import dev.starloom.project.Project;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A server's claim on its warehouse. While it lasts, whatever opens an embedded warehouse in this
+ * process shares the server's, so readers go on during a load. A database server needs no holding.
+ */
+public final class Hold implements AutoCloseable {
+  private static final Map<String, Hold> HELD = new ConcurrentHashMap<>();
+
+  private final String key;
+  private final @Nullable Warehouse embedded;
+  private final java.util.concurrent.atomic.AtomicBoolean isLoading =
+      new java.util.concurrent.atomic.AtomicBoolean();
+
+  public Hold(Project project) {
+    key = keyOf(project);
+    if (HELD.containsKey(key)) {
+      throw Warehouses.busy(Warehouses.describeHolder());
+    }
+    embedded =
+        Warehouses.isEmbedded(project) ? Warehouses.open(project, Warehouse.Access.WRITE) : null;
+    HELD.put(key, this);
+  }
+
+  private static String keyOf(Project project) {
+    return Warehouses.isEmbedded(project)
+        ? DuckWarehouse.fileOf(project).toString()
+        : project.warehouse().url();
+  }
+
+  /** Whether this process serves the project's warehouse. */
+  public static boolean isOn(Project project) {
+    return HELD.containsKey(keyOf(project));
+  }
+
+  /** Whether an edited project still means this warehouse. */
+  public boolean fits(Project project) {
+    return key.equals(keyOf(project));
+  }
+
+  static Optional<Warehouse> share(Project project, Warehouse.Access access) {
+    Hold hold = HELD.get(keyOf(project));
+    if (hold == null || hold.embedded == null) {
+      return Optional.empty();
+    }
+    JdbcSession session = hold.embedded.newSession();
+    if (access == Warehouse.Access.READ) {
+      return Optional.of(new Share(hold.embedded, session, () -> {}));
+    }
+    if (!hold.isLoading.compareAndSet(false, true)) {
+      session.close();
+      throw Warehouses.busy("a load of this server");
+    }
+    return Optional.of(new Share(hold.embedded, session, () -> hold.isLoading.set(false)));
+  }
+
+  @Override
+  public void close() {
+    HELD.remove(key);
+    if (embedded != null) {
+      embedded.close();
+    }
+  }
+
+  private record Share(Warehouse held, JdbcSession session, Runnable whenClosed)
+      implements Warehouse {
+    @Override
+    public JdbcSession newSession() {
+      return held.newSession();
+    }
+
+    @Override
+    public Workbench newWorkbench() {
+      return held.newWorkbench();
+    }
+
+    @Override
+    public Table bring(Workbench workbench, Table table) {
+      return held.bring(workbench, table);
+    }
+
+    @Override
+    public void ask(String sql, RowSink sink) {
+      held.askConfined(sql, sink);
+    }
+
+    @Override
+    public void askConfined(String sql, RowSink sink) {
+      held.askConfined(sql, sink);
+    }
+
+    @Override
+    public void close() {
+      try {
+        session.close();
+      } finally {
+        whenClosed.run();
+      }
+    }
+  }
+}

@@ -1,0 +1,197 @@
+package dev.starloom.engine.duckdb;
+
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.literal;
+import static dev.starloom.engine.Sql.quote;
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.engine.Cancellation;
+import dev.starloom.engine.JdbcSession;
+import dev.starloom.engine.Statement;
+import dev.starloom.engine.Table;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Project;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * Copies an embedded warehouse to files, and back. Each copy is of one committed state, and gets
+ * its name only when it is complete.
+ */
+public record DuckCopies(Project project, JdbcSession session) {
+  /** Marks a published file, which the next publication may replace. */
+  private static final Table PUBLISHED = Table.internal("published");
+
+  /** Writes every table to a new file. */
+  public void backUp(Path file) {
+    writeDatabase(
+        file, copy -> copyTables(DuckWarehouse.CATALOG, copy, tablesIn(DuckWarehouse.CATALOG)));
+  }
+
+  /**
+   * Replaces a file with one that holds the model tables. Its readers keep the old one until they
+   * reopen.
+   */
+  public void publish(Path file, long runId) {
+    if (file.equals(DuckWarehouse.fileOf(project))
+        || (Files.exists(file) && !reading(file, old -> tablesIn(old).contains(PUBLISHED)))) {
+      throw Failure.ofProject(
+          "FILE_EXISTS",
+          file
+              + " is not a copy that Starloom published, so it is left alone. Publish to another"
+              + " file.");
+    }
+    writeDatabase(
+        file,
+        copy -> {
+          copyTables(DuckWarehouse.CATALOG, copy, modelTables());
+          session.execute(
+              "create schema "
+                  + copy
+                  + ".starloom; create table "
+                  + copy
+                  + "."
+                  + PUBLISHED
+                  + " as select run_id, as_of from starloom.runs where run_id = "
+                  + runId);
+        });
+  }
+
+  /** Writes each model table to a Parquet file of its name. */
+  public void export(Path folder) {
+    Map<Path, Path> drafts = new LinkedHashMap<>();
+    try {
+      session.inTransaction(
+          () -> {
+            for (Table table : modelTables()) {
+              Path file = folder.resolve(table.name() + ".parquet");
+              Path draft = draftOf(file);
+              drafts.put(draft, file);
+              session.execute("copy " + table + " to " + literal(draft) + " (format parquet)");
+            }
+            return drafts;
+          });
+      drafts.forEach(DuckCopies::rename);
+    } finally {
+      drafts.keySet().forEach(DuckInstance::remove);
+    }
+  }
+
+  /**
+   * Replaces every table with a backup's, in one transaction.
+   *
+   * @param check sees the restored tables before they are committed, and throws to refuse them
+   */
+  public void restore(Path file, Runnable check) {
+    reading(
+        file,
+        backup ->
+            session.inTransaction(
+                () -> {
+                  tablesIn(DuckWarehouse.CATALOG)
+                      .forEach(table -> session.execute(new Statement.DropTable(table)));
+                  copyTables(backup, DuckWarehouse.CATALOG, tablesIn(backup));
+                  check.run();
+                  return backup;
+                }));
+  }
+
+  private <T> T reading(Path file, Function<String, T> work) {
+    return attached(file, "read_only", work);
+  }
+
+  private void writeDatabase(Path file, Consumer<String> fill) {
+    Path draft = draftOf(file);
+    try {
+      attached(
+          draft,
+          "storage_version " + literal(DuckWarehouse.STORAGE_VERSION),
+          copy -> {
+            session.inTransaction(
+                () -> {
+                  fill.accept(copy);
+                  return copy;
+                });
+            return session.execute("checkpoint " + copy);
+          });
+      rename(draft, file);
+    } finally {
+      DuckInstance.remove(draft);
+      DuckInstance.remove(Path.of(draft + ".wal"));
+    }
+  }
+
+  private <T> T attached(Path file, String option, Function<String, T> work) {
+    String catalog = "copy_" + UUID.randomUUID().toString().replace("-", "");
+    try {
+      session.execute(
+          "attach " + literal(file) + " as " + catalog + " (type duckdb, " + option + ")");
+      return work.apply(catalog);
+    } finally {
+      Cancellation.despite(() -> session.execute("detach database if exists " + catalog));
+    }
+  }
+
+  private void copyTables(String from, String to, List<Table> tables) {
+    session
+        .rows(
+            query(
+                "select schema_name from duckdb_schemas() where database_name = %s", literal(from)))
+        .stream()
+        .map(row -> row.text(0))
+        .filter(schema -> tables.stream().anyMatch(table -> !table.schema().equals("main")))
+        .forEach(
+            schema -> session.execute("create schema if not exists " + to + "." + quote(schema)));
+    tables.forEach(
+        table ->
+            session.execute("create table " + to + "." + table + " as from " + from + "." + table));
+  }
+
+  private List<Table> modelTables() {
+    return tablesIn(DuckWarehouse.CATALOG).stream()
+        .filter(table -> table.schema().equals("main"))
+        .toList();
+  }
+
+  private List<Table> tablesIn(String catalog) {
+    return session
+        .rows(
+            query(
+                "select schema_name, table_name from duckdb_tables() where database_name = %s order"
+                    + " by all",
+                literal(catalog)))
+        .stream()
+        .map(row -> new Table(row.text(0), row.text(1)))
+        .toList();
+  }
+
+  private static Path draftOf(Path file) {
+    try {
+      return Files.createDirectories(requireNonNull(file.getParent()))
+          .resolve("." + UUID.randomUUID() + ".draft");
+    } catch (IOException e) {
+      throw unwritable(file, e);
+    }
+  }
+
+  private static void rename(Path draft, Path file) {
+    try {
+      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      throw unwritable(file, e);
+    }
+  }
+
+  private static Failure unwritable(Path file, IOException cause) {
+    return Failure.ofWork("UNWRITABLE", "Cannot write " + file + ": " + cause.getMessage())
+        .causedBy(cause);
+  }
+}

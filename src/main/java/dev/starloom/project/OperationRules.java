@@ -1,0 +1,126 @@
+package dev.starloom.project;
+
+import java.util.Collection;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * Checks schedules, queues, alerts and published copies. {@link Cron} checks its own expressions.
+ */
+record OperationRules(Project project, Set<String> unbound, Problems problems) {
+  private static final Pattern ADDRESS =
+      Pattern.compile("[^\\s@<>,;]+@[^\\s@<>,;]+|[^<>@\\r\\n]*<[^\\s@<>]+@[^\\s@<>]+>");
+
+  void check() {
+    Definition definition = project.definition();
+    definition.schedules().values().forEach(this::check);
+    definition.queues().values().forEach(this::check);
+    check(project.alerting());
+    Optional.ofNullable(definition.mail()).ifPresent(this::check);
+    Optional.ofNullable(definition.publish()).ifPresent(this::check);
+  }
+
+  private Findings about(String subject, String... path) {
+    return new Findings(subject, project.place().at(path), problems, unbound);
+  }
+
+  private void requireSources(Findings findings, Collection<String> names, String setting) {
+    names.forEach(
+        name ->
+            findings.requireKnown(
+                "source", name, project.definition().sources().keySet(), setting));
+  }
+
+  private void check(Schedule schedule) {
+    Findings findings = about("Schedule " + schedule.name(), "schedules", schedule.name());
+    schedule
+        .select()
+        .forEach(
+            name ->
+                findings.requireKnown("source, view or table", name, project.names(), "select"));
+    requireSources(findings, schedule.fullSources(), "full_sources");
+    findings.require(
+        schedule.retries() == null || schedule.retries() >= 0,
+        "retries",
+        "needs 0 or more retries.");
+    findings.require(
+        schedule.timeout() == null || !schedule.timeout().duration().isZero(),
+        "timeout",
+        "would time out at once. Leave timeout out for no limit.");
+  }
+
+  private void check(ReadQueue queue) {
+    Definition definition = project.definition();
+    Findings findings = about("Queue " + queue.name(), "queues", queue.name());
+    queue
+        .connections()
+        .forEach(
+            name ->
+                findings.requireKnown(
+                    "connection", name, definition.connections().keySet(), "connections"));
+    requireSources(findings, queue.sources(), "sources");
+    findings.require(queue.width() >= 1, "max_reads", "needs a max_reads of 1 or more.");
+    findings.require(
+        !queue.connections().isEmpty() || !queue.sources().isEmpty(),
+        "connections",
+        "needs connections or sources.");
+    for (Source source : definition.sources().values()) {
+      ReadQueue first = project.queueOf(source).orElse(queue);
+      findings.require(
+          !queue.holds(source) || first.equals(queue),
+          "sources",
+          "holds " + source.name() + ", which already waits in " + first.name() + ".");
+    }
+  }
+
+  private void check(Alerting alerts) {
+    Findings findings = about("alerts", "alerts");
+    requireSources(findings, alerts.overdue().keySet(), "overdue");
+    findings.require(
+        alerts.email().isEmpty()
+            || project.definition().mail() != null
+            || problems.hasAnyAt(project.place().at("mail")),
+        "email",
+        "has addresses, so the project needs `mail: {host: ..., from: ...}`.");
+    alerts.email().forEach(address -> requireAddress(findings, "email", address));
+    findings.require(
+        alerts.webhook() == null || alerts.webhook().matches("https?://\\S+"),
+        "webhook",
+        "needs a webhook that starts with https:// or http://.");
+    findings.require(
+        alerts.syslog() == null
+            || alerts.syslog().matches("([\\w.-]+|\\[[\\p{XDigit}:]+])(:\\d{1,5})?"),
+        "syslog",
+        "takes syslog as host or host:port.");
+  }
+
+  private void check(MailServer mail) {
+    Findings findings = about("mail", "mail");
+    requireAddress(findings, "from", mail.from());
+    findings.require(
+        (mail.user() == null) == (mail.password() == null),
+        "user",
+        "needs both user and password, or neither.");
+  }
+
+  private static void requireAddress(Findings findings, String setting, String address) {
+    findings.require(
+        ADDRESS.matcher(address).matches(),
+        setting,
+        "has \""
+            + address
+            + "\", which is not one e-mail address. Write several as [a@example.com,"
+            + " b@example.com].");
+  }
+
+  private void check(Publication publication) {
+    about("publish", "publish")
+        .require(
+            project.warehouse().url().startsWith("jdbc:duckdb:")
+                || (publication.duckdb() == null && publication.parquet() == null),
+            "publish",
+            "is for an embedded warehouse; BI tools read a database server directly. In an"
+                + " environment, `publish: {}` turns it off.");
+  }
+}

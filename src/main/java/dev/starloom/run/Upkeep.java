@@ -1,0 +1,88 @@
+package dev.starloom.run;
+
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.literal;
+
+import dev.starloom.engine.JdbcSession;
+import dev.starloom.engine.Query;
+import dev.starloom.engine.Statement.Delete;
+import dev.starloom.engine.duckdb.DuckCopies;
+import dev.starloom.plan.StoredFormat;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Keeping;
+import dev.starloom.project.Project;
+import dev.starloom.project.Publication;
+import dev.starloom.project.Span;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.util.Optional;
+
+/** What follows a run: old records go, and the copies for BI tools are renewed. */
+record Upkeep(Project project, JdbcSession session) {
+
+  /** The run's report, with whatever went wrong here. The run itself stands. */
+  RunReport after(RunReport report, Instant now) {
+    Keeping keeping = project.definition().retention();
+    Publication publication = project.definition().publish();
+    try {
+      if (publication != null && report.status() != RunReport.Status.FAILED) {
+        DuckCopies copies = new DuckCopies(project, session);
+        Optional.ofNullable(publication.duckdb())
+            .ifPresent(file -> copies.publish(pathOf(file), report.runId()));
+        Optional.ofNullable(publication.parquet())
+            .ifPresent(folder -> copies.export(pathOf(folder)));
+      }
+      if (keeping != null) {
+        prune(keeping, LocalDateTime.ofInstant(now, project.zone()), report.runId());
+      }
+      return report;
+    } catch (Failure e) {
+      return report.status() == RunReport.Status.FAILED
+          ? report
+          : report.with(
+              e.reworded(
+                  message ->
+                      "The run is committed, but publishing or retention failed: "
+                          + project.secrets().hide(message)));
+    }
+  }
+
+  private Path pathOf(String name) {
+    return project.folder().resolve(name).normalize();
+  }
+
+  private void prune(Keeping keeping, LocalDateTime now, long runId) {
+    Span rejects = keeping.rejects() == null ? keeping.logs() : keeping.rejects();
+    if (rejects != null) {
+      session.execute(
+          new Delete(
+              StoredFormat.REJECTS,
+              "run_id < "
+                  + runId
+                  + " and run_id not in "
+                  + query(
+                      "select run_id from %s where started_at >= %s",
+                      StoredFormat.RUNS, literal(now.minus(rejects.duration())))));
+    }
+    if (keeping.logs() != null) {
+      String oldest = literal(now.minus(keeping.logs().duration()));
+      // These order later runs, tell when a source is overdue, and date the rejects that are left.
+      Query needed =
+          query(
+              """
+              select max(run_id) from %s group by status = 'failed'
+              union all select max(run_id) from %s where has_news group by name
+              union all select run_id from %s
+              """,
+              StoredFormat.RUNS, StoredFormat.STEPS, StoredFormat.REJECTS);
+      session.execute(
+          new Delete(StoredFormat.RUNS, "started_at < " + oldest + " and run_id not in " + needed));
+      session.execute(
+          new Delete(
+              StoredFormat.STEPS,
+              "run_id not in " + query("select run_id from %s", StoredFormat.RUNS)));
+      session.execute(new Delete(StoredFormat.ALERTS, "raised_at < " + oldest));
+    }
+  }
+}

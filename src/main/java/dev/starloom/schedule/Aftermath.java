@@ -1,0 +1,111 @@
+package dev.starloom.schedule;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.starloom.engine.Sql;
+import dev.starloom.engine.Warehouse;
+import dev.starloom.engine.Warehouses;
+import dev.starloom.project.Project;
+import dev.starloom.run.StepReport;
+import dev.starloom.schedule.Job.State;
+import java.time.Clock;
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a job's end and the passing of time call for: log lines, alerts, and a schedule's progress.
+ */
+record Aftermath(Project project, Clock clock, Journal journal) {
+
+  void of(Job job) {
+    Job.Status status = job.status();
+    String name = Objects.requireNonNullElse(status.schedule(), "A requested load");
+    String run = status.runId() == null ? "" : " (run " + status.runId() + ")";
+    boolean isAbsorbed = job.wasAbsorbed();
+    journal.note(
+        name + (isAbsorbed ? " was absorbed by another load" : ": " + status.state()) + run + ".");
+    if (status.schedule() == null || status.problems().contains(LoadQueue.STOPPED)) {
+      // Whoever asked has seen the result; and a load that the server's stop cut off is still owed.
+      return;
+    }
+    if (!isAbsorbed && status.state() != State.CANCELLED) {
+      raiseAlerts(job, name, run);
+    }
+    new Notebook(project).markHandled(name, status.askedAt());
+  }
+
+  private void raiseAlerts(Job job, String name, String run) {
+    Job.Status status = job.status();
+    if (!status.problems().isEmpty()) {
+      String how =
+          switch (status.state()) {
+            case SUCCEEDED -> " was committed, but what follows it failed";
+            case PARTIAL -> " failed in part";
+            default -> " failed";
+          };
+      String attempts =
+          status.failures() == 0 ? "" : " after " + (status.failures() + 1) + " attempts";
+      raise(
+          Alert.Kind.FAILURE,
+          name,
+          status.runId(),
+          name + how + attempts + run,
+          Alert.describe(status.problems()));
+    }
+    List<StepReport> rejecting =
+        job.report().stream()
+            .flatMap(report -> report.steps().stream())
+            .filter(step -> step.rejected() > 0 && step.status() == StepReport.Status.SUCCEEDED)
+            .toList();
+    if (!rejecting.isEmpty()) {
+      raise(
+          Alert.Kind.REJECTS,
+          name,
+          status.runId(),
+          name + " rejected rows" + run,
+          rejecting.stream()
+                  .map(
+                      step ->
+                          step.name() + ": " + step.rejected() + " of " + step.read() + " rows.\n")
+                  .collect(joining())
+              + "`starloom rejects --run "
+              + status.runId()
+              + "` lists them.");
+    }
+  }
+
+  /** Raises one alert for each silence, however long it lasts. */
+  void checkOverdue() {
+    if (project.alerting().overdue().isEmpty()) {
+      return;
+    }
+    List<Freshness> overdue;
+    try (Warehouse warehouse = Warehouses.open(project, Warehouse.Access.READ)) {
+      overdue =
+          Freshness.of(project, warehouse.session()).stream()
+              .filter(
+                  source ->
+                      source.isOverdue(clock.instant()) && !source.wasReported(warehouse.session()))
+              .toList();
+    }
+    for (Freshness source : overdue) {
+      raise(
+          Alert.Kind.OVERDUE,
+          source.source(),
+          source.runId(),
+          source.source() + " is overdue",
+          "It has brought nothing new since "
+              + Sql.text(LocalDateTime.ofInstant(source.since(), project.zone()).withNano(0))
+              + ", and may be quiet for "
+              + source.limit()
+              + ".");
+    }
+  }
+
+  void raise(Alert.Kind kind, String subject, @Nullable Long runId, String title, String detail) {
+    new Alerts(project, journal)
+        .raise(new Alert(clock.instant(), kind, subject, runId, title, detail));
+  }
+}

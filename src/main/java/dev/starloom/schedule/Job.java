@@ -1,0 +1,249 @@
+package dev.starloom.schedule;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.project.Failure;
+import dev.starloom.project.Problem;
+import dev.starloom.project.Schedule;
+import dev.starloom.run.Progress;
+import dev.starloom.run.RunOptions;
+import dev.starloom.run.RunReport;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request for a run, from the queue to its end. It may take several attempts, each a run in the
+ * log.
+ */
+public final class Job {
+  /** Where a job is. */
+  public enum State {
+    WAITING,
+    RUNNING,
+    SUCCEEDED,
+    PARTIAL,
+    FAILED,
+    CANCELLED;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /**
+   * Part of a run, such as "read accounts".
+   *
+   * @param outcome a few words; null while it is under way
+   */
+  public record Activity(String name, Instant startedAt, @Nullable String outcome, long millis) {}
+
+  /**
+   * A job at one moment.
+   *
+   * @param id unique until the server stops
+   * @param runId that of its latest attempt, or of the run that absorbed it
+   * @param notBefore when its next attempt is due, if it is waiting for one
+   * @param activities those of its latest attempt
+   */
+  public record Status(
+      long id,
+      @Nullable String schedule,
+      boolean isFull,
+      State state,
+      Instant askedAt,
+      int failures,
+      @Nullable Instant notBefore,
+      @Nullable Long runId,
+      List<Activity> activities,
+      List<Problem> problems) {}
+
+  private final long id;
+  private final RunOptions options;
+  private final @Nullable Schedule schedule;
+  private final Clock clock;
+  private final List<Consumer<Progress>> events = new ArrayList<>();
+  private final Map<String, Activity> activities = new LinkedHashMap<>();
+  private State state = State.WAITING;
+  private Instant askedAt;
+  private @Nullable Instant notBefore;
+  private int failures;
+  private @Nullable Long runId;
+  private @Nullable RunReport report;
+  private @Nullable Failure failure;
+  private boolean isOver;
+  private boolean wasAbsorbed;
+
+  Job(long id, RunOptions options, @Nullable Schedule schedule, Clock clock) {
+    this.id = id;
+    this.options = options;
+    this.schedule = schedule;
+    this.clock = clock;
+    this.askedAt = clock.instant();
+  }
+
+  public long id() {
+    return id;
+  }
+
+  public RunOptions options() {
+    return options;
+  }
+
+  public Optional<Schedule> schedule() {
+    return Optional.ofNullable(schedule);
+  }
+
+  public synchronized Status status() {
+    List<Problem> problems =
+        failure != null ? failure.problems() : report == null ? List.of() : report.problems();
+    return new Status(
+        id,
+        options.schedule(),
+        options.intent().isFull(),
+        state,
+        askedAt,
+        failures,
+        notBefore,
+        runId,
+        List.copyOf(activities.values()),
+        problems);
+  }
+
+  /** The report of its latest run, if one has ended. */
+  public synchronized Optional<RunReport> report() {
+    return Optional.ofNullable(report);
+  }
+
+  /**
+   * Tells of all its progress so far and to come, on this thread, and gives its report.
+   *
+   * @throws Failure if it was refused, or cancelled before it began
+   */
+  public RunReport follow(Progress progress) {
+    for (int told = 0; ; told++) {
+      Optional<Consumer<Progress>> event = awaitEvent(told);
+      if (event.isEmpty()) {
+        return result();
+      }
+      event.get().accept(progress);
+    }
+  }
+
+  public void awaitEnd() {
+    awaitEvent(Integer.MAX_VALUE);
+  }
+
+  private synchronized Optional<Consumer<Progress>> awaitEvent(int index) {
+    try {
+      while (index >= events.size() && !isOver) {
+        wait();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw Failure.ofWork("CANCELLED", "Stopped waiting for the run.").causedBy(e);
+    }
+    return index < events.size() ? Optional.of(events.get(index)) : Optional.empty();
+  }
+
+  private synchronized RunReport result() {
+    if (failure != null) {
+      throw failure;
+    }
+    return requireNonNull(report);
+  }
+
+  int rank() {
+    return schedule == null ? 0 : schedule.rank();
+  }
+
+  synchronized boolean isReady(Instant now) {
+    return notBefore == null || !notBefore.isAfter(now);
+  }
+
+  /** Its schedule fired again before it started. */
+  synchronized void renew() {
+    askedAt = clock.instant();
+    notBefore = null;
+  }
+
+  /** Starts an attempt, and gives what hears of its progress. */
+  synchronized Progress begin() {
+    state = State.RUNNING;
+    notBefore = null;
+    activities.clear();
+    return new Recorder();
+  }
+
+  /** Notes how an attempt ended: with a report, or with a failure before it had a run. */
+  synchronized void conclude(State ending, @Nullable RunReport ended, @Nullable Failure refusal) {
+    state = ending;
+    report = ended;
+    failure = refusal;
+    notBefore = null;
+    runId = ended == null ? null : ended.runId();
+  }
+
+  /** Another job's run did its work. */
+  synchronized void absorbInto(RunReport other) {
+    conclude(State.SUCCEEDED, other, null);
+    wasAbsorbed = true;
+  }
+
+  synchronized boolean wasAbsorbed() {
+    return wasAbsorbed;
+  }
+
+  synchronized void postpone(Duration pause, boolean isFailure) {
+    state = State.WAITING;
+    notBefore = clock.instant().plus(pause);
+    failures += isFailure ? 1 : 0;
+  }
+
+  /** Lets its followers go. */
+  synchronized void close() {
+    isOver = true;
+    notifyAll();
+  }
+
+  synchronized void tell(Consumer<Progress> event) {
+    events.add(event);
+    notifyAll();
+  }
+
+  private final class Recorder implements Progress {
+    @Override
+    public void numbered(long number) {
+      synchronized (Job.this) {
+        runId = number;
+        tell(progress -> progress.numbered(number));
+      }
+    }
+
+    @Override
+    public void started(String activity) {
+      synchronized (Job.this) {
+        activities.put(activity, new Activity(activity, clock.instant(), null, 0));
+        tell(progress -> progress.started(activity));
+      }
+    }
+
+    @Override
+    public void finished(String activity, String outcome, long millis) {
+      synchronized (Job.this) {
+        activities.computeIfPresent(
+            activity, (name, begun) -> new Activity(name, begun.startedAt(), outcome, millis));
+        tell(progress -> progress.finished(activity, outcome, millis));
+      }
+    }
+  }
+}

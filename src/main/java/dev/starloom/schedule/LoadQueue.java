@@ -1,0 +1,298 @@
+package dev.starloom.schedule;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.engine.Cancellation;
+import dev.starloom.engine.Warehouses;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Problem;
+import dev.starloom.project.Project;
+import dev.starloom.project.Schedule;
+import dev.starloom.project.Span;
+import dev.starloom.run.Progress;
+import dev.starloom.run.RunOptions;
+import dev.starloom.run.RunReport;
+import dev.starloom.run.Runner;
+import dev.starloom.schedule.Job.State;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs jobs one at a time, with their timeouts and retries. */
+final class LoadQueue implements AutoCloseable {
+  static final Problem STOPPED =
+      new Problem("STOPPED", "The server stopped, so the run was cancelled. Nothing was changed.");
+  private static final Problem CANCELLED =
+      new Problem("CANCELLED", "The run was cancelled. Nothing was changed.");
+
+  private static final long POLL_MILLIS = 100;
+  private static final Duration LONGEST_STOP = Duration.ofSeconds(45);
+
+  /** How often, and for how long, a schedule tries a warehouse that another process holds. */
+  private static final Duration BUSY_PAUSE = Duration.ofSeconds(2);
+
+  private static final Duration BUSY_PATIENCE = Duration.ofHours(6);
+
+  private final Supplier<Project> projects;
+  private final Clock clock;
+  private final Journal journal;
+  private final Consumer<Job> whenEnded;
+  private final Backlog backlog = new Backlog();
+  private final Map<Job, Instant> blockedSince = new ConcurrentHashMap<>();
+  private final ReentrantLock turn = new ReentrantLock(true);
+  private final ScheduledExecutorService threads = Threads.pool("loads", 2);
+  private @Nullable Attempt running;
+  private long lastId;
+  private boolean isClosed;
+
+  private record Attempt(
+      Job job, Progress progress, Cancellation cancellation, Instant start, long ticket) {}
+
+  /**
+   * @param whenEnded hears of each job's end, before its followers do and before the next job
+   *     starts
+   */
+  LoadQueue(Supplier<Project> projects, Clock clock, Journal journal, Consumer<Job> whenEnded) {
+    this.projects = projects;
+    this.clock = clock;
+    this.journal = journal;
+    this.whenEnded = whenEnded;
+    threads.execute(this::work);
+    Threads.repeat(threads, Duration.ofMillis(POLL_MILLIS), this::enforceTimeout);
+  }
+
+  synchronized Job submit(RunOptions options) {
+    return add(new Job(++lastId, options, null, clock));
+  }
+
+  /**
+   * All together, so that one can absorb another. A schedule that is already waiting stays one job.
+   */
+  synchronized List<Job> submit(List<Schedule> schedules) {
+    List<Job> jobs = new ArrayList<>();
+    for (Schedule schedule : schedules) {
+      Optional<Job> waiting = backlog.of(schedule);
+      waiting.ifPresent(Job::renew);
+      jobs.add(
+          add(
+              waiting.orElseGet(
+                  () -> new Job(++lastId, RunOptions.of(schedule), schedule, clock))));
+    }
+    return jobs;
+  }
+
+  private Job add(Job job) {
+    if (isClosed) {
+      throw new Failure(Failure.Blame.WORK, List.of(STOPPED));
+    }
+    if (running != null) {
+      job.tell(progress -> progress.finished("queue", "waiting for the load under way", 0));
+    }
+    backlog.add(job);
+    notifyAll();
+    return job;
+  }
+
+  /** The job that is running, if any, and then those that wait. */
+  synchronized List<Job> jobs() {
+    return Stream.concat(Stream.ofNullable(running).map(Attempt::job), backlog.jobs().stream())
+        .distinct()
+        .toList();
+  }
+
+  void cancel(Job job) {
+    cancel(job, CANCELLED);
+  }
+
+  private void cancel(Job job, Problem why) {
+    synchronized (this) {
+      if (!backlog.remove(job)) {
+        Stream.ofNullable(running)
+            .filter(attempt -> attempt.job().equals(job))
+            .forEach(attempt -> attempt.cancellation().cancel(why));
+        return;
+      }
+    }
+    job.conclude(State.CANCELLED, null, new Failure(Failure.Blame.WORK, List.of(why)));
+    end(job);
+  }
+
+  /** Does other work that writes, between two jobs. */
+  <T> T inTurn(Supplier<T> work) {
+    turn.lock();
+    try {
+      return work.get();
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  private synchronized void enforceTimeout() {
+    Attempt attempt = running;
+    Span timeout =
+        attempt == null ? null : attempt.job().schedule().map(Schedule::timeout).orElse(null);
+    if (attempt != null
+        && timeout != null
+        && clock.instant().isAfter(attempt.start().plus(timeout.duration()))) {
+      attempt
+          .cancellation()
+          .cancel(
+              new Problem(
+                  "TIMEOUT",
+                  "The run was stopped at its timeout of " + timeout + ". Nothing was changed."));
+    }
+  }
+
+  private void work() {
+    while (awaitReady()) {
+      inTurn(() -> takeNext().map(this::perform));
+    }
+  }
+
+  private synchronized boolean awaitReady() {
+    try {
+      while (!isClosed && backlog.next(clock.instant()).isEmpty()) {
+        wait(POLL_MILLIS);
+      }
+      return !isClosed;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+
+  private synchronized Optional<Attempt> takeNext() {
+    Optional<Job> next = backlog.next(clock.instant());
+    next.ifPresent(backlog::remove);
+    running =
+        next.map(
+                job ->
+                    new Attempt(
+                        job,
+                        job.begin(),
+                        new Cancellation(),
+                        clock.instant(),
+                        backlog.lastTicket()))
+            .orElse(null);
+    return Optional.ofNullable(running);
+  }
+
+  private Job perform(Attempt attempt) {
+    Job job = attempt.job();
+    Project project = projects.get();
+    RunReport report = null;
+    Failure refusal = null;
+    try {
+      report =
+          attempt
+              .cancellation()
+              .govern(() -> new Runner(project, clock, attempt.progress()).run(job.options()));
+    } catch (RuntimeException | Error e) {
+      refusal = Failure.of(e).reworded(project.secrets()::hide);
+    }
+    settle(attempt, report, refusal).forEach(this::end);
+    synchronized (this) {
+      running = null;
+    }
+    return job;
+  }
+
+  /** Gives the jobs that are over: none if this one will be tried again. */
+  private synchronized List<Job> settle(
+      Attempt attempt, @Nullable RunReport report, @Nullable Failure refusal) {
+    Job job = attempt.job();
+    if (report != null && report.status() == RunReport.Status.SUCCEEDED) {
+      job.conclude(State.SUCCEEDED, report, null);
+      List<Job> absorbed = backlog.absorbedBy(job, attempt.ticket());
+      absorbed.forEach(other -> other.absorbInto(report));
+      return Stream.concat(Stream.of(job), absorbed.stream()).toList();
+    }
+    Problem stop =
+        attempt
+            .cancellation()
+            .reason()
+            .filter(why -> why.equals(CANCELLED) || why.equals(STOPPED))
+            .orElse(null);
+    boolean isPartial = report != null && report.status() == RunReport.Status.PARTIAL;
+    job.conclude(
+        isPartial ? State.PARTIAL : stop != null ? State.CANCELLED : State.FAILED, report, refusal);
+    Failure.Blame blame = refusal != null ? refusal.blame() : requireNonNull(report).blame();
+    Schedule schedule = job.schedule().orElse(null);
+    boolean isBusy = refusal != null && Warehouses.isBusy(refusal);
+    boolean isAgain =
+        schedule != null
+            && stop == null
+            && !isClosed
+            && blame == Failure.Blame.WORK
+            && (isBusy ? waitsForHolder(job, schedule) : retries(job, schedule));
+    if (isAgain) {
+      backlog.add(job);
+    }
+    return isAgain ? List.of() : List.of(job);
+  }
+
+  private boolean waitsForHolder(Job job, Schedule schedule) {
+    if (blockedSince.putIfAbsent(job, clock.instant()) == null) {
+      journal.note(schedule.name() + " waits for another process that holds the warehouse.");
+    }
+    Duration patience = schedule.timeout() == null ? BUSY_PATIENCE : schedule.timeout().duration();
+    if (clock.instant().isAfter(requireNonNull(blockedSince.get(job)).plus(patience))) {
+      return false;
+    }
+    job.postpone(BUSY_PAUSE, false);
+    return true;
+  }
+
+  private boolean retries(Job job, Schedule schedule) {
+    Job.Status status = job.status();
+    blockedSince.remove(job);
+    Optional<Duration> pause = schedule.pauseAfter(status.failures() + 1);
+    pause.ifPresent(
+        time -> {
+          journal.write(
+              Journal.Level.WARNING,
+              schedule.name()
+                  + " failed, and is tried again in "
+                  + new Span(time)
+                  + ": "
+                  + status.problems().get(0).message());
+          job.postpone(time, true);
+        });
+    return pause.isPresent();
+  }
+
+  private void end(Job job) {
+    try {
+      blockedSince.remove(job);
+      whenEnded.accept(job);
+    } catch (RuntimeException | Error e) {
+      journal.write(
+          Journal.Level.ERROR,
+          projects.get().secrets().hide(Failure.of(e).problems().get(0).message()));
+    } finally {
+      job.close();
+    }
+  }
+
+  /** Cancels every job, and waits for the running one to roll back. */
+  @Override
+  public void close() {
+    synchronized (this) {
+      isClosed = true;
+      notifyAll();
+    }
+    jobs().forEach(job -> cancel(job, STOPPED));
+    Threads.stop(threads, LONGEST_STOP);
+  }
+}

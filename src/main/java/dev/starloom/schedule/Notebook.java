@@ -1,0 +1,93 @@
+package dev.starloom.schedule;
+
+import static dev.starloom.engine.Sql.literal;
+
+import dev.starloom.engine.JdbcSession;
+import dev.starloom.engine.Session;
+import dev.starloom.engine.Statement.Delete;
+import dev.starloom.engine.Table;
+import dev.starloom.engine.Warehouse;
+import dev.starloom.engine.Warehouses;
+import dev.starloom.plan.StoredFormat;
+import dev.starloom.project.Project;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The scheduler's own tables in the warehouse: how far each schedule has come, and the alerts. */
+record Notebook(Project project) {
+  /** Two writers would otherwise conflict over one row. */
+  private static final Object WRITING = new Object();
+
+  /** The time up to which each schedule's firings were handled. One that is new starts now. */
+  Map<String, Instant> recall(Collection<String> schedules, Instant now) {
+    return write(
+        session -> {
+          Map<String, Instant> handled = new HashMap<>();
+          session.stream(
+              StoredFormat.SCHEDULES,
+              row -> handled.put(row.text(0), row.time(1).orElseThrow().toInstant(ZoneOffset.UTC)));
+          schedules.stream()
+              .filter(name -> !handled.containsKey(name))
+              .forEach(name -> store(session, name, now));
+          return handled;
+        });
+  }
+
+  void markHandled(String schedule, Instant until) {
+    write(session -> store(session, schedule, until));
+  }
+
+  private static Instant store(Session session, String schedule, Instant until) {
+    session.execute(new Delete(StoredFormat.SCHEDULES, "name = " + literal(schedule)));
+    insert(
+        session,
+        StoredFormat.SCHEDULES,
+        schedule,
+        LocalDateTime.ofInstant(until.truncatedTo(ChronoUnit.MILLIS), ZoneOffset.UTC));
+    return until;
+  }
+
+  void add(Alert alert, List<String> undelivered) {
+    write(
+        session -> {
+          insert(
+              session,
+              StoredFormat.ALERTS,
+              LocalDateTime.ofInstant(alert.at().truncatedTo(ChronoUnit.MILLIS), project.zone()),
+              alert.kind().toString(),
+              alert.subject(),
+              alert.runId(),
+              alert.title() + "\n" + alert.detail(),
+              undelivered.isEmpty() ? null : String.join("\n", undelivered));
+          return alert;
+        });
+  }
+
+  private static void insert(Session session, Table table, @Nullable Object... values) {
+    session.insertValues(table, StoredFormat.columnsOf(table), List.of(Arrays.asList(values)));
+  }
+
+  private <T> T write(Function<Session, T> work) {
+    synchronized (WRITING) {
+      try (Warehouse warehouse = Warehouses.openForNotes(project)) {
+        JdbcSession session = warehouse.session();
+        return session.inTransaction(
+            () -> {
+              if (!StoredFormat.isPresent(session)) {
+                StoredFormat.create(session);
+              }
+              return work.apply(session);
+            });
+      }
+    }
+  }
+}

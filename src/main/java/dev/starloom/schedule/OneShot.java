@@ -1,0 +1,27 @@
+package dev.starloom.schedule;
+
+import dev.starloom.project.Project;
+import dev.starloom.project.Schedule;
+import dev.starloom.run.Progress;
+import dev.starloom.run.RunReport;
+import java.time.Clock;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** A schedule's run for an outside scheduler, such as cron or Airflow, when no server is up. */
+public record OneShot(Project project, Clock clock, Journal journal) {
+
+  /** Runs it with its timeout, retries and alerts, after any other process's load. */
+  public RunReport run(String name, Progress progress) {
+    Schedule schedule = project.schedule(name);
+    Aftermath aftermath = new Aftermath(project, clock, journal);
+    Consumer<Job> whenEnded =
+        job -> {
+          aftermath.of(job);
+          aftermath.checkOverdue();
+        };
+    try (LoadQueue queue = new LoadQueue(() -> project, clock, journal, whenEnded)) {
+      return queue.submit(List.of(schedule)).get(0).follow(progress);
+    }
+  }
+}

@@ -1,0 +1,263 @@
+package dev.starloom.schedule;
+
+import dev.starloom.engine.Hold;
+import dev.starloom.engine.Session;
+import dev.starloom.engine.Warehouse;
+import dev.starloom.engine.Warehouses;
+import dev.starloom.project.Cron;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Problem;
+import dev.starloom.project.Project;
+import dev.starloom.project.Schedule;
+import dev.starloom.run.Records;
+import dev.starloom.run.RunOptions;
+import dev.starloom.run.RunReport;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * A running project: it holds the warehouse, keeps up with the files, fires the schedules and runs
+ * one load at a time. Safe for any thread. While it is open, {@link Records}, {@link Inspector} and
+ * cubes work in this process as they do in any other, and see the last committed run.
+ */
+public final class Service implements AutoCloseable {
+  private static final Duration TICK = Duration.ofSeconds(1);
+  private static final Duration OVERDUE_CHECKS = Duration.ofMinutes(1);
+  private static final int ENDED_JOBS_KEPT = 100;
+
+  private final Clock clock;
+  private final Journal journal;
+  private final Hold hold;
+  private final LiveProject live;
+  private final LoadQueue queue;
+  private final Timetable timetable = new Timetable();
+  private final Deque<Job> ended = new java.util.concurrent.ConcurrentLinkedDeque<>();
+  private final List<Sequel> sequels = new CopyOnWriteArrayList<>();
+  private final ScheduledExecutorService ticker = Threads.pool("scheduler", 1);
+  private Instant nextOverdueCheck = Instant.MIN;
+  private String lastTrouble = "";
+
+  /** Work that follows a schedule's successful load, before any other load starts. */
+  @FunctionalInterface
+  public interface Sequel {
+    /** A failure that it throws raises an alert. */
+    void after(Project project, Schedule schedule, RunReport report);
+  }
+
+  /**
+   * Takes the warehouse. No schedule fires until {@link #startClock}.
+   *
+   * @param files reads the project as it is now
+   */
+  public Service(Supplier<Project> files, Clock clock, Journal journal) {
+    Project first = files.get();
+    Cron.check(first);
+    this.clock = clock;
+    this.journal = journal;
+    this.hold = new Hold(first);
+    this.live = new LiveProject(first, files, hold, clock, journal);
+    this.queue = new LoadQueue(live::refresh, clock, journal, this::whenEnded);
+    timetable.follow(first, clock.instant());
+  }
+
+  public void afterScheduledLoad(Sequel sequel) {
+    sequels.add(sequel);
+  }
+
+  public void startClock() {
+    Threads.repeat(ticker, TICK, this::tick);
+  }
+
+  /** The last valid project. */
+  public Project project() {
+    return live.get();
+  }
+
+  /** Why the files as they are now are not the project; empty if they are. */
+  public List<Problem> projectProblems() {
+    return live.problems();
+  }
+
+  /** Takes up edited files now, and gives the last valid project. */
+  public Project refresh() {
+    return live.refresh();
+  }
+
+  /** As {@link #refresh}, and judges refused files again even if they have not changed. */
+  public Project reload() {
+    return live.reconsider();
+  }
+
+  /** Queues a load. */
+  public Job start(RunOptions options) {
+    return queue.submit(options);
+  }
+
+  /** Queues a schedule's load, with its timeout, retries and alerts. */
+  public Job start(String schedule) {
+    return queue.submit(List.of(project().schedule(schedule))).get(0);
+  }
+
+  /** Queues a logged run again: its schedule, or else its selection and kind of load. */
+  public Job retry(long runId) {
+    RunOptions past = records().optionsOf(runId);
+    String schedule = past.schedule();
+    return schedule != null && project().definition().schedules().containsKey(schedule)
+        ? start(schedule)
+        : start(new RunOptions(past.intent(), null, false, false, false));
+  }
+
+  /** Drops a waiting job, or rolls a running one back. It is not tried again. */
+  public void cancel(Job job) {
+    queue.cancel(job);
+  }
+
+  /** The running job, if any, and then those that wait. */
+  public List<Job> activeJobs() {
+    return queue.jobs();
+  }
+
+  /** A job that is active, or among the last to end. */
+  public Optional<Job> job(long id) {
+    return Stream.concat(activeJobs().stream(), ended.stream())
+        .filter(job -> job.id() == id)
+        .findFirst();
+  }
+
+  /** Soonest first. */
+  public List<Timetable.Firing> nextFirings() {
+    return timetable.upcoming();
+  }
+
+  /** The logs, and users' own queries, which can reach no file here. */
+  public Records records() {
+    return new Records(project());
+  }
+
+  /** Runs the program's own queries, all on one committed state. */
+  public <T> T read(Function<Session, T> work) {
+    try (Warehouse warehouse = Warehouses.open(project(), Warehouse.Access.READ)) {
+      return warehouse.session().inSnapshot(() -> work.apply(warehouse.session()));
+    }
+  }
+
+  public List<Freshness> freshness() {
+    return read(session -> Freshness.of(project(), session));
+  }
+
+  /** Does other work that writes to the warehouse, between two loads. */
+  public <T> T inTurn(Supplier<T> work) {
+    return queue.inTurn(work);
+  }
+
+  public Clock clock() {
+    return clock;
+  }
+
+  /** Does what the clock's time calls for. */
+  synchronized void tick() {
+    List<String> troubles = new ArrayList<>();
+    for (Runnable chore :
+        List.<Runnable>of(
+            live::refresh, this::recall, this::fire, live::report, this::checkOverdue)) {
+      try {
+        chore.run();
+      } catch (RuntimeException | Error e) {
+        troubles.add(project().secrets().hide(Failure.of(e).problems().get(0).message()));
+      }
+    }
+    if (!troubles.isEmpty() && !troubles.get(0).equals(lastTrouble)) {
+      journal.write(Journal.Level.ERROR, troubles.get(0));
+    }
+    lastTrouble = troubles.isEmpty() ? "" : troubles.get(0);
+  }
+
+  private void recall() {
+    Project project = project();
+    timetable.follow(project, clock.instant());
+    List<String> unrecalled = timetable.unrecalled();
+    if (!unrecalled.isEmpty()) {
+      timetable.recall(new Notebook(project).recall(unrecalled, clock.instant()), project.zone());
+    }
+  }
+
+  private void fire() {
+    Project project = project();
+    Instant now = clock.instant();
+    timetable.follow(project, now);
+    List<Timetable.Firing> due = timetable.takeDue(now, project.zone());
+    for (Timetable.Firing firing : due) {
+      boolean isLate = firing.at().plus(Duration.ofMinutes(1)).isBefore(now);
+      journal.note(
+          firing.schedule()
+              + (isLate ? " missed " + firing.at() + ", and makes up for it once." : " is due."));
+    }
+    if (!due.isEmpty()) {
+      queue.submit(due.stream().map(firing -> project.schedule(firing.schedule())).toList());
+    }
+  }
+
+  private void checkOverdue() {
+    // A load that has just begun may bring what is missing, but one that hangs must not hide it.
+    Instant now = clock.instant();
+    boolean isAboutToKnow =
+        activeJobs().stream()
+            .map(Job::status)
+            .anyMatch(
+                job -> job.failures() == 0 && job.askedAt().plus(Duration.ofHours(1)).isAfter(now));
+    if (!now.isBefore(nextOverdueCheck) && !isAboutToKnow) {
+      nextOverdueCheck = now.plus(OVERDUE_CHECKS);
+      new Aftermath(project(), clock, journal).checkOverdue();
+    }
+  }
+
+  private void whenEnded(Job job) {
+    ended.addFirst(job);
+    if (ended.size() > ENDED_JOBS_KEPT) {
+      ended.pollLast();
+    }
+    Aftermath aftermath = new Aftermath(project(), clock, journal);
+    if (job.status().state() == Job.State.SUCCEEDED) {
+      job.schedule().ifPresent(schedule -> follow(schedule, job.report().orElseThrow(), aftermath));
+    }
+    aftermath.of(job);
+  }
+
+  private void follow(Schedule schedule, RunReport report, Aftermath aftermath) {
+    for (Sequel sequel : sequels) {
+      try {
+        sequel.after(aftermath.project(), schedule, report);
+      } catch (RuntimeException e) {
+        aftermath.raise(
+            Alert.Kind.FAILURE,
+            schedule.name(),
+            report.runId(),
+            schedule.name() + " was committed, but what follows it failed",
+            Alert.describe(Failure.of(e).problems()));
+      }
+    }
+  }
+
+  /** Stops the clock, and rolls back a load that is under way. Reading goes on. */
+  public void stopLoads() {
+    ticker.shutdown();
+    queue.close();
+  }
+
+  @Override
+  public void close() {
+    stopLoads();
+    Threads.stop(ticker, Duration.ofSeconds(10));
+    hold.close();
+  }
+}

@@ -1,0 +1,7 @@
+/**
+ * Runs on a clock, one at a time, and alerts. {@link dev.starloom.schedule.Service} is the way in.
+ */
+@NullMarked
+package dev.starloom.schedule;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,167 @@
+package dev.starloom.web;
+
+import static dev.starloom.engine.Query.query;
+
+import dev.starloom.engine.Query;
+import dev.starloom.engine.Row;
+import dev.starloom.engine.Session;
+import dev.starloom.plan.StoredFormat;
+import dev.starloom.project.Failure;
+import dev.starloom.schedule.Freshness;
+import dev.starloom.schedule.Job;
+import dev.starloom.schedule.Service;
+import dev.starloom.schedule.Timetable;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What a monitor asks the server: whether it is well, and Prometheus metrics. */
+final class Monitoring {
+  private static final Duration HEALTH_LASTS = Duration.ofSeconds(5);
+
+  private final Service service;
+  private long checkedAt = System.nanoTime() - HEALTH_LASTS.toNanos() - 1;
+  private boolean isHealthy;
+
+  Monitoring(Service service) {
+    this.service = service;
+  }
+
+  /** Whether the warehouse answers. Anyone may ask, so the answer is kept for a moment. */
+  synchronized boolean isHealthy() {
+    if (System.nanoTime() - checkedAt > HEALTH_LASTS.toNanos()) {
+      try {
+        isHealthy = service.read(session -> session.first(query("select 1 as alive")).isPresent());
+      } catch (Failure e) {
+        isHealthy = false;
+      }
+      checkedAt = System.nanoTime();
+    }
+    return isHealthy;
+  }
+
+  /** In Prometheus's text format. What comes from the log tables survives a restart. */
+  String metrics() {
+    Gauges gauges = new Gauges();
+    gauges.add(
+        "project_valid",
+        "1 unless edited files were refused.",
+        "",
+        service.projectProblems().isEmpty() ? 1 : 0);
+    List<Job.State> states =
+        service.activeJobs().stream().map(job -> job.status().state()).toList();
+    for (Job.State state : List.of(Job.State.RUNNING, Job.State.WAITING)) {
+      gauges.add(
+          "loads",
+          "Loads in the queue.",
+          label("state", state),
+          Collections.frequency(states, state));
+    }
+    for (Timetable.Firing firing : service.nextFirings()) {
+      gauges.add(
+          "schedule_next_timestamp_seconds",
+          "When a schedule fires next.",
+          label("schedule", firing.schedule()),
+          firing.at().getEpochSecond());
+    }
+    boolean isUp = true;
+    try {
+      service.read(session -> StoredFormat.isPresent(session) && addLogged(gauges, session));
+    } catch (Failure e) {
+      isUp = false;
+    }
+    gauges.add("warehouse_up", "1 if the warehouse answers.", "", isUp ? 1 : 0);
+    return gauges.toString();
+  }
+
+  private boolean addLogged(Gauges gauges, Session session) {
+    Query latest =
+        query(
+            """
+            select coalesce(r.schedule, ''), r.status, r.duration_ms, l.succeeded_at,
+              (select sum(rows_rejected) from %s as s where s.run_id = r.run_id)
+            from %s as r join (
+              select max(run_id) as run_id, max(case when status = 'succeeded' then as_of_utc end) as succeeded_at
+              from %s where status <> 'running' group by schedule) as l on l.run_id = r.run_id
+            order by 1
+            """,
+            StoredFormat.STEPS, StoredFormat.RUNS, StoredFormat.RUNS);
+    for (Row run : session.rows(latest)) {
+      String schedule = label("schedule", run.text(0));
+      gauges.add(
+          "last_run_succeeded",
+          "1 if a schedule's last run succeeded.",
+          schedule,
+          run.text(1).equals("succeeded") ? 1 : 0);
+      gauges.add(
+          "last_run_duration_seconds",
+          "How long it took.",
+          schedule,
+          BigDecimal.valueOf(run.number(2), 3));
+      gauges.add("last_run_rejected_rows", "The rows that it rejected.", schedule, run.number(4));
+      run.time(3)
+          .ifPresent(
+              time ->
+                  gauges.add(
+                      "last_success_timestamp_seconds",
+                      "The time of a schedule's last successful run.",
+                      schedule,
+                      time.toEpochSecond(ZoneOffset.UTC)));
+    }
+    for (Row count :
+        session.rows(
+            query(
+                "select status, count(*) from %s group by status order by 1", StoredFormat.RUNS))) {
+      gauges.add("runs", "Runs in the log.", label("status", count.text(0)), count.number(1));
+    }
+    for (Freshness source : Freshness.of(service.project(), session)) {
+      String name = label("source", source.source());
+      gauges.add(
+          "source_overdue",
+          "1 if a source has been quiet for too long.",
+          name,
+          source.isOverdue(service.clock().instant()) ? 1 : 0);
+      if (source.runId() != null) {
+        gauges.add(
+            "source_news_timestamp_seconds",
+            "When a source last brought something new.",
+            name,
+            source.since().getEpochSecond());
+      }
+    }
+    return true;
+  }
+
+  private static String label(String name, Object value) {
+    return "{"
+        + name
+        + "=\""
+        + value.toString().replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n")
+        + "\"}";
+  }
+
+  /** Keeps each metric's lines together, as the format asks. */
+  private static final class Gauges {
+    private final Map<String, StringBuilder> lines = new LinkedHashMap<>();
+
+    void add(String name, String help, String label, Number value) {
+      String full = "starloom_" + name;
+      lines
+          .computeIfAbsent(
+              full,
+              unused ->
+                  new StringBuilder(
+                      "# HELP " + full + " " + help + "\n# TYPE " + full + " gauge\n"))
+          .append(full + label + " " + value + "\n");
+    }
+
+    @Override
+    public String toString() {
+      return String.join("", lines.values());
+    }
+  }
+}
