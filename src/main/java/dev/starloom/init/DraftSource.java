@@ -46,8 +46,8 @@ final class DraftSource {
 
   /** What one row is: {@code account} for {@code accounts} or {@code account_table}. */
   String subject() {
-    return name.replaceFirst("^(source_)?(dim_|fact_|tbl_)?(?=.)", "")
-        .replaceFirst("(?<=.)_(table|tbl|data|doc)$", "")
+    return name.replaceFirst("^(source_(?=\\p{L}))?(dim_|fact_|tbl_)?(?=.)", "")
+        .replaceFirst("(?<=.)_((table|tbl|data|doc)$|fact(?=_|$))", "")
         .replaceFirst("(?<=..)ies$", "y")
         .replaceFirst("(?<=ch|sh|x|ss)es$|(?<=.[^su])s$", "");
   }

@@ -202,7 +202,9 @@ final class FolderDraft {
   private void findKey(DraftSource source) {
     List<String> candidates =
         source.columnsOf(
-            type -> Set.of(ColumnType.INT, ColumnType.BIGINT, ColumnType.TEXT).contains(type));
+            type ->
+                Set.of(ColumnType.INT, ColumnType.BIGINT, ColumnType.TEXT, ColumnType.DATE)
+                    .contains(type));
     String first = source.columns.keySet().iterator().next();
     Comparator<String> byClaim = Comparator.comparingInt(source::claimTo);
     for (String column : candidates.stream().sorted(byClaim.reversed()).toList()) {

@@ -38,9 +38,14 @@ final class Star {
       // What is mostly words describes something; what is mostly numbers and keys records an event.
       boolean isWordy =
           source.columnsOf(ColumnType.TEXT::equals).size() * 2 > source.columns.size();
+      boolean isNamed =
+          source.columns.keySet().stream()
+              .anyMatch(
+                  column -> column.matches("((full|first|last|" + source.subject() + ")_?)?name"));
       boolean isFact =
           source.key.isEmpty()
               || (!referred.contains(source)
+                  && !isNamed
                   && ((isLinked && (source.key.size() > 1 || (isDated && isMeasured)))
                       || (!isWordy && isMeasured && (isLinked || isDated))));
       String name = Yaml.unused((isFact ? "fact_" : "dim_") + source.subject(), taken);

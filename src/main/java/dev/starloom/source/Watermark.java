@@ -18,6 +18,7 @@ import java.time.LocalDateTime;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
@@ -69,7 +70,7 @@ final class Watermark {
     }
     // A number has no hours to count back, so the bound is where it stood that long before the last
     // read.
-    TreeMap<LocalDateTime, BigDecimal> marks = marks();
+    NavigableMap<LocalDateTime, BigDecimal> marks = marks();
     return Optional.ofNullable(marks.floorEntry(marks.lastKey().minus(lookback)))
         .map(Map.Entry::getValue);
   }
@@ -100,7 +101,7 @@ final class Watermark {
   }
 
   private void addMark(LocalDateTime asOf, BigDecimal value) {
-    TreeMap<LocalDateTime, BigDecimal> marks = marks();
+    NavigableMap<LocalDateTime, BigDecimal> marks = marks();
     marks.put(asOf, value);
     LocalDateTime needed = marks.floorKey(asOf.minus(lookback));
     if (needed != null) {
@@ -121,8 +122,8 @@ final class Watermark {
             .collect(joining(" ")));
   }
 
-  private TreeMap<LocalDateTime, BigDecimal> marks() {
-    TreeMap<LocalDateTime, BigDecimal> marks = new TreeMap<>();
+  private NavigableMap<LocalDateTime, BigDecimal> marks() {
+    NavigableMap<LocalDateTime, BigDecimal> marks = new TreeMap<>();
     Matcher mark = Pattern.compile("(\\S+)=(\\S+)").matcher(memory.getOrDefault(entry, ""));
     while (mark.find()) {
       marks.put(LocalDateTime.parse(mark.group(1)), new BigDecimal(mark.group(2)));

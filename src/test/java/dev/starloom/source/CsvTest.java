@@ -106,6 +106,23 @@ class CsvTest {
   }
 
   @Test
+  void aLineOfTotalsIsNoRow() {
+    String source = "file: t.csv, key: [name], columns: {name: text, n: int}";
+    assertThat(reading(source, "name,n\na,1\nb,2\nTotal,3\n").read().rejects())
+        .containsExactly("4: the row is the total of the rows above it (name = Total)");
+    assertThat(reading(source, "name,n\nShell,1\nTotal,3\n").read().rows()).hasSize(2);
+  }
+
+  @Test
+  void paddingDeepInALargeFileIsFound() {
+    String rows = ("1," + "x".repeat(1000) + ",y\n").repeat(9000);
+    for (String padding : List.of(" ", "\t", "\u00a0", "\0")) {
+      assertThat(reading(PEOPLE, "id,name,city\n" + rows + "2,Bo,Rome" + padding).read().rows())
+          .endsWith("2|Bo|Rome");
+    }
+  }
+
+  @Test
   void withoutAKeyEveryRowCountsButEmptyOnes() {
     assertThat(reading("file: t.csv, columns: {a: int}", "a,b\n1,x\n1,x\n,\n,y\n").read().rows())
         .containsExactly("1", "1", "NULL");

@@ -72,6 +72,10 @@ class DatabaseTest {
     assertThat(result.rows().get(2)).contains("| \"a\",\r\n\\. |");
     assertThat(result.rejectedKeys()).containsExactly("4", "5", "6");
     assertThat(Column.namesOf(result.columns())).contains("seen_at");
+    Reading.Result sized =
+        reading(url, "connection: db, query: 'select n::numeric(9,3) from t'").read();
+    assertThat(sized.rows()).containsExactly("12.345", "NULL", "NULL", "NULL", "NULL");
+    assertThat(sized.rejects()).containsExactly("NULL: n \"NaN\" is not a number");
   }
 
   @Test

@@ -202,6 +202,12 @@ class SpellingTest {
     cells[499] = "01/13/2024";
 
     assertThat(values(column("date", ",", cells))).startsWith("2024-01-02").hasSize(500);
+    Arrays.fill(cells, 100, 500, "01/13/2024");
+    cells[0] = "13/01/2024";
+    assertThat(values(column("date", ",", cells)))
+        .as("the majority overrules the sample")
+        .startsWith("2024-01-02")
+        .hasSize(499);
   }
 
   @Test

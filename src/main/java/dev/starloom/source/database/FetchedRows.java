@@ -13,8 +13,19 @@ import java.util.function.Supplier;
  * A database's rows in scratch files. They have no lines.
  *
  * @param typed the columns that are not text
+ * @param ofOwnType the columns whose text needs next to no checking
  */
-public record FetchedRows(Supplier<Relation> rows, Set<String> typed) implements Input {
+public record FetchedRows(Supplier<Relation> rows, Set<String> typed, Set<String> ofOwnType)
+    implements Input {
+  public FetchedRows(Supplier<Relation> rows) {
+    this(rows, Set.of(), Set.of());
+  }
+
+  @Override
+  public boolean isOfOwnType(String column) {
+    return ofOwnType.contains(column);
+  }
+
   @Override
   public Relation located() {
     return query("select * replace (null::bigint as %s) from %s", LINE, rows.get());

@@ -35,7 +35,7 @@ public final class PostgresVendor extends Vendor {
   private static final Set<ColumnType> SAFE =
       Set.of(ColumnType.INT, ColumnType.BIGINT, ColumnType.BOOLEAN, ColumnType.DOUBLE);
 
-  private static final byte[] ROW_END = {',', '0', '\n'};
+  private static final byte[] PADDING = {',', '0', '\n'};
 
   @Override
   public Connection connect(Database database, Path folder, ZoneId zone) throws SQLException {
@@ -109,16 +109,23 @@ public final class PostgresVendor extends Vendor {
       throws SQLException, IOException {
     Map<String, String> fields = new LinkedHashMap<>();
     Set<String> typed = new HashSet<>();
+    Set<String> ofOwnType = new HashSet<>();
     for (Column column : job.columns()) {
-      if (SAFE.contains(column.type())
-          && typeOf(selection.remote(column.name())).equals(column.type())
-          && job.source().nulls().isEmpty()) {
-        typed.add(column.name());
+      RemoteColumn remote = selection.remote(column.name());
+      boolean isSized =
+          !(column.type() instanceof ColumnType.Decimal decimal)
+              || (decimal.scale() == remote.scale() && remote.typeName().equals("numeric"));
+      if (typeOf(remote).equals(column.type()) && isSized && job.source().nulls().isEmpty()) {
+        (SAFE.contains(column.type()) ? typed : ofOwnType).add(column.name());
       }
       fields.put(
           column.name(), typed.contains(column.name()) ? column.type().toString() : "varchar");
     }
-    fields.put(Input.FILE_NO, "int");
+    // A last field keeps a lone NULL from being an empty line.
+    boolean isPadded = fields.size() == 1;
+    if (isPadded) {
+      fields.put("__padding", "int");
+    }
     Path file = job.scratchFile(".csv");
     long longest = 0;
     try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file), 1 << 18)) {
@@ -129,17 +136,18 @@ public final class PostgresVendor extends Vendor {
                 .getCopyAPI()
                 .copyOut("copy (" + sql + ") to stdout (format csv)");
         for (byte[] row = copy.readFromCopy(); row != null; row = copy.readFromCopy()) {
-          // A last field also keeps a lone NULL from being an empty line.
-          out.write(row, 0, row.length - 1);
-          out.write(ROW_END);
+          out.write(row, 0, row.length - (isPadded ? 1 : 0));
+          if (isPadded) {
+            out.write(PADDING);
+          }
           longest = Math.max(longest, row.length);
         }
       }
     }
     Relation rows =
         query(
-            "select *, 0 as %s, null::varchar as %s from %s",
-            Input.LINE, Input.FAULT, Spool.rowsOf(List.of(file), fields, longest));
-    return new FetchedRows(() -> rows, typed);
+            "select *, 0 as %s, 0 as %s, null::varchar as %s from %s",
+            Input.FILE_NO, Input.LINE, Input.FAULT, Spool.rowsOf(List.of(file), fields, longest));
+    return new FetchedRows(() -> rows, typed, ofOwnType);
   }
 }

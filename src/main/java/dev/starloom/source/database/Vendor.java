@@ -23,7 +23,6 @@ import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -210,7 +209,7 @@ public class Vendor {
           }
         }
       }
-      return new FetchedRows(rows::located, Set.of());
+      return new FetchedRows(rows::located);
     }
   }
 

@@ -6,6 +6,7 @@ import static dev.starloom.engine.Sql.quote;
 import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.Relation;
+import dev.starloom.project.ColumnType;
 import dev.starloom.source.typing.Job;
 import dev.starloom.source.typing.Spool;
 import dev.starloom.source.typing.SpooledInput;
@@ -27,6 +28,8 @@ final class CsvInput extends SpooledInput {
   private final List<CsvFile> files = new ArrayList<>();
   private final List<CsvLayout> layouts = new ArrayList<>();
   private final List<List<String>> sample = new ArrayList<>();
+
+  private boolean isPlainText;
 
   CsvInput(Job job, List<SourceFile> found) {
     super(job);
@@ -58,6 +61,11 @@ final class CsvInput extends SpooledInput {
   }
 
   @Override
+  public boolean isPlainText() {
+    return isPlainText;
+  }
+
+  @Override
   public boolean mayHoldEmptyRows() {
     return !isSpooled();
   }
@@ -79,6 +87,9 @@ final class CsvInput extends SpooledInput {
         throw file.file().unreadable(e);
       }
     }
+    isPlainText =
+        job.columns().stream().anyMatch(column -> column.type().equals(ColumnType.TEXT))
+            && paths.stream().allMatch(PlainText::isAllOf);
     // No text means NULL, or DuckDB would let a row have one empty field too many.
     return Optional.of(
         query(

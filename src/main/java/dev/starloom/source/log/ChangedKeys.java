@@ -142,7 +142,7 @@ public final class ChangedKeys {
       for (List<Object> each : keys) {
         rows.add(0, 0, null, each.stream().map(Sql::text).toArray(String[]::new));
       }
-      mentioned = Typed.valuesOf(keysOnly, new FetchedRows(rows::located, Set.of()));
+      mentioned = Typed.valuesOf(keysOnly, new FetchedRows(rows::located));
     } catch (IOException e) {
       throw JdbcSession.failure(e);
     }

@@ -26,17 +26,20 @@ final class Cells {
   }
 
   /** Most cells need nothing done, and finding that out costs far less than doing it. */
-  static String needsCleaning(String cell) {
-    return "(# < '!' or suffix(#, ' ') or suffix(#, chr(9)) or strlen(#) <> length(#) or contains(#, chr(0)))"
-        .replace("#", cell);
+  static String needsCleaning(String cell, Input input) {
+    String rare =
+        input.isPlainText()
+            ? ""
+            : " or suffix(#, chr(9)) or strlen(#) <> length(#) or contains(#, chr(0))";
+    return ("(# < '!' or suffix(#, ' ')" + rare + ")").replace("#", cell);
+  }
+
+  static String trimmedSql(String cell) {
+    return "trim(" + cell + ", " + PADDING_SQL + ")";
   }
 
   static String cleaned(String cell) {
-    return "nullif(nfc_normalize(trim(" + cell + ", " + PADDING_SQL + ")), '')";
-  }
-
-  static String clean(String cell) {
-    return "case when " + needsCleaning(cell) + " then " + cleaned(cell) + " else " + cell + " end";
+    return "nullif(nfc_normalize(" + trimmedSql(cell) + "), '')";
   }
 
   static String withoutNulls(String cell, List<String> nulls) {

@@ -61,6 +61,7 @@ final class CleanPass {
     if (job.source().key().isEmpty() && input.mayHoldEmptyRows()) {
       wrong.add(and(job.names().stream().map(name -> quote(name) + " is null").toList()));
     }
+    new TotalRows(job, input).isLabelled().ifPresent(wrong::add);
     Copies copies = new Copies(job, rules);
     Row survey =
         job.session()

@@ -9,6 +9,7 @@ import dev.starloom.project.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -35,52 +36,74 @@ final class Conversion {
     this.spelling = spellings.of(column).orElse(null);
   }
 
+  /** A raw cell without its padding, and NULL if it says nothing. */
+  String cleaned(String text) {
+    return Cells.withoutNulls(
+        form == Input.Form.WRITTEN ? Cells.cleaned(text) : text, job.source().nulls());
+  }
+
+  /** False of a raw cell that is plainly NULL. */
+  String hasText(String text) {
+    return form == Input.Form.TYPED
+        ? "false"
+        : Cells.withoutNulls(text, job.source().nulls())
+            + (form == Input.Form.EXACT ? " is not null" : " <> ''");
+  }
+
   /** The value of a cleaned cell in any spelling that the column allows, or NULL if unfit. */
-  String ofAnyCell() {
-    if (form == Input.Form.TYPED) {
-      return cell;
-    }
+  String ofAnyCell(String text) {
     if (column.type().equals(ColumnType.TEXT)) {
-      return "case when not " + isBadText(cell) + " then " + cell + " end";
+      return "case when not " + isBadText(text) + " then " + text + " end";
     }
     Spelling usual = ColumnType.isTime(column.type()) ? Spelling.DAY_FIRST : Spelling.POINT;
-    return choose(ways(spelling == null ? usual : spelling), cell);
+    return choose(ways(spelling == null ? usual : spelling), text);
   }
 
   /** The value of a raw cell that is written like the sample's; any other stops the statement. */
   String ofUsualCell() {
-    boolean isKey = job.source().key().contains(column.name());
-    List<String> nulls = job.source().nulls();
-    if (form == Input.Form.TYPED) {
-      return isKey ? "coalesce(" + cell + ", " + UNFIT + ")" : cell;
+    boolean isText = column.type().equals(ColumnType.TEXT);
+    String value = isText ? usualText(UNFIT) : ofUsualCellOrNull();
+    if (job.source().key().contains(column.name())) {
+      return "coalesce(" + value + ", " + UNFIT + ")";
     }
-    if (column.type().equals(ColumnType.TEXT)) {
-      String text = Cells.withoutNulls(usualText(), nulls);
-      return isKey ? "coalesce(" + text + ", " + UNFIT + ")" : text;
-    }
-    List<String> sample = input.sample(column.name());
-    boolean isPadded = sample.stream().anyMatch(each -> !Cells.trimmed(each).equals(each));
-    String clean = Cells.withoutNulls(isPadded ? "trim(" + cell + ")" : cell, nulls);
-    String hasText = clean + (form == Input.Form.EXACT ? " is not null" : " <> ''");
-    String otherwise = isKey ? UNFIT : "case when " + hasText + " then " + UNFIT + " end";
-    return "coalesce(" + choose(waysSeenIn(sample), clean) + ", " + otherwise + ")";
+    return isText || form == Input.Form.TYPED
+        ? value
+        : "coalesce(" + value + ", case when " + hasText(unpadded()) + " then " + UNFIT + " end)";
   }
 
-  private String usualText() {
-    if (form == Input.Form.EXACT) {
-      return "case when " + isBadText(cell) + " then " + UNFIT + " else " + cell + " end";
+  String ofUsualCellOrNull() {
+    if (form == Input.Form.TYPED) {
+      return cell;
+    }
+    return column.type().equals(ColumnType.TEXT)
+        ? usualText("null")
+        : choose(
+            waysSeenIn(input.sample(column.name())),
+            Cells.withoutNulls(unpadded(), job.source().nulls()));
+  }
+
+  private String unpadded() {
+    boolean isPadded =
+        input.sample(column.name()).stream().anyMatch(each -> !Cells.trimmed(each).equals(each));
+    return isPadded ? "trim(" + cell + ")" : cell;
+  }
+
+  private String usualText(String ifOdd) {
+    if (input.isOfOwnType(column.name())) {
+      return Cells.withoutNulls(cell, job.source().nulls());
     }
     // DuckDB takes a quote after several spaces for text, where our own reader opens a field.
-    return ("case when %s then case when %s or (%s < '!' and prefix(ltrim(%s), '\"')) then %s"
-            + " else %s end else %s end")
-        .formatted(
-            Cells.needsCleaning(cell),
-            isBadText(cell),
-            cell,
-            cell,
-            UNFIT,
-            Cells.cleaned(cell),
-            cell);
+    String text =
+        form == Input.Form.EXACT
+            ? "case when " + isBadText(cell) + " then " + ifOdd + " else " + cell + " end"
+            : "case when %s then case when %s or (%s < '!' and prefix(ltrim(%3$s), '\"')) then %s else %s end else %3$s end"
+                .formatted(
+                    Cells.needsCleaning(cell, input),
+                    isBadText(cell),
+                    cell,
+                    ifOdd,
+                    Cells.cleaned(cell));
+    return Cells.withoutNulls(text, job.source().nulls());
   }
 
   /** PostgreSQL stores no NUL, and a load must not depend on the engine. */
@@ -93,6 +116,16 @@ final class Conversion {
   }
 
   private List<Way> waysSeenIn(List<String> sample) {
+    if (input.isOfOwnType(column.name())) {
+      // Only NaN, infinities and years outside 1 to 9999 can be unfit.
+      UnaryOperator<String> fits =
+          text ->
+              ColumnType.isTime(column.type())
+                  ? text + " like '____-%' and not suffix(" + text + ", 'BC')"
+                  : "true";
+      return List.of(
+          new Way(".*", fits, text -> "try_cast(" + text + " as " + column.type() + ")"));
+    }
     List<String> left = new ArrayList<>(sample.stream().map(Cells::trimmed).toList());
     left.removeIf(value -> value.isEmpty() || value.length() > 400);
     List<Way> seen = new ArrayList<>();

@@ -5,6 +5,7 @@ import dev.starloom.project.ColumnType;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** What one column's values say about their spelling. */
 final class Evidence {
@@ -114,6 +115,13 @@ final class Evidence {
     return more.count > fewer * (doubtful > 0 ? OVERWHELMING : 1)
         ? Optional.of(more.spelling)
         : Optional.empty();
+  }
+
+  /** Whether these values give no reason to doubt a spelling, or the lack of one. */
+  boolean agreesWith(@Nullable Spelling spelling) {
+    return spelling == null
+        ? first.count + second.count + doubtful == 0
+        : (spelling == first.spelling ? second : first).count == 0;
   }
 
   /** A value that cannot be read until a spelling is stated. */

@@ -62,6 +62,18 @@ public interface Input {
     return true;
   }
 
+  /**
+   * Whether the cells are known to be ASCII without tabs or NULs, so that only spaces can pad them.
+   */
+  default boolean isPlainText() {
+    return false;
+  }
+
+  /** Whether PostgreSQL wrote a column's cells from values of that very type. */
+  default boolean isOfOwnType(String column) {
+    return false;
+  }
+
   /** Whether numbers may be led by {@link #STORED_NUMBER}. */
   default boolean marksStoredNumbers() {
     return false;

@@ -19,7 +19,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -30,11 +29,14 @@ final class RejectingPass {
   /** The number, from 1, of the first column whose cell is unfit. */
   static final String UNFIT = "__unfit";
 
-  /** Every cell's text, in rows that have an unfit one or a fault. */
+  /** Every cell's text, in rows that have an odd one or a fault. */
   static final String CELLS = "__cells";
 
-  /** The number of the first rule that the row breaks, or 0 for a conflict. */
+  /** The number of the first rule that the row breaks, or one of those below. */
   static final String BREACH = "__breach";
+
+  static final int CONFLICT = 0;
+  static final int TOTALS = -1;
 
   private final Job job;
   private final Input input;
@@ -51,12 +53,12 @@ final class RejectingPass {
   }
 
   Typed run() {
-    Relation cells = cleaned(input.located());
-    Spellings spellings = Spellings.ofAll(job, input, cells);
-    List<Conversion> conversions =
-        job.columns().stream().map(each -> new Conversion(job, input, each, spellings)).toList();
-    Table rows = job.store("rows", judged(converted(cells, conversions)));
-    spellings.remember();
+    OddCells odd = OddCells.find(job, input);
+    Table rows = job.store("rows", judged(odd));
+    job.drop(odd.rows());
+    new TotalRows(job, input)
+        .in(rows)
+        .ifPresent(totals -> mark(rows, TOTALS, totals, List.of(FILE_NO, LINE)));
     long read = job.session().count(rows);
     Optional<Table> repeated = markConflicts(rows);
 
@@ -74,7 +76,7 @@ final class RejectingPass {
       return new Typed(rows, kept, read, null, null, 0, false);
     }
     Table rejects =
-        job.store("rejects", new Rejects(job, input, rules, conversions, breaches).of(bad));
+        job.store("rejects", new Rejects(job, input, rules, odd.conversions(), breaches).of(bad));
     List<String> key = job.source().key();
     Table keys =
         key.isEmpty()
@@ -94,50 +96,17 @@ final class RejectingPass {
     return FAULT + " is null and " + noneNull("r", job.source().key());
   }
 
-  private Relation cleaned(Relation cells) {
-    return query(
-        "select * replace (%s) from (select * replace (%s) from %s)",
-        replacing(Input.Form.TYPED, false, cell -> Cells.withoutNulls(cell, job.source().nulls())),
-        replacing(Input.Form.WRITTEN, true, Cells::clean),
-        cells);
-  }
-
-  private String replacing(Input.Form form, boolean isForm, UnaryOperator<String> change) {
-    return job.names().stream()
-        .map(
-            name ->
-                ((input.formOf(name) == form) == isForm ? change.apply(quote(name)) : quote(name))
-                    + " as "
-                    + quote(name))
-        .collect(joining(", "));
-  }
-
-  /** Each column's value under its name, and its cell as {@code __cell_N}. */
-  private Relation converted(Relation cells, List<Conversion> conversions) {
-    List<String> list = new ArrayList<>();
-    for (int i = 0; i < conversions.size(); i++) {
-      String name = quote(job.names().get(i));
-      list.add(name + " as __cell_" + i);
-      list.add(conversions.get(i).ofAnyCell() + " as " + name);
-    }
-    return query(
-        "select %s, %s, %s, %s from %s", String.join(", ", list), FILE_NO, LINE, FAULT, cells);
-  }
-
-  private Relation judged(Relation converted) {
-    StringBuilder unfit = new StringBuilder("case");
-    List<String> cells = new ArrayList<>();
-    for (int i = 0; i < job.names().size(); i++) {
+  private Relation judged(OddCells odd) {
+    StringBuilder unfit = new StringBuilder("case when false then null::int");
+    for (int i : odd.columns()) {
       String name = job.names().get(i);
-      unfit
-          .append(" when ")
-          .append(quote(name))
-          .append(" is null and __cell_")
-          .append(i)
-          .append(" is not null");
-      unfit.append(rules.isEssential(name) ? "" : " and not " + Markers.DELETED);
-      unfit.append(" then ").append(i + 1);
-      cells.add("__cell_" + i + "::varchar");
+      unfit.append(
+          " when %s is null and %s is not null%s then %s"
+              .formatted(
+                  quote(name),
+                  OddCells.cellOf(i),
+                  rules.isEssential(name) ? "" : " and not " + Markers.DELETED,
+                  i + 1));
     }
     String isUnread = FAULT + " is not null or " + UNFIT + " is not null";
     String breach =
@@ -146,7 +115,7 @@ final class RejectingPass {
             .collect(joining());
     return query(
         """
-        select %s, %s, %s, %s, %s, case when %s then [%s] end as %s,
+        select %s, %s, %s, %s, %s, %s,
           case when %s then null::int %s end as %s
         from (select *, %s end as %s from (select *%s from %s))
         where %s is not null or %s
@@ -156,8 +125,6 @@ final class RejectingPass {
         LINE,
         FAULT,
         UNFIT,
-        isUnread,
-        String.join(", ", cells),
         CELLS,
         isUnread,
         breach,
@@ -165,7 +132,7 @@ final class RejectingPass {
         unfit,
         UNFIT,
         rules.markerList(),
-        converted,
+        odd.converted(),
         FAULT,
         rules.isWanted());
   }
@@ -181,13 +148,17 @@ final class RejectingPass {
     Table repeated = copies.repeatedKeys(keyed);
     List<String> compared = new ArrayList<>(rules.stored());
     compared.add(UNFIT);
+    mark(rows, CONFLICT, copies.conflicts(keyed, repeated, compared), copies.scope());
+    return Optional.of(repeated);
+  }
+
+  private void mark(Table rows, int breach, Relation which, List<String> by) {
     job.session()
         .execute(
             new Statement.Update(
                 rows,
-                Map.of(BREACH, "0"),
-                copies.conflicts(keyed, repeated, compared),
-                equalOn("t", "s", copies.scope()) + " and t." + BREACH + " is null"));
-    return Optional.of(repeated);
+                Map.of(BREACH, Integer.toString(breach)),
+                which,
+                equalOn("t", "s", by) + " and t." + BREACH + " is null"));
   }
 }

@@ -56,7 +56,7 @@ record Rejects(
             .map(
                 each ->
                     each.column() == null ? "null" : "" + (job.names().indexOf(each.column()) + 1))
-            .collect(joining(", ", "([", "]::int[])[" + BREACH + "]"));
+            .collect(joining(", ", "([", "]::int[])[greatest(" + BREACH + ", 0)]"));
     return "case when " + FAULT + " is null then coalesce(" + UNFIT + ", " + byBreach + ") end";
   }
 
@@ -81,6 +81,12 @@ record Rejects(
       cause.append(
           " when " + BREACH + " = " + (i + 1) + " then " + literal(breaches.get(i).reason()));
     }
+    cause.append(
+        " when "
+            + BREACH
+            + " = "
+            + RejectingPass.TOTALS
+            + " then 'the row is the total of the rows above it'");
     return cause
         + " else "
         + literal(

@@ -4,6 +4,7 @@ import static dev.starloom.engine.Query.query;
 import static dev.starloom.engine.Sql.literal;
 import static dev.starloom.engine.Sql.names;
 import static dev.starloom.engine.Sql.quote;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.Relation;
@@ -11,7 +12,9 @@ import dev.starloom.engine.Row;
 import dev.starloom.project.Column;
 import dev.starloom.project.ColumnType;
 import dev.starloom.project.Failure;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,7 +33,7 @@ final class Spellings {
   /** What the first rows show. It stands only if every other row then fits it. */
   static Spellings ofSample(Job job, Input input) {
     Spellings spellings = new Spellings(job, input);
-    for (Column column : spellings.open()) {
+    for (Column column : spellings.open(job.columns())) {
       Evidence evidence = new Evidence(column, input.prefersDecimalPoint());
       input.sample(column.name()).forEach(value -> evidence.add(Cells.trimmed(value), 1));
       evidence.verdict().ifPresent(spelling -> spellings.found.put(column.name(), spelling));
@@ -38,42 +41,67 @@ final class Spellings {
     return spellings;
   }
 
-  /** What all the cells show; fails if they allow two readings. */
-  static Spellings ofAll(Job job, Input input, Relation cells) {
-    Spellings spellings = new Spellings(job, input);
-    List<Column> open = spellings.open();
-    if (open.isEmpty()) {
-      return spellings;
+  /**
+   * Weighs all of a column's cells if its odd ones say anything new, and fails if they allow two
+   * readings.
+   *
+   * @return whether any spelling has changed
+   */
+  boolean revise(List<Column> columns, Relation oddCells) {
+    List<Column> doubted = new ArrayList<>();
+    weigh(open(columns), oddCells)
+        .forEach(
+            (column, evidence) -> {
+              if (!evidence.agreesWith(found.get(column.name()))) {
+                doubted.add(column);
+              }
+            });
+    Map<String, Spelling> before = Map.copyOf(found);
+    weigh(doubted, input.located())
+        .forEach(
+            (column, evidence) -> {
+              if (evidence.undecided().isPresent()) {
+                throw ambiguous(column.name(), evidence, input.located());
+              }
+              evidence.verdict().ifPresent(spelling -> found.put(column.name(), spelling));
+            });
+    return !found.equals(before);
+  }
+
+  private Map<Column, Evidence> weigh(List<Column> columns, Relation cells) {
+    Map<Column, Evidence> evidence = new LinkedHashMap<>();
+    columns.forEach(
+        column -> evidence.put(column, new Evidence(column, input.prefersDecimalPoint())));
+    if (!columns.isEmpty()) {
+      job.session().stream(
+          kinds(columns, cells),
+          row ->
+              requireNonNull(evidence.get(columns.get((int) row.number(0))))
+                  .add(row.text(1), row.number(2)));
     }
-    List<Evidence> evidence =
-        open.stream().map(column -> new Evidence(column, input.prefersDecimalPoint())).toList();
-    job.session().stream(
-        kinds(open, cells),
-        row -> evidence.get((int) row.number(0)).add(row.text(1), row.number(2)));
-    for (int i = 0; i < open.size(); i++) {
-      String name = open.get(i).name();
-      Evidence about = evidence.get(i);
-      about.verdict().ifPresent(spelling -> spellings.found.put(name, spelling));
-      if (about.undecided().isPresent()) {
-        throw spellings.ambiguous(name, about, cells);
-      }
-    }
-    return spellings;
+    return evidence;
   }
 
   /** Column number, example and count for each kind of cell, in one scan. */
-  private static Relation kinds(List<Column> open, Relation cells) {
+  private Relation kinds(List<Column> open, Relation cells) {
     return query(
         """
         select n, min(cell), count(*) from (
           select unnest(range(%s)) as n, unnest([%s]) as cell, unnest([%s]) as kind
-          from %s where %s is null)
+          from (select %s from %s where %s is null))
         where kind <> '' group by n, kind order by 2 desc
         """,
         open.size(),
         names(Column.namesOf(open)),
         open.stream()
             .map(column -> Evidence.kindOf(quote(column.name()), column.type()))
+            .collect(joining(", ")),
+        open.stream()
+            .map(
+                column ->
+                    Cells.withoutNulls(Cells.trimmedSql(quote(column.name())), job.source().nulls())
+                        + " as "
+                        + quote(column.name()))
             .collect(joining(", ")),
         cells,
         Input.FAULT);
@@ -88,7 +116,7 @@ final class Spellings {
                     Input.FILE_NO,
                     Input.LINE,
                     cells,
-                    quote(column),
+                    Cells.trimmedSql(quote(column)),
                     literal(evidence.undecided().orElseThrow())))
             .orElseThrow();
     return Failure.ofWork(
@@ -104,12 +132,13 @@ final class Spellings {
             + evidence.complaint());
   }
 
-  private List<Column> open() {
-    return job.columns().stream()
+  /** The columns whose spelling is neither stated nor remembered. */
+  private List<Column> open(List<Column> columns) {
+    return columns.stream()
         .filter(column -> ColumnType.isNumber(column.type()) || ColumnType.isTime(column.type()))
         .filter(column -> input.formOf(column.name()) == Input.Form.WRITTEN)
         .filter(column -> !ColumnType.isTime(column.type()) || job.source().dateFormat() == null)
-        .filter(column -> of(column).isEmpty())
+        .filter(column -> found.containsKey(column.name()) || of(column).isEmpty())
         .toList();
   }
 

@@ -41,7 +41,7 @@ public record Typed(
         job.columns().stream()
             .map(
                 each ->
-                    new Conversion(job, input, each, spellings).ofAnyCell()
+                    new Conversion(job, input, each, spellings).ofAnyCell(quote(each.name()))
                         + " as "
                         + quote(each.name()))
             .collect(joining(", ")),
