@@ -9,7 +9,7 @@ import java.util.List;
 import java.nio.file.Path;
 import dev.starloom.project.Project;
 import java.util.stream.Stream;
-import java.time.ZoneOffset;
+import java.time.ZoneId;
 import static org.assertj.core.api.Assertions.assertThat;
 import static dev.starloom.engine.Sql.literal;
 
@@ -39,7 +39,7 @@ final class Workshop {
 
   /** Writes a query's rows to a file. {@code draw(i, salt, n)} is a repeatable number below n. */
   void generate(String file, String query, String... options) {
-    try (DuckInstance duck = DuckInstance.temporary(ZoneOffset.UTC);
+    try (DuckInstance duck = DuckInstance.temporary(ZoneId.of("UTC"));
         JdbcSession session = duck.newSession()) {
       session.execute("set preserve_insertion_order = true; create macro draw(i, salt, n) as cast(hash(i * 1009 + salt) % n as int)");
       session.execute("copy (" + query + ") to " + literal(folder.resolve(file)) + (options.length == 0 ? "" : " (" + String.join(", ", options) + ")"));
