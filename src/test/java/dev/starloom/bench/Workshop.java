@@ -55,15 +55,13 @@ final class Workshop {
   double median(String command, String... arguments) throws IOException {
     Path file = folder.resolve("warehouse.duckdb");
     Path before = folder.resolve("before.bak");
-    boolean isLoaded = Files.exists(file);
-    if (isLoaded && rounds > 1) {
+    if (Files.exists(file) && command.equals("run")) {
       Files.copy(file, before, StandardCopyOption.REPLACE_EXISTING);
     }
     List<Double> seconds = new ArrayList<>(List.of(once(command, arguments)));
     while (seconds.size() < rounds) {
-      Files.deleteIfExists(file);
-      if (isLoaded) {
-        Files.copy(before, file);
+      if (command.equals("run")) {
+        Files.copy(before, file, StandardCopyOption.REPLACE_EXISTING);
         // Or the run's commit would wait for the copy to reach the disk.
         time(List.of("sync", file.toString()));
       }
