@@ -420,7 +420,6 @@
           <java>
             <googleJavaFormat>
               <version>${formatter.version}</version>
-              <reflowLongStrings>true</reflowLongStrings>
             </googleJavaFormat>
           </java>
         </configuration>

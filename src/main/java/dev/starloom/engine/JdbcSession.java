@@ -154,10 +154,10 @@ public final class JdbcSession implements Session, AutoCloseable {
 
   private void commit() {
     try {
- long start = System.nanoTime();
- connection.commit();
- SqlTrace.record("commit", System.nanoTime() - start);
- } catch (SQLException e) {
+      long start = System.nanoTime();
+      connection.commit();
+      SqlTrace.record("commit", System.nanoTime() - start);
+    } catch (SQLException e) {
       if (String.valueOf(e.getSQLState()).startsWith("08")) {
         throw Failure.ofWork(
                 "COMMIT_UNKNOWN",
@@ -245,10 +245,10 @@ public final class JdbcSession implements Session, AutoCloseable {
   @Override
   public void close() {
     try {
- long start = System.nanoTime();
- connection.close();
- SqlTrace.record("-- close", System.nanoTime() - start);
- } catch (SQLException e) {
+      long start = System.nanoTime();
+      connection.close();
+      SqlTrace.record("-- close", System.nanoTime() - start);
+    } catch (SQLException e) {
       throw failure(e);
     }
   }

@@ -81,10 +81,10 @@ record Adoption(Flow flow, DimensionTarget target, DimensionTarget.Adopted adopt
         .first(query("select max(__sk) from %s as a", rows))
         .ifPresent(row -> flow.useKeysUpTo(target.name(), row.number(0)));
     Tally tally = flow.tally(target.name());
-    tally.note(versions.count(), "versions adopted from " + settings.from());
+    tally.note(versions.count(), "version adopted from " + settings.from());
     tally.note(
         arrival.rows().count() - versions.count(),
-        "rows without a key or a positive surrogate key were taken for the Unknown row");
+        "row left out for lack of a key or a positive surrogate key");
   }
 
   private Relation versionsIn(Relation rows) {

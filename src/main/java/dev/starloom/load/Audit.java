@@ -14,6 +14,7 @@ import dev.starloom.engine.Table;
 import dev.starloom.project.ColumnType;
 import dev.starloom.project.Dimension;
 import dev.starloom.project.Fact;
+import dev.starloom.project.Words;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,7 +54,7 @@ public final class Audit {
       reconcile(
           view.name(),
           "its query",
-          view.rowsIn(flow.dialect(), Scope.EVERYTHING),
+          view.rowsIn(flow.dialect(), Scope.everything()),
           view.table(),
           view.fields());
     } else if (target instanceof Referable dimension) {
@@ -264,7 +265,7 @@ public final class Audit {
                       ? new TransactionLoad(flow, target).onePerKey(intake.rows().rows())
                       : new SnapshotLoad(flow, target, snapshot).rowsOf(intake);
               Scope scope =
-                  target.fact().style() == Fact.Style.APPEND ? Scope.NOTHING : intake.scope();
+                  target.fact().style() == Fact.Style.APPEND ? Scope.nothing() : intake.scope();
               reconcile(
                   target.name(),
                   target.shape().from().name(),
@@ -291,7 +292,11 @@ public final class Audit {
             test,
             fault.isEmpty(),
             fault
-                .map(row -> row.number(shown.size()) + " faults, such as " + row.describe(shown))
+                .map(
+                    row ->
+                        Words.count(row.number(shown.size()), "fault")
+                            + ", such as "
+                            + row.describe(shown))
                 .orElse("")));
   }
 
@@ -361,12 +366,12 @@ public final class Audit {
             table,
             "reconciled with " + input,
             differences.isEmpty(),
-            differences.isEmpty() ? found.number(0) + " rows" : differences));
+            differences.isEmpty() ? Words.count(found.number(0), "row") : differences));
   }
 
   private static boolean agree(@Nullable Object wanted, @Nullable Object found) {
     if (wanted instanceof Double one && found instanceof Double other) {
-      return one.equals(other)
+      return one.compareTo(other) == 0
           || Math.abs(one - other) <= DOUBLE_TOLERANCE * Math.max(1, Math.abs(one));
     }
     return wanted == null || found == null

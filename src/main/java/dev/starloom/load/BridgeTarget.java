@@ -97,7 +97,7 @@ public record BridgeTarget(
           flow.session()
               .keep("pairs", Relations.distinct(table(), Relations.plus(pair(), WEIGHT)))
               .rows();
-      store(flow, pairs, Scope.EVERYTHING);
+      store(flow, pairs, Scope.everything());
     }
   }
 
@@ -129,7 +129,7 @@ public record BridgeTarget(
     flow.tally(name)
         .note(
             flow.session().count(Relations.where(rows, anyNull("r", pair()))),
-            "rows lack a group or a member, and link nothing");
+            "row skipped for lack of a group or a member");
     Relation pairs = flow.session().keep("pairs", weighted(flow.dialect(), rows)).rows();
     new References(flow, links(), null).admit(pairs);
     store(flow, pairs, intake.scope());

@@ -17,7 +17,6 @@ import dev.starloom.project.Failure;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.Month;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -94,15 +93,15 @@ public record CalendarTarget(String name, Dimension.Calendar calendar) implement
   }
 
   private static String nameOf(String number, Enum<?>[] values) {
-    return Arrays.stream(values)
-        .map(
-            value ->
+    return IntStream.range(0, values.length)
+        .mapToObj(
+            i ->
                 " when "
-                    + (value.ordinal() + 1)
+                    + (i + 1)
                     + " then "
                     + literal(
-                        value.name().charAt(0)
-                            + value.name().substring(1).toLowerCase(Locale.ROOT)))
+                        values[i].name().charAt(0)
+                            + values[i].name().substring(1).toLowerCase(Locale.ROOT)))
         .collect(joining("", "case " + number, " end"));
   }
 

@@ -7,6 +7,7 @@ import dev.starloom.engine.Counted;
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Sql;
 import dev.starloom.project.Failure;
+import dev.starloom.project.Words;
 import java.util.List;
 import java.util.Map;
 
@@ -48,8 +49,8 @@ final class Checks {
                             + " ("
                             + sql
                             + ") fails for "
-                            + row.number(named.size())
-                            + " rows, such as "
+                            + Words.count(row.number(named.size()), "row")
+                            + ", such as "
                             + row.describe(named)
                             + ". Mend the data or the check.");
                   });

@@ -1,6 +1,7 @@
 package dev.starloom.load;
 
 import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.anyDiffers;
 import static dev.starloom.engine.Sql.names;
 import static dev.starloom.engine.Sql.quote;
 import static java.util.stream.Collectors.joining;
@@ -16,7 +17,8 @@ import java.util.List;
  *
  * @param table the new values of added and changed rows, and the old values of gone ones
  */
-record Difference(Relation table, List<String> columns, long added, long changed, long gone) {
+record Difference(
+    Relation table, List<String> columns, ChangeFlags flags, long added, long changed, long gone) {
   static final String KIND = "__change";
   static final String ADDED = KIND + " = 1";
   static final String CHANGED = KIND + " = 2";
@@ -25,7 +27,7 @@ record Difference(Relation table, List<String> columns, long added, long changed
   /**
    * Compares rows with the stored ones.
    *
-   * @param differs SQL that is true if new row {@code s} changes stored row {@code t}
+   * @param compared the columns in which a stored row can differ
    */
   static Difference find(
       Session session,
@@ -34,8 +36,9 @@ record Difference(Relation table, List<String> columns, long added, long changed
       Scope scope,
       Match key,
       List<String> columns,
-      String differs) {
+      List<String> compared) {
     Dialect dialect = session.dialect();
+    ChangeFlags flags = new ChangeFlags(compared);
     boolean findsGone = !(scope instanceof Scope.Nothing);
     String values =
         columns.stream()
@@ -60,22 +63,27 @@ record Difference(Relation table, List<String> columns, long added, long changed
                 %s join (select *, true as __stored from %s as t) as t on %s
                 where t.__stored is null or s.__sent is null or %s
                 """,
-                values,
+                values + flags.selected("s", "t"),
                 KIND,
                 rows,
                 findsGone ? "full" : "left",
                 findsGone ? scope.within(dialect, stored) : stored,
                 key.condition(dialect, "s", "t"),
-                differs));
+                anyDiffers("s", "t", compared)));
     List<Long> counts =
         found.isEmpty()
             ? List.of(0L, 0L, 0L)
             : session.counts(found.rows(), List.of(ADDED, CHANGED, GONE));
-    return new Difference(found.rows(), columns, counts.get(0), counts.get(1), counts.get(2));
+    return new Difference(
+        found.rows(), columns, flags, counts.get(0), counts.get(1), counts.get(2));
   }
 
   boolean isEmpty() {
     return added + changed + gone == 0;
+  }
+
+  List<String> changedColumns(Session session) {
+    return changed == 0 ? List.of() : flags.raisedIn(session, Relations.where(table, CHANGED));
   }
 
   Relation rows(String kind) {

@@ -146,7 +146,7 @@ public record DimensionTarget(
             Relations.plus(keyNames, Field.namesOf(Versions.FIELDS)),
             query("select *, %s from %s as m", Versions.from(Versions.BEGINNING, true), missing));
     if (inferred > 0) {
-      flow.tally(name).note(inferred, "members inferred from rows that refer to them");
+      flow.tally(name).note(inferred, "member inferred from rows that refer to them");
       String isInferredNow =
           quote(surrogateKey()) + " between " + (before + 1) + " and " + (before + inferred);
       new Merged(

@@ -4,6 +4,7 @@ import static dev.starloom.engine.Query.query;
 
 import dev.starloom.engine.Relation;
 import dev.starloom.project.Failure;
+import dev.starloom.project.Words;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -68,7 +69,7 @@ public record Fill(
   void requireCovered(Flow flow, String table, Relation uncovered) {
     flow.session()
         .first(query("select count(*) from %s as u having count(*) > 0", uncovered))
-        .ifPresent(row -> leaveBehind(flow, table, row.number(0) + " stored rows"));
+        .ifPresent(row -> leaveBehind(flow, table, Words.count(row.number(0), "stored row")));
   }
 
   void leaveBehind(Flow flow, String table, String rows) {
@@ -93,6 +94,6 @@ public record Fill(
               + table
               + ". Nothing was changed.");
     }
-    flow.tally(table).note(rows + " are no longer in the input and were left as they are");
+    flow.tally(table).note(rows + " could not be filled: the input no longer has them");
   }
 }

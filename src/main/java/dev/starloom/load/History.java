@@ -54,13 +54,13 @@ record History(Flow flow, Tracked target) {
       session.execute(
           Update.copying(
               target.table(),
-              Relations.minus(
-                  columns, Relations.plus(Relations.plus(key, id), Versions.VALID_FROM)),
+              Relations.plus(
+                  valueFlags().raisedIn(session, Relations.where(after, REWRITTEN)), END_COLUMNS),
               Relations.where(after, REWRITTEN),
               sameVersion));
     }
     if (edits.get(2) > 0) {
-      // Apart from the above, because a column store rewrites each column that an update names.
+
       session.execute(
           Update.copying(
               target.table(), END_COLUMNS, Relations.where(after, ENDS_ELSEWHERE), sameVersion));
@@ -98,13 +98,10 @@ record History(Flow flow, Tracked target) {
         target.stamps(
             flow,
             "row_number() over (order by b.valid_from is not null, " + names("v", identity) + ")");
-    List<String> values =
-        Relations.minus(
-            Field.namesOf(target.fields()),
-            Relations.plus(Relations.plus(identity, END_COLUMNS), stamps.keySet()));
+    ChangeFlags flags = valueFlags();
     return query(
         """
-        select %s, v.*,
+        select %s, v.*%s,
           case when b.valid_from is null then 1 when %s then 2 when v.valid_to <> b.valid_to then 3 else 0 end as __edit
         from %s as v left join %s as b on %s
         """,
@@ -118,10 +115,20 @@ record History(Flow flow, Tracked target) {
                         + ") as "
                         + quote(each.getKey()))
             .collect(joining(", ")),
-        anyDiffers("v", "b", values),
+        flags.selected("v", "b"),
+        anyDiffers("v", "b", flags.columns()),
         versions,
         before,
         equalOn("v", "b", identity));
+  }
+
+  private ChangeFlags valueFlags() {
+    List<String> others =
+        Relations.plus(
+            Relations.plus(
+                target.keyNames(), Versions.VALID_FROM, Versions.VALID_TO, Versions.IS_CURRENT),
+            target.stamps(flow, "0").keySet());
+    return new ChangeFlags(Relations.minus(Field.namesOf(target.fields()), others));
   }
 
   /** Counts members, not versions: a changed address is one update. */

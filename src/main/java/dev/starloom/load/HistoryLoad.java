@@ -1,7 +1,6 @@
 package dev.starloom.load;
 
 import static dev.starloom.engine.Query.query;
-import static dev.starloom.engine.Sql.anyDiffers;
 import static dev.starloom.engine.Sql.anyNull;
 import static dev.starloom.engine.Sql.literal;
 import static dev.starloom.engine.Sql.noneNull;
@@ -64,7 +63,7 @@ record HistoryLoad(Flow flow, Tracked target) {
     flow.tally(target.name())
         .note(
             flow.session().count(Relations.where(rows, anyNull("r", key))),
-            "rows have a NULL key, and so no member of their own");
+            "row skipped for a NULL key");
     return Checks.onePerKey(
             flow,
             target.name(),
@@ -126,7 +125,7 @@ record HistoryLoad(Flow flow, Tracked target) {
             intake.scope(),
             Match.on(key),
             target.observedColumns(),
-            anyDiffers("s", "t", compared));
+            compared);
     if (difference.isEmpty()) {
       return Optional.empty();
     }
@@ -146,7 +145,7 @@ record HistoryLoad(Flow flow, Tracked target) {
     List<String> key = target.keyNames();
     History history = new History(flow, target);
     if (flow.fill(target.name()).isNeeded()) {
-      history.rewrite(Scope.EVERYTHING);
+      history.rewrite(Scope.everything());
       flow.handOn(target.name(), Changes.EVERYTHING);
       return;
     }

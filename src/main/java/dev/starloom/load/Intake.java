@@ -87,7 +87,7 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
       Counted rows =
           flow.session()
               .keep("intake", shape.apply(flow.dialect(), shape.from().visible(some.added())));
-      return Optional.of(new Intake(rows, rows.rows(), Scope.NOTHING, DeleteGuard.NONE));
+      return Optional.of(new Intake(rows, rows.rows(), Scope.nothing(), DeleteGuard.NONE));
     }
     Optional<Intake> all = of(flow, model, shape, List.of(), Changes.NONE);
     if (all.isPresent()
@@ -147,7 +147,7 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
           new Scope.Groups(Relations.union(known), Match.on(key)),
           DeleteGuard.NONE);
     }
-    return new Intake(Counted.uncounted(rows), rows, Scope.EVERYTHING, DeleteGuard.NONE);
+    return new Intake(Counted.uncounted(rows), rows, Scope.everything(), DeleteGuard.NONE);
   }
 
   static Intake direct(Flow flow, Shape shape, Delivery delivery) {

@@ -1,7 +1,5 @@
 package dev.starloom.load;
 
-import static dev.starloom.engine.Sql.anyDiffers;
-
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Session;
 import dev.starloom.engine.Statement.Delete;
@@ -25,8 +23,7 @@ record KeyedMerge(Flow flow, Destination into, Match key, List<String> updated) 
     Session session = flow.session();
     List<String> values = Relations.minus(into.columns(), key.columns());
     Difference difference =
-        Difference.find(
-            session, rows, into.table(), scope, key, into.columns(), anyDiffers("s", "t", values));
+        Difference.find(session, rows, into.table(), scope, key, into.columns(), values);
     if (difference.isEmpty()) {
       return Merged.NOTHING;
     }
@@ -43,15 +40,18 @@ record KeyedMerge(Flow flow, Destination into, Match key, List<String> updated) 
       session.execute(new Delete(into.table(), gone, sameKey));
     }
     long changed = 0;
-    if (difference.changed() > 0 && !updated.isEmpty()) {
+    List<String> overwritten =
+        difference.changedColumns(session).stream().filter(updated::contains).toList();
+    if (!overwritten.isEmpty()) {
       changed =
           session.execute(
-              Update.copying(into.table(), updated, difference.rows(Difference.CHANGED), sameKey));
+              Update.copying(
+                  into.table(), overwritten, difference.rows(Difference.CHANGED), sameKey));
     }
     flow.tally(into.owner())
         .note(
             difference.changed() - changed,
-            "rows differ from the stored ones, which this style never changes");
+            "row changed in the input, but not here: the style is append");
     if (difference.added() > 0) {
       into.insert(flow, difference.rows(Difference.ADDED));
     }

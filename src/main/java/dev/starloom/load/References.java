@@ -104,7 +104,7 @@ record References(Flow flow, List<Link> links, @Nullable String time) {
                 condition));
     if (count > 0) {
       flow.tally(stored.owner())
-          .note(count, "rows re-pointed to another version of " + link.dimension().name());
+          .note(count, "row re-pointed to another version of " + link.dimension().name());
       flow.handOn(stored.owner(), changes);
     }
   }

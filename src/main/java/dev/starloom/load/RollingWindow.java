@@ -39,7 +39,7 @@ record RollingWindow(Flow flow, FactTarget target) {
       long expired =
           flow.session().count(Relations.where(target.table(), isBefore(startOf(window))));
       flow.tally(target.name())
-          .note(expired, "rows are older than the window; run --drop-expired drops them");
+          .note(expired, "row older than the window, for run --drop-expired to drop");
     }
   }
 
@@ -59,7 +59,7 @@ record RollingWindow(Flow flow, FactTarget target) {
     flow.tally(target.name())
         .note(
             flow.session().count(Relations.where(rows, isBefore(start))),
-            "rows are from before " + start + ", where the window starts, and were left out");
+            "row left out, being from before " + start + ", where the window starts");
     return intake.narrowedTo(
         Relations.where(rows, "(" + isBefore(start) + ") is not true"), target.fact().key());
   }

@@ -10,9 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The stored rows that a set of new rows stands in for: those it lacks are gone. */
 public sealed interface Scope {
-  Scope NOTHING = new Nothing();
-  Scope EVERYTHING = new Everything(null, List.of());
-
   /** Absence means nothing. */
   record Nothing() implements Scope {}
 
@@ -21,6 +18,14 @@ public sealed interface Scope {
 
   /** The rows that have one of these values. */
   record Groups(Relation values, Match match) implements Scope {}
+
+  static Scope nothing() {
+    return new Nothing();
+  }
+
+  static Scope everything() {
+    return new Everything(null, List.of());
+  }
 
   /** SQL that is true of the rows in scope. */
   default String condition(Dialect dialect, String alias) {
@@ -47,6 +52,6 @@ public sealed interface Scope {
   }
 
   default Relation within(Dialect dialect, Relation rows) {
-    return equals(EVERYTHING) ? rows : Relations.where(rows, condition(dialect, "r"));
+    return equals(everything()) ? rows : Relations.where(rows, condition(dialect, "r"));
   }
 }

@@ -201,7 +201,7 @@ public record Shape(
                   rows, IntStream.range(0, lookups.size()).mapToObj(Shape::missColumn).toList());
       for (int i = 0; i < lookups.size(); i++) {
         flow.tally(model)
-            .note(misses.get(i), "rows found no match in " + lookups.get(i).input().name());
+            .note(misses.get(i), "row without a match in " + lookups.get(i).input().name());
       }
     }
   }

@@ -43,7 +43,6 @@ final class Sightings {
   static void account(Flow flow, String model, Relation rows, List<String> by) {
     List<Long> counts = flow.session().counts(rows, List.of("true", anyNull("q", by)));
     flow.tally(model).addRead(counts.get(0));
-    flow.tally(model)
-        .note(counts.get(1), "rows have a NULL in " + String.join(", ", by) + " and were skipped");
+    flow.tally(model).note(counts.get(1), "row skipped for a NULL in " + String.join(", ", by));
   }
 }

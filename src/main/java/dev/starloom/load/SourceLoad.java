@@ -25,7 +25,7 @@ record SourceLoad(Flow flow, SourceTarget target) {
           new Destination(
               name, target.origin(), Relations.plus(target.rowKey(), Markers.FILE), false);
       new KeyedMerge(flow, origin, Match.on(target.rowKey()))
-          .merge(rows.rows(), Scope.NOTHING, DeleteGuard.NONE);
+          .merge(rows.rows(), Scope.nothing(), DeleteGuard.NONE);
     }
     if (target.source().isDated()) {
       flow.deliver(
@@ -76,7 +76,7 @@ record SourceLoad(Flow flow, SourceTarget target) {
     flow.tally(target.name())
         .note(
             arrival.rows().count() - rows.count(),
-            "rows were already corrected by a file with a later name");
+            "row already corrected by a file with a later name");
     return rows;
   }
 
@@ -85,7 +85,7 @@ record SourceLoad(Flow flow, SourceTarget target) {
     boolean keepsPurgedRows = source.load() == Source.Load.DELTA && target.feedsFact();
     return arrival.isComplete() && !keepsPurgedRows
         ? new Scope.Everything(arrival.rejectedKeys(), source.key())
-        : Scope.NOTHING;
+        : Scope.nothing();
   }
 
   Flow.Deliveries undated(Arrival arrival, Counted rows) {
@@ -111,7 +111,7 @@ record SourceLoad(Flow flow, SourceTarget target) {
     Counted all = arrival.rows();
     if (!target.source().isDelta()) {
       Delivery delivery =
-          new Delivery(all, all.rows(), Scope.EVERYTHING, new SourceGuard(target, arrival));
+          new Delivery(all, all.rows(), Scope.everything(), new SourceGuard(target, arrival));
       return new Flow.Deliveries(delivery, delivery);
     }
     Counted fresh = all;
@@ -123,14 +123,14 @@ record SourceLoad(Flow flow, SourceTarget target) {
     Scope scope =
         target.stagesFile() && !arrival.changedFiles().isEmpty()
             ? new Scope.Groups(files(arrival.changedFiles()), Match.on(List.of(Markers.FILE)))
-            : Scope.NOTHING;
+            : Scope.nothing();
     Delivery news = new Delivery(fresh, fresh.rows(), scope, DeleteGuard.NONE);
     return new Flow.Deliveries(
         news,
         new Delivery(
             all,
             arrival.holdsHistory() ? all.rows() : fresh.rows(),
-            arrival.holdsHistory() ? Scope.EVERYTHING : Scope.NOTHING,
+            arrival.holdsHistory() ? Scope.everything() : Scope.nothing(),
             DeleteGuard.NONE));
   }
 

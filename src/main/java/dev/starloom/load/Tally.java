@@ -1,5 +1,6 @@
 package dev.starloom.load;
 
+import dev.starloom.project.Words;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -25,10 +26,11 @@ public final class Tally {
     notes.add(text);
   }
 
-  /** Notes a count, unless it is zero; the text follows the number. */
+  /** Notes a count, unless it is zero; the text starts with what is counted, in the singular. */
   public void note(long count, String text) {
     if (count > 0) {
-      note(count + " " + text);
+      String[] nounAndRest = text.split(" ", 2);
+      note(Words.count(count, nounAndRest[0]) + " " + nounAndRest[1]);
     }
   }
 

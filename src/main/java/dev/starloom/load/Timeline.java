@@ -1,7 +1,6 @@
 package dev.starloom.load;
 
 import static dev.starloom.engine.Query.query;
-import static dev.starloom.engine.Sql.anyDiffers;
 import static dev.starloom.engine.Sql.equalOn;
 import static dev.starloom.engine.Sql.literal;
 import static dev.starloom.engine.Sql.names;
@@ -87,7 +86,7 @@ record Timeline(Flow flow, SourceTarget target) {
     Relation live = Relations.where(stored, "not " + Markers.DELETED);
     Difference difference =
         Difference.find(
-            session, present, live, scope, Match.on(key()), target.columnNames(), "false");
+            session, present, live, scope, Match.on(key()), target.columnNames(), List.of());
     if (difference.gone() > 0) {
       guard.check(flow, difference.rows(Difference.GONE), live);
     }
@@ -117,7 +116,7 @@ record Timeline(Flow flow, SourceTarget target) {
     Scope scope =
         changes instanceof Changes.Some some
             ? new Scope.Groups(some.both(), Match.on(key()))
-            : Scope.EVERYTHING;
+            : Scope.everything();
     Dialect dialect = flow.dialect();
     List<String> added = flow.fill(target.name()).rewrittenAmong(target.columnNames());
     if (!added.isEmpty()) {
@@ -133,10 +132,10 @@ record Timeline(Flow flow, SourceTarget target) {
             flow.session(),
             scope.within(dialect, target.stage()),
             live,
-            Scope.EVERYTHING,
+            Scope.everything(),
             Match.on(key()),
             target.columnNames(),
-            anyDiffers("s", "t", target.columnNames()));
+            target.columnNames());
     if (!difference.isEmpty()) {
       store(
           query(
@@ -154,7 +153,7 @@ record Timeline(Flow flow, SourceTarget target) {
     Destination timeline = new Destination(target.name(), target.timeline(), eventColumns(), true);
     Merged merged =
         new KeyedMerge(flow, timeline, Match.on(Relations.plus(key(), Markers.AT)))
-            .merge(events, Scope.NOTHING, DeleteGuard.NONE);
+            .merge(events, Scope.nothing(), DeleteGuard.NONE);
     flow.handOnEvents(target.name(), merged.changes());
     if (!target.isStaged()) {
       flow.tally(target.name()).addWritten(merged.inserted(), merged.updated(), 0);

@@ -41,7 +41,7 @@ record TransactionLoad(Flow flow, FactTarget target) {
     }
     Fill fill = flow.fill(name);
     boolean onlyAdds = target.fact().style() == Fact.Style.APPEND;
-    Scope scope = onlyAdds ? Scope.NOTHING : intake.scope();
+    Scope scope = onlyAdds ? Scope.nothing() : intake.scope();
     if (fill.isNeeded() && !fill.isNew() && !(scope instanceof Scope.Everything)) {
       fill.requireCovered(flow, name, Relations.notMatching(target.table(), intake.sent(), key));
     }

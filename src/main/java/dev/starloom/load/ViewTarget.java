@@ -97,7 +97,7 @@ public record ViewTarget(
     if (changed.isEmpty() && !needsFill) {
       return;
     }
-    Scope scope = needsFill ? Scope.EVERYTHING : touchedBy(flow, changed);
+    Scope scope = needsFill ? Scope.everything() : touchedBy(flow, changed);
     Destination stored =
         new Destination(name, table(), Field.namesOf(fields), flow.isWatched(name));
     new KeylessMerge(flow, stored)
@@ -110,7 +110,7 @@ public record ViewTarget(
     for (Input input : changed) {
       if (!refreshBy.containsKey(input.name())
           || !(flow.changes(input.name()) instanceof Changes.Some some)) {
-        return Scope.EVERYTHING;
+        return Scope.everything();
       }
       values.add(
           query(

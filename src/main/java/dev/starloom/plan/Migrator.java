@@ -162,7 +162,7 @@ final class Migrator {
   }
 
   private void say(Part part, String change) {
-    if (part.role().equals(Part.MAIN) || wanted.kind() == Kind.SOURCE) {
+    if (part.role().equals(Part.MAIN) || part.role().equals(SourceTarget.TIMELINE)) {
       summary.add(change);
     }
   }

@@ -62,10 +62,11 @@ final class Applying {
   }
 
   private void load(Step step) {
+    // The others get their rows in later steps, or store none.
     boolean isShown =
-        !(step.target() instanceof SourceTarget source)
-            || source.isStaged()
-            || source.hasTimeline();
+        !step.target().inputs().isEmpty()
+            || (step.target() instanceof SourceTarget source
+                && (source.isStaged() || source.hasTimeline()));
     String activity = "load " + step.name();
     Stopwatch watch = new Stopwatch();
     Progress shown = isShown ? progress : Progress.SILENT;
@@ -172,7 +173,8 @@ final class Applying {
   StepReport reportOf(Step step, long read, long rejected, long readMillis) {
     String name = step.name();
     Tally tally = flow.tally(name);
-    boolean isStaged = step.target() instanceof SourceTarget source && source.isStaged();
+    boolean isStaged =
+        step.target() instanceof SourceTarget source && (source.isStaged() || source.hasTimeline());
     return new StepReport(
         name,
         step.target().layout().kind().toString(),

@@ -18,6 +18,7 @@ import dev.starloom.project.Failure;
 import dev.starloom.project.Project;
 import dev.starloom.project.ReadQueue;
 import dev.starloom.project.Source;
+import dev.starloom.project.Words;
 import dev.starloom.source.Batch;
 import dev.starloom.source.ReadRequest;
 import dev.starloom.source.Sources;
@@ -111,8 +112,7 @@ record Reading(
               watch.millis());
       progress.finished(
           activity,
-          batch.read()
-              + " rows"
+          Words.count(batch.read(), "row")
               + (batch.rejected() > 0 ? ", " + batch.rejected() + " rejected" : ""),
           outcome.millis());
       return outcome;

@@ -38,7 +38,7 @@ public record Records(Project project) {
           warehouse.ask(sql, sink);
         }
       } catch (Failure e) {
-        throw isSetUp
+        throw isSetUp && RunLog.lastCommitted(warehouse.session()).isPresent()
             ? e
             : e.reworded(message -> message + "\nNothing has been loaded yet: try `starloom run`.");
       }
@@ -50,7 +50,7 @@ public record Records(Project project) {
     read(
         query(
             """
-            select r.run_id, r.status, r.as_of, r.started_at, r.duration_ms, s.rows_read, s.rows_inserted, s.rows_updated, s.rows_deleted, s.rows_rejected, r.schedule, r.release, r.error
+            select r.run_id, r.status, date_trunc('second', r.as_of) as as_of, date_trunc('second', r.started_at) as started_at, r.duration_ms, s.rows_read, s.rows_inserted, s.rows_updated, s.rows_deleted, s.rows_rejected, r.schedule, r.release, split_part(r.error, chr(10), 1) as error
             from %s as r left join (
               select run_id, cast(sum(case when kind = 'source' then rows_read end) as bigint) as rows_read, %s, cast(sum(rows_rejected) as bigint) as rows_rejected
               from %s group by run_id) as s on s.run_id = r.run_id

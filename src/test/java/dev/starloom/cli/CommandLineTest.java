@@ -95,7 +95,7 @@ class CommandLineTest {
   @Test
   void aTerminalGetsALiveLineAndAPipeGetsPlainOnes() {
     warehouse.project(PROJECT).file("s.csv", "id,note", "1,a");
-    assertThat(warehouse.load("2023-01-01").err()).contains("read s: 1 rows").doesNotContain("\r");
+    assertThat(warehouse.load("2023-01-01").err()).contains("read s: 1 row").doesNotContain("\r");
 
     StringWriter err = new StringWriter();
     Main.execute(
@@ -108,6 +108,6 @@ class CommandLineTest {
         "run",
         "-p",
         warehouse.folder().toString());
-    assertThat(err.toString()).contains("\r\u001b[Kread s: 1 rows");
+    assertThat(err.toString()).contains("\r\u001b[Kread s: 1 row");
   }
 }

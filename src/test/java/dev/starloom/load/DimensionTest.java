@@ -126,7 +126,7 @@ class DimensionTest {
     warehouse
         .file("s.csv", "id,town,land", "1,Graz,AT", "2,Graz,AT", "3,Lund,SE", "4,,SE")
         .load("2023-05-01")
-        .exits(0, "1 rows have a NULL key");
+        .exits(0, "1 row skipped for a NULL key");
     warehouse.file("s.csv", "id,town,land", "1,Porto,PT", "3,Porto,PT").load("2023-05-02");
     assertThat(warehouse.rows("select town, is_deleted from dim_town where town_sk > 0 order by 1"))
         .containsExactly("Graz,false", "Lund,true", "Porto,false");
@@ -157,7 +157,7 @@ class DimensionTest {
         .file("i.csv", "id,shelf", "1,A", "2,Z", "3,")
         .file("s.csv", "shelf,room", "A,10")
         .file("r.csv", "room,label", "10,cellar");
-    warehouse.load("2023-05-01").exits(0, "1 rows found no match in shelves");
+    warehouse.load("2023-05-01").exits(0, "1 row without a match in shelves");
     warehouse.file("r.csv", "room,label", "10,attic").load("2023-05-02");
 
     assertThat(

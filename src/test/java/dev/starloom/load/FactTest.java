@@ -217,7 +217,7 @@ class FactTest {
     warehouse
         .file("r.csv", "id,day,total", "2,,20", "3,,3")
         .load("2023-01-02")
-        .exits(0, "1 rows differ");
+        .exits(0, "1 row changed in the input");
 
     assertThat(warehouse.rows("select total from f order by id")).containsExactly("1", "2", "3");
     assertThat(warehouse.rows("select total from g order by id")).containsExactly("20", "3");
@@ -232,7 +232,7 @@ class FactTest {
     warehouse
         .file("r.csv", "id,day,total", "1,2023-01-31,1", "2,2023-02-01,2", "3,,3")
         .load("2023-03-15")
-        .exits(0, "1 rows are older than the window");
+        .exits(0, "1 row older than the window");
     assertThat(warehouse.rows("select id from f")).hasSize(3);
 
     warehouse.load("2023-03-16", "--drop-expired");

@@ -139,7 +139,7 @@ class SchemaChangeTest {
     warehouse
         .project(project("type2: [town]", "derive: {net: total}, measures: [net]"))
         .run("2023-01-04")
-        .exits(2, "MIXED_LOGIC", "1 stored rows", "--allow fact_sale");
+        .exits(2, "MIXED_LOGIC", "1 stored row", "--allow fact_sale");
     warehouse.load("2023-01-04", "--allow", "fact_sale");
     assertThat(warehouse.rows("select net from fact_sale order by no")).containsExactly("60", "50");
   }

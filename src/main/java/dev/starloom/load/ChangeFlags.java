@@ -1,0 +1,34 @@
+package dev.starloom.load;
+
+import static dev.starloom.engine.Sql.anyDiffers;
+import static java.util.stream.Collectors.joining;
+
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Session;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Flags that say which columns of a row changed. A column store rewrites every column that an
+ * update names, so it pays to name only those.
+ */
+record ChangeFlags(List<String> columns) {
+  /** Select items for the flags, each after a comma. */
+  String selected(String left, String right) {
+    return IntStream.range(0, columns.size())
+        .mapToObj(
+            i -> ", " + anyDiffers(left, right, columns.subList(i, i + 1)) + " as __differs_" + i)
+        .collect(joining());
+  }
+
+  /** The columns that changed in any of the rows. */
+  List<String> raisedIn(Session session, Relation rows) {
+    List<Long> counts =
+        session.counts(
+            rows, IntStream.range(0, columns.size()).mapToObj(i -> "__differs_" + i).toList());
+    return IntStream.range(0, columns.size())
+        .filter(i -> counts.get(i) > 0)
+        .mapToObj(columns::get)
+        .toList();
+  }
+}
