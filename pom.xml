@@ -27,6 +27,8 @@
     <!-- The last Error Prone and google-java-format that run on Java 17. -->
     <errorprone.version>2.42.0</errorprone.version>
     <formatter.version>1.28.0</formatter.version>
+    <!-- The compiler stops at the first finding; -Dlint.strict=false lists them all. -->
+    <lint.strict>true</lint.strict>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.flags>
   </properties>
 
@@ -443,7 +445,7 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
+              <failOnWarning>${lint.strict}</failOnWarning>
               <showWarnings>true</showWarnings>
               <compilerArgs>
                 <arg>-XDcompilePolicy=simple</arg>

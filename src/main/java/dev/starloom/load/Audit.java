@@ -85,15 +85,10 @@ public final class Audit {
           Relations.exists(
               link.dimension().table(),
               quote("o", link.dimension().surrogateKey()) + " = " + quote("r", link.column()));
-      // An inferred or Unknown member has no parent yet.
-      Relation rows =
-          target instanceof Referable
-              ? Relations.where(Table.model(target.name()), quote(link.column()) + " is not null")
-              : Table.model(target.name());
       expectNone(
           target.name(),
           "no orphans in " + link.column(),
-          Relations.where(rows, "not " + isKnown),
+          Relations.where(Table.model(target.name()), "not " + isKnown),
           List.of(link.column()));
     }
   }
@@ -374,7 +369,7 @@ public final class Audit {
       return one.compareTo(other) == 0
           || Math.abs(one - other) <= DOUBLE_TOLERANCE * Math.max(1, Math.abs(one));
     }
-    return wanted == null || found == null
+    return (wanted == null || found == null)
         ? Objects.equals(wanted, found)
         : new BigDecimal(wanted.toString()).compareTo(new BigDecimal(found.toString())) == 0;
   }

@@ -2,17 +2,20 @@ package dev.starloom.load;
 
 import static dev.starloom.engine.Query.query;
 import static dev.starloom.engine.Sql.and;
+import static dev.starloom.engine.Sql.literal;
 import static dev.starloom.engine.Sql.noneNull;
 import static dev.starloom.engine.Sql.quote;
 
 import dev.starloom.engine.Dialect;
 import dev.starloom.engine.Relation;
+import dev.starloom.engine.Statement;
 import dev.starloom.engine.Statement.Insert;
 import dev.starloom.engine.Table;
 import dev.starloom.project.Column;
 import dev.starloom.project.ColumnType;
 import dev.starloom.project.Dimension;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -119,6 +122,9 @@ public record DimensionTarget(
         new Adoption(flow, this, adopted).adopt();
       }
     }
+    if (flow.fill(name).isNeeded()) {
+      giveUnknownParents(flow, "is_inferred or " + quote(surrogateKey()) + " < 0");
+    }
     boolean isEmpty =
         adopted == null
             && flow.isEmpty(name, Relations.where(table(), quote(surrogateKey()) + " > 0"));
@@ -149,6 +155,7 @@ public record DimensionTarget(
       flow.tally(name).note(inferred, "member inferred from rows that refer to them");
       String isInferredNow =
           quote(surrogateKey()) + " between " + (before + 1) + " and " + (before + inferred);
+      giveUnknownParents(flow, isInferredNow);
       new Merged(
               inferred,
               0,
@@ -158,6 +165,15 @@ public record DimensionTarget(
                       Relations.project(table(), Field.namesOf(fields())), isInferredNow),
                   null))
           .report(flow, name);
+    }
+  }
+
+  /** So that a join on to the parents loses no fact. */
+  private void giveUnknownParents(Flow flow, String condition) {
+    if (!links.isEmpty()) {
+      Map<String, String> unknown = new LinkedHashMap<>();
+      links.forEach(link -> unknown.put(link.column(), literal(Versions.UNKNOWN)));
+      flow.session().execute(new Statement.Update(table(), unknown, null, condition));
     }
   }
 

@@ -23,12 +23,27 @@ record SnapshotLoad(Flow flow, FactTarget target, Snapshot snapshot) {
     Checks.run(flow, name, target.shape().checks(), rows, snapshot.grain(), target.rowFields());
     References references = target.references(flow);
     references.admit(rows);
-    new KeyedMerge(flow, target.destination(flow), Match.of(flow.session(), rows, snapshot.grain()))
+    new KeyedMerge(flow, target.destination(flow), grainOf(intake.scope(), rows))
         .merge(
             references.resolve(rows, Field.namesOf(target.values())),
             intake.scope(),
             DeleteGuard.NONE)
         .report(flow, name);
+  }
+
+  /**
+   * A group with a NULL in its grain may be among the stored ones only, and must still be found.
+   */
+  private Match grainOf(Scope scope, Relation rows) {
+    List<String> grain = snapshot.grain();
+    if (scope instanceof Scope.Groups groups) {
+      return new Match(grain, groups.match().hasNulls());
+    }
+    return Match.of(
+        flow.session(),
+        Relations.union(
+            List.of(Relations.project(rows, grain), Relations.project(target.table(), grain))),
+        grain);
   }
 
   Relation rowsOf(Intake intake) {

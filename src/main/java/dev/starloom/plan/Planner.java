@@ -216,7 +216,12 @@ public final class Planner {
             ? Extent.FULL
             : unfilled.isEmpty() ? Extent.CHANGES : Extent.EVERYTHING;
     return new Plan.Read(
-        target, extent, gap.isEmpty(), source.isDelta() && !memory.entries().isEmpty() ? why : "");
+        target,
+        extent,
+        gap.isEmpty(),
+        !source.isDelta() || memory.entries().isEmpty() || why.isEmpty()
+            ? ""
+            : why + gap.map(lack -> ", though " + lack).orElse(""));
   }
 
   private Plan.Removal removalOf(String name) {

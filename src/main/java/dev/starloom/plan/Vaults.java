@@ -32,11 +32,13 @@ record Vaults(Resolver resolver, Definition definition) {
   Optional<Target> resolve(Vault.Hub hub) {
     Findings findings = resolver.findings();
     String first = hub.from().get(0);
-    List<Field> firstFields = resolver.target(first).asInput().fields();
-    if (!findings.requireColumns(hub.columnsIn(first), Field.namesOf(firstFields), "key")) {
+    List<Field> available = resolver.target(first).asInput().fields();
+    List<String> names = hub.columnsIn(first);
+    List<String> columns = Field.namesOf(available);
+    if (!findings.requireColumns(names, columns, "key")) {
       return Optional.empty();
     }
-    List<Field> typed = Field.pick(firstFields, hub.columnsIn(first));
+    List<Field> typed = Field.pick(available, names);
     List<Column> key =
         IntStream.range(0, typed.size())
             .mapToObj(i -> new Column(hub.key().get(i), typed.get(i).type()))

@@ -131,7 +131,7 @@ final class Run {
         .filter(source -> !exclusions.contains(source.name()))
         .filter(
             source ->
-                source.file() == null && source.cursor() == null
+                (source.file() == null && source.cursor() == null)
                     ? requireNonNull(batches.get(source.name())).read() > 0
                     : !after.memory(source.name()).equals(plan.catalog().memory(source.name())))
         .map(Source::name)

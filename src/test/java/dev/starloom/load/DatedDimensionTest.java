@@ -121,7 +121,14 @@ class DatedDimensionTest {
     warehouse
         .file("t.csv", "team,lead,seen", "red,L1,2022-01-01")
         .file("s.csv", "id,team,desk", "1,red,D1", "2,blue,D2")
-        .file("c.csv", "call,id,made", "1,1,2023-01-15", "2,1,2023-02-15", "3,2,2023-02-15");
+        .file(
+            "c.csv",
+            "call,id,made",
+            "1,1,2023-01-15",
+            "2,1,2023-02-15",
+            "3,2,2023-02-15",
+            "4,9,2023-02-15",
+            "5,,2023-02-15");
     warehouse.load("2023-01-01");
     warehouse
         .file("t.csv", "team,lead,seen", "red,L2,2023-02-01", "blue,L3,2022-01-01")
@@ -131,7 +138,7 @@ class DatedDimensionTest {
             warehouse.rows(
                 "select call, lead from fact_call join dim_staff using (staff_sk) join dim_team"
                     + " using (team_sk) order by 1"))
-        .containsExactly("1,L1", "2,L2", "3,L3");
+        .containsExactly("1,L1", "2,L2", "3,L3", "4,", "5,");
     assertThat(
             warehouse.rows(
                 "select id, lead from dim_desk join dim_team using (team_sk) order by 1"))

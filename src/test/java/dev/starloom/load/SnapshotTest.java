@@ -45,6 +45,9 @@ class SnapshotTest {
         .containsExactly(
             "x,2023-01-04,7,4,2,3,2,1,1.75,50,60,a,true", ",2023-01-02,10,2,2,1,2,1,5,9,8,a,false");
     warehouse.assertSound();
+
+    warehouse.file("m.csv", MOVES, "5,y,2023-01-01,9,9", "6,y,2023-01-02,1,8").load("2023-02-03");
+    assertThat(warehouse.rows("select acc from monthly order by a")).containsExactly("x", "y");
   }
 
   @OnEveryEngine

@@ -39,6 +39,8 @@ class ReferencePageTest {
     if (type instanceof ParameterizedType generic) {
       Type[] arguments = generic.getActualTypeArguments();
       discover(arguments[arguments.length - 1], path + (arguments.length == 2 ? ".NAME" : "[]"));
+    } else if (((Class<?>) type).isAnnotationPresent(OneOf.class)) {
+      Setting.of((Class<?>) type).forEach(setting -> discover(setting.type(), path));
     } else if (hasSettings((Class<?>) type)
         && sections.putIfAbsent((Class<?>) type, path) == null) {
       Setting.writtenIn((Class<?>) type)

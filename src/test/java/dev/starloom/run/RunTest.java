@@ -7,12 +7,14 @@ import dev.starloom.engine.Warehouses;
 import dev.starloom.project.ProjectFiles;
 import dev.starloom.testing.OnEveryEngine;
 import dev.starloom.testing.TestWarehouse;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 
 class RunTest {
   private static final String PROJECT =
@@ -205,6 +207,23 @@ class RunTest {
         .project("timezone: Asia/Kolkata\n" + PROJECT)
         .run("2023-01-05")
         .exits(2, "--allow timezone");
+  }
+
+  @Test
+  void aPostgresLoginNamedStarloomKeepsModelsOutOfThatSchema() throws IOException {
+    try (TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.POSTGRES)) {
+      warehouse
+          .project(PROJECT)
+          .tamper(
+              "do $$ begin execute format('alter database %I set search_path = starloom, public', current_database()); end $$");
+      loadFirstDay(warehouse);
+      warehouse.load("2023-01-02");
+
+      assertThat(
+              warehouse.rows(
+                  "select table_schema from information_schema.tables where table_name = 'fact_note' order by 1"))
+          .containsExactly("archive", "public");
+    }
   }
 
   @OnEveryEngine

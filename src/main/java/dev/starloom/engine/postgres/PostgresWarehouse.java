@@ -119,6 +119,9 @@ public final class PostgresWarehouse implements Warehouse {
         -- A login named like one of our schemas would put model tables there, through "$user".
         select set_config('search_path', coalesce(string_agg(quote_ident(s), ','), current_setting('search_path')), false)
         from unnest(current_schemas(false)) as s where s not in ('starloom', 'stage', 'archive');
+        -- A login named starloom would otherwise get its tables in the schema of that name.
+        select set_config('search_path', coalesce(string_agg(quote_ident(name), ', ' order by place), ''), false)
+        from unnest(current_schemas(false)) with ordinality as s(name, place) where name not in ('starloom', 'stage', 'archive');
         do $$ begin
           set client_connection_check_interval = '500ms';
         exception when undefined_object or invalid_parameter_value then
