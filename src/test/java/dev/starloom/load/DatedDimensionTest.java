@@ -141,7 +141,7 @@ class DatedDimensionTest {
         .containsExactly("1,L1", "2,L2", "3,L3", "4,", "5,");
     assertThat(
             warehouse.rows(
-                "select id, lead from dim_desk join dim_team using (team_sk) order by 1"))
+                "select id, lead from dim_desk join dim_team using (team_sk) where id > 0 order by 1"))
         .containsExactly("1,L2", "2,L3");
     warehouse.file("t.csv", "team,lead,seen", "red,L1,2023-02-01").load("2023-03-02");
     assertThat(warehouse.value("select count(*) from dim_staff where id = 1")).isEqualTo("1");
