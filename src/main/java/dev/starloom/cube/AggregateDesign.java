@@ -19,12 +19,20 @@ final class AggregateDesign {
   /** A smaller fact answers at once by itself. */
   static final long SMALLEST_FACT = 100_000;
 
-  private static final int MOST_AGGREGATES = 8;
-  private static final int LEAST_SHRINKAGE = 50;
+  private static final int MOST_LARGE = 8;
+private static final int LEAST_SHRINKAGE = 50;
   private static final int MOST_ROWS = 150_000;
 
+  /** The commonest queries get aggregates of their own, so small that reading them costs nothing. */
+  private static final int MOST_SMALL = 4;
+
+  private static final int SMALL_ROWS = 10_000;
+
   /** A cut by one level counts for this many by two, and one by two for this many by three. */
-  private static final int STEP_WEIGHT = 8;
+  private static final int STEP_WEIGHT = 4;
+
+  /** Only so many of the likeliest levels are tried in threes. */
+  private static final int MOST_IN_THREES = 20;
 
   private final Cardinalities sizes;
   private final double cap;
@@ -32,13 +40,13 @@ final class AggregateDesign {
   /** At most 64, the coarsest; a set of them is a bit mask. */
   private final List<Field> fields;
 
-  private final Map<Long, Integer> cuts = new LinkedHashMap<>();
+  private final Map<Long, Double> cuts = new LinkedHashMap<>();
   private final Map<Long, Double> unanswered = new LinkedHashMap<>();
   private final Map<Long, Double> knownSizes = new HashMap<>();
 
-  private AggregateDesign(Demand demand, Cardinalities sizes, long factRows) {
+  private AggregateDesign(Demand demand, Cardinalities sizes, double cap) {
     this.sizes = sizes;
-    this.cap = Math.min(MOST_ROWS, (double) factRows / LEAST_SHRINKAGE);
+    this.cap = cap;
     this.fields =
         demand.cuts().keySet().stream()
             .filter(cut -> sizes.groups(cut) <= cap)
@@ -66,44 +74,45 @@ final class AggregateDesign {
     Set<List<Field>> chosen = new LinkedHashSet<>(demand.declared());
     if (factRows >= SMALLEST_FACT && !demand.cuts().isEmpty()) {
       Cardinalities sizes = new Cardinalities(session, demand.star(), demand.fields());
-      chosen.addAll(new AggregateDesign(demand, sizes, factRows).choose());
+      double cap = Math.min(MOST_ROWS, (double) factRows / LEAST_SHRINKAGE);
+      chosen.addAll(new AggregateDesign(demand, sizes, cap).choose(MOST_LARGE));
+      if (cap > 10 * SMALL_ROWS) {
+        chosen.addAll(new AggregateDesign(demand, sizes, SMALL_ROWS).choose(MOST_SMALL));
+      }
     }
     return List.copyOf(chosen);
   }
 
-  private List<List<Field>> choose() {
+  private List<List<Field>> choose(int most) {
     expectQueries();
     List<List<Field>> chosen = new ArrayList<>();
     do {
       long aggregate = grow(seed());
       unanswered.keySet().removeIf(wanted -> holds(aggregate, wanted));
-      chosen.add(fieldsOf(aggregate));
-    } while (chosen.size() < MOST_AGGREGATES && !unanswered.isEmpty());
+      chosen.add(fieldsOf(aggregate).stream().sorted(Comparator.comparing(Field::id)).toList());
+    } while (chosen.size() < most && !unanswered.isEmpty());
     return chosen;
   }
 
   private void expectQueries() {
-    List<Long> likely = cuts.keySet().stream().filter(cut -> weight(cut) == Demand.LIKELY).toList();
+    List<Long> likely = cuts.keySet().stream().sorted(Comparator.comparingDouble(cut -> -weight(cut))).limit(MOST_IN_THREES).toList();
     for (long first : cuts.keySet()) {
-      expect(first, weight(first) * Demand.LIKELY * STEP_WEIGHT);
+      expect(first, weight(first) * STEP_WEIGHT);
       for (long second : cuts.keySet()) {
-        expect(first | second, weight(first) * weight(second));
+        double pair = weight(first) * weight(second);
+        expect(first | second, pair);
         if (likely.contains(first) && likely.contains(second)) {
-          likely.forEach(
-              third ->
-                  expect(
-                      first | second | third,
-                      (double) Demand.LIKELY * Demand.LIKELY / STEP_WEIGHT));
+          likely.forEach(third -> expect(first | second | third, pair * weight(third) / STEP_WEIGHT));
         }
       }
     }
   }
 
-  private int weight(long cut) {
-    return cuts.getOrDefault(cut, 0);
+  private double weight(long cut) {
+    return cuts.getOrDefault(cut, 0.0);
   }
 
-  private void expect(long wanted, double weight) {
+private void expect(long wanted, double weight) {
     if (size(wanted) <= cap) {
       unanswered.merge(wanted, weight, Math::max);
     }

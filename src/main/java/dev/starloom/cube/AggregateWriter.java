@@ -40,10 +40,12 @@ record AggregateWriter(Session session, Star star, List<Field> fields, List<Part
 
   /** Fills the empty table, from the fact or a finer aggregate. */
   AggregateTable fill(RowSource source) {
-    List<String> keys = source.columns(fields);
-    List<String> values = parts.stream().map(source::compute).toList();
-    long rows = insert(Select.groups(keys, values, source.from(), "true"));
-    session.execute(new Statement.Analyze(shape().table()));
+    Query groups =
+        source instanceof StarJoin
+            ? FactScan.grouped(session, star, fields, parts)
+            : Select.groups(source.columns(fields), parts.stream().map(source::compute).toList(), source.from(), "true");
+    long rows = insert(groups);
+session.execute(new Statement.Analyze(shape().table()));
     return shape().withRows(rows);
   }
 

@@ -96,8 +96,7 @@ final class Cardinalities {
         join.columns(
             fields.stream()
                 .map(
-                    field ->
-                        new Field(field.hops().subList(1, field.hops().size()), field.column()))
+                    Field::afterFirstHop)
                 .toList());
     List<Row> rows =
         session.rows(

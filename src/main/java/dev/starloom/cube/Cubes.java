@@ -1,5 +1,7 @@
 package dev.starloom.cube;
 
+import org.jspecify.annotations.Nullable;
+
 import static dev.starloom.engine.Query.query;
 
 import dev.starloom.engine.JdbcSession;
@@ -37,7 +39,9 @@ public final class Cubes implements AutoCloseable {
             thread.setDaemon(true);
             return thread;
           });
-  private final Map<Row, Edition> latest = new HashMap<>();
+  private volatile @Nullable Known known;
+
+  private record Known(Row run, Edition edition, @Nullable Object unchanged) {}
 
   /**
    * @param projects asked again after each run, which may have brought a changed project
@@ -51,7 +55,7 @@ public final class Cubes implements AutoCloseable {
   public <T> T read(Deadline deadline, Function<Reading, T> work) {
     Future<T> result =
         workers.submit(
-            () -> readers.lend(deadline::check, session -> read(session, deadline, work)));
+            () -> readers.lend(deadline::check, loan -> deadline.guard(loan.session(), () -> read(loan, deadline, work))));
     try {
       return result.get();
     } catch (InterruptedException e) {
@@ -70,39 +74,35 @@ public final class Cubes implements AutoCloseable {
     }
   }
 
-  private <T> T read(JdbcSession session, Deadline deadline, Function<Reading, T> work) {
+  private <T> T read(Readers.Loan loan, Deadline deadline, Function<Reading, T> work) {
+    JdbcSession session = loan.session();
+    Known before = known;
+    if (before != null && loan.unchanged() != null && loan.unchanged().equals(before.unchanged())) {
+      return work.apply(new Reading(session, before.edition(), deadline));
+    }
     List<Row> runs = new ArrayList<>();
     Supplier<T> attempt =
-        () ->
-            session.inSnapshot(
-                () -> {
-                  Row run = lastRun(session);
-                  runs.add(run);
-                  return work.apply(new Reading(session, editionOf(run, session), deadline));
-                });
-    return deadline.guard(
-        session,
         () -> {
-          try {
-            return attempt.get();
-          } catch (Failure e) {
-            deadline.check();
-            if (runs.isEmpty() && !session.exists(RUNS)) {
-              throw notLoaded();
-            }
-            // A run that committed meanwhile may have dropped a table that the snapshot still
-            // names.
-            if (runs.isEmpty()
-                || e.blame() == Failure.Blame.PROJECT
-                || runs.contains(lastRun(session))) {
-              throw e;
-            }
-            return attempt.get();
-          }
-        });
+          Row run = lastRun(session);
+          runs.add(run);
+          return work.apply(new Reading(session, editionOf(run, loan), deadline));
+        };
+    try {
+      return session.inSnapshot(attempt);
+    } catch (Failure e) {
+      deadline.check();
+      if (runs.isEmpty() && !session.exists(RUNS)) {
+        throw notLoaded();
+      }
+      // A run that committed meanwhile may have dropped a table that the snapshot still names.
+      if (runs.isEmpty() || e.blame() == Failure.Blame.PROJECT || runs.contains(lastRun(session))) {
+        throw e;
+      }
+      return session.inSnapshot(attempt);
+    }
   }
 
-  /** Its end as well as its number, since a warehouse may be deleted and loaded anew. */
+/** Its end as well as its number, since a warehouse may be deleted and loaded anew. */
   private static Row lastRun(Session session) {
     return session
         .rows(
@@ -120,23 +120,23 @@ public final class Cubes implements AutoCloseable {
         "NOT_LOADED", "The warehouse has not been loaded yet. Run `starloom run` first.");
   }
 
-  private synchronized Edition editionOf(Row run, Session session) {
-    Edition edition = latest.get(run);
-    if (edition == null) {
-      Project project = projects.get();
-      edition =
-          new Edition(
-              project,
-              run.time(1).orElseThrow(),
-              CubeBinder.bind(project, table -> columnsOf(table, session)),
-              AggregateCatalog.read(session).stream().map(AggregateCatalog.Entry::table).toList());
-      latest.clear();
-      latest.put(run, edition);
-    }
+  private synchronized Edition editionOf(Row run, Readers.Loan loan) {
+    Known before = known;
+    Edition edition = before != null && before.run().equals(run) ? before.edition() : open(run, loan.session());
+    known = new Known(run, edition, loan.unchanged());
     return edition;
   }
 
-  private static List<Column> columnsOf(String table, Session session) {
+  private Edition open(Row run, Session session) {
+    Project project = projects.get();
+    return new Edition(
+        project,
+        run.time(1).orElseThrow(),
+        CubeBinder.bind(project, table -> columnsOf(table, session)),
+        AggregateCatalog.read(session).stream().map(AggregateCatalog.Entry::table).toList());
+  }
+
+private static List<Column> columnsOf(String table, Session session) {
     try {
       return session.describe(Table.model(table));
     } catch (Failure e) {

@@ -9,7 +9,7 @@ import java.util.function.Supplier;
 
 /** Stops a request when its time is up, or when another thread cancels it. */
 public final class Deadline {
-  public static final Duration USUAL = Duration.ofSeconds(120);
+  public static final Duration USUAL = Duration.ofMinutes(2);
 
   /** An engine ignores a cancel that comes between two statements, so it is repeated. */
   private static final long POLL_MILLIS = 50;

@@ -17,17 +17,24 @@ import org.jspecify.annotations.Nullable;
 /** The hierarchies that a dimension has without being told. */
 final class DefaultHierarchies {
   private static final Map<String, String> CALENDAR_LABELS =
-      Map.of(
-          "full_date", "Date",
-          "year_no", "Year",
-          "sem_no", "Half",
-          "qtr_no", "Quarter",
-          "month_name", "Month",
-          "week_no", "Week",
-          "day_no", "Day",
-          "day_name", "Weekday");
+      Map.ofEntries(
+          Map.entry("full_date", "Date"),
+          Map.entry("year_no", "Year"),
+          Map.entry("sem_no", "Half"),
+          Map.entry("qtr_no", "Quarter"),
+          Map.entry("month_no", "Month Number"),
+          Map.entry("month_name", "Month"),
+          Map.entry("week_no", "Week"),
+          Map.entry("day_no", "Day"),
+          Map.entry("day_name", "Weekday"),
+          Map.entry("iso_year_no", "ISO Year"),
+          Map.entry("iso_week_no", "ISO Week"),
+          Map.entry("iso_day_no", "ISO Weekday"),
+          Map.entry("fiscal_year_no", "Fiscal Year"),
+          Map.entry("fiscal_qtr_no", "Fiscal Quarter"),
+          Map.entry("fiscal_month_no", "Fiscal Month"));
 
-  private final Tables tables;
+private final Tables tables;
   private final CubeDimension dimension;
   private final Dimension.@Nullable Calendar calendar;
 
@@ -43,7 +50,7 @@ final class DefaultHierarchies {
     String table = dimension.table().orElse(null);
     if (table != null && calendar != null) {
       found.put("Calendar", periods(table, "year_no", "qtr_no", "month_no"));
-      if (Objects.requireNonNullElse(calendar.fiscalStartMonth(), 1) != 1) {
+      if (hasFiscalYear()) {
         found.put("Fiscal", periods(table, "fiscal_year_no", "fiscal_qtr_no", "fiscal_month_no"));
       }
     } else if (table != null) {
@@ -59,7 +66,11 @@ final class DefaultHierarchies {
     return found;
   }
 
-  private void climb(String start, List<Hop> hops, List<Level.Source> levels) {
+  private boolean hasFiscalYear() {
+    return calendar != null && Objects.requireNonNullElse(calendar.fiscalStartMonth(), 1) != 1;
+  }
+
+private void climb(String start, List<Hop> hops, List<Level.Source> levels) {
     Hop last = hops.get(hops.size() - 1);
     tables.references(last.table()).values().stream()
         .map(Hop::of)
@@ -110,13 +121,16 @@ final class DefaultHierarchies {
     for (Field field : fields) {
       String column = field.column().name();
       String name = Labels.of(column);
+      boolean isRepeat = calendar != null && column.startsWith("fiscal_") && !hasFiscalYear();
       if (calendar != null) {
         name = CALENDAR_LABELS.getOrDefault(column, name);
-      } else if (Labels.find(levels, Level.Source::name, name).isPresent()) {
+      } else if (!field.hops().isEmpty() && Labels.find(levels, Level.Source::name, name).isPresent()) {
+        // An outer table's key is already there as the column that refers to it.
+        isRepeat = tables.dimension(Tables.endOf("", field.hops())).key().contains(column);
         name = Labels.of(field.toString());
       }
-      if (!(field.type() instanceof ColumnType.Native)) {
-        Level.Source level = LevelSources.plain(name, field);
+      if (!isRepeat && !(field.type() instanceof ColumnType.Native)) {
+Level.Source level = LevelSources.plain(name, field);
         boolean isPeriod =
             calendar != null && (column.equals("full_date") || column.equals("year_no"));
         levels.addAll(LevelSources.withPeriods(List.of(level), isPeriod));

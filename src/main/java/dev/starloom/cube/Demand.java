@@ -19,11 +19,10 @@ import java.util.stream.Stream;
  * @param declared the fields of each aggregate that the project asks for
  */
 record Demand(
-    Star star, List<Part> parts, Map<List<Field>, Integer> cuts, List<List<Field>> declared) {
-  static final int LIKELY = 4;
-  private static final int POSSIBLE = 1;
+    Star star, List<Part> parts, Map<List<Field>, Double> cuts, List<List<Field>> declared) {
+  static final double LIKELY = 1;
 
-  static List<Demand> of(List<CubeModel> cubes) {
+static List<Demand> of(List<CubeModel> cubes) {
     return cubes.stream()
         .flatMap(cube -> cube.stars().stream())
         .distinct()
@@ -33,7 +32,7 @@ record Demand(
 
   private static Demand of(Star star, List<CubeModel> cubes) {
     Set<Part> parts = new LinkedHashSet<>(List.of(Part.ROWS));
-    Map<List<Field>, Integer> cuts = new LinkedHashMap<>();
+    Map<List<Field>, Double> cuts = new LinkedHashMap<>();
     Set<List<Field>> declared = new LinkedHashSet<>();
     for (CubeModel cube : cubes.stream().filter(each -> each.stars().contains(star)).toList()) {
       List<Field> counted = new ArrayList<>();
@@ -55,8 +54,8 @@ record Demand(
       if (!Boolean.FALSE.equals(cube.definition().autoAggregates())) {
         counted.forEach(field -> cuts.merge(List.of(field), LIKELY, Math::max));
         for (Hierarchy hierarchy : cube.hierarchies()) {
-          int weight = hierarchy.origin() == Hierarchy.Origin.ATTRIBUTE ? POSSIBLE : LIKELY;
-          hierarchy.levels().stream()
+          double weight = weightOf(hierarchy);
+hierarchy.levels().stream()
               .filter(level -> level.depth() > 0 && level.cuts(star))
               .forEach(level -> cuts.merge(fieldsOf(level, star), weight, Math::max));
         }
@@ -65,7 +64,16 @@ record Demand(
     return new Demand(star, List.copyOf(parts), cuts, List.copyOf(declared));
   }
 
-  /** A sum is kept with its count of values, which tells when it becomes empty again. */
+  /** A dimension's attributes share their weight, which is small if it has other hierarchies. */
+  private static double weightOf(Hierarchy hierarchy) {
+    List<Hierarchy> all = hierarchy.dimension().hierarchies();
+    long attributes = all.stream().filter(each -> each.origin() == Hierarchy.Origin.ATTRIBUTE).count();
+    return hierarchy.origin() == Hierarchy.Origin.ATTRIBUTE
+        ? Math.min(LIKELY, (attributes == all.size() ? 3 : 0.5) / attributes)
+        : LIKELY;
+  }
+
+/** A sum is kept with its count of values, which tells when it becomes empty again. */
   private static void keep(Part part, Set<Part> parts) {
     if (part.rollsUp()) {
       parts.add(part);

@@ -19,7 +19,12 @@ public record Field(List<Hop> hops, Column column) {
     return new Field(Stream.concat(entry.stream(), hops.stream()).toList(), column);
   }
 
-  public ColumnType type() {
+  /** The same column, seen from the first table on the way to it. */
+  Field afterFirstHop() {
+    return new Field(hops.subList(1, hops.size()), column);
+  }
+
+public ColumnType type() {
     return column.type();
   }
 

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 final class Select {
   private Select() {}
 
-  /** {@code prefix1}, {@code prefix2} and so on. */
+  /** Names that count from 1. */
   static List<String> numbered(String prefix, int count) {
     return IntStream.rangeClosed(1, count).mapToObj(i -> prefix + i).toList();
   }

@@ -49,26 +49,34 @@ public final class Readers implements AutoCloseable {
   }
 
   /**
+   * A session on loan.
+   *
+   * @param unchanged the same object for as long as nothing can have been written; null on an engine
+   *     that others can write to at any time
+   */
+  public record Loan(JdbcSession session, @Nullable Object unchanged) {}
+
+/**
    * Does work in a session of its own.
    *
    * @param check called while waiting; it throws to stop the wait
    */
-  public <T> T lend(Runnable check, Function<JdbcSession, T> work) {
-    JdbcSession session = borrow(check);
+  public <T> T lend(Runnable check, Function<Loan, T> work) {
+ Loan loan = borrow(check);
     boolean isSound = false;
     try {
-      T result = work.apply(session);
+      T result = work.apply(loan);
       isSound = true;
       return result;
     } catch (Failure e) {
       isSound = e.blame() == Failure.Blame.PROJECT;
       throw e;
     } finally {
-      giveBack(session, isSound);
+      giveBack(loan.session(), isSound);
     }
   }
 
-  private synchronized JdbcSession borrow(Runnable check) {
+  private synchronized Loan borrow(Runnable check) {
     long start = System.nanoTime();
     while (true) {
       check.run();
@@ -78,7 +86,7 @@ public final class Readers implements AutoCloseable {
           Warehouse open = open();
           JdbcSession session = free.isEmpty() ? open.newSession() : free.pop();
           lent++;
-          return session;
+          return new Loan(session, handover.isPresent() ? open : null);
         }
       } catch (Failure e) {
         if (!Warehouses.isBusy(e) || System.nanoTime() - start > patience.toNanos()) {

@@ -1,5 +1,8 @@
 package dev.starloom.mdx;
 
+import dev.starloom.cube.Labels;
+import java.util.Optional;
+
 import dev.starloom.cube.Hierarchy;
 import dev.starloom.cube.Level;
 import dev.starloom.cube.Member;
@@ -82,11 +85,14 @@ record Arguments(Evaluator evaluator, Node.Call call, Context context) {
     return Values.hierarchy(value(index), position(index));
   }
 
-  /** A hierarchy of one level stands for that level. */
+  /**
+   * A hierarchy of one level stands for that level. But where {@code [Date].[Year]} is both an
+   * attribute and a level of the dimension's main hierarchy, it is the latter that is meant.
+   */
   Level level(int index) {
     Object value = value(index);
     if (value instanceof Hierarchy hierarchy && hierarchy.levels().size() <= 2) {
-      return hierarchy.lowest();
+      return namesake(hierarchy, hierarchy.dimension().hierarchies().get(0)).orElse(hierarchy.lowest());
     }
     if (value instanceof Level level) {
       return level;
@@ -96,14 +102,19 @@ record Arguments(Evaluator evaluator, Node.Call call, Context context) {
 
   /** A level that must be of the member's hierarchy. */
   Level levelOf(Member member, int index) {
-    Level level = level(index);
+    Optional<Level> namesake = value(index) instanceof Hierarchy attribute ? namesake(attribute, member.hierarchy()) : Optional.empty();
+    Level level = namesake.orElseGet(() -> level(index));
     if (!level.hierarchy().equals(member.hierarchy())) {
       throw position(index).wrong(level + " is not a level of " + member.hierarchy() + ".");
     }
     return level;
   }
 
-  Member current(Hierarchy hierarchy) {
+  private static Optional<Level> namesake(Hierarchy attribute, Hierarchy other) {
+    return Labels.find(other.levels(), Level::name, attribute.name()).filter(unused -> other.dimension().equals(attribute.dimension()));
+  }
+
+Member current(Hierarchy hierarchy) {
     return evaluator.current(hierarchy, context, position());
   }
 

@@ -1,5 +1,7 @@
 package dev.starloom.mdx;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.starloom.cube.CubeModel;
 import dev.starloom.cube.Hierarchy;
 import dev.starloom.cube.Labels;
@@ -104,7 +106,7 @@ final class Scope {
         throw formula.name().position().wrong(name + " is defined twice.");
       }
     }
-    definitions.forEach(Supplier::get);
+    definitions.forEach(definition -> requireNonNull(definition.get()));
   }
 
   private Computed define(

@@ -49,7 +49,7 @@ final class Selection {
       TupleSet set =
           evaluator.settle(() -> evaluator.subcube().shown(evaluator.set(node, root()), root()));
       for (Hierarchy hierarchy : set.hierarchies()) {
-        if (!used.add(hierarchy)) {
+        if (!used.add(hierarchy) && !isChildCountProbe(set)) {
           throw axis.set()
               .position()
               .wrong(
@@ -83,7 +83,12 @@ final class Selection {
     }
   }
 
-  /** Present if the text alone shows that every cell without facts is empty. */
+  /** Excel asks this of every hierarchy in the same words, and so has the measures on both axes. */
+  private static boolean isChildCountProbe(TupleSet set) {
+    return set.size() == 1 && set.tuples().get(0).toString().equals("[Measures].[cChildren]");
+  }
+
+/** Present if the text alone shows that every cell without facts is empty. */
   private Optional<Occupancy> occupancy() {
     Set<Member> members = new LinkedHashSet<>(root().at().members());
     members.add(root().measure());

@@ -63,7 +63,7 @@ final class TextFunctions {
     if (old.isEmpty()) {
       return text;
     }
-    long count = (text.length() - text.replace(old, "").length()) / old.length();
+    long count = ((long) text.length() - text.replace(old, "").length()) / old.length();
     Values.checkLength(text.length() + count * a.text(2).length(), a.position());
     return text.replace(old, a.text(2));
   }

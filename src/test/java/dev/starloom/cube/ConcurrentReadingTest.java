@@ -1,0 +1,102 @@
+package dev.starloom.cube;
+
+import java.util.ArrayList;
+import java.util.concurrent.Callable;
+import java.time.Duration;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.HashSet;
+import java.io.IOException;
+import java.util.List;
+import dev.starloom.mdx.Mdx;
+import dev.starloom.testing.OnEveryEngine;
+import dev.starloom.engine.Query;
+import dev.starloom.engine.Row;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import dev.starloom.testing.TestWarehouse;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+
+class ConcurrentReadingTest {
+  /** Its cells come from an aggregate and, for the distinct count, from the fact: two statements. */
+  private static final String QUERY = "SELECT {Sales, Buyers} ON 0 FROM Shop";
+
+  @OnEveryEngine
+  void busyReadersNeitherHoldALoadOffNorSeeHalfOfOne(TestWarehouse warehouse) throws Exception {
+    ExecutorService threads = Executors.newFixedThreadPool(3);
+    AtomicBoolean isOver = new AtomicBoolean();
+    try (OpenCubes cubes = new OpenCubes(Shop.load(warehouse).folder())) {
+      Callable<Set<String>> reader =
+          () -> {
+            Set<String> seen = new HashSet<>();
+            while (!isOver.get()) {
+              seen.addAll(cubes.rows(QUERY));
+              Thread.sleep(2);
+            }
+            return seen;
+          };
+      List<Future<Set<String>>> readers = Stream.generate(() -> threads.submit(reader)).limit(3).toList();
+      List<String> sales = new ArrayList<>();
+      for (int i = 1; i <= 3; i++) {
+        sales.add((10 + i) + ",2024-04-03,,1,Tea,new" + i + ",web,1.00");
+        Shop.sell(warehouse, sales.toArray(new String[0])).load("2024-06-0" + i);
+        assertThat(cubes.rows(QUERY)).containsExactly((8 + i) + "," + (4 + i));
+      }
+      isOver.set(true);
+      for (Future<Set<String>> each : readers) {
+        assertThat(each.get()).isNotEmpty().isSubsetOf("8,4", "9,5", "10,6", "11,7");
+      }
+    } finally {
+      isOver.set(true);
+      threads.shutdown();
+    }
+  }
+
+  @Test
+  void aQueryUnderWayKeepsItsRunWhileAnotherCommits() throws IOException {
+    try (TestWarehouse warehouse = Shop.load(new TestWarehouse(TestWarehouse.Engine.POSTGRES));
+        OpenCubes cubes = new OpenCubes(warehouse.folder())) {
+      List<Row> rows =
+          cubes.read(
+              reading -> {
+                Shop.sell(warehouse, "9,2024-04-03,,1,Tea,eve,web,1.00").load("2024-06-01");
+                return Mdx.answer(reading, QUERY).flatten().rows();
+              });
+      assertThat(OpenCubes.lines(rows)).containsExactly("8,4");
+      assertThat(cubes.rows(QUERY)).containsExactly("9,5");
+    }
+  }
+
+  @Test
+  void aWarehouseThatIsDeletedAndLoadedAnewIsSeen() throws IOException {
+    try (TestWarehouse warehouse = Shop.load(new TestWarehouse(TestWarehouse.Engine.DUCKDB));
+        OpenCubes cubes = new OpenCubes(warehouse.folder())) {
+      assertThat(cubes.rows(QUERY)).containsExactly("8,4");
+      warehouse.remove("warehouse.duckdb");
+      Shop.sell(warehouse, "9,2024-04-03,,1,Tea,eve,web,1.00").load("2024-05-01");
+      assertThat(cubes.rows(QUERY)).containsExactly("9,5");
+    }
+  }
+
+  @OnEveryEngine
+  void aDeadlineStopsAStatementInTheEngine(TestWarehouse warehouse) {
+    try (OpenCubes cubes = new OpenCubes(Shop.load(warehouse).folder())) {
+      Query endless = new Query("select max(a.date_sk % b.date_sk + c.day_no * d.day_no) from dim_date a, dim_date b, dim_date c, dim_date d");
+      assertThatThrownBy(
+              () ->
+                  cubes.cubes().read(
+                      new Deadline(Duration.ofMillis(500)),
+                      reading -> {
+                        reading.stream("a test", endless, row -> {});
+                        return reading;
+                      }))
+          .hasMessageContaining("TIMEOUT");
+      assertThat(cubes.rows(QUERY)).containsExactly("8,4");
+    }
+  }
+}

@@ -1,0 +1,81 @@
+package dev.starloom.cube;
+
+import java.math.BigDecimal;
+import dev.starloom.mdx.CellSet;
+import java.time.Duration;
+import java.util.function.Function;
+import java.util.List;
+import java.util.Map;
+import dev.starloom.mdx.Mdx;
+import java.nio.file.Path;
+import dev.starloom.project.Project;
+import dev.starloom.project.ProjectFiles;
+import dev.starloom.engine.Readers;
+import dev.starloom.engine.Row;
+import dev.starloom.engine.Sql;
+import static java.util.stream.Collectors.joining;
+
+import dev.starloom.cube.Reading;
+
+/** A project's cubes, held open so that many queries cost no more than their answers. */
+public final class OpenCubes implements AutoCloseable {
+  private final Project project;
+  private final Cubes cubes;
+
+  public OpenCubes(Path folder) {
+    project = ProjectFiles.read(folder, Map.of());
+    cubes = new Cubes(() -> ProjectFiles.read(folder, Map.of()), new Readers(project, Duration.ofSeconds(60)));
+  }
+
+  public Project project() {
+    return project;
+  }
+
+  public Cubes cubes() {
+    return cubes;
+  }
+
+  public <T> T read(Function<Reading, T> work) {
+    return cubes.read(new Deadline(Deadline.USUAL), work);
+  }
+
+  public CellSet cells(String mdx) {
+    return (CellSet) read(reading -> Mdx.answer(reading, mdx));
+  }
+
+  /** The flattened answer, as lines without a header. */
+  public List<String> rows(String mdx) {
+    return lines(read(reading -> Mdx.answer(reading, mdx)).flatten().rows());
+  }
+
+  public List<String> rowsFromFacts(String mdx) {
+    return read(
+        reading -> {
+          reading.ignoreAggregates();
+          return lines(Mdx.answer(reading, mdx).flatten().rows());
+        });
+  }
+
+  /** Where each statement that fetched cells read them from. */
+  public List<String> sources(String mdx) {
+    return read(
+        reading -> {
+          Mdx.answer(reading, mdx);
+          return reading.fetches().stream().map(Reading.Fetch::purpose).filter(purpose -> purpose.startsWith("cells")).toList();
+        });
+  }
+
+  /** Values joined by commas; numbers without trailing zeros, and NULL empty. */
+  public static List<String> lines(List<Row> rows) {
+    return rows.stream().map(row -> row.values().stream().map(OpenCubes::text).collect(joining(","))).toList();
+  }
+
+  private static String text(Object value) {
+    return value == null ? "" : Sql.text(value instanceof BigDecimal number ? number.stripTrailingZeros() : value);
+  }
+
+  @Override
+  public void close() {
+    cubes.close();
+  }
+}

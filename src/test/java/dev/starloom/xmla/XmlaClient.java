@@ -1,0 +1,88 @@
+package dev.starloom.xmla;
+
+import dev.starloom.cube.Deadline;
+import java.io.IOException;
+import java.io.InputStream;
+import dev.starloom.access.Logins;
+import dev.starloom.cube.OpenCubes;
+import java.nio.file.Path;
+import dev.starloom.web.Server;
+import java.nio.charset.StandardCharsets;
+import java.io.UncheckedIOException;
+
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.io.OutputStream;
+import java.util.Base64;
+
+/** A project's server on a free loopback port, and a client that is logged in to it. */
+public final class XmlaClient implements AutoCloseable {
+  private final OpenCubes cubes;
+  private final Server server;
+  private final String password;
+
+  public XmlaClient(Path folder) {
+    cubes = new OpenCubes(folder);
+    Logins logins = Logins.of(cubes.project());
+    password = logins.issue(Logins.FIRST_USER);
+    server = new Server(Server.Address.loopback(0), logins, new Xmla(cubes.project(), cubes.cubes(), Deadline.USUAL)::answer);
+  }
+
+  public OpenCubes cubes() {
+    return cubes;
+  }
+
+  public String url() {
+    return server.url() + Server.XMLA;
+  }
+
+  public String password() {
+    return password;
+  }
+
+  public static String envelope(String header, String body) {
+    return "<s:Envelope xmlns:s='%s'><s:Header>%s</s:Header><s:Body>%s</s:Body></s:Envelope>".formatted(Xml.SOAP, header, body);
+  }
+
+  public static String execute(String mdx, String properties) {
+    return "<Execute xmlns='%s'><Command>%s</Command><Properties><PropertyList>%s</PropertyList></Properties></Execute>"
+        .formatted(Xml.XMLA, new Xml().value("Statement", mdx).finish(), properties);
+  }
+
+  public static String discover(String rowset, String restrictions) {
+    return ("<Discover xmlns='%s'><RequestType>%s</RequestType><Restrictions><RestrictionList>%s</RestrictionList></Restrictions>"
+            + "<Properties/></Discover>")
+        .formatted(Xml.XMLA, rowset, restrictions);
+  }
+
+  public static String basic(String user, String password) {
+    return "Basic " + Base64.getEncoder().encodeToString((user + ":" + password).getBytes(StandardCharsets.UTF_8));
+  }
+
+  public String query(String mdx) {
+    return post(envelope("", execute(mdx, "")));
+  }
+
+  public String post(String request) {
+    try {
+      HttpURLConnection connection = (HttpURLConnection) URI.create(url()).toURL().openConnection();
+      connection.setRequestProperty("Authorization", basic(Logins.FIRST_USER, password));
+      connection.setRequestProperty("Content-Type", "text/xml");
+      connection.setDoOutput(true);
+      try (OutputStream body = connection.getOutputStream()) {
+        body.write(request.getBytes(StandardCharsets.UTF_8));
+      }
+      try (InputStream reply = connection.getInputStream()) {
+        return new String(reply.readAllBytes(), StandardCharsets.UTF_8);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    server.close();
+    cubes.close();
+  }
+}
