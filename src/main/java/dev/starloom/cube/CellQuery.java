@@ -1,5 +1,9 @@
 package dev.starloom.cube;
 
+import java.util.Map;
+import java.util.Set;
+import static dev.starloom.engine.Sql.or;
+
 import static dev.starloom.engine.Query.query;
 import static dev.starloom.engine.Sql.and;
 import static dev.starloom.engine.Sql.quote;
@@ -13,7 +17,22 @@ import java.util.stream.Stream;
 
 /** The SQL for one batch of cells: some parts of a fact, by some levels, within restrictions. */
 record CellQuery(Star star, List<Level> levels, List<Restriction> within) {
-  /** Every field that the query groups or filters by. */
+  /** The same query for some members only. An All level needs no column. */
+  CellQuery narrowedTo(Map<Level, Set<Member>> only) {
+    List<Restriction> all = new ArrayList<>(within);
+    only.values().forEach(members -> all.addAll(Restriction.of(members.stream().map(Tuple::of).toList())));
+    return new CellQuery(star, levels.stream().filter(level -> level.depth() > 0).toList(), all);
+  }
+
+  Restriction lastSet() {
+    return within.get(within.size() - 1);
+  }
+
+  CellQuery withoutLastSet() {
+    return new CellQuery(star, levels, within.subList(0, within.size() - 1));
+  }
+
+/** Every field that the query groups or filters by. */
   List<Field> fields() {
     return Stream.concat(keys().stream(), within.stream().flatMap(each -> each.fieldsIn(star)))
         .distinct()
@@ -40,7 +59,17 @@ record CellQuery(Star star, List<Level> levels, List<Restriction> within) {
     return Select.groups(keys, values, source.from(), where);
   }
 
-  String condition(RowSource source) {
+  /** The levels' keys, then a distinct count within each of the sets; NULL where it has no rows. */
+  Query distinctIn(List<Restriction> sets, Part part, RowSource source) {
+    List<String> keys = source.columns(keys());
+    String counted = source.column(requireNonNull(part.field()));
+    List<String> tests = sets.stream().map(set -> set.condition(star, source::column)).toList();
+    String count = "case when count(*) filter (where %1$s) > 0 then count(distinct %2$s) filter (where %1$s) end";
+    String where = condition(source) + " and " + or(tests);
+    return Select.groups(keys, tests.stream().map(test -> count.formatted(test, counted)).toList(), source.from(), where);
+  }
+
+String condition(RowSource source) {
     return and(within.stream().map(each -> each.condition(star, source::column)).toList());
   }
 

@@ -1,5 +1,9 @@
 package dev.starloom.cube;
 
+import dev.starloom.project.Cube;
+import dev.starloom.engine.Query;
+import java.util.stream.Stream;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.starloom.engine.Row;
@@ -25,10 +29,14 @@ public final class Cells {
   /** Beyond this many rows, the warehouse adds up faster than Java. */
   private static final int LARGEST_ROLLED_UP = 50_000;
 
-  private final Reading reading;
+  /** Each set of a distinct count needs a hash table of its own. */
+  private static final int MOST_SETS = 24;
+
+private final Reading reading;
   private final Map<CellQuery, List<Segment>> segments = new HashMap<>();
   private final Map<CellQuery, Wanted> missing = new LinkedHashMap<>();
-  private long missCount;
+  private final Map<CellQuery, Set<Tuple>> occupied = new HashMap<>();
+private long missCount;
 
   private static final class Wanted {
     final Set<Part> parts = new LinkedHashSet<>();
@@ -82,7 +90,8 @@ public final class Cells {
 
   /** Fetches the finest cells first, so that totals can often be added up from them. */
   public void fetchMissing() {
-    List<CellQuery> grains = new ArrayList<>(missing.keySet());
+    fetchDistinctCountsOverSets();
+List<CellQuery> grains = new ArrayList<>(missing.keySet());
     grains.sort(
         Comparator.comparingInt(grain -> -grain.levels().stream().mapToInt(Level::depth).sum()));
     List<Segment> fresh = new ArrayList<>();
@@ -95,8 +104,7 @@ public final class Cells {
               batches
                   .computeIfAbsent(part.rollsUp() ? "" : part, unused -> new ArrayList<>())
                   .add(part));
-      Map<Level, Set<Member>> only = new LinkedHashMap<>(wanted.members);
-      only.entrySet().removeIf(each -> isMostOf(each.getKey(), each.getValue().size()));
+      Map<Level, Set<Member>> only = worthNaming(wanted.members);
       for (List<Part> parts : batches.values()) {
         Segment segment =
             fresh.stream()
@@ -112,40 +120,79 @@ public final class Cells {
     }
   }
 
-  private boolean isMostOf(Level level, int count) {
-    return count > LONGEST_LIST || count * 2 > reading.members().count(level);
+  /** The levels of which so few members are wanted that the query should name them. */
+  private Map<Level, Set<Member>> worthNaming(Map<Level, Set<Member>> wanted) {
+    Map<Level, Set<Member>> only = new LinkedHashMap<>(wanted);
+    only.entrySet().removeIf(each -> each.getValue().size() > LONGEST_LIST || each.getValue().size() * 2 > reading.members().count(each.getKey()));
+    return only;
   }
 
-  /** The tuples of these levels under which the fact has rows. */
+  /** Distinct counts that differ only in their last set, as years to date do, share their scans. */
+  private void fetchDistinctCountsOverSets() {
+    record Family(CellQuery shared, Part part) {}
+    Map<Family, List<CellQuery>> families = new LinkedHashMap<>();
+    missing.forEach(
+        (grain, wanted) ->
+            wanted.parts.stream()
+                .filter(part -> part.rollup() == Cube.Rollup.DISTINCT_COUNT && !grain.within().isEmpty())
+                .forEach(part -> families.computeIfAbsent(new Family(grain.withoutLastSet(), part), unused -> new ArrayList<>()).add(grain)));
+    families.values().removeIf(grains -> grains.size() < 2);
+    families.forEach(
+        (family, grains) -> {
+          for (int start = 0; start < grains.size(); start += MOST_SETS) {
+            fetchTogether(family.shared(), family.part(), grains.subList(start, Math.min(grains.size(), start + MOST_SETS)));
+          }
+        });
+  }
+
+  private void fetchTogether(CellQuery shared, Part part, List<CellQuery> grains) {
+    Map<Level, Set<Member>> members = new LinkedHashMap<>();
+    for (CellQuery grain : grains) {
+      Wanted wanted = requireNonNull(missing.get(grain));
+      wanted.parts.remove(part);
+      wanted.members.forEach((level, some) -> members.computeIfAbsent(level, unused -> new LinkedHashSet<>()).addAll(some));
+    }
+    Map<Level, Set<Member>> only = worthNaming(members);
+    CellQuery query = shared.narrowedTo(only);
+    List<Restriction> sets = grains.stream().map(CellQuery::lastSet).toList();
+    List<Field> fields = Stream.concat(query.fields().stream(), sets.stream().flatMap(set -> set.fieldsIn(query.star()))).toList();
+    RowSource source = reading.sourceFor(query.star(), fields, List.of(part));
+    Map<Tuple, List<@Nullable Object>> rows = read(shared, source, query.distinctIn(sets, part, source), sets.size());
+    for (int i = 0; i < grains.size(); i++) {
+      int index = i;
+      Map<Tuple, List<@Nullable Object>> own = new HashMap<>();
+      rows.forEach((at, values) -> own.put(at, values.subList(index, index + 1)));
+      segments.computeIfAbsent(grains.get(i), unused -> new ArrayList<>()).add(new Segment(grains.get(i), List.of(part), only, own));
+    }
+  }
+
+/** The tuples of these levels under which the fact has rows. */
   public Set<Tuple> occupied(Star star, List<Level> levels, List<Restriction> within) {
-    return levels.stream().allMatch(level -> level.cuts(star))
-        ? fetch(new CellQuery(star, levels, within), List.of(Part.ROWS), Map.of()).rows().keySet()
-        : Set.of();
+    if (!levels.stream().allMatch(level -> level.cuts(star))) {
+      return Set.of();
+    }
+    return occupied.computeIfAbsent(new CellQuery(star, levels, within), grain -> fetch(grain, List.of(Part.ROWS), Map.of()).rows().keySet());
   }
 
-  private Segment fetch(CellQuery grain, List<Part> parts, Map<Level, Set<Member>> only) {
-    List<Restriction> within = new ArrayList<>(grain.within());
-    only.values()
-        .forEach(
-            members -> within.addAll(Restriction.of(members.stream().map(Tuple::of).toList())));
-    CellQuery query =
-        new CellQuery(
-            grain.star(),
-            grain.levels().stream().filter(level -> level.depth() > 0).toList(),
-            within);
+private Segment fetch(CellQuery grain, List<Part> parts, Map<Level, Set<Member>> only) {
+    CellQuery query = grain.narrowedTo(only);
     RowSource source = reading.sourceFor(grain.star(), query.fields(), parts);
+    return new Segment(grain, parts, only, read(grain, source, query.of(parts, source), parts.size()));
+  }
+
+  private Map<Tuple, List<@Nullable Object>> read(CellQuery grain, RowSource source, Query query, int valueCount) {
     Function<Row, @Nullable Tuple> reader = reading.members().reader(grain.levels());
     Map<Tuple, List<@Nullable Object>> rows = new HashMap<>();
     reading.stream(
         "cells from " + source.describe(),
-        query.of(parts, source),
+        query,
         row -> {
-          List<@Nullable Object> values = new ArrayList<>(parts.size());
-          for (int i = row.values().size() - parts.size(); i < row.values().size(); i++) {
+          List<@Nullable Object> values = new ArrayList<>(valueCount);
+          for (int i = row.values().size() - valueCount; i < row.values().size(); i++) {
             values.add(Numbers.normal(row.get(i)));
           }
           rows.put(requireNonNull(reader.apply(row)), values);
         });
-    return new Segment(grain, parts, only, rows);
+    return rows;
   }
 }

@@ -15,7 +15,8 @@ public final class CubeDimension {
   private final String name;
   private final @Nullable String description;
   private final @Nullable String table;
-  private final Map<Star, List<Hop>> entries;
+  private final boolean hasVersions;
+private final Map<Star, List<Hop>> entries;
   private final List<Hierarchy> hierarchies = new ArrayList<>();
 
   /**
@@ -24,8 +25,8 @@ public final class CubeDimension {
   CubeDimension(
       String name,
       @Nullable String description,
-      @Nullable String table,
-      Map<Star, List<Hop>> entries) {
+      @Nullable String table, boolean hasVersions, Map<Star, List<Hop>> entries) {
+this.hasVersions = hasVersions;
     this.name = name;
     this.description = description;
     this.table = table;
@@ -68,7 +69,11 @@ public final class CubeDimension {
     return Optional.ofNullable(table);
   }
 
-  List<Hop> entryFrom(Star star) {
+  boolean hasVersions() {
+ return hasVersions;
+}
+
+List<Hop> entryFrom(Star star) {
     return requireNonNull(entries.get(star));
   }
 

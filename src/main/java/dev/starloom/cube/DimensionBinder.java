@@ -28,7 +28,7 @@ final class DimensionBinder {
 
   /** The measures' dimension, then the others. */
   List<CubeDimension> bind(Cube cube) {
-    CubeDimension measures = new CubeDimension("Measures", null, null, Map.of());
+    CubeDimension measures = new CubeDimension("Measures", null, null, false, Map.of());
     add(measures, "Measures", Hierarchy.Origin.ATTRIBUTE, List.of());
     dimensions.add(measures);
     if (cube.dimensions().isEmpty()) {
@@ -51,12 +51,12 @@ final class DimensionBinder {
           String name = freeName(Labels.of(hop.foreignKey().replaceFirst("_sk$", "")), hop.table());
           complete(
               new CubeDimension(
-                  name, tables.dimension(hop.table()).description(), hop.table(), entries),
+                  name, tables.dimension(hop.table()).description(), hop.table(), tables.hasVersions(hop.table()), entries),
               List.of());
         });
     for (Star star : stars) {
       complete(
-          new CubeDimension(freeName(star.label(), "details"), null, null, Map.of(star, List.of())),
+          new CubeDimension(freeName(star.label(), "details"), null, null, false, Map.of(star, List.of())),
           List.of());
     }
   }
@@ -87,7 +87,7 @@ final class DimensionBinder {
     String table = ends.iterator().next();
     CubeDimension dimension =
         new CubeDimension(
-            declared.name(), declared.description(), hasTable ? table : null, entries);
+            declared.name(), declared.description(), hasTable ? table : null, hasTable && tables.hasVersions(table), entries);
     boolean isTime = hasTable && tables.dimension(table).calendar() != null;
     declared
         .hierarchies()

@@ -16,7 +16,9 @@ import java.util.Optional;
  * where a fact leads to them.
  */
 final class MemberQuery {
-  private final CubeDimension dimension;
+  private static final List<String> USED = List.of("1 as is_used", "false as is_current");
+
+private final CubeDimension dimension;
   private final Reading reading;
 
   MemberQuery(CubeDimension dimension, Reading reading) {
@@ -38,7 +40,9 @@ final class MemberQuery {
         values.add("cast(null as int)");
       } else {
         fields.add(field);
-        values.add(least("c" + fields.size(), field.type()));
+        // A member that was renamed goes by the name of its current version.
+        String least = least("c" + fields.size(), field.type());
+        values.add("coalesce(%1$s filter (where is_current), %1$s)".formatted(least));
       }
     }
     String childKey = "c" + (keys.size() + 1);
@@ -76,7 +80,7 @@ final class MemberQuery {
             table -> {
               StarJoin join = new StarJoin(Table.model(table));
               List<String> columns =
-                  Select.both(Select.as("c", join.columns(fields)), List.of("0 as is_used"));
+                  Select.both(Select.as("c", join.columns(fields)), List.of("0 as is_used", dimension.hasVersions() ? "f.is_current" : "false as is_current"));
               String where =
                   and(keys.stream().map(key -> join.column(key) + " is not null").toList());
               sources.add(Select.rows(columns, join.from(), where));
@@ -86,7 +90,7 @@ final class MemberQuery {
       List<Field> seen = fields.stream().map(field -> field.behind(entry)).toList();
       RowSource source = reading.sourceFor(star, seen, List.of());
       List<String> columns =
-          Select.both(Select.as("c", source.columns(seen)), List.of("1 as is_used"));
+          Select.both(Select.as("c", source.columns(seen)), USED);
       if (entry.isEmpty()) {
         sources.add(Select.rows(columns, source.from(), "true"));
       } else if (source instanceof StarJoin) {
@@ -117,7 +121,7 @@ final class MemberQuery {
                 quote(first.foreignKey()),
                 star.table());
     return Select.rows(
-        Select.both(Select.as("c", columns), List.of("1 as is_used")), join.from(), where);
+        Select.both(Select.as("c", columns), USED), join.from(), where);
   }
 
   private static String anyMissing(RowSource source, List<Field> fields) {

@@ -80,13 +80,16 @@ public final class Members {
 
   /** A member's child, by its key as a unique name spells it. */
   public Optional<Member> child(Member parent, String key) {
-    return parent
-        .level()
-        .below()
-        .map(level -> load(level).child(parent, Keys.read(key, level.keyType())));
+    Level level = parent.level().below().orElse(null);
+    if (level == null) {
+      return Optional.empty();
+    }
+    LevelMembers members = load(level);
+    return Optional.ofNullable(members.child(parent, Keys.read(key, level.keyType())))
+        .or(() -> members.childrenOf(parent).stream().filter(child -> child.key() instanceof String text && text.equalsIgnoreCase(key)).findFirst());
   }
 
-  /** The members of these levels, all of one dimension, that have a row in common. */
+/** The members of these levels, all of one dimension, that have a row in common. */
   @SuppressWarnings("unchecked")
   public Set<Tuple> combinations(List<Level> levels) {
     return reading.edition().keep(levels, Set.class, () -> readCombinations(levels));

@@ -45,7 +45,11 @@ final class Tables {
     return columns.computeIfAbsent(table, source);
   }
 
-  Map<String, Reference> references(String table) {
+  boolean hasVersions(String table) {
+ return Column.find(columns(table), "is_current").isPresent();
+}
+
+Map<String, Reference> references(String table) {
     return definition.facts().containsKey(table)
         ? fact(table).references()
         : dimension(table).references();

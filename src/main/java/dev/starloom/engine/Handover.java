@@ -81,8 +81,9 @@ final class Handover {
   }
 
   private void renew(Path note) {
-    if (Instant.now().isAfter(renewed.plus(RENEWAL))) {
-      try {
+    // Another process may remove the empty folder between its making and the note.
+ for (int attempt = 0; attempt < 3 && Instant.now().isAfter(renewed.plus(RENEWAL)); attempt++) {
+try {
         Files.createDirectories(folder);
         Files.writeString(note, Warehouses.describeHolder());
         renewed = Instant.now();

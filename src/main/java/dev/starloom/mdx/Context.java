@@ -1,5 +1,7 @@
 package dev.starloom.mdx;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.starloom.cube.Hierarchy;
 import dev.starloom.cube.Member;
 import dev.starloom.cube.Restriction;
@@ -19,25 +21,24 @@ record Context(Computed measure, Tuple at, List<Several> several) {
    * One such set.
    *
    * @param isSplit whether to add its members' cells up, which batches across many different sets
+   * @param total the visual total that the set makes up, if it does
    */
-  record Several(Restriction set, boolean isSplit) {}
+  record Several(Restriction set, boolean isSplit, @Nullable Member total) {}
 
-  Context with(Member member) {
+Context with(Member member) {
     if (member instanceof Computed other && member.hierarchy().isMeasures()) {
       return new Context(other, at, several);
     }
     if (member instanceof VisualTotal total) {
-      return within(total.parts(), true).shownAs(total);
+      Restriction parts = Restriction.of(total.parts().tuples()).get(0);
+      List<Several> all = new ArrayList<>(freed(member.hierarchy()));
+      all.add(new Several(parts, parts.isDisjoint(), total));
+      return new Context(measure, at.movedTo(total.base()), all);
     }
     return new Context(measure, at.movedTo(member), freed(member.hierarchy()));
   }
 
-  /** Keeps the total as the current member, with its parts restricting the facts. */
-  private Context shownAs(VisualTotal total) {
-    return new Context(measure, at.movedTo(total.base()), several);
-  }
-
-  Context with(Tuple tuple) {
+Context with(Tuple tuple) {
     Context context = this;
     for (int i = 0; i < tuple.size(); i++) {
       context = context.with(tuple.get(i));
@@ -58,7 +59,7 @@ record Context(Computed measure, Tuple at, List<Several> several) {
       if (restriction.tuples().size() == 1) {
         result = result.with(restriction.tuples().iterator().next());
       } else {
-        all.add(new Several(restriction, isSplit && restriction.isDisjoint()));
+        all.add(new Several(restriction, isSplit && restriction.isDisjoint(), null));
       }
     }
     return new Context(measure, result.at, List.copyOf(all));
@@ -79,8 +80,7 @@ record Context(Computed measure, Tuple at, List<Several> several) {
     }
     List<Several> left = new ArrayList<>();
     for (Several each : several) {
-      for (Restriction rest : each.set().without(hierarchy)) {
-        left.add(new Several(rest, each.isSplit() && rest.isDisjoint()));
+      for (Restriction rest : each.set().without(hierarchy)) { left.add(new Several(rest, each.isSplit() && rest.isDisjoint(), each.total()));
       }
     }
     return List.copyOf(left);
@@ -97,7 +97,12 @@ record Context(Computed measure, Tuple at, List<Several> several) {
 
   /** The current member; for a hierarchy that stands at a set, its All member. */
   Member member(Hierarchy hierarchy) {
-    return hierarchy.isMeasures()
+    for (Several each : several) {
+      if (each.total() != null && each.total().hierarchy().equals(hierarchy)) {
+        return each.total();
+      }
+    }
+return hierarchy.isMeasures()
         ? measure
         : Objects.requireNonNullElse(at.find(hierarchy), hierarchy.all());
   }

@@ -218,7 +218,7 @@ final class Evaluator {
   Member current(Hierarchy hierarchy, Context context, Position position) {
     noteContextRead();
     Member member = context.member(hierarchy);
-    if (member.isAll() && context.isAtSeveral(hierarchy)) {
+    if (member.equals(hierarchy.all()) && context.isAtSeveral(hierarchy)) {
       throw position.wrong(
           hierarchy
               + " has no one current member here, since WHERE or Aggregate gives it several. Put it"

@@ -96,14 +96,17 @@ final class Occupancy {
       if (call.isOneOf("CrossJoin", "*", "()", "{}")) {
         call.occupancy = occupancy;
         call.arguments.forEach(argument -> mark(argument, occupancy));
-      } else if (call.isOneOf("Hierarchize", "Distinct", "DrilldownMember", "DrilldownLevel")) {
+      } else if (call.isOneOf("Hierarchize", "Distinct", "DrilldownMember")) {
         call.occupancy = occupancy;
         mark(call.arguments.get(0), occupancy);
+      } else if (call.isOneOf("DrilldownLevel")) {
+        // Its input stays whole, since that decides which level is drilled.
+        call.occupancy = occupancy;
       }
     }
   }
 
-  /**
+/**
    * Gathers every measure and calculated member that a set expression could hold.
    *
    * @return false if its text does not tell

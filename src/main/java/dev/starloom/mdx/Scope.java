@@ -36,7 +36,8 @@ final class Scope {
   private final Map<Hierarchy, Map<String, Computed>> computed = new HashMap<>();
   private final Map<String, NamedSet> sets = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Set<Member> hidden = new HashSet<>();
-  private final Computed defaultMeasure;
+  private final List<Member> ownMembers = new ArrayList<>();
+private final Computed defaultMeasure;
   private int count;
 
   Scope(CubeModel cube, Reading reading) {
@@ -67,11 +68,10 @@ final class Scope {
     defaultMeasure = measures.isEmpty() ? (Computed) hidden.iterator().next() : measures.get(0);
     for (Cube.Member member : cube.definition().members().values()) {
       Location location = place.at("members", member.name()).location();
-      define(
-          new ExpressionParser(Tokens.of(member.name(), location)).name(word -> false),
+      ownMembers.add(define( new ExpressionParser(Tokens.of(member.name(), location)).name(word -> false),
           parsed(member.formula(), location, true),
           constant(member.format(), location),
-          Objects.requireNonNullElse(member.solveOrder(), 0));
+          Objects.requireNonNullElse(member.solveOrder(), 0)));
     }
     cube.definition()
         .sets()
@@ -187,7 +187,12 @@ final class Scope {
     return defaultMeasure;
   }
 
-  Map<String, NamedSet> sets() {
+  /** The calculated members, other than measures, that the cube itself defines. */
+  List<Member> ownMembers() {
+    return ownMembers;
+  }
+
+Map<String, NamedSet> sets() {
     return sets;
   }
 

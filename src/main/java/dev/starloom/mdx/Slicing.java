@@ -1,5 +1,7 @@
 package dev.starloom.mdx;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.starloom.cube.Hierarchy;
 import dev.starloom.cube.Member;
 import dev.starloom.cube.Restriction;
@@ -29,16 +31,20 @@ final class Slicing {
   }
 
   private void narrow(Select subselect) {
-    List<TupleSet> sets = new ArrayList<>(List.of(enter(subselect.where())));
+    TupleSet where = enter(subselect.where());
+    if (!where.tuples().stream().allMatch(tuple -> tuple.all(member -> member.isStored() || member.hierarchy().isMeasures()))) {
+      throw requireNonNull(subselect.where()).position().unsupported("A calculated member in a subselect's WHERE");
+    }
+    List<TupleSet> sets = new ArrayList<>(List.of(where));
     for (MdxStatement.Axis axis : subselect.axes()) {
       if (axis.isNonEmpty() || axis.having() != null) {
         throw axis.set()
             .position()
             .unsupported("NON EMPTY or HAVING in a subselect (use NonEmpty or Filter)");
       }
-      sets.add(evaluate(axis.set(), true));
-    }
-    for (TupleSet set : sets) {
+      sets.add(choice(axis.set()));
+}
+for (TupleSet set : sets) {
       List<Tuple> tuples = set.tuples().stream().map(Slicing::storedPart).toList();
       evaluator
           .subcube()
@@ -54,32 +60,33 @@ final class Slicing {
     return Tuple.of(Occupancy.keyOf(tuple).members().stream().map(Member::base).toList());
   }
 
-  /**
-   * Evaluates a set in the current context.
-   *
-   * @param isChoice whether it chooses facts, which calculated members of a dimension cannot
-   */
-  private TupleSet evaluate(Syntax syntax, boolean isChoice) {
+  private TupleSet evaluate(Syntax syntax) {
     Node node = evaluator.scope().binder().bind(syntax, false);
-    TupleSet set = evaluator.settle(() -> evaluator.set(node, evaluator.root()));
-    if (!isChoice) {
-      return set;
-    }
-    TupleSet stored =
-        set.keep(
-            tuple -> tuple.all(member -> member.isStored() || member.hierarchy().isMeasures()));
+    return evaluator.settle(() -> evaluator.set(node, evaluator.root()));
+  }
+
+  /** A subselect's stored members. Choosing a calculated one shows it, but adds no facts. */
+  private TupleSet choice(Syntax syntax) {
+    TupleSet set = evaluate(syntax);
+    TupleSet stored = set.keep(tuple -> tuple.all(member -> member.isStored() || member.hierarchy().isMeasures()));
     if (stored.size() == 0 && set.size() > 0) {
-      throw syntax.position().unsupported("A subselect of calculated members");
+      throw syntax.position().unsupported("A subselect of calculated members alone");
+    }
+    for (Member own : evaluator.scope().ownMembers()) {
+      int index = set.hierarchies().indexOf(own.hierarchy());
+      if (index >= 0 && set.tuples().stream().noneMatch(tuple -> tuple.get(index).isAll() || own.isWithin(tuple.get(index)))) {
+        evaluator.subcube().hide(own);
+      }
     }
     return stored;
   }
 
-  private TupleSet enter(@Nullable Syntax where) {
+private TupleSet enter(@Nullable Syntax where) {
     evaluator.startFrom(start);
     if (where == null) {
       return TupleSet.of(Tuple.EMPTY);
     }
-    TupleSet given = evaluate(where, false).distinct();
+    TupleSet given = evaluate(where).distinct();
     TupleSet set = given.keep(tuple -> tuple.all(evaluator.subcube()::shows));
     Context context = start;
     if (set.size() == 1) {

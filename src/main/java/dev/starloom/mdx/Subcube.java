@@ -26,7 +26,8 @@ final class Subcube {
   private static final int MOST_SPLIT = 5_000;
 
   private final Members members;
-  private List<Restriction> restrictions = List.of();
+  private final Set<Member> hiddenFormulas = new HashSet<>();
+private List<Restriction> restrictions = List.of();
 
   Subcube(Members members) {
     this.members = members;
@@ -36,7 +37,12 @@ final class Subcube {
     restrictions = Stream.concat(restrictions.stream(), more.stream()).toList();
   }
 
-  boolean isWhole() {
+  /** Hides a calculated member, which has no facts to be restricted by. */
+  void hide(Member member) {
+    hiddenFormulas.add(member);
+  }
+
+boolean isWhole() {
     return restrictions.isEmpty();
   }
 
@@ -45,10 +51,7 @@ final class Subcube {
       if (member.isStored()
           && restriction.hierarchies().contains(member.hierarchy())
           && !restriction.touches(member.base())) {
-        return false;
-      }
-    }
-    return true;
+        return false; } } return !hiddenFormulas.contains(member);
   }
 
   /** The tuples that are not hidden, and that exist with the context's other hierarchies. */

@@ -35,7 +35,8 @@ final class Applying {
   private final Progress progress;
   private final Map<String, Long> millis = new HashMap<>();
   private final Map<String, Long> unchanged = new HashMap<>();
-  private @Nullable String stepUnderWay;
+  private @Nullable StepReport cubeReport;
+private @Nullable String stepUnderWay;
 
   Applying(Plan plan, Flow flow, Exclusions exclusions, Progress progress) {
     this.plan = plan;
@@ -110,13 +111,22 @@ final class Applying {
     shown.started(CubeStep.NAME);
     String outcome = "failed";
     try {
-      outcome = plan.cubes().apply(flow, after, reshaped) + " written";
+      long written = plan.cubes().apply(flow, after, reshaped);
+      outcome = written + " written";
+      if (!plan.cubes().cubes().isEmpty()) {
+        cubeReport = new StepReport(CubeStep.NAME, "cube", StepReport.Status.SUCCEEDED, 0, 0, written, 0, 0, 0, watch.millis(), List.of(), null);
+      }
     } finally {
       shown.finished(CubeStep.NAME, outcome, watch.millis());
     }
   }
 
-  /** The step that threw, if one did. */
+  /** The aggregates' step, if the project has a cube. It counts aggregates, not rows. */
+  Stream<StepReport> cubeReport() {
+    return Stream.ofNullable(cubeReport);
+  }
+
+/** The step that threw, if one did. */
   Optional<String> stepUnderWay() {
     return Optional.ofNullable(stepUnderWay);
   }

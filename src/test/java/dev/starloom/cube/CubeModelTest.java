@@ -44,6 +44,15 @@ class CubeModelTest {
   }
 
   @OnEveryEngine
+  void aRenamedMemberGoesByItsCurrentName(TestWarehouse warehouse) {
+    String project = Shop.TABLES.replace("key: [store], type1:", "key: [store], type2:") + Shop.CUBE;
+    Shop.write(warehouse, "").project(project).load("2024-05-01");
+    warehouse.file("stores.csv", "store,store_name,region", "1,Tromsø,North", "2,Ålesund,South", "3,Porto,Coast", "4,Bodø,North").load("2024-05-02");
+
+    assertThat(mdx(warehouse, "SELECT [Store].[Place].[South].Children ON 0 FROM Shop")).containsExactly("Ålesund", "34.20");
+  }
+
+@OnEveryEngine
   void anAccountThatMovesCountsOnceInABalance(TestWarehouse warehouse) {
     warehouse
         .project(

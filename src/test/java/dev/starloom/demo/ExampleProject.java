@@ -1,5 +1,8 @@
 package dev.starloom.demo;
 
+import dev.starloom.mdx.Mdx;
+import dev.starloom.cube.OpenCubes;
+
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -57,6 +60,9 @@ final class ExampleProject {
     load(example.data().secondLoad());
     example.questions().forEach(question -> assertThat(rows(question.sql())).hasSizeGreaterThan(1));
     assertThat(rows(example.firstQuery())).isNotEmpty();
+if (!project.definition().cubes().isEmpty()) {
+ askTheCube();
+}
     Matcher documented =
         Pattern.compile("```sql\n(.+?)```", Pattern.DOTALL)
             .matcher(Files.readString(project.folder().resolve("README.md")));
@@ -65,7 +71,18 @@ final class ExampleProject {
         .allSatisfy(sql -> assertThat(rows(sql.group(1))).isNotEmpty());
   }
 
-  void load(LocalDateTime time) {
+  /** Asks each query on the example's page. */
+  private void askTheCube() throws IOException {
+    String page = Files.readString(project.folder().resolve("README.md"));
+    try (OpenCubes cubes = new OpenCubes(project.folder())) {
+      Mdx.check(project, cubes.read(reading -> reading.edition().cubes()));
+      assertThat(Pattern.compile("```mdx\n(.+?)```", Pattern.DOTALL).matcher(page).results().toList())
+          .isNotEmpty()
+          .allSatisfy(mdx -> assertThat(cubes.rows(mdx.group(1))).hasSizeGreaterThan(1));
+    }
+  }
+
+void load(LocalDateTime time) {
     load(RunOptions.asOf(time));
   }
 

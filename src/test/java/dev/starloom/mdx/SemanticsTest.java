@@ -80,6 +80,28 @@ class SemanticsTest extends OnTheShop {
   }
 
   @Test
+  void aVisualTotalIsTheCurrentMemberWithOnlyItsShownParts() {
+    gives(
+        "WITH MEMBER Again AS (Amount, [Store].[Place].CurrentMember) SELECT {Again, Buyers} ON 0,"
+            + " VisualTotals({[Store].[Place].[All], [Store].[Place].[Norway], [Store].[Place].[South]}, \"* shown\") ON 1 FROM Shop",
+        "All shown,34.2,1", "Norway shown,34.2,1", "South,34.2,1");
+  }
+
+  @Test
+  void aSubselectShowsTheCubesCalculatedMembersOnlyIfItChoosesThem() {
+    String kinds = "[Item].[Range].[Kind].AllMembers";
+    lists(kinds, "(SELECT {[Item].[Range].&[drink]} ON 0 FROM Shop)", "Drink,93.1");
+    lists(kinds, "(SELECT {[Item].[Range].[Drink], [Item].[Range].[Breakfast]} ON 0 FROM Shop)", "Drink,93.1", "Breakfast,183.3");
+  }
+
+  @Test
+  void distinctCountsOverManySetsShareAStatement() {
+    String mdx = "WITH MEMBER X AS Aggregate(LastPeriods(2), Buyers) SELECT X ON 0, [Date].[Calendar].[2024].[Q1].[January].Lag(1) : [Date].[Calendar].[2024].[Q2].[June] ON 1 FROM Shop";
+    gives(mdx, "December,1", "January,2", "February,3", "March,2", "April,2", "May,2", "June,");
+    everyEngine().forEach(cubes -> assertThat(cubes.sources(mdx)).hasSize(1));
+  }
+
+@Test
   void aNameThatFitsSeveralMembersIsTheSetOfThem() {
     lists("{[Date].[Calendar].[Month].[April]}", "Shop", "April,2.2", "April,192");
     gives("SELECT FROM Shop WHERE [Date].[Calendar].[Quarter].&[2]", "194.2");
