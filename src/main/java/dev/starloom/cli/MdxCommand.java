@@ -39,7 +39,7 @@ final class MdxCommand extends ProjectCommand {
   @Override
   int perform() {
     Answer.Rows table;
-    try (Cubes cubes = new Cubes(this::project, new Readers(project(), Duration.ZERO))) {
+    try (Cubes cubes = new Cubes(this::project, new Readers(project()))) {
       table = cubes.read(new Deadline(timeout.duration()), this::answer);
     }
     if (explains && format() == Format.TEXT) {

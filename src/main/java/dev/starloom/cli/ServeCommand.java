@@ -71,7 +71,7 @@ final class ServeCommand extends ProjectCommand {
             new Service(
                 () -> ProjectFiles.read(folder(), variables()), console().clock(), journal);
         CommandServer unused = new CommandServer(service, console());
-        Cubes cubes = new Cubes(service::project, new Readers(project(), Duration.ZERO));
+        Cubes cubes = new Cubes(service::project, new Readers(project()));
         Server server =
             new Server(
                 new Server.Address(host, port, isBehindProxy), logins, door(cubes), service)) {

@@ -1,5 +1,8 @@
 package dev.starloom.cube;
 
+import dev.starloom.project.Definition;
+import java.time.LocalDateTime;
+
 import org.jspecify.annotations.Nullable;
 
 import static dev.starloom.engine.Query.query;
@@ -39,12 +42,12 @@ public final class Cubes implements AutoCloseable {
             thread.setDaemon(true);
             return thread;
           });
-  private volatile @Nullable Known known;
+  private @Nullable Known known;
 
-  private record Known(Row run, Edition edition, @Nullable Object unchanged) {}
+  private record Known(Row run, Definition definition, Edition edition) {}
 
   /**
-   * @param projects asked again after each run, which may have brought a changed project
+   * @param projects the project as it is now; asked for each request
    */
   public Cubes(Supplier<Project> projects, Readers readers) {
     this.projects = projects;
@@ -55,7 +58,7 @@ public final class Cubes implements AutoCloseable {
   public <T> T read(Deadline deadline, Function<Reading, T> work) {
     Future<T> result =
         workers.submit(
-            () -> readers.lend(deadline::check, loan -> deadline.guard(loan.session(), () -> read(loan, deadline, work))));
+            () -> readers.lend(session -> deadline.guard(session, () -> read(session, deadline, work))));
     try {
       return result.get();
     } catch (InterruptedException e) {
@@ -74,18 +77,13 @@ public final class Cubes implements AutoCloseable {
     }
   }
 
-  private <T> T read(Readers.Loan loan, Deadline deadline, Function<Reading, T> work) {
-    JdbcSession session = loan.session();
-    Known before = known;
-    if (before != null && loan.unchanged() != null && loan.unchanged().equals(before.unchanged())) {
-      return work.apply(new Reading(session, before.edition(), deadline));
-    }
-    List<Row> runs = new ArrayList<>();
+  private <T> T read(JdbcSession session, Deadline deadline, Function<Reading, T> work) {
+List<Row> runs = new ArrayList<>();
     Supplier<T> attempt =
         () -> {
           Row run = lastRun(session);
           runs.add(run);
-          return work.apply(new Reading(session, editionOf(run, loan), deadline));
+          return work.apply(new Reading(session, editionOf(run, session), deadline));
         };
     try {
       return session.inSnapshot(attempt);
@@ -120,34 +118,48 @@ public final class Cubes implements AutoCloseable {
         "NOT_LOADED", "The warehouse has not been loaded yet. Run `starloom run` first.");
   }
 
-  private synchronized Edition editionOf(Row run, Readers.Loan loan) {
+  private synchronized Edition editionOf(Row run, Session session) {
+    Project project = projects.get();
     Known before = known;
-    Edition edition = before != null && before.run().equals(run) ? before.edition() : open(run, loan.session());
-    known = new Known(run, edition, loan.unchanged());
+    boolean isSameRun = before != null && before.run().equals(run);
+    if (before != null && isSameRun && before.definition().equals(project.definition())) {
+      return before.edition();
+    }
+    LocalDateTime changedAt = run.time(1).orElseThrow();
+    // An edit moves the time too, since that is what makes Excel reload its field list.
+    if (before != null && (isSameRun || !changedAt.isAfter(before.edition().changedAt()))) {
+      changedAt = before.edition().changedAt().plusSeconds(1);
+    }
+    Edition edition;
+    try {
+      edition = open(project, changedAt, session);
+    } catch (Failure e) {
+      if (before == null || !isSameRun) {
+        throw e;
+      }
+      // The edit needs a table or column that only the next run will make.
+      edition = before.edition();
+    }
+    known = new Known(run, project.definition(), edition);
     return edition;
   }
 
-  private Edition open(Row run, Session session) {
-    Project project = projects.get();
+  private static Edition open(Project project, LocalDateTime changedAt, Session session) {
     return new Edition(
         project,
-        run.time(1).orElseThrow(),
+        changedAt,
         CubeBinder.bind(project, table -> columnsOf(table, session)),
         AggregateCatalog.read(session).stream().map(AggregateCatalog.Entry::table).toList());
   }
 
 private static List<Column> columnsOf(String table, Session session) {
-    try {
-      return session.describe(Table.model(table));
-    } catch (Failure e) {
-      throw Failure.ofWork(
-              "NOT_LOADED",
-              "A cube needs " + table + ", which is not loaded yet. Run `starloom run` first.")
-          .causedBy(e);
+    if (!session.exists(Table.model(table))) {
+      throw Failure.ofWork("NOT_LOADED", "A cube needs " + table + ", which is not loaded yet. Run `starloom run` first.");
     }
+    return session.describe(Table.model(table));
   }
 
-  @Override
+@Override
   public void close() {
     workers.shutdown();
     readers.close();

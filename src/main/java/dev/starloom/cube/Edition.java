@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** The cubes as one committed run left them, and all that has been learnt about them since. */
 public final class Edition {
   private final Project project;
-  private final LocalDateTime loadedAt;
+  private final LocalDateTime changedAt;
   private final List<CubeModel> cubes;
   private final List<AggregateTable> aggregates;
   private final Map<Object, Slot> kept = new ConcurrentHashMap<>();
@@ -22,11 +22,11 @@ public final class Edition {
 
   Edition(
       Project project,
-      LocalDateTime loadedAt,
+      LocalDateTime changedAt,
       List<CubeModel> cubes,
       List<AggregateTable> aggregates) {
     this.project = project;
-    this.loadedAt = loadedAt;
+    this.changedAt = changedAt;
     this.cubes = cubes;
     this.aggregates = aggregates;
   }
@@ -35,9 +35,9 @@ public final class Edition {
     return project;
   }
 
-  /** When that run ended. */
-  public LocalDateTime loadedAt() {
-    return loadedAt;
+  /** When that run ended, or a little later if the cubes were edited since. */
+  public LocalDateTime changedAt() {
+    return changedAt;
   }
 
   public List<CubeModel> cubes() {

@@ -23,14 +23,10 @@ public final class Warehouses {
   /** Opens a warehouse to write to its log tables, if possible without waiting for a load. */
   public static Warehouse openForNotes(Project project) {
     return open(
-        project, fileOf(project).isPresent() ? Warehouse.Access.WRITE : Warehouse.Access.READ);
+        project, (isEmbedded(project) && !Hold.isOn(project)) ? Warehouse.Access.WRITE : Warehouse.Access.READ);
   }
 
   private static Warehouse openOwn(Project project, Warehouse.Access access) {
-    if (isEmbedded(project) && access == Warehouse.Access.WRITE) {
-      return new Handover(DuckWarehouse.fileOf(project))
-          .takeFromReaders(() -> DuckWarehouse.open(project, access));
-    }
     return isEmbedded(project)
         ? DuckWarehouse.open(project, access)
         : PostgresWarehouse.open(project, access);
@@ -41,13 +37,6 @@ public final class Warehouses {
     return isEmbedded(project)
         ? DuckWarehouse.empty(project)
         : open(project, Warehouse.Access.READ);
-  }
-
-  /** The file of an embedded warehouse that this process must take turns at with others. */
-  static Optional<Path> fileOf(Project project) {
-    return isEmbedded(project) && !Hold.isOn(project)
-        ? Optional.of(DuckWarehouse.fileOf(project))
-        : Optional.empty();
   }
 
   public static boolean isBusy(Failure failure) {

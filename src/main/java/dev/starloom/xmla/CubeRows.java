@@ -36,7 +36,7 @@ final class CubeRows {
       return Stream.of(
           new Fields()
               .set("CATALOG_NAME", catalog)
-              .set("DATE_MODIFIED", reading.edition().loadedAt()));
+              .set("DATE_MODIFIED", reading.edition().changedAt()));
     }
     Stream<CubeRows> cubes =
         reading.edition().cubes().stream()
@@ -88,18 +88,18 @@ final class CubeRows {
         .set("TABLE_SCHEMA", cube.name())
         .set("TABLE_NAME", name)
         .set("TABLE_TYPE", type)
-        .set("DATE_MODIFIED", reading.edition().loadedAt())
+        .set("DATE_MODIFIED", reading.edition().changedAt())
         .set("TABLE_OLAP_TYPE", olapType);
   }
 
   /** Excel reloads its field list when these times move. */
   private Fields cube() {
-    LocalDateTime loadedAt = reading.edition().loadedAt();
+    LocalDateTime changedAt = reading.edition().changedAt();
     return row()
         .name("CUBE", cube.name(), cube.name())
         .set("CUBE_TYPE", "CUBE")
-        .set("LAST_SCHEMA_UPDATE", loadedAt)
-        .set("LAST_DATA_UPDATE", loadedAt)
+        .set("LAST_SCHEMA_UPDATE", changedAt)
+        .set("LAST_DATA_UPDATE", changedAt)
         .set("DESCRIPTION", cube.definition().description())
         .set("IS_DRILLTHROUGH_ENABLED", true)
         .set("IS_LINKABLE", false)

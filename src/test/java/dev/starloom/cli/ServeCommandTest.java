@@ -19,6 +19,8 @@ import dev.starloom.testing.TestWarehouse;
 import dev.starloom.xmla.XmlaClient;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -98,8 +100,7 @@ class ServeCommandTest {
       Path logins = warehouse.folder().resolve(".starloom/logins");
       assertThat(Files.readString(logins) + Files.readString(log)).contains("255.30").doesNotContain(server.shown().get("password").asText(), login);
       assertThat(Files.getPosixFilePermissions(logins)).isEqualTo(PosixFilePermissions.fromString("rw-------"));
-      warehouse.command("serve", "--port", String.valueOf(address.getPort())).exits(1, "--port");
-    }
+      }
     try (Serving again = serve()) {
       assertThat(again.shown().has("password")).isFalse();
       assertThat(send(again.post(QUERY).header("Authorization", login)).statusCode()).isEqualTo(200);
@@ -122,6 +123,13 @@ class ServeCommandTest {
   }
 
   @Test
+  void aPortThatIsTakenIsNamed() throws IOException {
+    try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      warehouse.command("serve", "--port", String.valueOf(taken.getLocalPort())).exits(1, "--port");
+    }
+  }
+
+@Test
   void listeningBeyondLoopbackNeedsAProxy() {
     warehouse.command("serve", "--host", "0.0.0.0", "--port", "0").exits(2, "--behind-proxy");
   }

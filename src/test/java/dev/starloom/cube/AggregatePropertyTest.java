@@ -91,7 +91,7 @@ class AggregatePropertyTest {
     try (TestWarehouse warehouse = new TestWarehouse(engine).project(PROJECT);
         OpenCubes cubes = new OpenCubes(warehouse.folder());
         // Opened apart, so that its members come from the facts as well.
-        OpenCubes facts = new OpenCubes(warehouse.folder())) {
+        Cubes facts = new Cubes(cubes::project, new Readers(cubes.project()))) {
       for (int load = 0; load < 10; load++) {
         change(warehouse, load);
         warehouse.load(LocalDate.of(2025, 1, 1).plusDays(load).toString(), "--allow-deletes");
@@ -100,7 +100,7 @@ class AggregatePropertyTest {
         queries.add(query("[Date].[Calendar].[Quarter].Members * [Store].[Place].[Country].Members * [Sale].[Channel].Members", "C"));
         IntStream.range(0, 5).forEach(i -> queries.add(randomQuery()));
         for (String mdx : queries) {
-          List<String> expected = facts.rowsFromFacts(mdx);
+          List<String> expected = OpenCubes.rowsFromFacts(facts, mdx);
 assertThat(cubes.rows(mdx)).as("load %s: %s", load, mdx).isEqualTo(expected);
           fromAggregates += cubes.sources(mdx).stream().anyMatch(source -> source.contains("aggregate")) ? 1 : 0;
         }

@@ -57,10 +57,9 @@ class ConcurrentReadingTest {
     }
   }
 
-  @Test
-  void aQueryUnderWayKeepsItsRunWhileAnotherCommits() throws IOException {
-    try (TestWarehouse warehouse = Shop.load(new TestWarehouse(TestWarehouse.Engine.POSTGRES));
-        OpenCubes cubes = new OpenCubes(warehouse.folder())) {
+  @OnEveryEngine
+  void aQueryUnderWayKeepsItsRunWhileAnotherCommits(TestWarehouse warehouse) {
+    try (OpenCubes cubes = new OpenCubes(Shop.load(warehouse).folder())) {
       List<Row> rows =
           cubes.read(
               reading -> {
@@ -72,18 +71,26 @@ class ConcurrentReadingTest {
     }
   }
 
-  @Test
-  void aWarehouseThatIsDeletedAndLoadedAnewIsSeen() throws IOException {
-    try (TestWarehouse warehouse = Shop.load(new TestWarehouse(TestWarehouse.Engine.DUCKDB));
-        OpenCubes cubes = new OpenCubes(warehouse.folder())) {
-      assertThat(cubes.rows(QUERY)).containsExactly("8,4");
-      warehouse.remove("warehouse.duckdb");
-      Shop.sell(warehouse, "9,2024-04-03,,1,Tea,eve,web,1.00").load("2024-05-01");
-      assertThat(cubes.rows(QUERY)).containsExactly("9,5");
+  @OnEveryEngine
+  void anEditedCubeShowsAtOnceUnlessItNeedsARun(TestWarehouse warehouse) {
+    try (OpenCubes cubes = new OpenCubes(Shop.load(warehouse).folder())) {
+      LocalDateTime before = cubes.read(reading -> reading.edition().changedAt());
+      warehouse.project(Shop.TABLES + Shop.CUBE.replace("Mean:", "Usual:"));
+      cubes.service().refresh();
+      assertThat(cubes.rows("SELECT Usual ON 0 FROM Shop")).containsExactly("31.9125");
+      assertThat(cubes.<LocalDateTime>read(reading -> reading.edition().changedAt())).isAfter(before);
+
+      warehouse.project(
+          Shop.TABLES.replace("measures: [amount]", "measures: [amount, twice]\n    derive: {twice: amount * 2}")
+              + Shop.CUBE.replace("avg: amount", "avg: twice"));
+      cubes.service().refresh();
+      assertThat(cubes.rows("SELECT Usual ON 0 FROM Shop")).containsExactly("31.9125");
+      warehouse.load("2024-06-01");
+      assertThat(cubes.rows("SELECT Mean ON 0 FROM Shop")).containsExactly("63.825");
     }
   }
 
-  @OnEveryEngine
+@OnEveryEngine
   void aDeadlineStopsAStatementInTheEngine(TestWarehouse warehouse) {
     try (OpenCubes cubes = new OpenCubes(Shop.load(warehouse).folder())) {
       Query endless = new Query("select max(a.date_sk % b.date_sk + c.day_no * d.day_no) from dim_date a, dim_date b, dim_date c, dim_date d");

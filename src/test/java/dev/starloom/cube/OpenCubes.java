@@ -17,17 +17,24 @@ import static java.util.stream.Collectors.joining;
 
 import dev.starloom.cube.Reading;
 
-/** A project's cubes, held open so that many queries cost no more than their answers. */
+/** A project's cubes, held open as `starloom serve` holds them. */
 public final class OpenCubes implements AutoCloseable {
   private final Project project;
+  private final Service service;
   private final Cubes cubes;
 
   public OpenCubes(Path folder) {
-    project = ProjectFiles.read(folder, Map.of());
-    cubes = new Cubes(() -> ProjectFiles.read(folder, Map.of()), new Readers(project, Duration.ofSeconds(60)));
+    Journal journal = new Journal(new PrintWriter(new StringWriter()), Clock.systemUTC(), Map.of());
+    service = new Service(() -> ProjectFiles.read(folder, Map.of()), Clock.systemUTC(), journal);
+    project = service.project();
+    cubes = new Cubes(service::project, new Readers(project));
   }
 
-  public Project project() {
+  public Service service() {
+    return service;
+  }
+
+public Project project() {
     return project;
   }
 
@@ -49,7 +56,11 @@ public final class OpenCubes implements AutoCloseable {
   }
 
   public List<String> rowsFromFacts(String mdx) {
-    return read(
+    return rowsFromFacts(cubes, mdx);
+  }
+
+  static List<String> rowsFromFacts(Cubes cubes, String mdx) {
+    return cubes.read(new Deadline(Deadline.USUAL), 
         reading -> {
           reading.ignoreAggregates();
           return lines(Mdx.answer(reading, mdx).flatten().rows());
@@ -77,5 +88,6 @@ public final class OpenCubes implements AutoCloseable {
   @Override
   public void close() {
     cubes.close();
+service.close();
   }
 }

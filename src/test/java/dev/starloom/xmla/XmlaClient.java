@@ -25,7 +25,7 @@ public final class XmlaClient implements AutoCloseable {
     cubes = new OpenCubes(folder);
     Logins logins = Logins.of(cubes.project());
     password = logins.issue(Logins.FIRST_USER);
-    server = new Server(Server.Address.loopback(0), logins, new Xmla(cubes.project(), cubes.cubes(), Deadline.USUAL)::answer);
+    server = new Server(Server.Address.loopback(0), logins, new Xmla(cubes.project(), cubes.cubes(), Deadline.USUAL)::answer, cubes.service());
   }
 
   public OpenCubes cubes() {
