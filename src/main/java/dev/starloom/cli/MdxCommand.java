@@ -8,7 +8,6 @@ import dev.starloom.engine.Row;
 import dev.starloom.mdx.Answer;
 import dev.starloom.mdx.CellSet;
 import dev.starloom.mdx.Mdx;
-import java.time.Duration;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -11,7 +11,6 @@ import dev.starloom.web.Server;
 import dev.starloom.xmla.ExchangeLog;
 import dev.starloom.xmla.Xmla;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;

@@ -20,10 +20,12 @@ final class AggregateDesign {
   static final long SMALLEST_FACT = 100_000;
 
   private static final int MOST_LARGE = 8;
-private static final int LEAST_SHRINKAGE = 50;
+  private static final int LEAST_SHRINKAGE = 50;
   private static final int MOST_ROWS = 150_000;
 
-  /** The commonest queries get aggregates of their own, so small that reading them costs nothing. */
+  /**
+   * The commonest queries get aggregates of their own, so small that reading them costs nothing.
+   */
   private static final int MOST_SMALL = 4;
 
   private static final int SMALL_ROWS = 10_000;
@@ -95,14 +97,19 @@ private static final int LEAST_SHRINKAGE = 50;
   }
 
   private void expectQueries() {
-    List<Long> likely = cuts.keySet().stream().sorted(Comparator.comparingDouble(cut -> -weight(cut))).limit(MOST_IN_THREES).toList();
+    List<Long> likely =
+        cuts.keySet().stream()
+            .sorted(Comparator.comparingDouble(cut -> -weight(cut)))
+            .limit(MOST_IN_THREES)
+            .toList();
     for (long first : cuts.keySet()) {
       expect(first, weight(first) * STEP_WEIGHT);
       for (long second : cuts.keySet()) {
         double pair = weight(first) * weight(second);
         expect(first | second, pair);
         if (likely.contains(first) && likely.contains(second)) {
-          likely.forEach(third -> expect(first | second | third, pair * weight(third) / STEP_WEIGHT));
+          likely.forEach(
+              third -> expect(first | second | third, pair * weight(third) / STEP_WEIGHT));
         }
       }
     }
@@ -112,7 +119,7 @@ private static final int LEAST_SHRINKAGE = 50;
     return cuts.getOrDefault(cut, 0.0);
   }
 
-private void expect(long wanted, double weight) {
+  private void expect(long wanted, double weight) {
     if (size(wanted) <= cap) {
       unanswered.merge(wanted, weight, Math::max);
     }

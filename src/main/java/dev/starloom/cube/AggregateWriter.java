@@ -43,9 +43,13 @@ record AggregateWriter(Session session, Star star, List<Field> fields, List<Part
     Query groups =
         source instanceof StarJoin
             ? FactScan.grouped(session, star, fields, parts)
-            : Select.groups(source.columns(fields), parts.stream().map(source::compute).toList(), source.from(), "true");
+            : Select.groups(
+                source.columns(fields),
+                parts.stream().map(source::compute).toList(),
+                source.from(),
+                "true");
     long rows = insert(groups);
-session.execute(new Statement.Analyze(shape().table()));
+    session.execute(new Statement.Analyze(shape().table()));
     return shape().withRows(rows);
   }
 

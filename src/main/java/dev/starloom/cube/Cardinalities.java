@@ -92,12 +92,7 @@ final class Cardinalities {
             ? 1
             : BigInteger.valueOf(total / SAMPLE_ROWS).nextProbablePrime().longValue();
     StarJoin join = new StarJoin(table);
-    List<String> columns =
-        join.columns(
-            fields.stream()
-                .map(
-                    Field::afterFirstHop)
-                .toList());
+    List<String> columns = join.columns(fields.stream().map(Field::afterFirstHop).toList());
     List<Row> rows =
         session.rows(
             Select.rows(

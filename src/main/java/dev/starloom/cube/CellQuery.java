@@ -1,11 +1,8 @@
 package dev.starloom.cube;
 
-import java.util.Map;
-import java.util.Set;
-import static dev.starloom.engine.Sql.or;
-
 import static dev.starloom.engine.Query.query;
 import static dev.starloom.engine.Sql.and;
+import static dev.starloom.engine.Sql.or;
 import static dev.starloom.engine.Sql.quote;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -17,13 +14,6 @@ import java.util.stream.Stream;
 
 /** The SQL for one batch of cells: some parts of a fact, by some levels, within restrictions. */
 record CellQuery(Star star, List<Level> levels, List<Restriction> within) {
-  /** The same query for some members only. An All level needs no column. */
-  CellQuery narrowedTo(Map<Level, Set<Member>> only) {
-    List<Restriction> all = new ArrayList<>(within);
-    only.values().forEach(members -> all.addAll(Restriction.of(members.stream().map(Tuple::of).toList())));
-    return new CellQuery(star, levels.stream().filter(level -> level.depth() > 0).toList(), all);
-  }
-
   Restriction lastSet() {
     return within.get(within.size() - 1);
   }
@@ -32,7 +22,7 @@ record CellQuery(Star star, List<Level> levels, List<Restriction> within) {
     return new CellQuery(star, levels, within.subList(0, within.size() - 1));
   }
 
-/** Every field that the query groups or filters by. */
+  /** Every field that the query groups or filters by. */
   List<Field> fields() {
     return Stream.concat(keys().stream(), within.stream().flatMap(each -> each.fieldsIn(star)))
         .distinct()
@@ -64,12 +54,17 @@ record CellQuery(Star star, List<Level> levels, List<Restriction> within) {
     List<String> keys = source.columns(keys());
     String counted = source.column(requireNonNull(part.field()));
     List<String> tests = sets.stream().map(set -> set.condition(star, source::column)).toList();
-    String count = "case when count(*) filter (where %1$s) > 0 then count(distinct %2$s) filter (where %1$s) end";
+    String count =
+        "case when count(*) filter (where %1$s) > 0 then count(distinct %2$s) filter (where %1$s) end";
     String where = condition(source) + " and " + or(tests);
-    return Select.groups(keys, tests.stream().map(test -> count.formatted(test, counted)).toList(), source.from(), where);
+    return Select.groups(
+        keys,
+        tests.stream().map(test -> count.formatted(test, counted)).toList(),
+        source.from(),
+        where);
   }
 
-String condition(RowSource source) {
+  String condition(RowSource source) {
     return and(within.stream().map(each -> each.condition(star, source::column)).toList());
   }
 

@@ -1,12 +1,10 @@
 package dev.starloom.cube;
 
-import dev.starloom.project.Cube;
-import dev.starloom.engine.Query;
-import java.util.stream.Stream;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.starloom.engine.Query;
 import dev.starloom.engine.Row;
+import dev.starloom.project.Cube;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -16,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,11 +31,11 @@ public final class Cells {
   /** Each set of a distinct count needs a hash table of its own. */
   private static final int MOST_SETS = 24;
 
-private final Reading reading;
+  private final Reading reading;
   private final Map<CellQuery, List<Segment>> segments = new HashMap<>();
   private final Map<CellQuery, Wanted> missing = new LinkedHashMap<>();
   private final Map<CellQuery, Set<Tuple>> occupied = new HashMap<>();
-private long missCount;
+  private long missCount;
 
   private static final class Wanted {
     final Set<Part> parts = new LinkedHashSet<>();
@@ -91,7 +90,7 @@ private long missCount;
   /** Fetches the finest cells first, so that totals can often be added up from them. */
   public void fetchMissing() {
     fetchDistinctCountsOverSets();
-List<CellQuery> grains = new ArrayList<>(missing.keySet());
+    List<CellQuery> grains = new ArrayList<>(missing.keySet());
     grains.sort(
         Comparator.comparingInt(grain -> -grain.levels().stream().mapToInt(Level::depth).sum()));
     List<Segment> fresh = new ArrayList<>();
@@ -123,7 +122,11 @@ List<CellQuery> grains = new ArrayList<>(missing.keySet());
   /** The levels of which so few members are wanted that the query should name them. */
   private Map<Level, Set<Member>> worthNaming(Map<Level, Set<Member>> wanted) {
     Map<Level, Set<Member>> only = new LinkedHashMap<>(wanted);
-    only.entrySet().removeIf(each -> each.getValue().size() > LONGEST_LIST || each.getValue().size() * 2 > reading.members().count(each.getKey()));
+    only.entrySet()
+        .removeIf(
+            each ->
+                each.getValue().size() > LONGEST_LIST
+                    || each.getValue().size() * 2 > reading.members().count(each.getKey()));
     return only;
   }
 
@@ -134,13 +137,24 @@ List<CellQuery> grains = new ArrayList<>(missing.keySet());
     missing.forEach(
         (grain, wanted) ->
             wanted.parts.stream()
-                .filter(part -> part.rollup() == Cube.Rollup.DISTINCT_COUNT && !grain.within().isEmpty())
-                .forEach(part -> families.computeIfAbsent(new Family(grain.withoutLastSet(), part), unused -> new ArrayList<>()).add(grain)));
+                .filter(
+                    part ->
+                        part.rollup() == Cube.Rollup.DISTINCT_COUNT && !grain.within().isEmpty())
+                .forEach(
+                    part ->
+                        families
+                            .computeIfAbsent(
+                                new Family(grain.withoutLastSet(), part),
+                                unused -> new ArrayList<>())
+                            .add(grain)));
     families.values().removeIf(grains -> grains.size() < 2);
     families.forEach(
         (family, grains) -> {
           for (int start = 0; start < grains.size(); start += MOST_SETS) {
-            fetchTogether(family.shared(), family.part(), grains.subList(start, Math.min(grains.size(), start + MOST_SETS)));
+            fetchTogether(
+                family.shared(),
+                family.part(),
+                grains.subList(start, Math.min(grains.size(), start + MOST_SETS)));
           }
         });
   }
@@ -150,37 +164,59 @@ List<CellQuery> grains = new ArrayList<>(missing.keySet());
     for (CellQuery grain : grains) {
       Wanted wanted = requireNonNull(missing.get(grain));
       wanted.parts.remove(part);
-      wanted.members.forEach((level, some) -> members.computeIfAbsent(level, unused -> new LinkedHashSet<>()).addAll(some));
+      wanted.members.forEach(
+          (level, some) ->
+              members.computeIfAbsent(level, unused -> new LinkedHashSet<>()).addAll(some));
     }
     Map<Level, Set<Member>> only = worthNaming(members);
-    CellQuery query = shared.narrowedTo(only);
+    CellQuery query = toAsk(shared, only);
     List<Restriction> sets = grains.stream().map(CellQuery::lastSet).toList();
-    List<Field> fields = Stream.concat(query.fields().stream(), sets.stream().flatMap(set -> set.fieldsIn(query.star()))).toList();
+    List<Field> fields =
+        Stream.concat(
+                query.fields().stream(), sets.stream().flatMap(set -> set.fieldsIn(query.star())))
+            .toList();
     RowSource source = reading.sourceFor(query.star(), fields, List.of(part));
-    Map<Tuple, List<@Nullable Object>> rows = read(shared, source, query.distinctIn(sets, part, source), sets.size());
+    Map<Tuple, List<@Nullable Object>> rows =
+        read(shared, source, query.distinctIn(sets, part, source), sets.size());
     for (int i = 0; i < grains.size(); i++) {
       int index = i;
       Map<Tuple, List<@Nullable Object>> own = new HashMap<>();
       rows.forEach((at, values) -> own.put(at, values.subList(index, index + 1)));
-      segments.computeIfAbsent(grains.get(i), unused -> new ArrayList<>()).add(new Segment(grains.get(i), List.of(part), only, own));
+      segments
+          .computeIfAbsent(grains.get(i), unused -> new ArrayList<>())
+          .add(new Segment(grains.get(i), List.of(part), only, own));
     }
   }
 
-/** The tuples of these levels under which the fact has rows. */
+  /** The tuples of these levels under which the fact has rows. */
   public Set<Tuple> occupied(Star star, List<Level> levels, List<Restriction> within) {
     if (!levels.stream().allMatch(level -> level.cuts(star))) {
       return Set.of();
     }
-    return occupied.computeIfAbsent(new CellQuery(star, levels, within), grain -> fetch(grain, List.of(Part.ROWS), Map.of()).rows().keySet());
+    return occupied.computeIfAbsent(
+        new CellQuery(star, levels, within),
+        grain -> fetch(grain, List.of(Part.ROWS), Map.of()).rows().keySet());
   }
 
-private Segment fetch(CellQuery grain, List<Part> parts, Map<Level, Set<Member>> only) {
-    CellQuery query = grain.narrowedTo(only);
+  private Segment fetch(CellQuery grain, List<Part> parts, Map<Level, Set<Member>> only) {
+    CellQuery query = toAsk(grain, only);
     RowSource source = reading.sourceFor(grain.star(), query.fields(), parts);
-    return new Segment(grain, parts, only, read(grain, source, query.of(parts, source), parts.size()));
+    return new Segment(
+        grain, parts, only, read(grain, source, query.of(parts, source), parts.size()));
   }
 
-  private Map<Tuple, List<@Nullable Object>> read(CellQuery grain, RowSource source, Query query, int valueCount) {
+  /** Every statement for cells is made from this, so a limit added here holds for them all. */
+  private CellQuery toAsk(CellQuery grain, Map<Level, Set<Member>> only) {
+    List<Restriction> within = new ArrayList<>(grain.within());
+    only.values()
+        .forEach(
+            members -> within.addAll(Restriction.of(members.stream().map(Tuple::of).toList())));
+    return new CellQuery(
+        grain.star(), grain.levels().stream().filter(level -> level.depth() > 0).toList(), within);
+  }
+
+  private Map<Tuple, List<@Nullable Object>> read(
+      CellQuery grain, RowSource source, Query query, int valueCount) {
     Function<Row, @Nullable Tuple> reader = reading.members().reader(grain.levels());
     Map<Tuple, List<@Nullable Object>> rows = new HashMap<>();
     reading.stream(

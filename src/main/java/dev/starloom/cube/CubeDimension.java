@@ -16,7 +16,7 @@ public final class CubeDimension {
   private final @Nullable String description;
   private final @Nullable String table;
   private final boolean hasVersions;
-private final Map<Star, List<Hop>> entries;
+  private final Map<Star, List<Hop>> entries;
   private final List<Hierarchy> hierarchies = new ArrayList<>();
 
   /**
@@ -25,8 +25,10 @@ private final Map<Star, List<Hop>> entries;
   CubeDimension(
       String name,
       @Nullable String description,
-      @Nullable String table, boolean hasVersions, Map<Star, List<Hop>> entries) {
-this.hasVersions = hasVersions;
+      @Nullable String table,
+      boolean hasVersions,
+      Map<Star, List<Hop>> entries) {
+    this.hasVersions = hasVersions;
     this.name = name;
     this.description = description;
     this.table = table;
@@ -70,10 +72,10 @@ this.hasVersions = hasVersions;
   }
 
   boolean hasVersions() {
- return hasVersions;
-}
+    return hasVersions;
+  }
 
-List<Hop> entryFrom(Star star) {
+  List<Hop> entryFrom(Star star) {
     return requireNonNull(entries.get(star));
   }
 

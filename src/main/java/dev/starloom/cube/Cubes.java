@@ -1,10 +1,5 @@
 package dev.starloom.cube;
 
-import dev.starloom.project.Definition;
-import java.time.LocalDateTime;
-
-import org.jspecify.annotations.Nullable;
-
 import static dev.starloom.engine.Query.query;
 
 import dev.starloom.engine.JdbcSession;
@@ -13,18 +8,19 @@ import dev.starloom.engine.Row;
 import dev.starloom.engine.Session;
 import dev.starloom.engine.Table;
 import dev.starloom.project.Column;
+import dev.starloom.project.Definition;
 import dev.starloom.project.Failure;
 import dev.starloom.project.Project;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A project's cubes, open to any number of readers. */
 public final class Cubes implements AutoCloseable {
@@ -58,7 +54,9 @@ public final class Cubes implements AutoCloseable {
   public <T> T read(Deadline deadline, Function<Reading, T> work) {
     Future<T> result =
         workers.submit(
-            () -> readers.lend(session -> deadline.guard(session, () -> read(session, deadline, work))));
+            () ->
+                readers.lend(
+                    session -> deadline.guard(session, () -> read(session, deadline, work))));
     try {
       return result.get();
     } catch (InterruptedException e) {
@@ -78,7 +76,7 @@ public final class Cubes implements AutoCloseable {
   }
 
   private <T> T read(JdbcSession session, Deadline deadline, Function<Reading, T> work) {
-List<Row> runs = new ArrayList<>();
+    List<Row> runs = new ArrayList<>();
     Supplier<T> attempt =
         () -> {
           Row run = lastRun(session);
@@ -100,7 +98,7 @@ List<Row> runs = new ArrayList<>();
     }
   }
 
-/** Its end as well as its number, since a warehouse may be deleted and loaded anew. */
+  /** Its end as well as its number, since a warehouse may be deleted and loaded anew. */
   private static Row lastRun(Session session) {
     return session
         .rows(
@@ -152,14 +150,16 @@ List<Row> runs = new ArrayList<>();
         AggregateCatalog.read(session).stream().map(AggregateCatalog.Entry::table).toList());
   }
 
-private static List<Column> columnsOf(String table, Session session) {
+  private static List<Column> columnsOf(String table, Session session) {
     if (!session.exists(Table.model(table))) {
-      throw Failure.ofWork("NOT_LOADED", "A cube needs " + table + ", which is not loaded yet. Run `starloom run` first.");
+      throw Failure.ofWork(
+          "NOT_LOADED",
+          "A cube needs " + table + ", which is not loaded yet. Run `starloom run` first.");
     }
     return session.describe(Table.model(table));
   }
 
-@Override
+  @Override
   public void close() {
     workers.shutdown();
     readers.close();

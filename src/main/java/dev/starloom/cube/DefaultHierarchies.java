@@ -34,7 +34,7 @@ final class DefaultHierarchies {
           Map.entry("fiscal_qtr_no", "Fiscal Quarter"),
           Map.entry("fiscal_month_no", "Fiscal Month"));
 
-private final Tables tables;
+  private final Tables tables;
   private final CubeDimension dimension;
   private final Dimension.@Nullable Calendar calendar;
 
@@ -70,7 +70,7 @@ private final Tables tables;
     return calendar != null && Objects.requireNonNullElse(calendar.fiscalStartMonth(), 1) != 1;
   }
 
-private void climb(String start, List<Hop> hops, List<Level.Source> levels) {
+  private void climb(String start, List<Hop> hops, List<Level.Source> levels) {
     Hop last = hops.get(hops.size() - 1);
     tables.references(last.table()).values().stream()
         .map(Hop::of)
@@ -124,13 +124,14 @@ private void climb(String start, List<Hop> hops, List<Level.Source> levels) {
       boolean isRepeat = calendar != null && column.startsWith("fiscal_") && !hasFiscalYear();
       if (calendar != null) {
         name = CALENDAR_LABELS.getOrDefault(column, name);
-      } else if (!field.hops().isEmpty() && Labels.find(levels, Level.Source::name, name).isPresent()) {
+      } else if (!field.hops().isEmpty()
+          && Labels.find(levels, Level.Source::name, name).isPresent()) {
         // An outer table's key is already there as the column that refers to it.
         isRepeat = tables.dimension(Tables.endOf("", field.hops())).key().contains(column);
         name = Labels.of(field.toString());
       }
       if (!isRepeat && !(field.type() instanceof ColumnType.Native)) {
-Level.Source level = LevelSources.plain(name, field);
+        Level.Source level = LevelSources.plain(name, field);
         boolean isPeriod =
             calendar != null && (column.equals("full_date") || column.equals("year_no"));
         levels.addAll(LevelSources.withPeriods(List.of(level), isPeriod));

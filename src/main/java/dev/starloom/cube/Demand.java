@@ -22,7 +22,7 @@ record Demand(
     Star star, List<Part> parts, Map<List<Field>, Double> cuts, List<List<Field>> declared) {
   static final double LIKELY = 1;
 
-static List<Demand> of(List<CubeModel> cubes) {
+  static List<Demand> of(List<CubeModel> cubes) {
     return cubes.stream()
         .flatMap(cube -> cube.stars().stream())
         .distinct()
@@ -55,7 +55,7 @@ static List<Demand> of(List<CubeModel> cubes) {
         counted.forEach(field -> cuts.merge(List.of(field), LIKELY, Math::max));
         for (Hierarchy hierarchy : cube.hierarchies()) {
           double weight = weightOf(hierarchy);
-hierarchy.levels().stream()
+          hierarchy.levels().stream()
               .filter(level -> level.depth() > 0 && level.cuts(star))
               .forEach(level -> cuts.merge(fieldsOf(level, star), weight, Math::max));
         }
@@ -67,13 +67,14 @@ hierarchy.levels().stream()
   /** A dimension's attributes share their weight, which is small if it has other hierarchies. */
   private static double weightOf(Hierarchy hierarchy) {
     List<Hierarchy> all = hierarchy.dimension().hierarchies();
-    long attributes = all.stream().filter(each -> each.origin() == Hierarchy.Origin.ATTRIBUTE).count();
+    long attributes =
+        all.stream().filter(each -> each.origin() == Hierarchy.Origin.ATTRIBUTE).count();
     return hierarchy.origin() == Hierarchy.Origin.ATTRIBUTE
         ? Math.min(LIKELY, (attributes == all.size() ? 3 : 0.5) / attributes)
         : LIKELY;
   }
 
-/** A sum is kept with its count of values, which tells when it becomes empty again. */
+  /** A sum is kept with its count of values, which tells when it becomes empty again. */
   private static void keep(Part part, Set<Part> parts) {
     if (part.rollsUp()) {
       parts.add(part);

@@ -51,12 +51,17 @@ final class DimensionBinder {
           String name = freeName(Labels.of(hop.foreignKey().replaceFirst("_sk$", "")), hop.table());
           complete(
               new CubeDimension(
-                  name, tables.dimension(hop.table()).description(), hop.table(), tables.hasVersions(hop.table()), entries),
+                  name,
+                  tables.dimension(hop.table()).description(),
+                  hop.table(),
+                  tables.hasVersions(hop.table()),
+                  entries),
               List.of());
         });
     for (Star star : stars) {
       complete(
-          new CubeDimension(freeName(star.label(), "details"), null, null, false, Map.of(star, List.of())),
+          new CubeDimension(
+              freeName(star.label(), "details"), null, null, false, Map.of(star, List.of())),
           List.of());
     }
   }
@@ -87,7 +92,11 @@ final class DimensionBinder {
     String table = ends.iterator().next();
     CubeDimension dimension =
         new CubeDimension(
-            declared.name(), declared.description(), hasTable ? table : null, hasTable && tables.hasVersions(table), entries);
+            declared.name(),
+            declared.description(),
+            hasTable ? table : null,
+            hasTable && tables.hasVersions(table),
+            entries);
     boolean isTime = hasTable && tables.dimension(table).calendar() != null;
     declared
         .hierarchies()

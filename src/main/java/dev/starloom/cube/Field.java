@@ -24,7 +24,7 @@ public record Field(List<Hop> hops, Column column) {
     return new Field(hops.subList(1, hops.size()), column);
   }
 
-public ColumnType type() {
+  public ColumnType type() {
     return column.type();
   }
 

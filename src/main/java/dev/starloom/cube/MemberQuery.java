@@ -18,7 +18,7 @@ import java.util.Optional;
 final class MemberQuery {
   private static final List<String> USED = List.of("1 as is_used", "false as is_current");
 
-private final CubeDimension dimension;
+  private final CubeDimension dimension;
   private final Reading reading;
 
   MemberQuery(CubeDimension dimension, Reading reading) {
@@ -80,7 +80,11 @@ private final CubeDimension dimension;
             table -> {
               StarJoin join = new StarJoin(Table.model(table));
               List<String> columns =
-                  Select.both(Select.as("c", join.columns(fields)), List.of("0 as is_used", dimension.hasVersions() ? "f.is_current" : "false as is_current"));
+                  Select.both(
+                      Select.as("c", join.columns(fields)),
+                      List.of(
+                          "0 as is_used",
+                          dimension.hasVersions() ? "f.is_current" : "false as is_current"));
               String where =
                   and(keys.stream().map(key -> join.column(key) + " is not null").toList());
               sources.add(Select.rows(columns, join.from(), where));
@@ -89,8 +93,7 @@ private final CubeDimension dimension;
       List<Hop> entry = dimension.entryFrom(star);
       List<Field> seen = fields.stream().map(field -> field.behind(entry)).toList();
       RowSource source = reading.sourceFor(star, seen, List.of());
-      List<String> columns =
-          Select.both(Select.as("c", source.columns(seen)), USED);
+      List<String> columns = Select.both(Select.as("c", source.columns(seen)), USED);
       if (entry.isEmpty()) {
         sources.add(Select.rows(columns, source.from(), "true"));
       } else if (source instanceof StarJoin) {
@@ -120,8 +123,7 @@ private final CubeDimension dimension;
                 quote("f", first.surrogateKey()),
                 quote(first.foreignKey()),
                 star.table());
-    return Select.rows(
-        Select.both(Select.as("c", columns), USED), join.from(), where);
+    return Select.rows(Select.both(Select.as("c", columns), USED), join.from(), where);
   }
 
   private static String anyMissing(RowSource source, List<Field> fields) {

@@ -86,10 +86,15 @@ public final class Members {
     }
     LevelMembers members = load(level);
     return Optional.ofNullable(members.child(parent, Keys.read(key, level.keyType())))
-        .or(() -> members.childrenOf(parent).stream().filter(child -> child.key() instanceof String text && text.equalsIgnoreCase(key)).findFirst());
+        .or(
+            () ->
+                members.childrenOf(parent).stream()
+                    .filter(
+                        child -> child.key() instanceof String text && text.equalsIgnoreCase(key))
+                    .findFirst());
   }
 
-/** The members of these levels, all of one dimension, that have a row in common. */
+  /** The members of these levels, all of one dimension, that have a row in common. */
   @SuppressWarnings("unchecked")
   public Set<Tuple> combinations(List<Level> levels) {
     return reading.edition().keep(levels, Set.class, () -> readCombinations(levels));

@@ -46,10 +46,10 @@ final class Tables {
   }
 
   boolean hasVersions(String table) {
- return Column.find(columns(table), "is_current").isPresent();
-}
+    return Column.find(columns(table), "is_current").isPresent();
+  }
 
-Map<String, Reference> references(String table) {
+  Map<String, Reference> references(String table) {
     return definition.facts().containsKey(table)
         ? fact(table).references()
         : dimension(table).references();

@@ -1,13 +1,12 @@
 package dev.starloom.engine;
 
+import dev.starloom.project.Failure;
+import dev.starloom.project.Project;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import dev.starloom.project.Failure;
+import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import dev.starloom.project.Project;
-
-import java.util.concurrent.Semaphore;
 
 /** Lends sessions to concurrent readers. The warehouse is opened for the first of them. */
 public final class Readers implements AutoCloseable {

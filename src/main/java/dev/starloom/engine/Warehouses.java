@@ -4,10 +4,8 @@ import dev.starloom.engine.duckdb.DuckWarehouse;
 import dev.starloom.engine.postgres.PostgresWarehouse;
 import dev.starloom.project.Failure;
 import dev.starloom.project.Project;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Optional;
 
 /** Opens the engine that a project names. */
 public final class Warehouses {
@@ -23,7 +21,10 @@ public final class Warehouses {
   /** Opens a warehouse to write to its log tables, if possible without waiting for a load. */
   public static Warehouse openForNotes(Project project) {
     return open(
-        project, (isEmbedded(project) && !Hold.isOn(project)) ? Warehouse.Access.WRITE : Warehouse.Access.READ);
+        project,
+        (isEmbedded(project) && !Hold.isOn(project))
+            ? Warehouse.Access.WRITE
+            : Warehouse.Access.READ);
   }
 
   private static Warehouse openOwn(Project project, Warehouse.Access access) {

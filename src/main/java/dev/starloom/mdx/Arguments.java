@@ -1,15 +1,14 @@
 package dev.starloom.mdx;
 
-import dev.starloom.cube.Labels;
-import java.util.Optional;
-
 import dev.starloom.cube.Hierarchy;
+import dev.starloom.cube.Labels;
 import dev.starloom.cube.Level;
 import dev.starloom.cube.Member;
 import dev.starloom.cube.Members;
 import dev.starloom.cube.Tuple;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -92,7 +91,8 @@ record Arguments(Evaluator evaluator, Node.Call call, Context context) {
   Level level(int index) {
     Object value = value(index);
     if (value instanceof Hierarchy hierarchy && hierarchy.levels().size() <= 2) {
-      return namesake(hierarchy, hierarchy.dimension().hierarchies().get(0)).orElse(hierarchy.lowest());
+      return namesake(hierarchy, hierarchy.dimension().hierarchies().get(0))
+          .orElse(hierarchy.lowest());
     }
     if (value instanceof Level level) {
       return level;
@@ -102,7 +102,10 @@ record Arguments(Evaluator evaluator, Node.Call call, Context context) {
 
   /** A level that must be of the member's hierarchy. */
   Level levelOf(Member member, int index) {
-    Optional<Level> namesake = value(index) instanceof Hierarchy attribute ? namesake(attribute, member.hierarchy()) : Optional.empty();
+    Optional<Level> namesake =
+        value(index) instanceof Hierarchy attribute
+            ? namesake(attribute, member.hierarchy())
+            : Optional.empty();
     Level level = namesake.orElseGet(() -> level(index));
     if (!level.hierarchy().equals(member.hierarchy())) {
       throw position(index).wrong(level + " is not a level of " + member.hierarchy() + ".");
@@ -111,10 +114,11 @@ record Arguments(Evaluator evaluator, Node.Call call, Context context) {
   }
 
   private static Optional<Level> namesake(Hierarchy attribute, Hierarchy other) {
-    return Labels.find(other.levels(), Level::name, attribute.name()).filter(unused -> other.dimension().equals(attribute.dimension()));
+    return Labels.find(other.levels(), Level::name, attribute.name())
+        .filter(unused -> other.dimension().equals(attribute.dimension()));
   }
 
-Member current(Hierarchy hierarchy) {
+  Member current(Hierarchy hierarchy) {
     return evaluator.current(hierarchy, context, position());
   }
 

@@ -1,7 +1,5 @@
 package dev.starloom.mdx;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.starloom.cube.Hierarchy;
 import dev.starloom.cube.Member;
 import dev.starloom.cube.Restriction;
@@ -9,6 +7,7 @@ import dev.starloom.cube.Tuple;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where an expression is evaluated.
@@ -25,7 +24,7 @@ record Context(Computed measure, Tuple at, List<Several> several) {
    */
   record Several(Restriction set, boolean isSplit, @Nullable Member total) {}
 
-Context with(Member member) {
+  Context with(Member member) {
     if (member instanceof Computed other && member.hierarchy().isMeasures()) {
       return new Context(other, at, several);
     }
@@ -38,7 +37,7 @@ Context with(Member member) {
     return new Context(measure, at.movedTo(member), freed(member.hierarchy()));
   }
 
-Context with(Tuple tuple) {
+  Context with(Tuple tuple) {
     Context context = this;
     for (int i = 0; i < tuple.size(); i++) {
       context = context.with(tuple.get(i));
@@ -80,7 +79,8 @@ Context with(Tuple tuple) {
     }
     List<Several> left = new ArrayList<>();
     for (Several each : several) {
-      for (Restriction rest : each.set().without(hierarchy)) { left.add(new Several(rest, each.isSplit() && rest.isDisjoint(), each.total()));
+      for (Restriction rest : each.set().without(hierarchy)) {
+        left.add(new Several(rest, each.isSplit() && rest.isDisjoint(), each.total()));
       }
     }
     return List.copyOf(left);
@@ -102,7 +102,7 @@ Context with(Tuple tuple) {
         return each.total();
       }
     }
-return hierarchy.isMeasures()
+    return hierarchy.isMeasures()
         ? measure
         : Objects.requireNonNullElse(at.find(hierarchy), hierarchy.all());
   }

@@ -74,9 +74,9 @@ final class MemberSets {
   private static TupleSet descendants(Arguments a) {
     TupleSet starts = a.set(0);
     if (starts.size() == 0) {
- return starts;
-}
-if (starts.hierarchies().size() != 1) {
+      return starts;
+    }
+    if (starts.hierarchies().size() != 1) {
       throw a.position(0).wrong("Descendants needs members of one hierarchy.");
     }
     Hierarchy hierarchy = starts.hierarchies().get(0);

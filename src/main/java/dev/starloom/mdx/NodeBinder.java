@@ -87,7 +87,9 @@ final class NodeBinder {
       if (set != null) {
         return new Node.SetName(set, name.position());
       }
-      if (first.isBare() && FLAGS.contains(word) && scope.find(scope.cube().measuresHierarchy(), word) == null) {
+      if (first.isBare()
+          && FLAGS.contains(word)
+          && scope.find(scope.cube().measuresHierarchy(), word) == null) {
         return new Node.Constant(new Node.Flag(word), name.position());
       }
     }

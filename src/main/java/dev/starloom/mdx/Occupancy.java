@@ -106,7 +106,7 @@ final class Occupancy {
     }
   }
 
-/**
+  /**
    * Gathers every measure and calculated member that a set expression could hold.
    *
    * @return false if its text does not tell

@@ -179,7 +179,8 @@ final class Operators {
     }
     Level level = from.isNone() ? to.level() : from.level();
     if ((!to.isNone() && !to.level().equals(level))
-        || from.kind() == Member.Kind.FORMULA || to.kind() == Member.Kind.FORMULA) {
+        || from.kind() == Member.Kind.FORMULA
+        || to.kind() == Member.Kind.FORMULA) {
       throw a.position().wrong("A range needs two stored members of one level.");
     }
     List<Member> members = a.scope().membersOf(level);
@@ -193,7 +194,8 @@ final class Operators {
   private static boolean isSame(Arguments a) {
     Object left = a.value(0);
     Object right = a.value(1);
-    return (left instanceof Level || right instanceof Level) ? Objects.equals(left, right)
+    return (left instanceof Level || right instanceof Level)
+        ? Objects.equals(left, right)
         : a.toSet(left, 0).tuples().equals(a.toSet(right, 1).tuples());
   }
 

@@ -37,7 +37,7 @@ final class Scope {
   private final Map<String, NamedSet> sets = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Set<Member> hidden = new HashSet<>();
   private final List<Member> ownMembers = new ArrayList<>();
-private final Computed defaultMeasure;
+  private final Computed defaultMeasure;
   private int count;
 
   Scope(CubeModel cube, Reading reading) {
@@ -68,10 +68,12 @@ private final Computed defaultMeasure;
     defaultMeasure = measures.isEmpty() ? (Computed) hidden.iterator().next() : measures.get(0);
     for (Cube.Member member : cube.definition().members().values()) {
       Location location = place.at("members", member.name()).location();
-      ownMembers.add(define( new ExpressionParser(Tokens.of(member.name(), location)).name(word -> false),
-          parsed(member.formula(), location, true),
-          constant(member.format(), location),
-          Objects.requireNonNullElse(member.solveOrder(), 0)));
+      ownMembers.add(
+          define(
+              new ExpressionParser(Tokens.of(member.name(), location)).name(word -> false),
+              parsed(member.formula(), location, true),
+              constant(member.format(), location),
+              Objects.requireNonNullElse(member.solveOrder(), 0)));
     }
     cube.definition()
         .sets()
@@ -192,7 +194,7 @@ private final Computed defaultMeasure;
     return ownMembers;
   }
 
-Map<String, NamedSet> sets() {
+  Map<String, NamedSet> sets() {
     return sets;
   }
 

@@ -88,7 +88,7 @@ final class Selection {
     return set.size() == 1 && set.tuples().get(0).toString().equals("[Measures].[cChildren]");
   }
 
-/** Present if the text alone shows that every cell without facts is empty. */
+  /** Present if the text alone shows that every cell without facts is empty. */
   private Optional<Occupancy> occupancy() {
     Set<Member> members = new LinkedHashSet<>(root().at().members());
     members.add(root().measure());

@@ -176,7 +176,8 @@ final class SetAlgebra {
     // A formula may step outside the subselects, where occupancy does not look.
     boolean isKnown =
         (!a.call().isInFormula || a.evaluator().subcube().isWhole())
-            && members.stream().allMatch(a.evaluator().subcube()::shows) && Occupancy.collect(a.node(0), a.scope(), members);
+            && members.stream().allMatch(a.evaluator().subcube()::shows)
+            && Occupancy.collect(a.node(0), a.scope(), members);
     Occupancy.mark(
         a.node(0),
         isKnown ? Occupancy.of(a.evaluator(), members, against.hierarchies()).orElse(null) : null);

@@ -32,8 +32,12 @@ final class Slicing {
 
   private void narrow(Select subselect) {
     TupleSet where = enter(subselect.where());
-    if (!where.tuples().stream().allMatch(tuple -> tuple.all(member -> member.isStored() || member.hierarchy().isMeasures()))) {
-      throw requireNonNull(subselect.where()).position().unsupported("A calculated member in a subselect's WHERE");
+    if (!where.tuples().stream()
+        .allMatch(
+            tuple -> tuple.all(member -> member.isStored() || member.hierarchy().isMeasures()))) {
+      throw requireNonNull(subselect.where())
+          .position()
+          .unsupported("A calculated member in a subselect's WHERE");
     }
     List<TupleSet> sets = new ArrayList<>(List.of(where));
     for (MdxStatement.Axis axis : subselect.axes()) {
@@ -43,8 +47,8 @@ final class Slicing {
             .unsupported("NON EMPTY or HAVING in a subselect (use NonEmpty or Filter)");
       }
       sets.add(choice(axis.set()));
-}
-for (TupleSet set : sets) {
+    }
+    for (TupleSet set : sets) {
       List<Tuple> tuples = set.tuples().stream().map(Slicing::storedPart).toList();
       evaluator
           .subcube()
@@ -68,20 +72,24 @@ for (TupleSet set : sets) {
   /** A subselect's stored members. Choosing a calculated one shows it, but adds no facts. */
   private TupleSet choice(Syntax syntax) {
     TupleSet set = evaluate(syntax);
-    TupleSet stored = set.keep(tuple -> tuple.all(member -> member.isStored() || member.hierarchy().isMeasures()));
+    TupleSet stored =
+        set.keep(
+            tuple -> tuple.all(member -> member.isStored() || member.hierarchy().isMeasures()));
     if (stored.size() == 0 && set.size() > 0) {
       throw syntax.position().unsupported("A subselect of calculated members alone");
     }
     for (Member own : evaluator.scope().ownMembers()) {
       int index = set.hierarchies().indexOf(own.hierarchy());
-      if (index >= 0 && set.tuples().stream().noneMatch(tuple -> tuple.get(index).isAll() || own.isWithin(tuple.get(index)))) {
+      if (index >= 0
+          && set.tuples().stream()
+              .noneMatch(tuple -> tuple.get(index).isAll() || own.isWithin(tuple.get(index)))) {
         evaluator.subcube().hide(own);
       }
     }
     return stored;
   }
 
-private TupleSet enter(@Nullable Syntax where) {
+  private TupleSet enter(@Nullable Syntax where) {
     evaluator.startFrom(start);
     if (where == null) {
       return TupleSet.of(Tuple.EMPTY);

@@ -27,7 +27,7 @@ final class Subcube {
 
   private final Members members;
   private final Set<Member> hiddenFormulas = new HashSet<>();
-private List<Restriction> restrictions = List.of();
+  private List<Restriction> restrictions = List.of();
 
   Subcube(Members members) {
     this.members = members;
@@ -42,7 +42,7 @@ private List<Restriction> restrictions = List.of();
     hiddenFormulas.add(member);
   }
 
-boolean isWhole() {
+  boolean isWhole() {
     return restrictions.isEmpty();
   }
 
@@ -51,7 +51,10 @@ boolean isWhole() {
       if (member.isStored()
           && restriction.hierarchies().contains(member.hierarchy())
           && !restriction.touches(member.base())) {
-        return false; } } return !hiddenFormulas.contains(member);
+        return false;
+      }
+    }
+    return !hiddenFormulas.contains(member);
   }
 
   /** The tuples that are not hidden, and that exist with the context's other hierarchies. */

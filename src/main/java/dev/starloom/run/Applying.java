@@ -36,7 +36,7 @@ final class Applying {
   private final Map<String, Long> millis = new HashMap<>();
   private final Map<String, Long> unchanged = new HashMap<>();
   private @Nullable StepReport cubeReport;
-private @Nullable String stepUnderWay;
+  private @Nullable String stepUnderWay;
 
   Applying(Plan plan, Flow flow, Exclusions exclusions, Progress progress) {
     this.plan = plan;
@@ -114,7 +114,20 @@ private @Nullable String stepUnderWay;
       long written = plan.cubes().apply(flow, after, reshaped);
       outcome = written + " written";
       if (!plan.cubes().cubes().isEmpty()) {
-        cubeReport = new StepReport(CubeStep.NAME, "cube", StepReport.Status.SUCCEEDED, 0, 0, written, 0, 0, 0, watch.millis(), List.of(), null);
+        cubeReport =
+            new StepReport(
+                CubeStep.NAME,
+                "cube",
+                StepReport.Status.SUCCEEDED,
+                0,
+                0,
+                written,
+                0,
+                0,
+                0,
+                watch.millis(),
+                List.of(),
+                null);
       }
     } finally {
       shown.finished(CubeStep.NAME, outcome, watch.millis());
@@ -126,7 +139,7 @@ private @Nullable String stepUnderWay;
     return Stream.ofNullable(cubeReport);
   }
 
-/** The step that threw, if one did. */
+  /** The step that threw, if one did. */
   Optional<String> stepUnderWay() {
     return Optional.ofNullable(stepUnderWay);
   }

@@ -171,7 +171,10 @@ final class Run {
             : new Plan(
                     plan.catalog(), plan.removals(), plan.reads(), loaded, plan.cubes(), List.of())
                 .changes(),
-        Stream.concat(plan.steps().stream().map(step -> reportOf(step, committed)), Stream.ofNullable(committed).flatMap(Applying::cubeReport)).toList(),
+        Stream.concat(
+                plan.steps().stream().map(step -> reportOf(step, committed)),
+                Stream.ofNullable(committed).flatMap(Applying::cubeReport))
+            .toList(),
         failures.stream().flatMap(failure -> failure.problems().stream()).toList(),
         committed == null
                 && failures.stream().anyMatch(failure -> failure.blame() == Failure.Blame.PROJECT)

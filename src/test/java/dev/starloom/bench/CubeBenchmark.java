@@ -1,30 +1,28 @@
 package dev.starloom.bench;
 
-import dev.starloom.mdx.CellSet;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.util.HashMap;
+import dev.starloom.bench.CubePivots.Pivot;
+import dev.starloom.cube.Mondrian;
+import dev.starloom.cube.OpenCubes;
+import dev.starloom.engine.Query;
+import dev.starloom.engine.Row;
+import dev.starloom.engine.Warehouse;
+import dev.starloom.engine.Warehouses;
+import dev.starloom.mdx.CellSet;
+import dev.starloom.project.Project;
+import dev.starloom.xmla.XmlaClient;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.starloom.cube.Mondrian;
 import java.util.Objects;
-import dev.starloom.cube.OpenCubes;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-import dev.starloom.project.Project;
-import dev.starloom.engine.Query;
-import dev.starloom.engine.Row;
-import java.nio.charset.StandardCharsets;
-import dev.starloom.engine.Warehouse;
-import dev.starloom.engine.Warehouses;
-import dev.starloom.xmla.XmlaClient;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.nio.file.StandardCopyOption;
-import dev.starloom.bench.CubePivots.Pivot;
 
 /**
  * Times the cube on the benchmark's 20M facts. Arguments: a step, then a work folder.
@@ -66,8 +64,11 @@ public final class CubeBenchmark {
     lay(project, day, plain);
     System.out.printf("First load: %.1f s%n", starloom("run", plain, "2026-01-01"));
     lay(plain, day, cube);
-    Files.writeString(Files.createDirectories(cube.resolve("models")).resolve("cube.yml"), CubePivots.CUBE);
-    System.out.printf("Choosing and building aggregates: %.1f s%n", starloom("rebuild", cube, "2026-01-01", "Bank"));
+    Files.writeString(
+        Files.createDirectories(cube.resolve("models")).resolve("cube.yml"), CubePivots.CUBE);
+    System.out.printf(
+        "Choosing and building aggregates: %.1f s%n",
+        starloom("rebuild", cube, "2026-01-01", "Bank"));
   }
 
   /** A copy of a project, with a day's files linked in. */
@@ -85,8 +86,10 @@ public final class CubeBenchmark {
     }
   }
 
-  private static double starloom(String command, Path project, String asOf, String... more) throws IOException {
-    List<String> line = new ArrayList<>(List.of("./starloom", command, "-p", project.toString(), "--as-of", asOf));
+  private static double starloom(String command, Path project, String asOf, String... more)
+      throws IOException {
+    List<String> line =
+        new ArrayList<>(List.of("./starloom", command, "-p", project.toString(), "--as-of", asOf));
     line.addAll(List.of(more));
     long start = System.nanoTime();
     Process process = new ProcessBuilder(line).redirectErrorStream(true).start();
@@ -102,14 +105,19 @@ public final class CubeBenchmark {
       for (Path project : List.of(plain, cube)) {
         lay(project, day, copy);
         new ProcessBuilder("sync").start().waitFor();
-        seconds.computeIfAbsent(project, unused -> new ArrayList<>()).add(starloom("run", copy, "2026-01-02"));
+        seconds
+            .computeIfAbsent(project, unused -> new ArrayList<>())
+            .add(starloom("run", copy, "2026-01-02"));
       }
     }
     double without = median(seconds.get(plain));
     double with = median(seconds.get(cube));
-    System.out.printf("Night: %.2f s without the cube, %.2f s with it: %+.0f%% %s%n", without, with, 100 * (with / without - 1), seconds.values());
+    System.out.printf(
+        "Night: %.2f s without the cube, %.2f s with it: %+.0f%% %s%n",
+        without, with, 100 * (with / without - 1), seconds.values());
     try (OpenCubes cubes = new OpenCubes(copy)) {
-      CubePivots.ALL.forEach(pivot -> assertThat(cubes.rows(pivot.mdx())).isEqualTo(cubes.rowsFromFacts(pivot.mdx())));
+      CubePivots.ALL.forEach(
+          pivot -> assertThat(cubes.rows(pivot.mdx())).isEqualTo(cubes.rowsFromFacts(pivot.mdx())));
     }
   }
 
@@ -118,18 +126,25 @@ public final class CubeBenchmark {
     try (XmlaClient client = new XmlaClient(cube);
         Warehouse warehouse = Warehouses.open(client.cubes().project(), Warehouse.Access.READ)) {
       Map<Pivot, Double> first = new HashMap<>();
-      CubePivots.ALL.forEach(pivot -> first.put(pivot, millis(1, () -> {}, () -> client.query(pivot.asExcel()))));
+      CubePivots.ALL.forEach(
+          pivot -> first.put(pivot, millis(1, () -> {}, () -> client.query(pivot.asExcel()))));
       for (int round = 0; round < 100; round++) {
         CubePivots.ALL.forEach(pivot -> client.query(pivot.asExcel()));
       }
       System.out.println("| Pivot | Cells | First, ms | XMLA, ms | SQL, ms | Times as fast |");
       for (Pivot pivot : CubePivots.ALL) {
         List<Double> cells =
-            Pattern.compile("<Value [^>]*>([^<]+)").matcher(client.query(pivot.asExcel())).results().map(each -> Double.valueOf(each.group(1))).toList();
+            Pattern.compile("<Value [^>]*>([^<]+)")
+                .matcher(client.query(pivot.asExcel()))
+                .results()
+                .map(each -> Double.valueOf(each.group(1)))
+                .toList();
         assertAgrees(pivot, cells, warehouse.session().rows(new Query(pivot.sql())));
         double xmla = millis(51, () -> {}, () -> client.query(pivot.asExcel()));
         double sql = millis(5, () -> {}, () -> warehouse.session().rows(new Query(pivot.sql())));
-        System.out.printf("| %s | %d | %.0f | %.1f | %.0f | %.0f |%n", pivot.name(), cells.size(), first.get(pivot), xmla, sql, sql / xmla);
+        System.out.printf(
+            "| %s | %d | %.0f | %.1f | %.0f | %.0f |%n",
+            pivot.name(), cells.size(), first.get(pivot), xmla, sql, sql / xmla);
       }
     }
   }
@@ -140,7 +155,10 @@ public final class CubeBenchmark {
         .as(pivot.name())
         .containsAll(
             rows.stream()
-                .filter(row -> !pivot.name().contains("expanded") || (row.number(1) == 2025 && row.number(2) <= 3))
+                .filter(
+                    row ->
+                        !pivot.name().contains("expanded")
+                            || (row.number(1) == 2025 && row.number(2) <= 3))
                 .map(row -> ((Number) row.get(row.values().size() - 1)).doubleValue())
                 .toList());
   }
@@ -152,12 +170,23 @@ public final class CubeBenchmark {
       CubePivots.ALL.forEach(pivot -> answers.put(pivot, cubes.cells(pivot.mdx())));
     }
     try (Mondrian mondrian = new Mondrian(cube.resolve(FILE), schema)) {
-System.out.println("| Pivot | Mondrian, ms |");
+      System.out.println("| Pivot | Mondrian, ms |");
       for (Pivot pivot : CubePivots.ALL) {
-        double theirs = mondrian.grid(pivot.asMondrian()).cells().stream().filter(Objects::nonNull).mapToDouble(cell -> ((Number) cell).doubleValue()).sum();
-        double ours = answers.get(pivot).cells().stream().filter(Objects::nonNull).mapToDouble(cell -> ((Number) cell.value()).doubleValue()).sum();
+        double theirs =
+            mondrian.grid(pivot.asMondrian()).cells().stream()
+                .filter(Objects::nonNull)
+                .mapToDouble(cell -> ((Number) cell).doubleValue())
+                .sum();
+        double ours =
+            answers.get(pivot).cells().stream()
+                .filter(Objects::nonNull)
+                .mapToDouble(cell -> ((Number) cell.value()).doubleValue())
+                .sum();
         assertThat(theirs / ours).as(pivot.name()).isBetween(1 - 1e-9, 1 + 1e-9);
-        System.out.printf("| %s | %.0f |%n", pivot.name(), millis(3, mondrian::forgetCells, () -> mondrian.execute(pivot.asMondrian())));
+        System.out.printf(
+            "| %s | %.0f |%n",
+            pivot.name(),
+            millis(3, mondrian::forgetCells, () -> mondrian.execute(pivot.asMondrian())));
       }
     }
   }

@@ -1,10 +1,13 @@
 package dev.starloom.bench;
 
-import java.util.stream.IntStream;
-import java.util.List;
 import static java.util.stream.Collectors.joining;
 
-/** The cube benchmark's model and questions: each as Excel asks it, and as SQL on the fact table. */
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * The cube benchmark's model and questions: each as Excel asks it, and as SQL on the fact table.
+ */
 final class CubePivots {
   static final String CUBE =
       """
@@ -63,7 +66,8 @@ final class CubePivots {
     }
 
     String asExcel() {
-      return mdx.replace(" ON ", " DIMENSION PROPERTIES PARENT_UNIQUE_NAME,HIERARCHY_UNIQUE_NAME ON ")
+      return mdx.replace(
+              " ON ", " DIMENSION PROPERTIES PARENT_UNIQUE_NAME,HIERARCHY_UNIQUE_NAME ON ")
           + " CELL PROPERTIES VALUE, FORMAT_STRING, LANGUAGE, BACK_COLOR, FORE_COLOR, FONT_FLAGS";
     }
 
@@ -87,8 +91,12 @@ final class CubePivots {
               sql("year_no", DATE)),
           new Pivot(
               "By state, two measures",
-              "SELECT {[Measures].[Amount],[Measures].[Transactions]} ON 0, NON EMPTY " + field("[Account].[Geography]") + " ON 1 FROM [Bank]",
-              "select cust_state, count(*), sum(txn_amt) from fact_txn f" + ACCOUNT + " group by 1"),
+              "SELECT {[Measures].[Amount],[Measures].[Transactions]} ON 0, NON EMPTY "
+                  + field("[Account].[Geography]")
+                  + " ON 1 FROM [Bank]",
+              "select cust_state, count(*), sum(txn_amt) from fact_txn f"
+                  + ACCOUNT
+                  + " group by 1"),
           new Pivot(
               "State by year",
               grid(field("[Date].[Calendar]"), field("[Account].[Geography]")) + AMOUNT + ")",
@@ -103,28 +111,49 @@ final class CubePivots {
                       field("[Account].[Product]"),
                       "Hierarchize(DrilldownMember({DrilldownMember({DrilldownLevel({[Date].[Calendar].[All]})},"
                           + " {[Date].[Calendar].[2025]})}, {[Date].[Calendar].[2025].[Q1]}))")
-                  + AMOUNT + ")",
+                  + AMOUNT
+                  + ")",
               sql("prod_id, year_no, month_no", DATE + ACCOUNT)),
           new Pivot(
               "Product and status by type, one year",
-              grid(field("[Type].[Type]"), "CrossJoin(" + field("[Account].[Product]") + ", " + field("[Account].[Status]") + ")")
-                  + AMOUNT + ", [Date].[Calendar].[2024])",
+              grid(
+                      field("[Type].[Type]"),
+                      "CrossJoin("
+                          + field("[Account].[Product]")
+                          + ", "
+                          + field("[Account].[Status]")
+                          + ")")
+                  + AMOUNT
+                  + ", [Date].[Calendar].[2024])",
               sql("prod_id, status, txn_type", DATE + ACCOUNT + " where year_no = 2024")),
           new Pivot(
               "Top 10 branches for one product",
-              "SELECT TopCount([Branch].[Branch].[Branch].Members, 10, [Measures].[Amount]) ON 0" + AMOUNT + ", [Account].[Product].[P3])",
+              "SELECT TopCount([Branch].[Branch].[Branch].Members, 10, [Measures].[Amount]) ON 0"
+                  + AMOUNT
+                  + ", [Account].[Product].[P3])",
               sql("f.br_id", ACCOUNT + " where prod_id = 'P3'") + " order by 2 desc limit 10"),
           new Pivot(
               "Months by type, three states ticked",
               grid(field("[Type].[Type]"), "[Date].[Calendar].[Month].Members")
-                  + " FROM (SELECT (" + states() + ") on 0 FROM [Bank]) WHERE ([Measures].[Amount])",
-              grid(field("[Type].[Type]"), "[Date].[Calendar].[Month].Members") + " FROM [Bank] WHERE " + states(),
-              sql("year_no, month_no, txn_type", DATE + ACCOUNT + " where cust_state in ('State 1', 'State 2', 'State 3')")),
+                  + " FROM (SELECT ("
+                  + states()
+                  + ") on 0 FROM [Bank]) WHERE ([Measures].[Amount])",
+              grid(field("[Type].[Type]"), "[Date].[Calendar].[Month].Members")
+                  + " FROM [Bank] WHERE "
+                  + states(),
+              sql(
+                  "year_no, month_no, txn_type",
+                  DATE + ACCOUNT + " where cust_state in ('State 1', 'State 2', 'State 3')")),
           new Pivot(
               "Year to date by month",
               "WITH MEMBER [Measures].[Ytd] AS 'Sum(Ytd([Date].[Calendar].CurrentMember), [Measures].[Amount])' "
-                  + grid("{[Measures].[Amount], [Measures].[Ytd]}", "[Date].[Calendar].[Month].Members") + " FROM [Bank]",
-              "select year_no, month_no, sum(sum(txn_amt)) over (partition by year_no order by month_no) from fact_txn f" + DATE + " group by 1, 2"));
+                  + grid(
+                      "{[Measures].[Amount], [Measures].[Ytd]}",
+                      "[Date].[Calendar].[Month].Members")
+                  + " FROM [Bank]",
+              "select year_no, month_no, sum(sum(txn_amt)) over (partition by year_no order by month_no) from fact_txn f"
+                  + DATE
+                  + " group by 1, 2"));
 
   private CubePivots() {}
 
@@ -142,7 +171,9 @@ final class CubePivots {
   }
 
   private static String states() {
-    return IntStream.rangeClosed(1, 3).mapToObj(i -> "[Account].[Geography].[State " + i + "]").collect(joining(", ", "{", "}"));
+    return IntStream.rangeClosed(1, 3)
+        .mapToObj(i -> "[Account].[Geography].[State " + i + "]")
+        .collect(joining(", ", "{", "}"));
   }
 
   private static String field(String hierarchy) {

@@ -1,36 +1,38 @@
 package dev.starloom.cli;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import java.time.Clock;
-import java.nio.file.Files;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.nio.file.Path;
-import java.io.PrintWriter;
-import dev.starloom.cube.Shop;
-import java.util.stream.Stream;
-import java.io.StringWriter;
-import org.junit.jupiter.api.Test;
-import dev.starloom.testing.TestWarehouse;
-import dev.starloom.xmla.XmlaClient;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.starloom.cube.Shop;
+import dev.starloom.testing.TestWarehouse;
+import dev.starloom.xmla.XmlaClient;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 class ServeCommandTest {
-  private static final String QUERY = XmlaClient.envelope("", XmlaClient.execute("SELECT FROM Shop", ""));
+  private static final String QUERY =
+      XmlaClient.envelope("", XmlaClient.execute("SELECT FROM Shop", ""));
 
-  private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private final HttpClient http =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private TestWarehouse warehouse;
 
   /** A running `starloom serve`, and what it printed. */
@@ -40,7 +42,8 @@ class ServeCommandTest {
     }
 
     HttpRequest.Builder post(String body) {
-      return HttpRequest.newBuilder(URI.create(shown.get("xmla").asText())).POST(HttpRequest.BodyPublishers.ofString(body));
+      return HttpRequest.newBuilder(URI.create(shown.get("xmla").asText()))
+          .POST(HttpRequest.BodyPublishers.ofString(body));
     }
 
     @Override
@@ -62,9 +65,25 @@ class ServeCommandTest {
 
   private Serving serve(String... flags) throws Exception {
     StringWriter out = new StringWriter();
-    Console console = new Console(new PrintWriter(out), new PrintWriter(new StringWriter()), Map.of(), Clock.systemUTC(), false);
+    Console console =
+        new Console(
+            new PrintWriter(out),
+            new PrintWriter(new StringWriter()),
+            Map.of(),
+            Clock.systemUTC(),
+            false);
     String[] line =
-        Stream.concat(Stream.of("serve", "-p", warehouse.folder().toString(), "--port", "0", "--format", "json"), Stream.of(flags)).toArray(String[]::new);
+        Stream.concat(
+                Stream.of(
+                    "serve",
+                    "-p",
+                    warehouse.folder().toString(),
+                    "--port",
+                    "0",
+                    "--format",
+                    "json"),
+                Stream.of(flags))
+            .toArray(String[]::new);
     Thread thread = new Thread(() -> Main.execute(console, line));
     thread.start();
     while (thread.isAlive() && !out.toString().contains("}")) {
@@ -85,40 +104,60 @@ class ServeCommandTest {
       login = server.login();
       URI address = URI.create(server.shown().get("xmla").asText());
       assertThat(address.getHost()).isEqualTo("127.0.0.1");
-      assertThat(send(HttpRequest.newBuilder(address.resolve("/health"))).statusCode()).isEqualTo(200);
-      assertThat(send(HttpRequest.newBuilder(address.resolve("/other"))).statusCode()).isEqualTo(401);
-      assertThat(send(server.post(QUERY)).headers().firstValue("WWW-Authenticate")).get().asString().startsWith("Basic");
-      assertThat(send(server.post(QUERY).header("Authorization", login).expectContinue(true)).body()).contains("255.30");
+      assertThat(send(HttpRequest.newBuilder(address.resolve("/health"))).statusCode())
+          .isEqualTo(200);
+      assertThat(send(HttpRequest.newBuilder(address.resolve("/other"))).statusCode())
+          .isEqualTo(401);
+      assertThat(send(server.post(QUERY)).headers().firstValue("WWW-Authenticate"))
+          .get()
+          .asString()
+          .startsWith("Basic");
+      assertThat(
+              send(server.post(QUERY).header("Authorization", login).expectContinue(true)).body())
+          .contains("255.30");
       for (String wrong : List.of(XmlaClient.basic("admin", ""), "Basic !!", "Bearer x")) {
         HttpResponse<String> refusal = send(server.post(QUERY).header("Authorization", wrong));
         assertThat(refusal.statusCode()).isEqualTo(401);
         assertThat(refusal.body()).doesNotContain("255");
       }
-      assertThat(send(server.post(QUERY).header("Authorization", login).header("Origin", "null")).statusCode()).isEqualTo(403);
-      assertThat(send(server.post(" ".repeat((16 << 20) + 1)).header("Authorization", login)).statusCode()).isEqualTo(413);
+      assertThat(
+              send(server.post(QUERY).header("Authorization", login).header("Origin", "null"))
+                  .statusCode())
+          .isEqualTo(403);
+      assertThat(
+              send(server.post(" ".repeat((16 << 20) + 1)).header("Authorization", login))
+                  .statusCode())
+          .isEqualTo(413);
 
       Path logins = warehouse.folder().resolve(".starloom/logins");
-      assertThat(Files.readString(logins) + Files.readString(log)).contains("255.30").doesNotContain(server.shown().get("password").asText(), login);
-      assertThat(Files.getPosixFilePermissions(logins)).isEqualTo(PosixFilePermissions.fromString("rw-------"));
-      }
+      assertThat(Files.readString(logins) + Files.readString(log))
+          .contains("255.30")
+          .doesNotContain(server.shown().get("password").asText(), login);
+      assertThat(Files.getPosixFilePermissions(logins))
+          .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+    }
     try (Serving again = serve()) {
       assertThat(again.shown().has("password")).isFalse();
-      assertThat(send(again.post(QUERY).header("Authorization", login)).statusCode()).isEqualTo(200);
+      assertThat(send(again.post(QUERY).header("Authorization", login)).statusCode())
+          .isEqualTo(200);
     }
     try (Serving renewed = serve("--new-login", "admin")) {
-      assertThat(send(renewed.post(QUERY).header("Authorization", login)).statusCode()).isEqualTo(401);
+      assertThat(send(renewed.post(QUERY).header("Authorization", login)).statusCode())
+          .isEqualTo(401);
     }
   }
 
   @Test
   void aRunWhileServingBringsItsRowsAndItsCube() throws Exception {
     try (Serving server = serve()) {
-      assertThat(send(server.post(QUERY).header("Authorization", server.login())).body()).contains("255.30");
+      assertThat(send(server.post(QUERY).header("Authorization", server.login())).body())
+          .contains("255.30");
 
       Shop.write(warehouse, Shop.CUBE.replace("Amount", "Takings"));
       Shop.sell(warehouse, "9,2024-04-03,,1,Tea,eve,web,1.00").load("2024-06-01");
 
-      assertThat(send(server.post(QUERY).header("Authorization", server.login())).body()).contains("256.30", "Takings");
+      assertThat(send(server.post(QUERY).header("Authorization", server.login())).body())
+          .contains("256.30", "Takings");
     }
   }
 
@@ -129,7 +168,7 @@ class ServeCommandTest {
     }
   }
 
-@Test
+  @Test
   void listeningBeyondLoopbackNeedsAProxy() {
     warehouse.command("serve", "--host", "0.0.0.0", "--port", "0").exits(2, "--behind-proxy");
   }

@@ -1,21 +1,20 @@
 package dev.starloom.cube;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.util.Collections;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Map;
-import java.util.Random;
-import dev.starloom.engine.Readers;
-import java.util.stream.Stream;
-import dev.starloom.testing.TestWarehouse;
-import java.util.TreeMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.starloom.engine.Readers;
+import dev.starloom.testing.TestWarehouse;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -74,7 +73,10 @@ class AggregatePropertyTest {
 
   private static final List<List<String>> LEVELS =
       List.of(
-          List.of("[Date].[Calendar].[Year]", "[Date].[Calendar].[Quarter]", "[Date].[Calendar].[Month]"),
+          List.of(
+              "[Date].[Calendar].[Year]",
+              "[Date].[Calendar].[Quarter]",
+              "[Date].[Calendar].[Month]"),
           List.of("[Store].[Place].[Country]", "[Store].[Place].[Kind]", "[Store].[Place]"),
           List.of("[Store].[Size]"),
           List.of("[Sale].[Channel]"));
@@ -96,35 +98,66 @@ class AggregatePropertyTest {
         change(warehouse, load);
         warehouse.load(LocalDate.of(2025, 1, 1).plusDays(load).toString(), "--allow-deletes");
         // Whole aggregates, then queries that pick from them.
-        List<String> queries = new ArrayList<>(List.of(query("[Store].[Place].Members * [Store].[Size].Members", "C"), query("[Date].[Calendar].[Month].Members", "C")));
-        queries.add(query("[Date].[Calendar].[Quarter].Members * [Store].[Place].[Country].Members * [Sale].[Channel].Members", "C"));
+        List<String> queries =
+            new ArrayList<>(
+                List.of(
+                    query("[Store].[Place].Members * [Store].[Size].Members", "C"),
+                    query("[Date].[Calendar].[Month].Members", "C")));
+        queries.add(
+            query(
+                "[Date].[Calendar].[Quarter].Members * [Store].[Place].[Country].Members * [Sale].[Channel].Members",
+                "C"));
         IntStream.range(0, 5).forEach(i -> queries.add(randomQuery()));
         for (String mdx : queries) {
           List<String> expected = OpenCubes.rowsFromFacts(facts, mdx);
-assertThat(cubes.rows(mdx)).as("load %s: %s", load, mdx).isEqualTo(expected);
-          fromAggregates += cubes.sources(mdx).stream().anyMatch(source -> source.contains("aggregate")) ? 1 : 0;
+          assertThat(cubes.rows(mdx)).as("load %s: %s", load, mdx).isEqualTo(expected);
+          fromAggregates +=
+              cubes.sources(mdx).stream().anyMatch(source -> source.contains("aggregate")) ? 1 : 0;
         }
       }
     }
     assertThat(fromAggregates).isGreaterThan(50);
   }
 
-  /** New, late, corrected and voided facts; overwritten, versioned and back-dated dimension rows. */
+  /**
+   * New, late, corrected and voided facts; overwritten, versioned and back-dated dimension rows.
+   */
   private void change(TestWarehouse warehouse, int load) {
     if (load == 0 || random.nextInt(3) == 0) {
       warehouse.file(
           "regions.csv",
-          Stream.concat(Stream.of("region,country"), IntStream.rangeClosed(1, 3).mapToObj(i -> i + "," + pick("NO", "PT", "NO", ""))).toArray(String[]::new));
+          Stream.concat(
+                  Stream.of("region,country"),
+                  IntStream.rangeClosed(1, 3).mapToObj(i -> i + "," + pick("NO", "PT", "NO", "")))
+              .toArray(String[]::new));
     }
     for (int i = random.nextInt(4); i > 0 || stores.isEmpty(); i--) {
-      stores.putIfAbsent((1 + random.nextInt(6)) + "," + day(), pick("kiosk", "mall", "") + "," + pick("S", "L", "") + "," + pick("1", "2", "3", "4", ""));
+      stores.putIfAbsent(
+          (1 + random.nextInt(6)) + "," + day(),
+          pick("kiosk", "mall", "")
+              + ","
+              + pick("S", "L", "")
+              + ","
+              + pick("1", "2", "3", "4", ""));
     }
     for (int i = load == 0 ? 40 : random.nextInt(3) * 4; i > 0; i--) {
       int id = random.nextInt(60);
       // Quarters add up exactly as doubles in any order.
       String weight = pick("0.25", "1.5", "-2.75", "");
-      String amount = random.nextInt(5) == 0 ? "" : BigDecimal.valueOf(random.nextInt(2000) - 500, 2).toString();
-      sales.put(id, String.join(",", random.nextInt(15) == 0 ? "" : day(), pick("1", "2", "3", "4", "5", "6", "7", ""), pick("web", "till", ""), pick("1", "2", "3", ""), amount, weight));
+      String amount =
+          random.nextInt(5) == 0
+              ? ""
+              : BigDecimal.valueOf(random.nextInt(2000) - 500, 2).toString();
+      sales.put(
+          id,
+          String.join(
+              ",",
+              random.nextInt(15) == 0 ? "" : day(),
+              pick("1", "2", "3", "4", "5", "6", "7", ""),
+              pick("web", "till", ""),
+              pick("1", "2", "3", ""),
+              amount,
+              weight));
       if (random.nextInt(4) == 0) {
         sales.remove(random.nextInt(60));
       }
@@ -134,7 +167,10 @@ assertThat(cubes.rows(mdx)).as("load %s: %s", load, mdx).isEqualTo(expected);
   }
 
   private static String[] lines(String header, Map<?, String> rows) {
-    return Stream.concat(Stream.of(header), rows.entrySet().stream().map(row -> row.getKey() + "," + row.getValue())).toArray(String[]::new);
+    return Stream.concat(
+            Stream.of(header),
+            rows.entrySet().stream().map(row -> row.getKey() + "," + row.getValue()))
+        .toArray(String[]::new);
   }
 
   private String day() {
@@ -146,12 +182,23 @@ assertThat(cubes.rows(mdx)).as("load %s: %s", load, mdx).isEqualTo(expected);
   }
 
   private String randomQuery() {
-    List<String> sets = new ArrayList<>(LEVELS.stream().map(levels -> pick(levels.toArray(new String[0])) + ".Members").toList());
+    List<String> sets =
+        new ArrayList<>(
+            LEVELS.stream()
+                .map(levels -> pick(levels.toArray(new String[0])) + ".Members")
+                .toList());
     Collections.shuffle(sets, random);
     String some = "Subset(" + sets.get(1) + ", " + random.nextInt(2) + ", 3)";
     return query(
-        pick(sets.get(0), "TopCount(" + sets.get(0) + ", 2, Amount)", sets.get(0) + " * " + sets.get(2)),
-        pick("C", "C WHERE " + some, "(SELECT " + some + " ON 0 FROM C)", "(SELECT Filter(" + sets.get(0) + ", Mean > 4) ON 0 FROM C)"));
+        pick(
+            sets.get(0),
+            "TopCount(" + sets.get(0) + ", 2, Amount)",
+            sets.get(0) + " * " + sets.get(2)),
+        pick(
+            "C",
+            "C WHERE " + some,
+            "(SELECT " + some + " ON 0 FROM C)",
+            "(SELECT Filter(" + sets.get(0) + ", Mean > 4) ON 0 FROM C)"));
   }
 
   private static String query(String rows, String from) {

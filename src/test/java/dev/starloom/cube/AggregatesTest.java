@@ -1,18 +1,20 @@
 package dev.starloom.cube;
 
-import java.util.stream.IntStream;
-import java.util.List;
-import java.time.LocalDate;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.starloom.testing.OnEveryEngine;
 import dev.starloom.testing.TestWarehouse;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** Choosing, rebuilding and dropping aggregates. */
 class AggregatesTest {
   private static final String TOTAL = "SELECT [Store].[Place].[Country].Members ON 0 FROM Shop";
 
   private static List<String> aggregateTables(TestWarehouse warehouse) {
-    return warehouse.rows("select table_name from information_schema.tables where table_schema = 'starloom' and table_name like 'agg\\_%' escape '\\'");
+    return warehouse.rows(
+        "select table_name from information_schema.tables where table_schema = 'starloom' and table_name like 'agg\\_%' escape '\\'");
   }
 
   @OnEveryEngine
@@ -23,22 +25,35 @@ class AggregatesTest {
     Shop.sell(
             warehouse,
             IntStream.range(10, 100_010)
-                .mapToObj(i -> "%s,%s,,%s,Tea,buyer%s,%s,0.01".formatted(i, LocalDate.of(2023, 1, 1).plusDays(i % 400), 1 + i % 3, i, i % 7 == 0 ? "web" : "till"))
+                .mapToObj(
+                    i ->
+                        "%s,%s,,%s,Tea,buyer%s,%s,0.01"
+                            .formatted(
+                                i,
+                                LocalDate.of(2023, 1, 1).plusDays(i % 400),
+                                1 + i % 3,
+                                i,
+                                i % 7 == 0 ? "web" : "till"))
                 .toArray(String[]::new))
         .load("2024-05-02");
 
-    assertThat(warehouse.rows("select row_count from starloom.aggregates")).isNotEmpty().allSatisfy(rows -> assertThat(Long.parseLong(rows)).isLessThan(4000));
+    assertThat(warehouse.rows("select row_count from starloom.aggregates"))
+        .isNotEmpty()
+        .allSatisfy(rows -> assertThat(Long.parseLong(rows)).isLessThan(4000));
     try (OpenCubes cubes = new OpenCubes(warehouse.folder())) {
-      String pivot = "SELECT [Sales].[Channel].Members ON 0, [Date].[Calendar].[Month].Members * [Store].[Country].Members ON 1 FROM Shop";
+      String pivot =
+          "SELECT [Sales].[Channel].Members ON 0, [Date].[Calendar].[Month].Members * [Store].[Country].Members ON 1 FROM Shop";
       assertThat(cubes.sources(pivot)).singleElement().asString().contains("aggregate");
       assertThat(cubes.rows(pivot)).isEqualTo(cubes.rowsFromFacts(pivot));
-      assertThat(cubes.sources("SELECT FROM Shop WHERE [Sales].[Buyer].[ann]")).containsExactly("cells from table fact_sales");
+      assertThat(cubes.sources("SELECT FROM Shop WHERE [Sales].[Buyer].[ann]"))
+          .containsExactly("cells from table fact_sales");
     }
   }
 
   @OnEveryEngine
   void rebuildRepairsThemAndARemovedCubeTakesThemAlong(TestWarehouse warehouse) {
-    Shop.load(warehouse).tamper("update starloom." + aggregateTables(warehouse).get(0) + " set v2 = 0");
+    Shop.load(warehouse)
+        .tamper("update starloom." + aggregateTables(warehouse).get(0) + " set v2 = 0");
     assertThat(CubeModelTest.mdx(warehouse, TOTAL)).endsWith("0.00,0.00");
 
     warehouse.command("rebuild", "Shop").exits(0);
@@ -54,7 +69,8 @@ class AggregatesTest {
     warehouse.command("mdx", TOTAL).exits(1, "fact_stock", "not loaded yet");
     warehouse.load("2024-05-02");
 
-    Shop.sell(warehouse, "9,2024-04-03,,1,Tea,eve,web,1.00").file("stock.csv", "store,counted,units", "1,never,1");
+    Shop.sell(warehouse, "9,2024-04-03,,1,Tea,eve,web,1.00")
+        .file("stock.csv", "store,counted,units", "1,never,1");
     warehouse.run("2024-05-03").exits(1);
     assertThat(CubeModelTest.mdx(warehouse, TOTAL)).endsWith("59.30,196.00");
     warehouse.run("2024-05-04", "--keep-going").exits(1);

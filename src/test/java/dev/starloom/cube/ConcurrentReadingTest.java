@@ -1,29 +1,30 @@
 package dev.starloom.cube;
 
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import java.time.Duration;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.List;
-import dev.starloom.mdx.Mdx;
-import dev.starloom.testing.OnEveryEngine;
-import dev.starloom.engine.Query;
-import dev.starloom.engine.Row;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import dev.starloom.testing.TestWarehouse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.starloom.engine.Query;
+import dev.starloom.engine.Row;
+import dev.starloom.mdx.Mdx;
+import dev.starloom.testing.OnEveryEngine;
+import dev.starloom.testing.TestWarehouse;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 
 class ConcurrentReadingTest {
-  /** Its cells come from an aggregate and, for the distinct count, from the fact: two statements. */
+  /**
+   * Its cells come from an aggregate and, for the distinct count, from the fact: two statements.
+   */
   private static final String QUERY = "SELECT {Sales, Buyers} ON 0 FROM Shop";
 
   @OnEveryEngine
@@ -40,7 +41,8 @@ class ConcurrentReadingTest {
             }
             return seen;
           };
-      List<Future<Set<String>>> readers = Stream.generate(() -> threads.submit(reader)).limit(3).toList();
+      List<Future<Set<String>>> readers =
+          Stream.generate(() -> threads.submit(reader)).limit(3).toList();
       List<String> sales = new ArrayList<>();
       for (int i = 1; i <= 3; i++) {
         sales.add((10 + i) + ",2024-04-03,,1,Tea,new" + i + ",web,1.00");
@@ -78,10 +80,13 @@ class ConcurrentReadingTest {
       warehouse.project(Shop.TABLES + Shop.CUBE.replace("Mean:", "Usual:"));
       cubes.service().refresh();
       assertThat(cubes.rows("SELECT Usual ON 0 FROM Shop")).containsExactly("31.9125");
-      assertThat(cubes.<LocalDateTime>read(reading -> reading.edition().changedAt())).isAfter(before);
+      assertThat(cubes.<LocalDateTime>read(reading -> reading.edition().changedAt()))
+          .isAfter(before);
 
       warehouse.project(
-          Shop.TABLES.replace("measures: [amount]", "measures: [amount, twice]\n    derive: {twice: amount * 2}")
+          Shop.TABLES.replace(
+                  "measures: [amount]",
+                  "measures: [amount, twice]\n    derive: {twice: amount * 2}")
               + Shop.CUBE.replace("avg: amount", "avg: twice"));
       cubes.service().refresh();
       assertThat(cubes.rows("SELECT Usual ON 0 FROM Shop")).containsExactly("31.9125");
@@ -90,18 +95,22 @@ class ConcurrentReadingTest {
     }
   }
 
-@OnEveryEngine
+  @OnEveryEngine
   void aDeadlineStopsAStatementInTheEngine(TestWarehouse warehouse) {
     try (OpenCubes cubes = new OpenCubes(Shop.load(warehouse).folder())) {
-      Query endless = new Query("select max(a.date_sk % b.date_sk + c.day_no * d.day_no) from dim_date a, dim_date b, dim_date c, dim_date d");
+      Query endless =
+          new Query(
+              "select max(a.date_sk % b.date_sk + c.day_no * d.day_no) from dim_date a, dim_date b, dim_date c, dim_date d");
       assertThatThrownBy(
               () ->
-                  cubes.cubes().read(
-                      new Deadline(Duration.ofMillis(500)),
-                      reading -> {
-                        reading.stream("a test", endless, row -> {});
-                        return reading;
-                      }))
+                  cubes
+                      .cubes()
+                      .read(
+                          new Deadline(Duration.ofMillis(500)),
+                          reading -> {
+                            reading.stream("a test", endless, row -> {});
+                            return reading;
+                          }))
           .hasMessageContaining("TIMEOUT");
       assertThat(cubes.rows(QUERY)).containsExactly("8,4");
     }

@@ -1,13 +1,13 @@
 package dev.starloom.cube;
 
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.UncheckedIOException;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.stream.Stream;
 
 /** Loads libraries that Debian packages and Maven Central lacks, apart from the project's own. */
 public final class DebianJars {
@@ -20,7 +20,8 @@ public final class DebianJars {
   }
 
   public static URLClassLoader loader(Stream<Path> paths) {
-    return new URLClassLoader(paths.map(DebianJars::url).toArray(URL[]::new), DebianJars.class.getClassLoader());
+    return new URLClassLoader(
+        paths.map(DebianJars::url).toArray(URL[]::new), DebianJars.class.getClassLoader());
   }
 
   private static URL url(Path path) {
@@ -31,7 +32,9 @@ public final class DebianJars {
     }
   }
 
-  /** Calls the first public method of this name that takes the arguments; a class for a static one. */
+  /**
+   * Calls the first public method of this name that takes the arguments; a class for a static one.
+   */
   public static Object call(Object target, String name, Object... arguments) {
     Class<?> type = target instanceof Class<?> own ? own : target.getClass();
     for (java.lang.reflect.Method method : type.getMethods()) {

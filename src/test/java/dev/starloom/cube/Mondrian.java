@@ -1,21 +1,34 @@
 package dev.starloom.cube;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
+import static dev.starloom.cube.DebianJars.call;
 import static java.util.stream.Collectors.joining;
 
-import static dev.starloom.cube.DebianJars.call;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Debian's Mondrian, an independent MDX engine, on a DuckDB file. */
 public final class Mondrian implements AutoCloseable {
   private static final ClassLoader LOADER =
       DebianJars.loader(
           Stream.of(
-                  "mondrian", "olap4j", "log4j-1.2", "commons-collections3", "commons-lang", "commons-io", "commons-dbcp", "commons-pool",
-                  "commons-vfs2", "commons-logging", "commons-math", "eigenbase-properties", "eigenbase-xom", "eigenbase-resgen", "cup_runtime")
+                  "mondrian",
+                  "olap4j",
+                  "log4j-1.2",
+                  "commons-collections3",
+                  "commons-lang",
+                  "commons-io",
+                  "commons-dbcp",
+                  "commons-pool",
+                  "commons-vfs2",
+                  "commons-logging",
+                  "commons-math",
+                  "eigenbase-properties",
+                  "eigenbase-xom",
+                  "eigenbase-resgen",
+                  "cup_runtime")
               .map(DebianJars::jar));
 
   private final Object connection;
@@ -32,7 +45,8 @@ public final class Mondrian implements AutoCloseable {
     String settings =
         "Provider=mondrian;JdbcDrivers=org.duckdb.DuckDBDriver;Jdbc=jdbc:duckdb:%s;Catalog=%s"
             .formatted(warehouse, schema.toUri());
-    connection = within(() -> call(type("mondrian.olap.DriverManager"), "getConnection", settings, null));
+    connection =
+        within(() -> call(type("mondrian.olap.DriverManager"), "getConnection", settings, null));
   }
 
   private static Class<?> type(String name) {
@@ -64,12 +78,20 @@ public final class Mondrian implements AutoCloseable {
     List<List<String>> axes = new ArrayList<>();
     for (Object axis : (Object[]) call(result, "getAxes")) {
       axes.add(
-          ((List<?>) call(axis, "getPositions")).stream()
-              .map(tuple -> ((List<?>) tuple).stream().map(member -> (String) call(member, "getName")).collect(joining(" / ")))
-              .toList());
+          ((List<?>) call(axis, "getPositions"))
+              .stream()
+                  .map(
+                      tuple ->
+                          ((List<?>) tuple)
+                              .stream()
+                                  .map(member -> (String) call(member, "getName"))
+                                  .collect(joining(" / ")))
+                  .toList());
     }
     List<Object> cells = new ArrayList<>();
-    for (int ordinal = 0; ordinal < axes.stream().mapToInt(List::size).reduce(1, (a, b) -> a * b); ordinal++) {
+    for (int ordinal = 0;
+        ordinal < axes.stream().mapToInt(List::size).reduce(1, (a, b) -> a * b);
+        ordinal++) {
       int[] at = new int[axes.size()];
       for (int i = 0, rest = ordinal; i < at.length; rest /= axes.get(i++).size()) {
         at[i] = rest % axes.get(i).size();

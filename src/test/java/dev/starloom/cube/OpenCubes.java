@@ -1,21 +1,24 @@
 package dev.starloom.cube;
 
-import java.math.BigDecimal;
-import dev.starloom.mdx.CellSet;
-import java.time.Duration;
-import java.util.function.Function;
-import java.util.List;
-import java.util.Map;
-import dev.starloom.mdx.Mdx;
-import java.nio.file.Path;
-import dev.starloom.project.Project;
-import dev.starloom.project.ProjectFiles;
+import static java.util.stream.Collectors.joining;
+
 import dev.starloom.engine.Readers;
 import dev.starloom.engine.Row;
 import dev.starloom.engine.Sql;
-import static java.util.stream.Collectors.joining;
-
-import dev.starloom.cube.Reading;
+import dev.starloom.mdx.CellSet;
+import dev.starloom.mdx.Mdx;
+import dev.starloom.project.Project;
+import dev.starloom.project.ProjectFiles;
+import dev.starloom.schedule.Journal;
+import dev.starloom.schedule.Service;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 
 /** A project's cubes, held open as `starloom serve` holds them. */
 public final class OpenCubes implements AutoCloseable {
@@ -34,7 +37,7 @@ public final class OpenCubes implements AutoCloseable {
     return service;
   }
 
-public Project project() {
+  public Project project() {
     return project;
   }
 
@@ -60,7 +63,8 @@ public Project project() {
   }
 
   static List<String> rowsFromFacts(Cubes cubes, String mdx) {
-    return cubes.read(new Deadline(Deadline.USUAL), 
+    return cubes.read(
+        new Deadline(Deadline.USUAL),
         reading -> {
           reading.ignoreAggregates();
           return lines(Mdx.answer(reading, mdx).flatten().rows());
@@ -72,22 +76,29 @@ public Project project() {
     return read(
         reading -> {
           Mdx.answer(reading, mdx);
-          return reading.fetches().stream().map(Reading.Fetch::purpose).filter(purpose -> purpose.startsWith("cells")).toList();
+          return reading.fetches().stream()
+              .map(Reading.Fetch::purpose)
+              .filter(purpose -> purpose.startsWith("cells"))
+              .toList();
         });
   }
 
   /** Values joined by commas; numbers without trailing zeros, and NULL empty. */
   public static List<String> lines(List<Row> rows) {
-    return rows.stream().map(row -> row.values().stream().map(OpenCubes::text).collect(joining(","))).toList();
+    return rows.stream()
+        .map(row -> row.values().stream().map(OpenCubes::text).collect(joining(",")))
+        .toList();
   }
 
   private static String text(Object value) {
-    return value == null ? "" : Sql.text(value instanceof BigDecimal number ? number.stripTrailingZeros() : value);
+    return value == null
+        ? ""
+        : Sql.text(value instanceof BigDecimal number ? number.stripTrailingZeros() : value);
   }
 
   @Override
   public void close() {
     cubes.close();
-service.close();
+    service.close();
   }
 }

@@ -1,8 +1,8 @@
 package dev.starloom.cube;
 
+import dev.starloom.testing.TestWarehouse;
 import java.util.List;
 import java.util.stream.Stream;
-import dev.starloom.testing.TestWarehouse;
 
 /** Eight sales, few enough to add up in one's head, under a cube with every kind of measure. */
 public final class Shop {
@@ -93,7 +93,7 @@ public final class Shop {
       SELECT Filter(Days, Filter(Days, Filter(Days, Filter(Days, Len([Date].[Date].CurrentMember.Name) > 0).Count > 0).Count > 0).Count > 0) ON 0 FROM Shop
       """;
 
-private Shop() {}
+  private Shop() {}
 
   public static TestWarehouse load(TestWarehouse warehouse) {
     write(warehouse, CUBE).load("2024-05-01");
@@ -104,14 +104,27 @@ private Shop() {}
     return warehouse
         .project(TABLES + cubes)
         .file("regions.csv", "region,country", "North,Norway", "South,Norway", "Coast,Portugal")
-        .file("stores.csv", "store,store_name,region", "1,Tromsø,North", "2,Oslo,South", "3,Porto & <Foz>],Coast", "4,Bodø,North")
+        .file(
+            "stores.csv",
+            "store,store_name,region",
+            "1,Tromsø,North",
+            "2,Oslo,South",
+            "3,Porto & <Foz>],Coast",
+            "4,Bodø,North")
         .file("items.csv", "item,kind", "Tea,Drink", "Milk,Drink", "Bread,Food")
         .file("sales.csv", SALES.toArray(new String[0]))
-        .file("stock.csv", "store,counted,units", "1,2024-01-31,10", "2,2024-01-31,20", "1,2024-02-29,7", "2,2024-02-29,");
+        .file(
+            "stock.csv",
+            "store,counted,units",
+            "1,2024-01-31,10",
+            "2,2024-01-31,20",
+            "1,2024-02-29,7",
+            "2,2024-02-29,");
   }
 
   /** Adds a sale to the source. */
   public static TestWarehouse sell(TestWarehouse warehouse, String... lines) {
-    return warehouse.file("sales.csv", Stream.concat(SALES.stream(), Stream.of(lines)).toArray(String[]::new));
+    return warehouse.file(
+        "sales.csv", Stream.concat(SALES.stream(), Stream.of(lines)).toArray(String[]::new));
   }
 }

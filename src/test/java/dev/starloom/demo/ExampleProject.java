@@ -1,12 +1,11 @@
 package dev.starloom.demo;
 
-import dev.starloom.mdx.Mdx;
-import dev.starloom.cube.OpenCubes;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.starloom.cube.OpenCubes;
 import dev.starloom.engine.Sql;
+import dev.starloom.mdx.Mdx;
 import dev.starloom.project.Project;
 import dev.starloom.project.ProjectFiles;
 import dev.starloom.run.Progress;
@@ -60,9 +59,9 @@ final class ExampleProject {
     load(example.data().secondLoad());
     example.questions().forEach(question -> assertThat(rows(question.sql())).hasSizeGreaterThan(1));
     assertThat(rows(example.firstQuery())).isNotEmpty();
-if (!project.definition().cubes().isEmpty()) {
- askTheCube();
-}
+    if (!project.definition().cubes().isEmpty()) {
+      askTheCube();
+    }
     Matcher documented =
         Pattern.compile("```sql\n(.+?)```", Pattern.DOTALL)
             .matcher(Files.readString(project.folder().resolve("README.md")));
@@ -76,13 +75,14 @@ if (!project.definition().cubes().isEmpty()) {
     String page = Files.readString(project.folder().resolve("README.md"));
     try (OpenCubes cubes = new OpenCubes(project.folder())) {
       Mdx.check(project, cubes.read(reading -> reading.edition().cubes()));
-      assertThat(Pattern.compile("```mdx\n(.+?)```", Pattern.DOTALL).matcher(page).results().toList())
+      assertThat(
+              Pattern.compile("```mdx\n(.+?)```", Pattern.DOTALL).matcher(page).results().toList())
           .isNotEmpty()
           .allSatisfy(mdx -> assertThat(cubes.rows(mdx.group(1))).hasSizeGreaterThan(1));
     }
   }
 
-void load(LocalDateTime time) {
+  void load(LocalDateTime time) {
     load(RunOptions.asOf(time));
   }
 

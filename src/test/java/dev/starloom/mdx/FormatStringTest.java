@@ -1,10 +1,10 @@
 package dev.starloom.mdx;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -41,7 +41,8 @@ class FormatStringTest {
   void formatsDatesAndEmptyCells() {
     LocalDateTime time = LocalDateTime.parse("2024-03-05T14:07:09");
     assertThat(FormatString.apply("yyyy-mm-dd hh:mm:ss", time)).isEqualTo("2024-03-05 14:07:09");
-    assertThat(FormatString.apply("ddd d mmm yy, h:nn AM/PM", time)).isEqualTo("Tue 5 Mar 24, 2:07 PM");
+    assertThat(FormatString.apply("ddd d mmm yy, h:nn AM/PM", time))
+        .isEqualTo("Tue 5 Mar 24, 2:07 PM");
     assertThat(FormatString.apply("0;0;0;\"none\"", null)).isEqualTo("none");
   }
 }

@@ -1,15 +1,15 @@
 package dev.starloom.mdx;
 
-import java.util.ArrayList;
-import dev.starloom.project.Failure;
-import java.io.IOException;
-import java.util.List;
-import dev.starloom.cube.OpenCubes;
-import dev.starloom.cube.Shop;
-import dev.starloom.testing.TestWarehouse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.starloom.cube.OpenCubes;
+import dev.starloom.cube.Shop;
+import dev.starloom.project.Failure;
+import dev.starloom.testing.TestWarehouse;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.TestInstance;
@@ -52,6 +52,10 @@ abstract class OnTheShop {
   }
 
   void refuses(String mdx, String... words) {
-    open.forEach(cubes -> assertThatThrownBy(() -> cubes.rows(mdx)).isInstanceOf(Failure.class).hasMessageContainingAll(words));
+    open.forEach(
+        cubes ->
+            assertThatThrownBy(() -> cubes.rows(mdx))
+                .isInstanceOf(Failure.class)
+                .hasMessageContainingAll(words));
   }
 }

@@ -1,20 +1,22 @@
 package dev.starloom.mdx;
 
-import dev.starloom.cube.Deadline;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.starloom.cube.OpenCubes;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.starloom.cube.Shop;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.starloom.cube.Deadline;
+import dev.starloom.cube.OpenCubes;
+import dev.starloom.cube.Shop;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+
 /** Rules where MDX engines differ, or where a slip would give wrong numbers without a word. */
 class SemanticsTest extends OnTheShop {
-  private static final String FEBRUARY = "(SELECT [Date].[Calendar].[2024].[Q1].[February] ON 0 FROM Shop)";
+  private static final String FEBRUARY =
+      "(SELECT [Date].[Calendar].[2024].[Q1].[February] ON 0 FROM Shop)";
 
   @Test
   void moneyStaysExact() {
@@ -54,29 +56,47 @@ class SemanticsTest extends OnTheShop {
   @Test
   void aSetInWhereIsAUnionAndAFormulaCanOverrideIt() {
     String where = " FROM Shop WHERE {[Store].[Place].[Norway], [Store].[Place].[North]}";
-    gives("WITH MEMBER Whole AS ([Measures].[Amount], [Store].[Place].[All]) SELECT {Amount, Mean, Whole} ON 0" + where, "59.3,11.86,255.3");
-    refuses("WITH MEMBER X AS [Store].[Place].CurrentMember.Name SELECT X ON 0" + where, "no one current member");
-    gives("WITH MEMBER X AS (EXISTING [Store].[Place].[Store].Members).Count SELECT X ON 0" + where, "3");
+    gives(
+        "WITH MEMBER Whole AS ([Measures].[Amount], [Store].[Place].[All]) SELECT {Amount, Mean, Whole} ON 0"
+            + where,
+        "59.3,11.86,255.3");
+    refuses(
+        "WITH MEMBER X AS [Store].[Place].CurrentMember.Name SELECT X ON 0" + where,
+        "no one current member");
+    gives(
+        "WITH MEMBER X AS (EXISTING [Store].[Place].[Store].Members).Count SELECT X ON 0" + where,
+        "3");
     gives("SELECT Amount ON 0 FROM Shop WHERE {}", "");
   }
 
   @Test
   void aGroupOfMembersGetsEachMeasuresOwnRollup() {
-    gives("SELECT {Amount, Buyers, Mean, Least, [Per Buyer]} ON 0 FROM Shop WHERE [Item].[Range].[Breakfast]", "183.3,3,30.55,1.1,61.1");
+    gives(
+        "SELECT {Amount, Buyers, Mean, Least, [Per Buyer]} ON 0 FROM Shop WHERE [Item].[Range].[Breakfast]",
+        "183.3,3,30.55,1.1,61.1");
     lists("[Best Store]", "Shop WHERE [Channel].[web]", "Porto & <Foz>],68");
   }
 
   @Test
   void hierarchiesOfOneDimensionOnlyMeetWhereRowsDo() {
-    lists("[Item].[Kind].Children * [Item].[Item].Children", "Shop", "Drink,Milk,72", "Drink,Tea,21.1", "Food,Bread,162.2");
+    lists(
+        "[Item].[Kind].Children * [Item].[Item].Children",
+        "Shop",
+        "Drink,Milk,72",
+        "Drink,Tea,21.1",
+        "Food,Bread,162.2");
     lists("[Item].[Item].Children", "Shop WHERE [Item].[Kind].[Food]", "Bread,162.2");
-    lists("Exists([Store].[Place].[Store].Members, [Store].[Country].[Portugal])", "Shop", "Porto & <Foz>],196");
+    lists(
+        "Exists([Store].[Place].[Store].Members, [Store].[Country].[Portugal])",
+        "Shop",
+        "Porto & <Foz>],196");
   }
 
   @Test
   void aTimeFunctionTakesAnAttributeForTheLevelOfItsName() {
     gives(
-        "WITH MEMBER X AS Sum(PeriodsToDate([Date].[Year]), Amount) SELECT X ON 0, [Date].[Calendar].[2024].[Q2] ON 1 FROM Shop", "Q2,248");
+        "WITH MEMBER X AS Sum(PeriodsToDate([Date].[Year]), Amount) SELECT X ON 0, [Date].[Calendar].[2024].[Q2] ON 1 FROM Shop",
+        "Q2,248");
   }
 
   @Test
@@ -84,33 +104,48 @@ class SemanticsTest extends OnTheShop {
     gives(
         "WITH MEMBER Again AS (Amount, [Store].[Place].CurrentMember) SELECT {Again, Buyers} ON 0,"
             + " VisualTotals({[Store].[Place].[All], [Store].[Place].[Norway], [Store].[Place].[South]}, \"* shown\") ON 1 FROM Shop",
-        "All shown,34.2,1", "Norway shown,34.2,1", "South,34.2,1");
+        "All shown,34.2,1",
+        "Norway shown,34.2,1",
+        "South,34.2,1");
   }
 
   @Test
   void aSubselectShowsTheCubesCalculatedMembersOnlyIfItChoosesThem() {
     String kinds = "[Item].[Range].[Kind].AllMembers";
     lists(kinds, "(SELECT {[Item].[Range].&[drink]} ON 0 FROM Shop)", "Drink,93.1");
-    lists(kinds, "(SELECT {[Item].[Range].[Drink], [Item].[Range].[Breakfast]} ON 0 FROM Shop)", "Drink,93.1", "Breakfast,183.3");
+    lists(
+        kinds,
+        "(SELECT {[Item].[Range].[Drink], [Item].[Range].[Breakfast]} ON 0 FROM Shop)",
+        "Drink,93.1",
+        "Breakfast,183.3");
   }
 
   @Test
   void distinctCountsOverManySetsShareAStatement() {
-    String mdx = "WITH MEMBER X AS Aggregate(LastPeriods(2), Buyers) SELECT X ON 0, [Date].[Calendar].[2024].[Q1].[January].Lag(1) : [Date].[Calendar].[2024].[Q2].[June] ON 1 FROM Shop";
+    String mdx =
+        "WITH MEMBER X AS Aggregate(LastPeriods(2), Buyers) SELECT X ON 0, [Date].[Calendar].[2024].[Q1].[January].Lag(1) : [Date].[Calendar].[2024].[Q2].[June] ON 1 FROM Shop";
     gives(mdx, "December,1", "January,2", "February,3", "March,2", "April,2", "May,2", "June,");
     everyEngine().forEach(cubes -> assertThat(cubes.sources(mdx)).hasSize(1));
   }
 
-@Test
+  @Test
   void aNameThatFitsSeveralMembersIsTheSetOfThem() {
     lists("{[Date].[Calendar].[Month].[April]}", "Shop", "April,2.2", "April,192");
     gives("SELECT FROM Shop WHERE [Date].[Calendar].[Quarter].&[2]", "194.2");
-    refuses("SELECT [Date].[Calendar].[April].Parent ON 0 FROM Shop", "Expected one member", "&[2023]", "&[2024]");
+    refuses(
+        "SELECT [Date].[Calendar].[April].Parent ON 0 FROM Shop",
+        "Expected one member",
+        "&[2023]",
+        "&[2024]");
   }
 
   @Test
   void aFactIsEmptyAlongADimensionItLacks() {
-    gives("SELECT {Amount, Stock} ON 0, [Channel].[Channel].Members ON 1 FROM Shop", "All,255.3,27", "till,154.2,", "web,101.1,");
+    gives(
+        "SELECT {Amount, Stock} ON 0, [Channel].[Channel].Members ON 1 FROM Shop",
+        "All,255.3,27",
+        "till,154.2,",
+        "web,101.1,");
     gives("SELECT {Amount, Stock} ON 0 FROM (SELECT [Channel].[web] ON 0 FROM Shop)", "101.1,");
   }
 
@@ -133,33 +168,78 @@ class SemanticsTest extends OnTheShop {
   @Test
   void theRemainingFunctions() {
     String oslo = "[Store].[Place].[Oslo]";
-    computes("Trim(\" a \") + LTrim(\" b\") + RTrim(\"c \") + Replace(\"d.e\", \".\", \"-\") + CStr(1.5)", "abcd-e1.5");
-    computes("Year(DateSerial(2024, 14, 0)) * 10000 + Month(CDate(\"2024-01-31\")) * 100 + Day(DateSerial(2024, 3, 0))", "20250129");
+    computes(
+        "Trim(\" a \") + LTrim(\" b\") + RTrim(\"c \") + Replace(\"d.e\", \".\", \"-\") + CStr(1.5)",
+        "abcd-e1.5");
+    computes(
+        "Year(DateSerial(2024, 14, 0)) * 10000 + Month(CDate(\"2024-01-31\")) * 100 + Day(DateSerial(2024, 3, 0))",
+        "20250129");
     computes("Sgn(-3) + Fix(-1.5) + CInt(\"12\") + Round(2.5) + 2 ^ 3 + Exp(0) + CDbl(1)", "22");
-    computes("IIf(IsLeaf(" + oslo + ") AND IsAncestor([Store].[Place].[Norway], " + oslo + ") AND NOT IsSibling(" + oslo + ", [Store].[Place].[Bodø]), 1, 0)", "1");
-    computes(oslo + ".Properties(\"Key\", TYPED) + " + oslo + ".Hierarchy.Levels.Count + StrToValue(\"1 + 1\")", "8");
+    computes(
+        "IIf(IsLeaf("
+            + oslo
+            + ") AND IsAncestor([Store].[Place].[Norway], "
+            + oslo
+            + ") AND NOT IsSibling("
+            + oslo
+            + ", [Store].[Place].[Bodø]), 1, 0)",
+        "1");
+    computes(
+        oslo
+            + ".Properties(\"Key\", TYPED) + "
+            + oslo
+            + ".Hierarchy.Levels.Count + StrToValue(\"1 + 1\")",
+        "8");
     computes("DistinctCount([Store].[Place].[Store].Members)", "3");
-    computes("SetToStr({[Channel].[web]}) + " + oslo + ".Dimension.Name", "{[Channel].[Channel].&[web]}Store");
-    computes("Generate([Channel].[Channel].Children AS S, CStr(S.CurrentOrdinal) + S.Current.Name)", "1till2web");
-    lists("DrillupMember(Descendants([Item].[Range].[All]), {[Item].[Range].[Drink]})", "Shop", "All,255.3", "Drink,93.1", "Food,162.2", "Bread,162.2");
+    computes(
+        "SetToStr({[Channel].[web]}) + " + oslo + ".Dimension.Name",
+        "{[Channel].[Channel].&[web]}Store");
+    computes(
+        "Generate([Channel].[Channel].Children AS S, CStr(S.CurrentOrdinal) + S.Current.Name)",
+        "1till2web");
+    lists(
+        "DrillupMember(Descendants([Item].[Range].[All]), {[Item].[Range].[Drink]})",
+        "Shop",
+        "All,255.3",
+        "Drink,93.1",
+        "Food,162.2",
+        "Bread,162.2");
     lists("StrToSet(\"{[Channel].[web]}\", CONSTRAINED)", "Shop", "web,101.1");
-lists("DrillupLevel(Descendants([Item].[Range].[All]))", "Shop", "All,255.3", "Drink,93.1", "Food,162.2");
+    lists(
+        "DrillupLevel(Descendants([Item].[Range].[All]))",
+        "Shop",
+        "All,255.3",
+        "Drink,93.1",
+        "Food,162.2");
     lists("[Store].[Place].[Region].Members HAVING Amount < 30", "Shop", "North,25.1");
     lists("[Date].[Calendar].[2024].[Q3] : NULL", "Shop", "Q3,", "Q4,");
   }
 
   @Test
   void aMistakeIsNamedWithItsPosition() {
-    refuses("SELECT {[Measures].[Amont]} ON 0 FROM Shop", "line 1, column 9", "Did you mean \"Amount\"?");
-    refuses("SELECT Amount ON 0,\n  [Store].[Place].[Norwy] ON 1 FROM Shop", "line 2, column 3", "Did you mean \"Norway\"?");
-    refuses("SELECT TopCont([Item].[Item].Members, 1) ON 0 FROM Shop", "column 8", "Did you mean \"TopCount\"?");
-    refuses("WITH MEMBER X AS '1 +' SELECT X ON 0 FROM Shop", "column 22", "Expected an expression");
+    refuses(
+        "SELECT {[Measures].[Amont]} ON 0 FROM Shop",
+        "line 1, column 9",
+        "Did you mean \"Amount\"?");
+    refuses(
+        "SELECT Amount ON 0,\n  [Store].[Place].[Norwy] ON 1 FROM Shop",
+        "line 2, column 3",
+        "Did you mean \"Norway\"?");
+    refuses(
+        "SELECT TopCont([Item].[Item].Members, 1) ON 0 FROM Shop",
+        "column 8",
+        "Did you mean \"TopCount\"?");
+    refuses(
+        "WITH MEMBER X AS '1 +' SELECT X ON 0 FROM Shop", "column 22", "Expected an expression");
     refuses("SELECT Amount ON 0 FROM Shoq", "Did you mean \"Shop\"?");
     refuses("SELECT Amount ON 1 FROM Shop", "without gaps");
     refuses("SELECT {Amount, [Channel].[web]} ON 0 FROM Shop", "cannot mix");
-    refuses("SELECT [Channel].[Channel].Members ON 0 FROM Shop WHERE [Channel].[web]", "already on another axis or in WHERE");
+    refuses(
+        "SELECT [Channel].[Channel].Members ON 0 FROM Shop WHERE [Channel].[web]",
+        "already on another axis or in WHERE");
     refuses("SELECT FROM Shop WHERE ([Channel].[web], [Channel].[till])", "appears twice");
-    refuses("SELECT Order([Item].[Item].Members, Amount, POST) ON 0 FROM Shop", "Expected ASC or DESC");
+    refuses(
+        "SELECT Order([Item].[Item].Members, Amount, POST) ON 0 FROM Shop", "Expected ASC or DESC");
     refuses("SELECT Head() ON 0 FROM Shop", "takes 1 to 2 arguments, not 0");
     refuses("SELECT FROM (SELECT [Item].[Range].[Breakfast] ON 0 FROM Shop)", "not supported");
     refuses("SELECT FROM Shop WHERE [Channel].[web] LIMIT 1", "Expected the end");
@@ -172,14 +252,22 @@ lists("DrillupLevel(Descendants([Item].[Range].[All]))", "Shop", "All,255.3", "D
     refuses("WITH MEMBER X AS 1" + " + 1".repeat(100_000) + " SELECT X ON 0 FROM Shop", "TOO_DEEP");
     refuses("WITH MEMBER X AS X + 1 SELECT X ON 0 FROM Shop", "depend on itself");
     refuses("WITH SET S AS Head(S) SELECT S ON 0 FROM Shop", "before it has a value");
-    refuses("SELECT [Date].[Date].Members * [Store].[Place].Members ON 0, [Shipped].[Calendar].Members * [Item].[Range].Members ON 1 FROM Shop", "5,000,000 cells");
+    refuses(
+        "SELECT [Date].[Date].Members * [Store].[Place].Members ON 0, [Shipped].[Calendar].Members * [Item].[Range].Members ON 1 FROM Shop",
+        "5,000,000 cells");
     gives("SELECT " + "{".repeat(150) + "Amount" + "}".repeat(150) + " ON 0 FROM Shop", "255.3");
   }
 
   @Test
   void aQueryStopsAtItsDeadline() {
     for (OpenCubes cubes : everyEngine()) {
-      assertThatThrownBy(() -> cubes.cubes().read(new Deadline(Duration.ofMillis(200)), reading -> Mdx.answer(reading, Shop.ENDLESS)))
+      assertThatThrownBy(
+              () ->
+                  cubes
+                      .cubes()
+                      .read(
+                          new Deadline(Duration.ofMillis(200)),
+                          reading -> Mdx.answer(reading, Shop.ENDLESS)))
           .hasMessageContaining("TIMEOUT");
       assertThat(cubes.rows("SELECT FROM Shop")).containsExactly("255.3");
     }
@@ -188,6 +276,9 @@ lists("DrillupLevel(Descendants([Item].[Range].[All]))", "Shop", "All,255.3", "D
   @Test
   void theManualListsEveryFunction() throws IOException {
     String manual = Files.readString(Path.of("docs/mdx.md"));
-    assertThat(Functions.names()).filteredOn(name -> name.matches("\\.?\\w+")).allSatisfy(name -> assertThat(manual).containsPattern("`" + Pattern.quote(name) + "[`( ]"));
+    assertThat(Functions.names())
+        .filteredOn(name -> name.matches("\\.?\\w+"))
+        .allSatisfy(
+            name -> assertThat(manual).containsPattern("`" + Pattern.quote(name) + "[`( ]"));
   }
 }

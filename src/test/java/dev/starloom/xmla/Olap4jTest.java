@@ -1,19 +1,19 @@
 package dev.starloom.xmla;
 
-import dev.starloom.cube.DebianJars;
-import java.nio.file.Files;
-import java.util.List;
-import dev.starloom.testing.OnEveryEngine;
-import java.nio.file.Path;
-import dev.starloom.cube.Shop;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import dev.starloom.testing.TestWarehouse;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.starloom.cube.DebianJars;
+import dev.starloom.cube.Shop;
+import dev.starloom.testing.OnEveryEngine;
+import dev.starloom.testing.TestWarehouse;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.io.TempDir;
 
 /** An independent client, Debian's olap4j XMLA driver, browses and queries the server. */
 class Olap4jTest {
@@ -61,27 +61,51 @@ class Olap4jTest {
   /** Debian's jar links to these base classes but leaves them out. */
   private static final String MISSING =
       Stream.of(
-              List.of("EmptyResultSet", "EmptyResultSet", "XmlaOlap4jConnection a, java.util.List<String> b, java.util.List<java.util.List<Object>> c", "a, b, c"),
-              List.of("Connection", "XmlaOlap4jConnection", "Factory a, XmlaOlap4jDriver b, org.olap4j.driver.xmla.proxy.XmlaOlap4jProxy c, String d, java.util.Properties e", "a, b, c, d, e"),
+              List.of(
+                  "EmptyResultSet",
+                  "EmptyResultSet",
+                  "XmlaOlap4jConnection a, java.util.List<String> b, java.util.List<java.util.List<Object>> c",
+                  "a, b, c"),
+              List.of(
+                  "Connection",
+                  "XmlaOlap4jConnection",
+                  "Factory a, XmlaOlap4jDriver b, org.olap4j.driver.xmla.proxy.XmlaOlap4jProxy c, String d, java.util.Properties e",
+                  "a, b, c, d, e"),
               List.of("CellSet", "XmlaOlap4jCellSet", "XmlaOlap4jStatement a", "a"),
-              List.of("PreparedStatement", "XmlaOlap4jPreparedStatement", "XmlaOlap4jConnection a, String b", "a, b"),
-              List.of("DatabaseMetaData", "XmlaOlap4jDatabaseMetaData", "XmlaOlap4jConnection a", "a"))
-          .map(each -> "abstract static class Abstract%1$s extends %2$s { Abstract%1$s(%3$s) throws Exception { super(%4$s); } }".formatted(each.toArray()))
+              List.of(
+                  "PreparedStatement",
+                  "XmlaOlap4jPreparedStatement",
+                  "XmlaOlap4jConnection a, String b",
+                  "a, b"),
+              List.of(
+                  "DatabaseMetaData", "XmlaOlap4jDatabaseMetaData", "XmlaOlap4jConnection a", "a"))
+          .map(
+              each ->
+                  "abstract static class Abstract%1$s extends %2$s { Abstract%1$s(%3$s) throws Exception { super(%4$s); } }"
+                      .formatted(each.toArray()))
           .collect(joining("\n", "package org.olap4j.driver.xmla; class FactoryJdbc4Plus {", "}"));
 
   @OnEveryEngine
   void browsesAndQueries(TestWarehouse warehouse, @TempDir Path classes) throws Exception {
-    List<Path> jars = Stream.of("olap4j", "olap4j-xmla", "xercesImpl").map(DebianJars::jar).toList();
+    List<Path> jars =
+        Stream.of("olap4j", "olap4j-xmla", "xercesImpl").map(DebianJars::jar).toList();
     String[] arguments = {
-      "-proc:none", "-cp", jars.stream().map(Path::toString).collect(joining(java.io.File.pathSeparator)), "-d", classes.toString(),
+      "-proc:none",
+      "-cp",
+      jars.stream().map(Path::toString).collect(joining(java.io.File.pathSeparator)),
+      "-d",
+      classes.toString(),
       Files.writeString(classes.resolve("Client.java"), CLIENT).toString(),
       Files.writeString(classes.resolve("FactoryJdbc4Plus.java"), MISSING).toString()
     };
     assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments)).isZero();
 
     try (XmlaClient server = new XmlaClient(Shop.load(warehouse).folder());
-        URLClassLoader loader = DebianJars.loader(Stream.concat(Stream.of(classes), jars.stream()))) {
-      List<?> seen = (List<?>) DebianJars.call(loader.loadClass("Client"), "visit", server.url(), server.password());
+        URLClassLoader loader =
+            DebianJars.loader(Stream.concat(Stream.of(classes), jars.stream()))) {
+      List<?> seen =
+          (List<?>)
+              DebianJars.call(loader.loadClass("Client"), "visit", server.url(), server.password());
       assertThat(seen.stream().map(String.class::cast))
           .contains(
               "[Measures].[Amount] SUM",

@@ -1,11 +1,11 @@
 package dev.starloom.xmla;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Replays a log of requests, such as {@code serve --log-requests} writes, and checks each reply.
@@ -25,7 +25,11 @@ public final class Replay {
     String session = "";
     for (String line : Files.readAllLines(log)) {
       String request = new ObjectMapper().readTree(line).get("request").asText();
-      Reply reply = Reply.parse(client.post(request.replaceAll("SessionId=(['\"]).*?\\1", "SessionId='" + session + "'"))).valid();
+      Reply reply =
+          Reply.parse(
+                  client.post(
+                      request.replaceAll("SessionId=(['\"]).*?\\1", "SessionId='" + session + "'")))
+              .valid();
       session = request.contains("BeginSession") ? reply.session() : session;
       replies.add(reply);
     }

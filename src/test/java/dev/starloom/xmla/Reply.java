@@ -1,10 +1,10 @@
 package dev.starloom.xmla;
 
-import java.util.stream.IntStream;
-import java.util.List;
-import java.io.StringReader;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.StringReader;
+import java.util.List;
+import java.util.stream.IntStream;
 import javax.xml.XMLConstants;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.transform.dom.DOMSource;
@@ -18,7 +18,10 @@ import org.xml.sax.InputSource;
 record Reply(Document document) {
   static Reply parse(String xml) {
     try {
-      return new Reply(DocumentBuilderFactory.newDefaultNSInstance().newDocumentBuilder().parse(new InputSource(new StringReader(xml))));
+      return new Reply(
+          DocumentBuilderFactory.newDefaultNSInstance()
+              .newDocumentBuilder()
+              .parse(new InputSource(new StringReader(xml))));
     } catch (Exception e) {
       throw new AssertionError(xml, e);
     }
@@ -41,7 +44,9 @@ record Reply(Document document) {
     return all("Session").get(0).getAttribute("SessionId");
   }
 
-  /** It is no fault, it fits its own schema, and a cellset declares all that it carries, in order. */
+  /**
+   * It is no fault, it fits its own schema, and a cellset declares all that it carries, in order.
+   */
   Reply valid() {
     assertThat(texts("faultstring")).isEmpty();
     Element root = all("root").get(0);
@@ -50,7 +55,10 @@ record Reply(Document document) {
       data.removeChild(data.getFirstChild());
       data.setAttributeNS(XMLConstants.XMLNS_ATTRIBUTE_NS_URI, "xmlns:xsd", Xml.XSD);
       try {
-        SchemaFactory.newDefaultInstance().newSchema(new DOMSource(root.getFirstChild())).newValidator().validate(new DOMSource(data));
+        SchemaFactory.newDefaultInstance()
+            .newSchema(new DOMSource(root.getFirstChild()))
+            .newValidator()
+            .validate(new DOMSource(data));
       } catch (Exception e) {
         throw new AssertionError(e);
       }
@@ -70,13 +78,18 @@ record Reply(Document document) {
         List<Element> members = Request.children(tuple);
         assertThat(members).hasSameSizeAs(declared);
         for (int j = 0; j < members.size(); j++) {
-          assertThat(members.get(j).getAttribute("Hierarchy")).isEqualTo(declared.get(j).getAttribute("name"));
-          assertThat(namesIn(members.get(j))).startsWith("UName", "Caption", "LName", "LNum", "DisplayInfo");
-          assertThat(namesIn(declared.get(j))).doesNotHaveDuplicates().containsSubsequence(namesIn(members.get(j)));
+          assertThat(members.get(j).getAttribute("Hierarchy"))
+              .isEqualTo(declared.get(j).getAttribute("name"));
+          assertThat(namesIn(members.get(j)))
+              .startsWith("UName", "Caption", "LName", "LNum", "DisplayInfo");
+          assertThat(namesIn(declared.get(j)))
+              .doesNotHaveDuplicates()
+              .containsSubsequence(namesIn(members.get(j)));
         }
       }
     }
-    all("Cell").forEach(cell -> assertThat(namesIn(cell)).isSubsetOf(namesIn(all("CellInfo").get(0))));
+    all("Cell")
+        .forEach(cell -> assertThat(namesIn(cell)).isSubsetOf(namesIn(all("CellInfo").get(0))));
   }
 
   private static List<String> namesIn(Element parent) {

@@ -1,18 +1,17 @@
 package dev.starloom.xmla;
 
+import dev.starloom.access.Logins;
 import dev.starloom.cube.Deadline;
+import dev.starloom.cube.OpenCubes;
+import dev.starloom.web.Server;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.starloom.access.Logins;
-import dev.starloom.cube.OpenCubes;
-import java.nio.file.Path;
-import dev.starloom.web.Server;
-import java.nio.charset.StandardCharsets;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
-
 import java.net.HttpURLConnection;
 import java.net.URI;
-import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.Base64;
 
 /** A project's server on a free loopback port, and a client that is logged in to it. */
@@ -25,7 +24,12 @@ public final class XmlaClient implements AutoCloseable {
     cubes = new OpenCubes(folder);
     Logins logins = Logins.of(cubes.project());
     password = logins.issue(Logins.FIRST_USER);
-    server = new Server(Server.Address.loopback(0), logins, new Xmla(cubes.project(), cubes.cubes(), Deadline.USUAL)::answer, cubes.service());
+    server =
+        new Server(
+            Server.Address.loopback(0),
+            logins,
+            new Xmla(cubes.project(), cubes.cubes(), Deadline.USUAL)::answer,
+            cubes.service());
   }
 
   public OpenCubes cubes() {
@@ -41,7 +45,8 @@ public final class XmlaClient implements AutoCloseable {
   }
 
   public static String envelope(String header, String body) {
-    return "<s:Envelope xmlns:s='%s'><s:Header>%s</s:Header><s:Body>%s</s:Body></s:Envelope>".formatted(Xml.SOAP, header, body);
+    return "<s:Envelope xmlns:s='%s'><s:Header>%s</s:Header><s:Body>%s</s:Body></s:Envelope>"
+        .formatted(Xml.SOAP, header, body);
   }
 
   public static String execute(String mdx, String properties) {
@@ -56,7 +61,9 @@ public final class XmlaClient implements AutoCloseable {
   }
 
   public static String basic(String user, String password) {
-    return "Basic " + Base64.getEncoder().encodeToString((user + ":" + password).getBytes(StandardCharsets.UTF_8));
+    return "Basic "
+        + Base64.getEncoder()
+            .encodeToString((user + ":" + password).getBytes(StandardCharsets.UTF_8));
   }
 
   public String query(String mdx) {
