@@ -1,7 +1,5 @@
 package dev.starloom.plan;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.starloom.engine.Session;
 import dev.starloom.engine.Workbench;
 import dev.starloom.load.DimensionTarget;
@@ -19,13 +17,9 @@ import dev.starloom.project.Nearest;
 import dev.starloom.project.Problems;
 import dev.starloom.project.Project;
 import dev.starloom.project.Source;
-import dev.starloom.source.ReadRequest.Extent;
-import dev.starloom.source.SourceMemory;
 import dev.starloom.source.Sources;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -114,12 +108,8 @@ public final class Planner {
     boolean isAll = chosen.isEmpty();
     chosen.removeIf(this::isRebuiltCube);
     List<Step> steps = withoutSpentAdoptions(isAll ? all : Selection.grow(all, chosen));
-    List<Plan.Read> reads = new ArrayList<>();
-    for (Step step : steps) {
-      if (step.target() instanceof SourceTarget source) {
-        reads.add(readOf(source, step, steps));
-      }
-    }
+    List<Plan.Read> reads =
+        new Reads(project, sources, intent, catalog, consent.refusals()).of(steps);
     List<Plan.Removal> removals =
         catalog.entries().keySet().stream()
             .filter(name -> !project.names().contains(renames.presentName(name)))
@@ -161,67 +151,6 @@ public final class Planner {
     return steps.stream()
         .filter(step -> !spent.contains(step.name()) || !step.target().layout().parts().isEmpty())
         .toList();
-  }
-
-  private Plan.Read readOf(SourceTarget target, Step own, List<Step> steps) {
-    Source source = target.source();
-    SourceMemory memory = catalog.memory(source.name());
-    List<Step> unfilled = new ArrayList<>();
-    if (own.fill().isNeeded() && !target.layout().parts().isEmpty()) {
-      unfilled.add(own);
-    }
-    if (!source.isDated()) {
-      // With a new stage, tables that took its rows directly do so one last time.
-      boolean servesDirectly = !target.isStaged() || own.fill().isNeeded();
-      steps.stream()
-          .filter(
-              step ->
-                  servesDirectly
-                      && step.fill().isNeeded()
-                      && step.target().inputs().contains(source.name()))
-          .forEach(unfilled::add);
-    }
-    Optional<String> gap =
-        source.isDelta() && !memory.entries().isEmpty()
-            ? sources.whyIncomplete(source, memory)
-            : Optional.empty();
-    String why =
-        unfilled.stream()
-            .map(step -> step.equals(own) ? "its own tables" : step.name())
-            .collect(joining(", "));
-    String historyPart = source.isDated() ? SourceTarget.TIMELINE : Layout.Part.MAIN;
-    boolean needsHistory =
-        unfilled.stream()
-            .anyMatch(
-                step ->
-                    step.fill().newParts().contains(historyPart)
-                        && (step.equals(own) || !target.isStaged()));
-    if (needsHistory && gap.isPresent() && !intent.readsWhole(source.name())) {
-      consent
-          .refusals()
-          .add(
-              "NEEDS_FULL_READ",
-              project.placeOf(source.name()),
-              "Filling "
-                  + why
-                  + " needs a full read of "
-                  + source.name()
-                  + ", but "
-                  + gap.get().replaceFirst("\\.$", "")
-                  + ". Put its whole history back if you have it, then run with --full to go on"
-                  + " with what is there. Nothing was changed.");
-    }
-    Extent extent =
-        intent.readsWhole(source.name())
-            ? Extent.FULL
-            : unfilled.isEmpty() ? Extent.CHANGES : Extent.EVERYTHING;
-    return new Plan.Read(
-        target,
-        extent,
-        gap.isEmpty(),
-        !source.isDelta() || memory.entries().isEmpty() || why.isEmpty()
-            ? ""
-            : why + gap.map(lack -> ", though " + lack).orElse(""));
   }
 
   private Plan.Removal removalOf(String name) {

@@ -1,0 +1,115 @@
+package dev.starloom.load;
+
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.names;
+import static dev.starloom.engine.Sql.quote;
+
+import dev.starloom.engine.Dialect;
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Table;
+import dev.starloom.project.Fact;
+import java.util.List;
+
+/** The rules that one target's stored rows must keep, whatever its sources say. */
+record Integrity(Dialect dialect, Audit audit, Target target) {
+  void test() {
+    if (target instanceof Referable dimension) {
+      unique(table(), List.of(dimension.surrogateKey()));
+    }
+    if (target instanceof Tracked tracked) {
+      unique(Relations.where(table(), Versions.IS_CURRENT), tracked.keyNames());
+      tilesTime(tracked);
+    } else if (!(target instanceof Referable)) {
+      target
+          .layout()
+          .part(Layout.Part.MAIN)
+          .ifPresent(main -> unique(main.table(), target.layout().key()));
+    }
+    target
+        .links()
+        .forEach(
+            link ->
+                noOrphans(
+                    link.column(), link.dimension().table(), link.dimension().surrogateKey()));
+    if (target instanceof FactTarget fact) {
+      fact.links().stream()
+          .filter(Link::isVersioned)
+          .forEach(link -> pointsAtItsTime(fact.fact(), link));
+    } else if (target instanceof SatelliteTarget satellite) {
+      noOrphans(
+          satellite.parent().hashKey(), satellite.parent().table(), satellite.parent().hashKey());
+    } else if (target instanceof LinkTarget link) {
+      link.roles()
+          .forEach(role -> noOrphans(role.column(), role.hub().table(), role.hub().hashKey()));
+    } else if (target instanceof BridgeTarget bridge) {
+      List<String> group = List.of(bridge.group().column());
+      audit.expectNone(
+          target.name(),
+          "weights add up to 1",
+          query(
+              "select %s from %s as b group by 1 having abs(sum(weight) - 1) > %s",
+              names(group), table(), Audit.DOUBLE_TOLERANCE),
+          group);
+    }
+  }
+
+  private Table table() {
+    return Table.model(target.name());
+  }
+
+  private void unique(Relation rows, List<String> key) {
+    if (!key.isEmpty()) {
+      audit.expectNone(
+          target.name(), "unique " + String.join(", ", key), Checks.repeatedKeys(rows, key), key);
+    }
+  }
+
+  private void noOrphans(String column, Table parent, String parentKey) {
+    String isKnown = Relations.exists(parent, quote("o", parentKey) + " = " + quote("r", column));
+    audit.expectNone(
+        target.name(),
+        "no orphans in " + column,
+        Relations.where(table(), "not " + isKnown),
+        List.of(column));
+  }
+
+  private void tilesTime(Tracked tracked) {
+    List<String> key = tracked.keyNames();
+    Relation faults =
+        query(
+            """
+            select * from (
+              select %s, valid_from, valid_from = coalesce(lag(valid_to) over w, %s) and valid_from < valid_to
+                and valid_to = coalesce(lead(valid_from) over w, %s) and is_current = (valid_to = %s) as __tiles
+              from %s as d window w as (partition by %s order by valid_from)) as v
+            where __tiles is not true
+            """,
+            names(key),
+            tracked.firstStart(Versions.VALID_FROM),
+            Versions.END,
+            Versions.END,
+            table(),
+            names(key));
+    audit.expectNone(
+        target.name(), "history tiles time", faults, Relations.plus(key, Versions.VALID_FROM));
+  }
+
+  private void pointsAtItsTime(Fact fact, Link link) {
+    String time =
+        fact.time() == null ? Versions.LATEST : Versions.clamped(dialect, quote("r", fact.time()));
+    String isWrong =
+        Relations.exists(
+            link.dimension().table(),
+            quote("o", link.dimension().surrogateKey())
+                + " = "
+                + quote("r", link.column())
+                + " and not ("
+                + Versions.holdsAt("o", time)
+                + ")");
+    audit.expectNone(
+        target.name(),
+        link.column() + " is the version of its time",
+        Relations.where(table(), isWrong),
+        Relations.plus(fact.key(), link.column()));
+  }
+}

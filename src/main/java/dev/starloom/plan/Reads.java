@@ -1,0 +1,88 @@
+package dev.starloom.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.starloom.load.Layout;
+import dev.starloom.load.SourceTarget;
+import dev.starloom.plan.Plan.Step;
+import dev.starloom.project.Problems;
+import dev.starloom.project.Project;
+import dev.starloom.project.Source;
+import dev.starloom.source.ReadRequest.Extent;
+import dev.starloom.source.SourceMemory;
+import dev.starloom.source.Sources;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Decides how much of each source a run reads: its changes, or all of it to fill a table. */
+record Reads(Project project, Sources sources, Intent intent, Catalog catalog, Problems refusals) {
+  List<Plan.Read> of(List<Step> steps) {
+    List<Plan.Read> reads = new ArrayList<>();
+    for (Step step : steps) {
+      if (step.target() instanceof SourceTarget source) {
+        reads.add(readOf(source, unfilledBy(source, step, steps)));
+      }
+    }
+    return reads;
+  }
+
+  /** The steps that need the source's whole history from this read. */
+  private static List<Step> unfilledBy(SourceTarget source, Step own, List<Step> steps) {
+    List<Step> unfilled = new ArrayList<>();
+    if (own.fill().isNeeded() && !source.layout().parts().isEmpty()) {
+      unfilled.add(own);
+    }
+    // With a new stage, tables that took its rows directly do so one last time.
+    if (!source.source().isDated() && (!source.isStaged() || own.fill().isNeeded())) {
+      steps.stream()
+          .filter(step -> step.fill().isNeeded() && step.target().inputs().contains(source.name()))
+          .forEach(unfilled::add);
+    }
+    return unfilled;
+  }
+
+  private Plan.Read readOf(SourceTarget target, List<Step> unfilled) {
+    Source source = target.source();
+    SourceMemory memory = catalog.memory(source.name());
+    Extent extent =
+        intent.readsWhole(source.name())
+            ? Extent.FULL
+            : unfilled.isEmpty() ? Extent.CHANGES : Extent.EVERYTHING;
+    if (!source.isDelta() || memory.entries().isEmpty()) {
+      return new Plan.Read(target, extent, true, "");
+    }
+    Optional<String> gap =
+        sources.whyIncomplete(source, memory).map(lack -> lack.replaceFirst("\\.$", ""));
+    String why =
+        unfilled.stream()
+            .map(step -> step.target() instanceof SourceTarget ? "its own tables" : step.name())
+            .collect(joining(", "));
+    if (gap.isPresent()
+        && extent != Extent.FULL
+        && unfilled.stream().anyMatch(step -> startsEmpty(step, target))) {
+      refusals.add(
+          "NEEDS_FULL_READ",
+          project.placeOf(source.name()),
+          "Filling "
+              + why
+              + " needs a full read of "
+              + source.name()
+              + ", but "
+              + gap.get()
+              + ". Put its whole history back if you have it, then run with --full to go on with what is there. Nothing was changed.");
+    }
+    return new Plan.Read(
+        target,
+        extent,
+        gap.isEmpty(),
+        why.isEmpty() ? "" : why + gap.map(lack -> ", though " + lack).orElse(""));
+  }
+
+  /** Whether the step creates the table that the source's rows go to first. */
+  private static boolean startsEmpty(Step step, SourceTarget source) {
+    String part = source.source().isDated() ? SourceTarget.TIMELINE : Layout.Part.MAIN;
+    return step.fill().newParts().contains(part)
+        && (step.target() instanceof SourceTarget || !source.isStaged());
+  }
+}

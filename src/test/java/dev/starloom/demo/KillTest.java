@@ -1,0 +1,128 @@
+package dev.starloom.demo;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.starloom.cli.Main;
+import dev.starloom.engine.Sql;
+import dev.starloom.engine.Table;
+import dev.starloom.testing.TestWarehouse;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Kills loads at random moments. {@code -Dkills=N} sets how many for each engine. */
+class KillTest {
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @EnumSource
+  void aKillAndARetryEqualACleanRun(ExampleProject.Engine engine) throws Exception {
+    Random random = new Random(engine.name().hashCode());
+    Map<Example, Map<String, List<String>>> clean = new HashMap<>();
+    Map<Example, Long> nanos = new HashMap<>();
+    for (int kill = 0; kill < Integer.getInteger("kills", 2); kill++) {
+      Example example =
+          Example.values()[
+              (kill + (engine == ExampleProject.Engine.DUCKDB ? 0 : 2)) % Example.values().length];
+      if (!clean.containsKey(example)) {
+        Path home = folder.resolve("clean-" + example);
+        ExampleProject project = new ExampleProject(example, engine, home);
+        project.loadFirstDay();
+        example.data().writeSecondDay(home);
+        nanos.put(example, runAndKill(example, home, 1, TimeUnit.MINUTES.toNanos(5)));
+        clean.put(example, contents(project));
+      }
+      Path home = folder.resolve("killed-" + kill);
+      ExampleProject project = new ExampleProject(example, engine, home);
+      long delay = (long) (random.nextDouble() * nanos.get(example));
+      example.data().writeFirstDay(home);
+      boolean killsFirstLoad = random.nextBoolean();
+      if (killsFirstLoad) {
+        runAndKill(example, home, 0, delay);
+      }
+      project.load(example.data().loadTimes().get(0));
+      example.data().writeSecondDay(home);
+      if (!killsFirstLoad) {
+        runAndKill(example, home, 1, delay);
+      }
+      TestWarehouse.execute(Map.of(), arguments(example, home, 1).toArray(String[]::new)).exits(0);
+
+      assertThat(contents(project))
+          .as("kill %s, in %s", kill, example)
+          .isEqualTo(clean.get(example));
+      TestWarehouse.execute(Map.of(), "check", "-p", home.toString()).exits(0);
+    }
+  }
+
+  private static List<String> arguments(Example example, Path home, int day) {
+    List<String> arguments =
+        new ArrayList<>(
+            List.of(
+                "run",
+                "-p",
+                home.toString(),
+                "--as-of",
+                example.data().loadTimes().get(day).toString()));
+    if (day == 1 && example.data().secondLoad().intent().isFull()) {
+      arguments.add("--full");
+    }
+    return arguments;
+  }
+
+  /** Kills the run this long after its first line of progress, and gives how long it lasted. */
+  private long runAndKill(Example example, Path home, int day, long delay) throws Exception {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-Djava.io.tmpdir=" + folder,
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName()));
+    command.addAll(arguments(example, home, day));
+    Process run = new ProcessBuilder(command).redirectErrorStream(true).start();
+    assertThat(
+            run.inputReader(StandardCharsets.UTF_8)
+                .lines()
+                .anyMatch(line -> line.startsWith("read ")))
+        .isTrue();
+    long start = System.nanoTime();
+    if (run.waitFor(delay, TimeUnit.NANOSECONDS)) {
+      assertThat(run.exitValue()).isZero();
+    }
+    run.destroyForcibly().waitFor();
+    return System.nanoTime() - start;
+  }
+
+  /** Every stored table's rows. Surrogate keys may differ, and {@code check} tests those. */
+  private static Map<String, List<String>> contents(ExampleProject project) {
+    Map<String, List<String>> columns = new TreeMap<>();
+    for (String line :
+        project.rows(
+            "select table_schema, table_name, name from starloom.model_columns where table_name <> '' and name not like '%sk' and name <> 'removed_run_id' order by position")) {
+      String[] parts = line.split(",", -1);
+      columns
+          .computeIfAbsent(new Table(parts[0], parts[1]).toString(), unused -> new ArrayList<>())
+          .add(parts[2]);
+    }
+    Map<String, List<String>> rows = new TreeMap<>();
+    columns.forEach(
+        (table, names) ->
+            rows.put(
+                table,
+                project.rows("select " + Sql.names(names) + " from " + table).stream()
+                    .sorted()
+                    .toList()));
+    return rows;
+  }
+}
