@@ -23,6 +23,19 @@ abstract class BaseCommand implements Callable<Integer> {
   /** Does the work and gives the exit code. */
   abstract int perform();
 
+  Map<String, BaseCommand> subcommands() {
+    return Map.of();
+  }
+
+  /** Shows a result that is a sentence or two for people. */
+  final void tell(Object result, String inWords) {
+    if (format() == Format.JSON) {
+      Json.write(out(), result);
+    } else {
+      out().println(TextTable.harmless(inWords));
+    }
+  }
+
   /** The exit code, if another process has done the work. */
   Optional<Integer> performElsewhere() {
     return Optional.empty();

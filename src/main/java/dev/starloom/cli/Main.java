@@ -42,6 +42,9 @@ public final class Main {
     COMMANDS.put("cancel", CancelCommand::new);
     COMMANDS.put("log", LogCommand::new);
     COMMANDS.put("rejects", RejectsCommand::new);
+    COMMANDS.put("release", ReleaseCommand::new);
+    COMMANDS.put("backup", BackupCommand::new);
+    COMMANDS.put("restore", RestoreCommand::new);
     COMMANDS.put("schema", SchemaCommand::new);
     COMMANDS.put("completion", CompletionCommand::new);
   }
@@ -72,7 +75,7 @@ public final class Main {
   private static CommandLine commandLine(Console console, Collection<String> names) {
     CommandLine line = new CommandLine(new Main());
     names.forEach(
-        name -> line.addSubcommand(name, requireNonNull(COMMANDS.get(name)).get().on(console)));
+        name -> add(line, name, requireNonNull(COMMANDS.get(name)).get(), console));
     Hosting hosting = console.hosting();
     if (hosting != null) {
       line.registerConverter(Path.class, hosting.directory()::resolve);
@@ -82,6 +85,12 @@ public final class Main {
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false)
         .setParameterExceptionHandler((e, unused) -> explain(e, console));
+  }
+
+  private static void add(CommandLine parent, String name, BaseCommand command, Console console) {
+    CommandLine line = new CommandLine(command.on(console));
+    parent.addSubcommand(name, line);
+    command.subcommands().forEach((inner, subcommand) -> add(line, inner, subcommand, console));
   }
 
   private static int explain(ParameterException e, Console console) {

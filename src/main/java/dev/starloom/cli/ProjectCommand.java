@@ -105,6 +105,11 @@ abstract class ProjectCommand extends BaseCommand {
     return project;
   }
 
+  /** Works on a project that is not the folder's yet, and hides its secrets. */
+  final void useProject(Project other) {
+    project = other;
+  }
+
   private Project projectOf(Service service) {
     Project good = onlyReads() ? service.refresh() : service.reload();
     List<Problem> problems = service.projectProblems();

@@ -119,7 +119,7 @@ public record Plan(
   }
 
   /** The tables and columns whose loss is refused, by the names that would allow it. */
-  public Set<String> losses() {
+  public static Set<String> lossesIn(List<Problem> refusals) {
     return refusals.stream()
         .flatMap(refusal -> Consent.nameIn(refusal).stream())
         .collect(Collectors.toSet());

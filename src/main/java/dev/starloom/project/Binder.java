@@ -68,6 +68,9 @@ final class Binder {
     if (!(slot.tree() instanceof Text text)) {
       return wrongShape(slot, "a single value (put quotes around one that starts with a bracket)");
     }
+    if (type != String.class && variables.leavesOpen(text.value())) {
+      return null;
+    }
     try {
       String value = variables.expand(text.value());
       return convert(type, slot.identifiers() ? value.toLowerCase(Locale.ROOT) : value);

@@ -41,6 +41,10 @@ public final class DeployedFiles {
     return Optional.of(new Origin(environment, texts.remove(VERSION), texts));
   }
 
+  public static void requireWritable(Project released) {
+    LocalState.write(LocalState.file(released.folder(), ".gitignore", null), "*\n");
+  }
+
   /** Makes a released project the one that its environment runs from now on. */
   public static void install(Project released) {
     Origin origin = released.origin();

@@ -68,15 +68,7 @@ final class Environments {
   private static void check(Entry environment, Problems problems) {
     Location location = environment.key().location();
     String name = environment.key().value();
-    Problems found = new Problems();
-    new Binder(Variables.NONE, found)
-        .bind(Environment.class, name, environment.value(), new Place(location));
-    found.inOrder().stream()
-        .filter(
-            problem ->
-                problem.code().equals("UNKNOWN_KEY")
-                    || environment.value().location().equals(problem.location()))
-        .forEach(problem -> problems.add(problem.code(), problem.location(), problem.message()));
+    new Binder(Variables.UNRESOLVED, problems).bind(Environment.class, name, environment.value(), new Place(location));
     if (!NAME.matcher(name).matches()) {
       problems.add(
           "BAD_NAME",

@@ -1,5 +1,7 @@
 package dev.starloom.project;
 
+import java.util.function.Predicate;
+
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -21,6 +23,10 @@ public final class Problems {
 
   public void add(String code, Place place, String message) {
     add(code, place.location(), message);
+  }
+
+  void forget(Predicate<Problem> isUnsure) {
+    found.removeIf(isUnsure);
   }
 
   public int count() {

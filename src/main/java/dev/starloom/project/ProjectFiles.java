@@ -45,7 +45,7 @@ public final class ProjectFiles {
     return Optional.ofNullable(environment)
         .flatMap(name -> DeployedFiles.read(folder, name))
         .map(deployed -> readRelease(folder, variables, deployed))
-        .orElseGet(() -> readWorkingFiles(folder, variables));
+        .orElseGet(() -> workingFiles(folder, environment).read(variables));
   }
 
   public static @Nullable String environmentIn(Map<String, String> variables) {
@@ -57,9 +57,18 @@ public final class ProjectFiles {
     return name.isEmpty() ? null : name;
   }
 
-  public static Project readWorkingFiles(Path folder, Map<String, String> variables) {
-    ProjectFiles files =
-        new ProjectFiles(folder, new Origin(environmentIn(variables), null, new TreeMap<>()));
+  /** Checks the working files as far as that needs no variable or secret; those stay as written. */
+  public static Project outlineWorkingFiles(Path folder) {
+    return workingFiles(folder, null).read(Variables.UNRESOLVED);
+  }
+
+  /** The same for a release's files. */
+  public static Project outline(Origin release) {
+    return new ProjectFiles(Path.of(""), release).read(Variables.UNRESOLVED);
+  }
+
+  private static ProjectFiles workingFiles(Path folder, @Nullable String environment) {
+    ProjectFiles files = new ProjectFiles(folder, new Origin(environment, null, new TreeMap<>()));
     if (!Files.isRegularFile(files.folder.resolve(Project.FILE))) {
       throw Failure.ofProject(
           "NO_PROJECT",
@@ -73,7 +82,7 @@ public final class ProjectFiles {
     files
         .files()
         .forEach(file -> files.take(files.nameOf(file), new Location(files.nameOf(file), 1, 1)));
-    return files.read(variables);
+    return files;
   }
 
   /** Reads a release's files. Its data and an embedded warehouse are found from the folder. */
@@ -82,14 +91,18 @@ public final class ProjectFiles {
   }
 
   private Project read(Map<String, String> variables) {
-    Secrets secrets = new Secrets();
+    return read(new Variables(variables, folder, new Secrets()));
+  }
+
+  private Project read(Variables variables) {
+    Secrets secrets = variables.equals(Variables.UNRESOLVED) ? new Secrets() : variables.secrets();
     Place place = new Place(new Location(Project.FILE, 1, 1));
-    List<Entry> written = mergedEntries();
+    List<Entry> written = Sections.of(origin.texts(), problems);
     problems.throwIfAny();
     YamlTree tree =
         new Entries(place.location(), Environments.apply(written, origin.environment(), problems));
     problems.throwIfAny();
-    Binder binder = new Binder(new Variables(variables, folder, secrets), problems);
+    Binder binder = new Binder(variables, problems);
     Optional<Project> project =
         binder
             .bind(Definition.class, tree, place)
@@ -104,8 +117,18 @@ public final class ProjectFiles {
           new Rules(bound, binder.unbound(), problems).check();
           takeQueries(bound);
         });
+    if (project.isPresent() && variables.equals(Variables.UNRESOLVED)) {
+      problems.forget(this::isOnALineWithAVariable);
+    }
     problems.throwIfAny();
     return project.orElseThrow();
+  }
+
+  private boolean isOnALineWithAVariable(Problem problem) {
+    Location at = problem.location();
+    return at != null
+        && problem.code().startsWith("BAD_")
+        && origin.texts().getOrDefault(at.file(), "").lines().skip(at.line() - 1).limit(1).anyMatch(Variables::isUsedIn);
   }
 
   /** Now, so that a project stays as it was read while its files are edited. */
@@ -128,66 +151,6 @@ public final class ProjectFiles {
 
   private String nameOf(Path file) {
     return folder.relativize(file).toString().replace('\\', '/');
-  }
-
-  /** The YAML files among a project's, the main one first. */
-  static List<String> yamlIn(Map<String, String> texts) {
-    return Stream.concat(
-            Stream.of(Project.FILE),
-            texts.keySet().stream().filter(name -> name.matches("(?i)models/.*\\.ya?ml")).sorted())
-        .filter(texts::containsKey)
-        .toList();
-  }
-
-  /** The top-level entries of all files; a section that several files have is joined. */
-  private List<Entry> mergedEntries() {
-    return joined(
-        yamlIn(origin.texts()).stream()
-            .flatMap(file -> entriesOf(file).stream())
-            .filter(
-                entry ->
-                    !entry.key().value().startsWith("x-")
-                        && !(entry.value() instanceof Text text && text.isNull()))
-            .toList());
-  }
-
-  private static List<Entry> joined(List<Entry> entries) {
-    List<Entry> merged = new ArrayList<>();
-    for (Entry entry : entries) {
-      String key = entry.key().value();
-      Entry earlier =
-          merged.stream().filter(each -> each.key().value().equals(key)).findFirst().orElse(null);
-      if (earlier != null
-          && earlier.value() instanceof Entries first
-          && entry.value() instanceof Entries more) {
-        List<Entry> both =
-            Stream.concat(first.entries().stream(), more.entries().stream()).toList();
-        // The vault has sections of its own.
-        merged.set(
-            merged.indexOf(earlier),
-            new Entry(
-                earlier.key(),
-                new Entries(first.location(), key.equals("vault") ? joined(both) : both)));
-      } else {
-        merged.add(entry);
-      }
-    }
-    return merged;
-  }
-
-  private List<Entry> entriesOf(String file) {
-    YamlTree tree =
-        YamlTree.parse(file, requireNonNull(origin.texts().get(file)), problems).orElse(null);
-    if (tree instanceof Entries mapping) {
-      return mapping.entries();
-    }
-    if (tree != null) {
-      problems.add(
-          "BAD_VALUE",
-          tree.location(),
-          "A project file holds settings such as `sources:` and `facts:`.");
-    }
-    return List.of();
   }
 
   private List<Path> files() {

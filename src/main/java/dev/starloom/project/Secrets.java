@@ -1,5 +1,8 @@
 package dev.starloom.project;
 
+import java.util.List;
+import java.util.Objects;
+
 import java.util.Comparator;
 import java.util.Set;
 import java.util.TreeSet;
@@ -10,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The project's passwords and tokens, so that no message or log repeats one. */
 public final class Secrets {
-  static final Pattern SECRET_NAME = Pattern.compile("(?i)pass|pwd|secret|token|credential|_key$");
-  static final Pattern IN_URL =
+  private static final Pattern SECRET_NAME = Pattern.compile("(?i)pass|pwd|secret|token|credential|_key$");
+  private static final Pattern IN_URL =
       Pattern.compile(
           "(?i)(?:password|pwd|secret|token|key)\\w*=(\\{[^}]*}|[^;&]+)|//[^/:@]+:([^/]+)@|:thin:[^/@]+/([^@]+)@");
 
@@ -36,10 +39,11 @@ public final class Secrets {
 
   void noteLogin(Database database) {
     note(database.password());
-    Matcher found = IN_URL.matcher(database.url());
-    while (found.find()) {
-      IntStream.rangeClosed(1, found.groupCount()).forEach(group -> note(found.group(group)));
-    }
+    inUrl(database.url()).forEach(this::note);
+  }
+
+  static List<String> inUrl(String url) {
+    return IN_URL.matcher(url).results().flatMap(found -> IntStream.rangeClosed(1, found.groupCount()).mapToObj(found::group)).filter(Objects::nonNull).toList();
   }
 
   void note(@Nullable String value) {

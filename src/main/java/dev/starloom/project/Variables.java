@@ -13,14 +13,25 @@ import java.util.regex.Pattern;
  * dollar sign escapes one.
  */
 record Variables(Map<String, String> environment, Path folder, Secrets secrets) {
-  /** Has no values, and reads no files. */
-  static final Variables NONE = new Variables(Map.of(), Path.of(""), new Secrets());
+  /** Leaves every use as it is written. */
+  static final Variables UNRESOLVED = new Variables(Map.of(), Path.of(""), new Secrets());
 
   static final Pattern USE = Pattern.compile("\\$(\\$?)\\{(\\w+|file:[^}]+)}");
   private static final String FILE = "file:";
   private static final int LARGEST_FILE = 1 << 16;
 
+  static boolean isUsedIn(String text) {
+    return USE.matcher(text).results().anyMatch(use -> use.group(1).isEmpty());
+  }
+
+  boolean leavesOpen(String text) {
+    return equals(UNRESOLVED) && isUsedIn(text);
+  }
+
   String expand(String text) {
+    if (leavesOpen(text)) {
+      return text;
+    }
     return USE.matcher(text)
         .replaceAll(
             use ->
@@ -29,7 +40,7 @@ record Variables(Map<String, String> environment, Path folder, Secrets secrets) 
   }
 
   private String valueOf(String name) {
-    if (name.startsWith(FILE) && !equals(NONE)) {
+    if (name.startsWith(FILE)) {
       return secretIn(folder.resolve(name.substring(FILE.length()).strip()));
     }
     String value = environment.get(name);

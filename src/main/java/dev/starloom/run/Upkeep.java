@@ -19,19 +19,14 @@ import java.time.LocalDateTime;
 import java.util.Optional;
 
 /** What follows a run: old records go, and the copies for BI tools are renewed. */
-record Upkeep(Project project, JdbcSession session) {
+public record Upkeep(Project project, JdbcSession session) {
 
   /** The run's report, with whatever went wrong here. The run itself stands. */
   RunReport after(RunReport report, Instant now) {
     Keeping keeping = project.definition().retention();
-    Publication publication = project.definition().publish();
     try {
-      if (publication != null && report.status() != RunReport.Status.FAILED) {
-        DuckCopies copies = new DuckCopies(project, session);
-        Optional.ofNullable(publication.duckdb())
-            .ifPresent(file -> copies.publish(pathOf(file), report.runId()));
-        Optional.ofNullable(publication.parquet())
-            .ifPresent(folder -> copies.export(pathOf(folder)));
+      if (report.status() != RunReport.Status.FAILED) {
+        publish();
       }
       if (keeping != null) {
         prune(keeping, LocalDateTime.ofInstant(now, project.zone()), report.runId());
@@ -45,6 +40,16 @@ record Upkeep(Project project, JdbcSession session) {
                   message ->
                       "The run is committed, but publishing or retention failed: "
                           + project.secrets().hide(message)));
+    }
+  }
+
+  /** Renews the copies that the project asks for. */
+  public void publish() {
+    Publication publication = project.definition().publish();
+    if (publication != null) {
+      DuckCopies copies = new DuckCopies(project, session);
+      Optional.ofNullable(publication.duckdb()).ifPresent(file -> copies.publish(pathOf(file)));
+      Optional.ofNullable(publication.parquet()).ifPresent(folder -> copies.export(pathOf(folder)));
     }
   }
 

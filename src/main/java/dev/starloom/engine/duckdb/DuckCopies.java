@@ -27,9 +27,6 @@ import java.util.function.Function;
  * its name only when it is complete.
  */
 public record DuckCopies(Project project, JdbcSession session) {
-  /** Marks a published file, which the next publication may replace. */
-  private static final Table PUBLISHED = Table.internal("published");
-
   /** Writes every table to a new file. */
   public void backUp(Path file) {
     writeDatabase(
@@ -40,9 +37,9 @@ public record DuckCopies(Project project, JdbcSession session) {
    * Replaces a file with one that holds the model tables. Its readers keep the old one until they
    * reopen.
    */
-  public void publish(Path file, long runId) {
-    if (file.equals(DuckWarehouse.fileOf(project))
-        || (Files.exists(file) && !reading(file, old -> tablesIn(old).contains(PUBLISHED)))) {
+  public void publish(Path file) {
+    Path mark = markOf(file);
+    if (file.equals(DuckWarehouse.fileOf(project)) || (Files.exists(file) && !Files.exists(mark))) {
       throw Failure.ofProject(
           "FILE_EXISTS",
           file
@@ -53,16 +50,19 @@ public record DuckCopies(Project project, JdbcSession session) {
         file,
         copy -> {
           copyTables(DuckWarehouse.CATALOG, copy, modelTables());
-          session.execute(
-              "create schema "
-                  + copy
-                  + ".starloom; create table "
-                  + copy
-                  + "."
-                  + PUBLISHED
-                  + " as select run_id, as_of from starloom.runs where run_id = "
-                  + runId);
+          try {
+            Files.writeString(mark, "Starloom replaces " + file.getFileName() + " after each run.\n");
+            // What a tool wrote to the old copy must not be replayed on the new.
+            Files.deleteIfExists(Path.of(file + ".wal"));
+          } catch (IOException e) {
+            throw unwritable(mark, e);
+          }
         });
+  }
+
+  /** Says that a file may be replaced. The file itself cannot, while a tool has it locked. */
+  private static Path markOf(Path file) {
+    return file.resolveSibling(file.getFileName() + ".published");
   }
 
   /** Writes each model table to a Parquet file of its name. */
@@ -76,6 +76,7 @@ public record DuckCopies(Project project, JdbcSession session) {
               Path draft = draftOf(file);
               drafts.put(draft, file);
               session.execute("copy " + table + " to " + literal(draft) + " (format parquet)");
+              protectLikeWarehouse(draft);
             }
             return drafts;
           });
@@ -85,12 +86,8 @@ public record DuckCopies(Project project, JdbcSession session) {
     }
   }
 
-  /**
-   * Replaces every table with a backup's, in one transaction.
-   *
-   * @param check sees the restored tables before they are committed, and throws to refuse them
-   */
-  public void restore(Path file, Runnable check) {
+  /** Replaces every table with a backup's, in one transaction. */
+  public void restore(Path file) {
     reading(
         file,
         backup ->
@@ -99,7 +96,6 @@ public record DuckCopies(Project project, JdbcSession session) {
                   tablesIn(DuckWarehouse.CATALOG)
                       .forEach(table -> session.execute(new Statement.DropTable(table)));
                   copyTables(backup, DuckWarehouse.CATALOG, tablesIn(backup));
-                  check.run();
                   return backup;
                 }));
   }
@@ -115,6 +111,7 @@ public record DuckCopies(Project project, JdbcSession session) {
           draft,
           "storage_version " + literal(DuckWarehouse.STORAGE_VERSION),
           copy -> {
+            protectLikeWarehouse(draft);
             session.inTransaction(
                 () -> {
                   fill.accept(copy);
@@ -171,6 +168,15 @@ public record DuckCopies(Project project, JdbcSession session) {
         .stream()
         .map(row -> new Table(row.text(0), row.text(1)))
         .toList();
+  }
+
+  /** A copy must be no easier to read than its original. */
+  private void protectLikeWarehouse(Path copy) {
+    try {
+      Files.setPosixFilePermissions(copy, Files.getPosixFilePermissions(DuckWarehouse.fileOf(project)));
+    } catch (IOException | UnsupportedOperationException noPermissionsHere) {
+      // On such a file system, the folder decides.
+    }
   }
 
   private static Path draftOf(Path file) {

@@ -56,7 +56,11 @@ public final class DuckWarehouse implements Warehouse {
   }
 
   public static Warehouse open(Project project, Access access) {
-    Path file = fileOf(project);
+    return open(project, fileOf(project), access);
+  }
+
+  /** Opens another file than the project's own, such as a backup. */
+  public static Warehouse open(Project project, Path file, Access access) {
     if (access == Access.READ && !Files.exists(file)) {
       return empty(project);
     }

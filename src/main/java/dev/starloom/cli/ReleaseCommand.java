@@ -1,0 +1,25 @@
+package dev.starloom.cli;
+
+import dev.starloom.project.Failure;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+import picocli.CommandLine.Command;
+
+@Command(description = "Build a release, deploy it to an environment, list those deployed, or roll back.", synopsisSubcommandLabel = "COMMAND")
+final class ReleaseCommand extends BaseCommand {
+  @Override
+  Map<String, BaseCommand> subcommands() {
+    Map<String, BaseCommand> commands = new LinkedHashMap<>();
+    commands.put("build", new ReleaseBuildCommand());
+    commands.put("deploy", new ReleaseChangeCommand.Deploy());
+    commands.put("list", new ReleaseListCommand());
+    commands.put("rollback", new ReleaseChangeCommand.Rollback());
+    return commands;
+  }
+
+  @Override
+  int perform() {
+    throw Failure.ofProject("BAD_CALL", "Say what to do: " + String.join(", ", subcommands().keySet()) + ". See `starloom release --help`.");
+  }
+}

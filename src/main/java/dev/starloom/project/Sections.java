@@ -1,0 +1,77 @@
+package dev.starloom.project;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.project.YamlTree.Entries;
+import dev.starloom.project.YamlTree.Entry;
+import dev.starloom.project.YamlTree.Text;
+
+/** Joins a project's YAML files into one list of top-level entries. */
+final class Sections {
+  private Sections() {}
+
+  /** The YAML files among a project's, the main one first. */
+  static List<String> yamlIn(Map<String, String> texts) {
+    return Stream.concat(
+            Stream.of(Project.FILE),
+            texts.keySet().stream().filter(name -> name.matches("(?i)models/.*\\.ya?ml")).sorted())
+        .filter(texts::containsKey)
+        .toList();
+  }
+
+  /** The top-level entries of all files; a section that several files have is joined. */
+  static List<Entry> of(Map<String, String> texts, Problems problems) {
+    return joined(
+        yamlIn(texts).stream()
+            .flatMap(file -> entriesOf(file, requireNonNull(texts.get(file)), problems).stream())
+            .filter(
+                entry ->
+                    !entry.key().value().startsWith("x-")
+                        && !(entry.value() instanceof Text text && text.isNull()))
+            .toList());
+  }
+
+  private static List<Entry> joined(List<Entry> entries) {
+    List<Entry> merged = new ArrayList<>();
+    for (Entry entry : entries) {
+      String key = entry.key().value();
+      Entry earlier =
+          merged.stream().filter(each -> each.key().value().equals(key)).findFirst().orElse(null);
+      if (earlier != null
+          && earlier.value() instanceof Entries first
+          && entry.value() instanceof Entries more) {
+        List<Entry> both =
+            Stream.concat(first.entries().stream(), more.entries().stream()).toList();
+        // The vault has sections of its own.
+        merged.set(
+            merged.indexOf(earlier),
+            new Entry(
+                earlier.key(),
+                new Entries(first.location(), key.equals("vault") ? joined(both) : both)));
+      } else {
+        merged.add(entry);
+      }
+    }
+    return merged;
+  }
+
+  private static List<Entry> entriesOf(String file, String text, Problems problems) {
+    YamlTree tree =
+        YamlTree.parse(file, text, problems).orElse(null);
+    if (tree instanceof Entries mapping) {
+      return mapping.entries();
+    }
+    if (tree != null) {
+      problems.add(
+          "BAD_VALUE",
+          tree.location(),
+          "A project file holds settings such as `sources:` and `facts:`.");
+    }
+    return List.of();
+  }
+
+}

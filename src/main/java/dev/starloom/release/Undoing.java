@@ -1,0 +1,100 @@
+package dev.starloom.release;
+
+import java.util.ArrayList;
+import dev.starloom.plan.Catalog;
+import java.util.stream.Collectors;
+import dev.starloom.project.Column;
+import dev.starloom.load.FactTarget;
+import java.util.HashMap;
+import dev.starloom.plan.Intent;
+import dev.starloom.load.Layout;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import dev.starloom.project.Model;
+import dev.starloom.project.Project;
+import dev.starloom.engine.Session;
+import java.util.Set;
+import dev.starloom.project.Source;
+import java.nio.charset.StandardCharsets;
+import dev.starloom.engine.Statement;
+import java.util.stream.Stream;
+import dev.starloom.engine.Table;
+import java.util.TreeSet;
+import static dev.starloom.engine.Sql.names;
+import static dev.starloom.engine.Query.query;
+
+/** What it takes to go back to an earlier release with all data: undoing renames, and keeping copies. */
+final class Undoing {
+  private static final int LONGEST_NAME_BYTES = 63;
+
+  private Undoing() {}
+
+  /** What the first release's tables and columns are called after all the later ones. */
+  static Map<String, String> storedNames(List<Project> line) {
+    Map<String, String> stored = new HashMap<>();
+    for (String table : line.get(0).names()) {
+      String name = table;
+      Map<String, String> columns = new HashMap<>();
+      for (int i = 1; i < line.size(); i++) {
+        Map<String, String> alreadyMade = columnRenames(line.get(i - 1), name);
+        name = nameIn(line.get(i), name);
+        columnRenames(line.get(i), name).forEach(
+            (present, former) -> {
+              if (!former.equals(alreadyMade.get(present))) {
+                follow(columns, former.toLowerCase(Locale.ROOT), present);
+              }
+            });
+      }
+      stored.put(table, name);
+      columns.forEach((column, present) -> stored.put(table + "." + column, present));
+    }
+    stored.entrySet().removeIf(each -> each.getKey().equals(each.getValue()));
+    return stored;
+  }
+
+  private static void follow(Map<String, String> columns, String former, String present) {
+    columns.put(columns.entrySet().stream().filter(each -> each.getValue().equals(former)).map(Map.Entry::getKey).findFirst().orElse(former), present);
+  }
+
+  private static String nameIn(Project later, String name) {
+    return later.definition().models().stream()
+        .filter(model -> name.equals(model.renamedFrom()) && !later.names().contains(name))
+        .map(Model::name)
+        .findFirst()
+        .orElse(name);
+  }
+
+  private static Map<String, String> columnRenames(Project project, String name) {
+    return Stream.concat(
+            project.definition().models().stream().filter(model -> model.name().equals(name)).map(Model::renamed),
+            Stream.ofNullable(project.definition().sources().get(name)).map(Source::renamed))
+        .findFirst()
+        .orElse(Map.of());
+  }
+
+  /** The stored names of the tables that lose something under an intent. */
+  static Set<String> losers(Intent intent) {
+    return intent.allowed().stream()
+        .map(loss -> loss.replaceFirst("^stage\\.", "").split("\\.", 2)[0])
+        .map(name -> intent.formerNames().getOrDefault(name, name))
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  /** Copies those tables to the archive schema, and gives the copies' names. */
+  static List<String> keepCopies(Session session, Catalog catalog, Intent intent, long runId) {
+    List<String> kept = new ArrayList<>();
+    for (String name : losers(intent)) {
+      for (Layout.Part part : catalog.entry(name).map(entry -> entry.layout().parts()).orElse(List.of())) {
+        String copyName = "run" + runId + "_" + (part.table().schema().isEmpty() ? "" : part.table().schema() + "_") + part.table().name();
+        boolean isUsable = copyName.getBytes(StandardCharsets.UTF_8).length <= LONGEST_NAME_BYTES;
+        Table copy = new Table(FactTarget.ARCHIVE, isUsable ? copyName : "run" + runId + "_" + kept.size());
+        List<String> columns = Column.namesOf(part.columns());
+        session.execute(new Statement.CreateTable(copy, part.columns()));
+        session.execute(new Statement.Insert(copy, columns, query("select %s from %s", names(columns), part.table())));
+        kept.add(copy.schema() + "." + copy.name());
+      }
+    }
+    return kept;
+  }
+}

@@ -1,0 +1,125 @@
+package dev.starloom.release;
+
+import org.junit.jupiter.api.AfterEach;
+import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.nio.file.Path;
+import java.sql.ResultSet;
+import dev.starloom.testing.RunningServer;
+import java.sql.SQLException;
+import dev.starloom.testing.SlowProject;
+import java.nio.charset.StandardCharsets;
+import org.junit.jupiter.api.Test;
+import dev.starloom.testing.TestWarehouse;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import static dev.starloom.testing.RunningServer.await;
+import static dev.starloom.testing.SlowProject.city;
+import static dev.starloom.testing.SlowProject.customer;
+
+class CopiesTest {
+  private final TestWarehouse warehouse = SlowProject.write(new TestWarehouse(TestWarehouse.Engine.DUCKDB), "");
+  private final String backup = warehouse.folder().resolve("it's saved.duckdb").toString();
+
+  @AfterEach
+  void removeFolder() throws IOException {
+    warehouse.close();
+  }
+
+  private void load(String city) {
+    customer(warehouse, city, 0);
+    warehouse.command("run").exits(0);
+  }
+
+  @Test
+  void aBackupDuringALoadRestoresIntoTheRunningServer() throws Exception {
+    load("Oslo");
+    try (RunningServer unused = new RunningServer(warehouse, Map.of())) {
+      customer(warehouse, "Porto", 600);
+      CompletableFuture<?> stalled = CompletableFuture.runAsync(() -> warehouse.command("run"));
+      await(() -> warehouse.command("schedules").out().contains("running as run"));
+      warehouse.command("backup", backup).exits(0, "as of run 1");
+      warehouse.command("cancel").exits(0);
+      stalled.get();
+      load("Quito");
+      warehouse.command("backup", backup).exits(2, "FILE_EXISTS");
+
+      String said = warehouse.command("restore", backup, "--format", "json").exits(0).out();
+      assertThat(city(warehouse)).isEqualTo("Oslo");
+      load("Rome");
+      warehouse.assertSound();
+
+      warehouse.command("restore", new ObjectMapper().readTree(said).get("replaced").asText()).exits(0);
+    }
+    assertThat(city(warehouse)).isEqualTo("Quito");
+  }
+
+  @Test
+  void aDamagedWarehouseIsRestoredAndADamagedBackupRefused() throws IOException {
+    load("Oslo");
+    warehouse.command("backup", backup).exits(0);
+    load("Porto");
+    byte[] whole = Files.readAllBytes(Path.of(backup));
+    Path cut = Files.write(warehouse.folder().resolve("cut.duckdb"), Arrays.copyOf(whole, whole.length / 3));
+    for (Path bad : List.of(cut, warehouse.folder().resolve("customers.csv"), warehouse.folder().resolve("none"))) {
+      warehouse.command("restore", bad.toString()).exits(2, "BAD_BACKUP");
+    }
+    assertThat(city(warehouse)).isEqualTo("Porto");
+
+    warehouse.file("warehouse.duckdb", "garbage").command("restore", backup).exits(0);
+    assertThat(city(warehouse)).isEqualTo("Oslo");
+    load("Rome");
+    warehouse.assertSound();
+  }
+
+  @Test
+  void aBiToolKeepsThePublishedCopyOpenWhileLoadsGoOn() throws Exception {
+    SlowProject.write(warehouse, "publish: {duckdb: bi/shop.duckdb, parquet: bi/tables}");
+    String copy = warehouse.folder().resolve("bi/shop.duckdb").toString();
+    load("Oslo");
+    Process tool =
+        new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-cp", System.getProperty("java.class.path"), BiTool.class.getName(), copy)
+            .redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    try (java.io.BufferedReader answers = tool.inputReader(StandardCharsets.UTF_8)) {
+      assertThat(answers.readLine()).isEqualTo("Oslo");
+      load("Porto");
+      tool.getOutputStream().close();
+      assertThat(answers.lines()).containsExactly("Oslo", "Porto");
+    } finally {
+      tool.destroy();
+    }
+    assertThat(warehouse.value("select city from '" + warehouse.folder().resolve("bi/tables/dim_customer.parquet") + "' where id = 1")).isEqualTo("Porto");
+
+    warehouse.command("backup", backup).exits(0);
+    SlowProject.write(warehouse, "publish: {duckdb: \"" + backup + "\"}").command("run").exits(1, "The run is committed", "left alone");
+  }
+
+  /** Opens a file as BI tools do by default, with a writer's lock, and reopens it when its input ends. */
+  static final class BiTool {
+    public static void main(String[] arguments) throws Exception {
+      try (Connection open = DriverManager.getConnection("jdbc:duckdb:" + arguments[0])) {
+        ask(open);
+        System.in.readAllBytes();
+        ask(open);
+      }
+      try (Connection again = DriverManager.getConnection("jdbc:duckdb:" + arguments[0])) {
+        ask(again);
+      }
+    }
+
+    private static void ask(Connection connection) throws SQLException {
+      try (java.sql.Statement statement = connection.createStatement();
+          ResultSet row = statement.executeQuery("select city from dim_customer where id = 1")) {
+        row.next();
+        System.out.println(row.getString(1));
+      }
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package dev.starloom.schedule;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.util.Map;
+import java.io.PrintWriter;
+import dev.starloom.project.Project;
+import dev.starloom.project.ProjectFiles;
+import java.io.StringWriter;
+import dev.starloom.testing.TestClock;
+import dev.starloom.testing.TestWarehouse;
+import java.time.ZoneId;
+
+import static dev.starloom.testing.RunningServer.await;
+
+/** A service on a clock that the test moves. */
+final class Rig implements AutoCloseable {
+  final TestClock clock;
+  private final TestWarehouse warehouse;
+  private final ZoneId zone;
+  private final StringWriter journal = new StringWriter();
+  Service service;
+
+  Rig(TestWarehouse warehouse, String start) {
+    this.warehouse = warehouse;
+    this.zone = project().zone();
+    this.clock = new TestClock(instantOf(start));
+    start();
+  }
+
+  private Project project() {
+    return ProjectFiles.read(warehouse.folder(), warehouse.environment());
+  }
+
+  Instant instantOf(String wallTime) {
+    return LocalDateTime.parse(wallTime).atZone(zone).toInstant();
+  }
+
+  void start() {
+    service = new Service(this::project, clock, new Journal(new PrintWriter(journal), clock, Map.of()));
+    settle();
+  }
+
+  /** Lets the time come, and every load that is due by then end. */
+  void at(String wallTime) {
+    clock.set(instantOf(wallTime));
+    settle();
+  }
+
+  /** Goes through every half hour up to a time. */
+  void playUntil(String wallTime) {
+    while (clock.instant().isBefore(instantOf(wallTime))) {
+      clock.set(clock.instant().plus(Duration.ofMinutes(30)));
+      settle();
+    }
+  }
+
+  void settle() {
+    service.tick();
+    // Between two jobs, none is halfway through its end.
+    await(() -> service.inTurn(() -> service.activeJobs().stream().noneMatch(job -> job.isReady(clock.instant()))));
+  }
+
+  String journal() {
+    return journal.toString();
+  }
+
+  @Override
+  public void close() {
+    service.close();
+  }
+}
