@@ -1,15 +1,17 @@
 package dev.starloom.cli;
 
 import dev.starloom.release.Backups;
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
-
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 @Command(description = "Copy an embedded warehouse to a file, as the last committed run left it.")
 final class BackupCommand extends ProjectCommand {
-  @Parameters(paramLabel = "FILE", arity = "0..1", description = "A new file, or a folder for one. Default: the project's backups folder.")
+  @Parameters(
+      paramLabel = "FILE",
+      arity = "0..1",
+      description = "A new file, or a folder for one. Default: the project's backups folder.")
   private @Nullable Path file;
 
   @Override

@@ -24,7 +24,7 @@ record CommandClient(ServerCard card, Console console) {
     try (Socket socket = new Socket(Proxy.NO_PROXY)) {
       socket.setTcpNoDelay(true);
       socket.connect(
-          new InetSocketAddress(InetAddress.getByName(CommandServer.ADDRESS), card.port()));
+          new InetSocketAddress(InetAddress.getLoopbackAddress(), card.port()));
       DataOutputStream out =
           new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
       out.writeBytes(card.token());

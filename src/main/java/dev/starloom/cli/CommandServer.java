@@ -33,7 +33,6 @@ import java.util.concurrent.TimeUnit;
  * so that no proxy in front of the web server leads to it.
  */
 final class CommandServer implements AutoCloseable {
-  static final String ADDRESS = "127.0.0.1";
   private static final int GREETING_MILLIS = 5000;
   private static final int MOST_CALLERS = 256;
   private static final Problem CALLER_GONE =
@@ -55,7 +54,7 @@ final class CommandServer implements AutoCloseable {
     this.cardFile =
         ServerCard.fileOf(service.project().folder(), service.project().origin().environment());
     try {
-      listener = new ServerSocket(0, MOST_CALLERS, InetAddress.getByName(ADDRESS));
+      listener = new ServerSocket(0, MOST_CALLERS, InetAddress.getLoopbackAddress());
     } catch (IOException e) {
       throw Failure.ofWork("CANNOT_LISTEN", "Cannot listen for commands: " + e.getMessage())
           .causedBy(e);

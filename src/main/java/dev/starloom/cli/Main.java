@@ -74,8 +74,7 @@ public final class Main {
 
   private static CommandLine commandLine(Console console, Collection<String> names) {
     CommandLine line = new CommandLine(new Main());
-    names.forEach(
-        name -> add(line, name, requireNonNull(COMMANDS.get(name)).get(), console));
+    names.forEach(name -> add(line, name, requireNonNull(COMMANDS.get(name)).get(), console));
     Hosting hosting = console.hosting();
     if (hosting != null) {
       line.registerConverter(Path.class, hosting.directory()::resolve);

@@ -1,24 +1,34 @@
 package dev.starloom.cli;
 
 import dev.starloom.release.Builder;
-import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
-import java.nio.file.Path;
-
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(description = "Pack the working files into one archive, with checksums and a guide, and no secrets.")
+@Command(
+    description =
+        "Pack the working files into one archive, with checksums and a guide, and no secrets.")
 final class ReleaseBuildCommand extends ProjectCommand {
-  @Parameters(paramLabel = "VERSION", arity = "0..1", description = "Such as 1.4.0. Default: the one after the latest built.")
+  @Parameters(
+      paramLabel = "VERSION",
+      arity = "0..1",
+      description = "Such as 1.4.0. Default: the one after the latest built.")
   private @Nullable String version;
 
-  @Option(names = {"-o", "--output"}, paramLabel = "DIR", description = "Default: the project's releases folder.")
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "DIR",
+      description = "Default: the project's releases folder.")
   private @Nullable Path output;
 
-  @Option(names = "--since", paramLabel = "ARCHIVE", description = "The release that the guide compares with. Default: the latest built.")
+  @Option(
+      names = "--since",
+      paramLabel = "ARCHIVE",
+      description = "The release that the guide compares with. Default: the latest built.")
   private @Nullable Path since;
 
   @Override
@@ -28,10 +38,24 @@ final class ReleaseBuildCommand extends ProjectCommand {
 
   @Override
   int perform() {
-    Builder.Built built = new Builder(folder(), console().clock()).build(Objects.requireNonNullElse(output, folder().resolve("releases")), version, since);
-    tell(built,
-        "Built release " + built.version() + ": " + built.file() + "\nChecksum " + built.checksum()
-            + (built.changes().isEmpty() ? "" : "\nSince release " + built.previous() + ":\n  " + String.join("\n  ", built.changes())));
+    Builder.Built built =
+        new Builder(folder(), console().clock())
+            .build(
+                Objects.requireNonNullElse(output, folder().resolve("releases")), version, since);
+    tell(
+        built,
+        "Built release "
+            + built.version()
+            + ": "
+            + built.file()
+            + "\nChecksum "
+            + built.checksum()
+            + (built.changes().isEmpty()
+                ? ""
+                : "\nSince release "
+                    + built.previous()
+                    + ":\n  "
+                    + String.join("\n  ", built.changes())));
     return DONE;
   }
 }

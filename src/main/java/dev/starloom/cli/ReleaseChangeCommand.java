@@ -1,22 +1,21 @@
 package dev.starloom.cli;
 
+import dev.starloom.plan.Intent;
+import dev.starloom.project.Problem;
 import dev.starloom.release.Archive;
 import dev.starloom.release.Deployer;
 import dev.starloom.release.Deployments;
-import java.nio.file.Files;
-import java.util.HashSet;
-import dev.starloom.plan.Intent;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.starloom.project.Problem;
 import dev.starloom.release.Release;
 import dev.starloom.run.RunReport;
 import dev.starloom.schedule.Service;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -29,14 +28,25 @@ abstract class ReleaseChangeCommand extends ProjectCommand {
   @Option(names = "--full", description = "Read delta sources whole in the run that applies it.")
   private boolean isFull;
 
-  @Option(names = "--allow", paramLabel = "NAME", split = ",", description = "Accept what a refusal names.")
+  @Option(
+      names = "--allow",
+      paramLabel = "NAME",
+      split = ",",
+      description = "Accept what a refusal names.")
   private Set<String> allowed = new HashSet<>();
 
   @Option(names = "--allow-deletes", description = "Accept a full read that deletes many rows.")
   private boolean allowsDeletes;
 
   /** The result as JSON has it. */
-  record Shown(Deployments.Action action, @Nullable String from, String to, List<String> changes, List<Problem> refusals, @Nullable RunReport run, List<String> copies) {}
+  record Shown(
+      Deployments.Action action,
+      @Nullable String from,
+      String to,
+      List<String> changes,
+      List<Problem> refusals,
+      @Nullable RunReport run,
+      List<String> copies) {}
 
   abstract Deployer.Change changeOf(Deployer deployer, Intent intent);
 
@@ -44,7 +54,9 @@ abstract class ReleaseChangeCommand extends ProjectCommand {
   final int perform() {
     service().map(Service::project).ifPresent(this::useProject);
     Deployer deployer = new Deployer(folder(), variables(), console().clock());
-    Supplier<Integer> work = () -> carryOut(deployer, changeOf(deployer, new Intent(Set.of(), Set.of(), isFull, allowed)));
+    Supplier<Integer> work =
+        () ->
+            carryOut(deployer, changeOf(deployer, new Intent(Set.of(), Set.of(), isFull, allowed)));
     return isDry ? work.get() : inTurn(work);
   }
 
@@ -65,14 +77,28 @@ abstract class ReleaseChangeCommand extends ProjectCommand {
     RunReport run = applied.run().orElse(null);
     applied.run().ifPresent(report -> show(report.problems()));
     if (format() == Format.JSON) {
-      Json.write(out(), new Shown(change.action(), change.from(), change.release().version(), change.preview().changes(), refusals, run, applied.copies()));
+      Json.write(
+          out(),
+          new Shown(
+              change.action(),
+              change.from(),
+              change.release().version(),
+              change.preview().changes(),
+              refusals,
+              run,
+              applied.copies()));
     } else {
       applied.run().ifPresent(report -> RunRendering.print(report, format(), out()));
     }
     if (format() == Format.TEXT && !isDry && refusals.isEmpty()) {
       applied.copies().forEach(copy -> out().println("Kept " + copy + "."));
       boolean isApplied = run == null || run.status() == RunReport.Status.SUCCEEDED;
-      out().println(change.project().origin().environment() + (isApplied ? " runs release " + change.release().version() + "." : " is as it was."));
+      out()
+          .println(
+              change.project().origin().environment()
+                  + (isApplied
+                      ? " runs release " + change.release().version() + "."
+                      : " is as it was."));
     }
     if (!refusals.isEmpty()) {
       return WRONG_CALL;
@@ -81,29 +107,57 @@ abstract class ReleaseChangeCommand extends ProjectCommand {
   }
 
   private void printPlan(Deployer.Change change) {
-    out().println("Plan for " + change.project().origin().environment() + ", from " + (change.from() == null ? "no release" : change.from()) + " to " + change.release().version() + ":");
-    change.copied().forEach(table -> out().println("  keep a copy of " + TextTable.harmless(table) + " in the archive schema"));
+    out()
+        .println(
+            "Plan for "
+                + change.project().origin().environment()
+                + ", from "
+                + (change.from() == null ? "no release" : change.from())
+                + " to "
+                + change.release().version()
+                + ":");
+    change
+        .copied()
+        .forEach(
+            table ->
+                out()
+                    .println(
+                        "  keep a copy of "
+                            + TextTable.harmless(table)
+                            + " in the archive schema"));
     change.preview().changes().forEach(step -> out().println("  " + TextTable.harmless(step)));
-    out().println(change.isMade() ? "  nothing: its warehouse has this release" : "  load what is new, in the same run");
+    out()
+        .println(
+            change.isMade()
+                ? "  nothing: its warehouse has this release"
+                : "  load what is new, in the same run");
     out().flush();
   }
 
   @Command(description = "Show what a release changes in an environment, and apply it in one run.")
   static final class Deploy extends ReleaseChangeCommand {
-    @Parameters(paramLabel = "ARCHIVE", description = "A release's file, or the version of one that this warehouse has had.")
+    @Parameters(
+        paramLabel = "ARCHIVE",
+        description = "A release's file, or the version of one that this warehouse has had.")
     private Path archive = Path.of("");
 
     @Override
     Deployer.Change changeOf(Deployer deployer, Intent intent) {
       String name = String.valueOf(archive.getFileName());
-      Optional<Release> stored = Files.isRegularFile(archive) || name.endsWith(".zip") ? Optional.empty() : deployer.history().find(name);
+      Optional<Release> stored =
+          Files.isRegularFile(archive) || name.endsWith(".zip")
+              ? Optional.empty()
+              : deployer.history().find(name);
       return deployer.toDeploy(stored.orElseGet(() -> Archive.read(archive).release()), intent);
     }
   }
 
   @Command(description = "Return an environment to an earlier release. No data is lost.")
   static final class Rollback extends ReleaseChangeCommand {
-    @Parameters(paramLabel = "VERSION", arity = "0..1", description = "Default: the one before the current.")
+    @Parameters(
+        paramLabel = "VERSION",
+        arity = "0..1",
+        description = "Default: the one before the current.")
     private @Nullable String version;
 
     @Override

@@ -3,10 +3,12 @@ package dev.starloom.cli;
 import dev.starloom.project.Failure;
 import java.util.LinkedHashMap;
 import java.util.Map;
-
 import picocli.CommandLine.Command;
 
-@Command(description = "Build a release, deploy it to an environment, list those deployed, or roll back.", synopsisSubcommandLabel = "COMMAND")
+@Command(
+    description =
+        "Build a release, deploy it to an environment, list those deployed, or roll back.",
+    synopsisSubcommandLabel = "COMMAND")
 final class ReleaseCommand extends BaseCommand {
   @Override
   Map<String, BaseCommand> subcommands() {
@@ -20,6 +22,10 @@ final class ReleaseCommand extends BaseCommand {
 
   @Override
   int perform() {
-    throw Failure.ofProject("BAD_CALL", "Say what to do: " + String.join(", ", subcommands().keySet()) + ". See `starloom release --help`.");
+    throw Failure.ofProject(
+        "BAD_CALL",
+        "Say what to do: "
+            + String.join(", ", subcommands().keySet())
+            + ". See `starloom release --help`.");
   }
 }

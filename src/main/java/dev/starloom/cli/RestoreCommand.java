@@ -2,11 +2,11 @@ package dev.starloom.cli;
 
 import dev.starloom.release.Backups;
 import java.nio.file.Path;
-
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(description = "Put a backup in the place of an embedded warehouse, keeping a copy of that.")
+@Command(
+    description = "Put a backup in the place of an embedded warehouse, keeping a copy of that.")
 final class RestoreCommand extends ProjectCommand {
   @Parameters(paramLabel = "FILE", description = "What `starloom backup` wrote.")
   private Path file = Path.of("");
@@ -14,7 +14,14 @@ final class RestoreCommand extends ProjectCommand {
   @Override
   int perform() {
     Backups.Copy copy = inTurn(() -> new Backups(project(), console().clock()).restore(file));
-    tell(copy, "The warehouse is as run " + copy.lastRun() + " left it." + (copy.replaced() == null ? "" : "\nWhat it held is kept in " + copy.replaced() + "."));
+    tell(
+        copy,
+        "The warehouse is as run "
+            + copy.lastRun()
+            + " left it."
+            + (copy.replaced() == null
+                ? ""
+                : "\nWhat it held is kept in " + copy.replaced() + "."));
     return DONE;
   }
 }

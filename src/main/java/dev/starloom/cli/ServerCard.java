@@ -34,15 +34,7 @@ record ServerCard(long pid, String started, int port, String token) {
       ServerCard card =
           new ServerCard(Long.parseLong(parts[0]), parts[1], Integer.parseInt(parts[2]), parts[3]);
       return ProcessHandle.of(card.pid).filter(card::isOf).map(process -> card);
-    } catch (java.nio.file.AccessDeniedException e) {
-      throw Failure.ofWork(
-              "NOT_ALLOWED",
-              "Another user's server runs this project, and only that user can send it commands. If"
-                  + " it has gone, remove "
-                  + file
-                  + ".")
-          .causedBy(e);
-    } catch (IOException | NumberFormatException | IndexOutOfBoundsException goneOrDamaged) {
+    } catch (IOException | NumberFormatException | IndexOutOfBoundsException goneOrAnotherUsers) {
       return Optional.empty();
     }
   }

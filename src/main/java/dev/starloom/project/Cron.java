@@ -64,7 +64,9 @@ public final class Cron {
     Problems problems = new Problems();
     for (Schedule schedule : project.definition().schedules().values()) {
       try {
-        Optional.ofNullable(schedule.cron()).filter(text -> !Variables.isUsedIn(text)).ifPresent(Cron::new);
+        Optional.ofNullable(schedule.cron())
+            .filter(text -> !Variables.isUsedIn(text))
+            .ifPresent(Cron::new);
       } catch (IllegalArgumentException e) {
         problems.add(
             "BAD_VALUE",

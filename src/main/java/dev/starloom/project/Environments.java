@@ -68,7 +68,8 @@ final class Environments {
   private static void check(Entry environment, Problems problems) {
     Location location = environment.key().location();
     String name = environment.key().value();
-    new Binder(Variables.UNRESOLVED, problems).bind(Environment.class, name, environment.value(), new Place(location));
+    new Binder(Variables.UNRESOLVED, problems)
+        .bind(Environment.class, name, environment.value(), new Place(location));
     if (!NAME.matcher(name).matches()) {
       problems.add(
           "BAD_NAME",

@@ -1,11 +1,10 @@
 package dev.starloom.project;
 
-import java.util.function.Predicate;
-
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Collects everything that is wrong with a project, so that one run shows it all. */

@@ -1,10 +1,7 @@
 package dev.starloom.project;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.starloom.project.YamlTree.Entries;
 import dev.starloom.project.YamlTree.Entry;
-import dev.starloom.project.YamlTree.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
@@ -128,7 +125,13 @@ public final class ProjectFiles {
     Location at = problem.location();
     return at != null
         && problem.code().startsWith("BAD_")
-        && origin.texts().getOrDefault(at.file(), "").lines().skip(at.line() - 1).limit(1).anyMatch(Variables::isUsedIn);
+        && origin
+            .texts()
+            .getOrDefault(at.file(), "")
+            .lines()
+            .skip(at.line() - 1)
+            .limit(1)
+            .anyMatch(Variables::isUsedIn);
   }
 
   /** Now, so that a project stays as it was read while its files are edited. */

@@ -1,15 +1,5 @@
 package dev.starloom.project;
 
-import java.util.function.Consumer;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.util.TreeSet;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -17,10 +7,21 @@ import dev.starloom.project.YamlTree.Entries;
 import dev.starloom.project.YamlTree.Entry;
 import dev.starloom.project.YamlTree.Items;
 import dev.starloom.project.YamlTree.Text;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A valid project's files as they are written: every environment, and no variable filled in. */
 public record ProjectText(Map<String, String> texts) {
-  private static final Set<String> WITH_LOGINS = Set.of("warehouse", "connections", "mail", "alerts", Environments.SECTION);
+  private static final Set<String> WITH_LOGINS =
+      Set.of("warehouse", "connections", "mail", "alerts", Environments.SECTION);
   private static final Set<String> SECRET_SETTINGS = Set.of("password", "webhook");
 
   /** Each value by the keys that lead to it. */
@@ -56,15 +57,27 @@ public record ProjectText(Map<String, String> texts) {
   public void requireNoSecrets() {
     Problems problems = new Problems();
     Consumer<Location> refuse =
-        location -> problems.add("SECRET_IN_FILE", location, "A secret is written out here, and a release holds none. Write ${NAME} or ${file:PATH} in its place.");
-    leaves().forEach(
-        (path, leaf) -> {
-          boolean isLogin = WITH_LOGINS.contains(path.get(0)) || (path.get(0).startsWith("x-") && !isType(leaf.value()));
-          if (isLogin && !leaf.isNull() && !leaf.value().isEmpty()
-              && ((SECRET_SETTINGS.contains(path.get(path.size() - 1)) && !Variables.isUsedIn(leaf.value())) || hasSecretUrl(leaf.value()))) {
-            refuse.accept(leaf.location());
-          }
-        });
+        location ->
+            problems.add(
+                "SECRET_IN_FILE",
+                location,
+                "A secret is written out here, and a release holds none. Write ${NAME} or"
+                    + " ${file:PATH} in its place.");
+    leaves()
+        .forEach(
+            (path, leaf) -> {
+              boolean isLogin =
+                  WITH_LOGINS.contains(path.get(0))
+                      || (path.get(0).startsWith("x-") && !isType(leaf.value()));
+              if (isLogin
+                  && !leaf.isNull()
+                  && !leaf.value().isEmpty()
+                  && ((SECRET_SETTINGS.contains(path.get(path.size() - 1))
+                          && !Variables.isUsedIn(leaf.value()))
+                      || hasSecretUrl(leaf.value()))) {
+                refuse.accept(leaf.location());
+              }
+            });
     // Comments travel too.
     for (String file : Sections.yamlIn(texts)) {
       List<String> lines = requireNonNull(texts.get(file)).lines().toList();
@@ -84,14 +97,17 @@ public record ProjectText(Map<String, String> texts) {
   }
 
   private static boolean hasSecretUrl(String text) {
-    String blanked = Variables.USE.matcher(text).replaceAll(use -> use.group(1).isEmpty() ? "\0" : "x");
-    return text.contains("jdbc:") && Secrets.inUrl(blanked).stream().anyMatch(value -> !value.contains("\0"));
+    String blanked =
+        Variables.USE.matcher(text).replaceAll(use -> use.group(1).isEmpty() ? "\0" : "x");
+    return text.contains("jdbc:")
+        && Secrets.inUrl(blanked).stream().anyMatch(value -> !value.contains("\0"));
   }
 
   private Map<List<String>, Text> leaves() {
     Map<List<String>, Text> leaves = new LinkedHashMap<>();
     for (String file : Sections.yamlIn(texts)) {
-      YamlTree.parse(file, requireNonNull(texts.get(file)), new Problems()).ifPresent(tree -> collect(List.of(), tree, leaves));
+      YamlTree.parse(file, requireNonNull(texts.get(file)), new Problems())
+          .ifPresent(tree -> collect(List.of(), tree, leaves));
     }
     leaves.remove(List.of());
     return leaves;
@@ -100,10 +116,14 @@ public record ProjectText(Map<String, String> texts) {
   private static void collect(List<String> path, YamlTree tree, Map<List<String>, Text> leaves) {
     if (tree instanceof Entries mapping && !mapping.entries().isEmpty()) {
       for (Entry entry : mapping.entries()) {
-        collect(Stream.concat(path.stream(), Stream.of(entry.key().value())).toList(), entry.value(), leaves);
+        collect(
+            Stream.concat(path.stream(), Stream.of(entry.key().value())).toList(),
+            entry.value(),
+            leaves);
       }
     } else {
-      leaves.put(path, tree instanceof Text text ? text : new Text(tree.location(), written(tree), false));
+      leaves.put(
+          path, tree instanceof Text text ? text : new Text(tree.location(), written(tree), false));
     }
   }
 
@@ -112,7 +132,9 @@ public record ProjectText(Map<String, String> texts) {
       return list.items().stream().map(ProjectText::written).collect(joining(", ", "[", "]"));
     }
     return tree instanceof Entries mapping
-        ? mapping.entries().stream().map(entry -> entry.key().value() + ": " + written(entry.value())).collect(joining(", ", "{", "}"))
+        ? mapping.entries().stream()
+            .map(entry -> entry.key().value() + ": " + written(entry.value()))
+            .collect(joining(", ", "{", "}"))
         : ((Text) tree).value();
   }
 }

@@ -1,19 +1,18 @@
 package dev.starloom.project;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-
-import java.util.Comparator;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The project's passwords and tokens, so that no message or log repeats one. */
 public final class Secrets {
-  private static final Pattern SECRET_NAME = Pattern.compile("(?i)pass|pwd|secret|token|credential|_key$");
+  private static final Pattern SECRET_NAME =
+      Pattern.compile("(?i)pass|pwd|secret|token|credential|_key$");
   private static final Pattern IN_URL =
       Pattern.compile(
           "(?i)(?:password|pwd|secret|token|key)\\w*=(\\{[^}]*}|[^;&]+)|//[^/:@]+:([^/]+)@|:thin:[^/@]+/([^@]+)@");
@@ -43,7 +42,12 @@ public final class Secrets {
   }
 
   static List<String> inUrl(String url) {
-    return IN_URL.matcher(url).results().flatMap(found -> IntStream.rangeClosed(1, found.groupCount()).mapToObj(found::group)).filter(Objects::nonNull).toList();
+    return IN_URL
+        .matcher(url)
+        .results()
+        .flatMap(found -> IntStream.rangeClosed(1, found.groupCount()).mapToObj(found::group))
+        .filter(Objects::nonNull)
+        .toList();
   }
 
   void note(@Nullable String value) {

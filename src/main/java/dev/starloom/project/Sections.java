@@ -1,14 +1,14 @@
 package dev.starloom.project;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import dev.starloom.project.YamlTree.Entries;
 import dev.starloom.project.YamlTree.Entry;
 import dev.starloom.project.YamlTree.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** Joins a project's YAML files into one list of top-level entries. */
 final class Sections {
@@ -60,8 +60,7 @@ final class Sections {
   }
 
   private static List<Entry> entriesOf(String file, String text, Problems problems) {
-    YamlTree tree =
-        YamlTree.parse(file, text, problems).orElse(null);
+    YamlTree tree = YamlTree.parse(file, text, problems).orElse(null);
     if (tree instanceof Entries mapping) {
       return mapping.entries();
     }
@@ -73,5 +72,4 @@ final class Sections {
     }
     return List.of();
   }
-
 }

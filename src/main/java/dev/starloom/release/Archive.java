@@ -1,25 +1,28 @@
 package dev.starloom.release;
 
-import java.time.DateTimeException;
-import dev.starloom.project.Failure;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.time.Instant;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
-import java.nio.file.NoSuchFileException;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
-import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.starloom.project.Failure;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
 
-/** A release as one zip file: the project's files, a manifest, a guide, and the checksums of all three. */
+/**
+ * A release as one zip file: the project's files, a manifest, a guide, and the checksums of all
+ * three.
+ */
 public record Archive(Release release, Instant builtAt, String guide) {
   private static final String FORMAT = "1";
   private static final String MANIFEST = "release.json";
@@ -32,19 +35,29 @@ public record Archive(Release release, Instant builtAt, String guide) {
   void write(Path file) {
     Map<String, String> files = new TreeMap<>();
     release.texts().forEach((name, text) -> files.put(PROJECT + name, text));
-    files.put(MANIFEST, new ObjectMapper().createObjectNode().put("format", FORMAT).put("version", release.version()).put("built_at", builtAt.toString()).toPrettyString() + "\n");
+    files.put(
+        MANIFEST,
+        new ObjectMapper()
+                .createObjectNode()
+                .put("format", FORMAT)
+                .put("version", release.version())
+                .put("built_at", builtAt.toString())
+                .toPrettyString()
+            + "\n");
     files.put(GUIDE, guide);
     files.put(SUMS, Release.sumsOf(files));
     try {
       Files.createDirectories(requireNonNull(file.getParent()));
-      try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(file, StandardOpenOption.CREATE_NEW))) {
+      try (ZipOutputStream zip =
+          new ZipOutputStream(Files.newOutputStream(file, StandardOpenOption.CREATE_NEW))) {
         for (Map.Entry<String, String> each : files.entrySet()) {
           zip.putNextEntry(new ZipEntry(each.getKey()));
           zip.write(each.getValue().getBytes(StandardCharsets.UTF_8));
         }
       }
     } catch (IOException e) {
-      throw Failure.ofWork("UNWRITABLE", "Cannot write " + file + ": " + e.getMessage()).causedBy(e);
+      throw Failure.ofWork("UNWRITABLE", "Cannot write " + file + ": " + e.getMessage())
+          .causedBy(e);
     }
   }
 
@@ -64,8 +77,13 @@ public record Archive(Release release, Instant builtAt, String guide) {
         throw bad(file, "was built by a later Starloom");
       }
       Map<String, String> texts = new TreeMap<>();
-      files.entrySet().stream().filter(each -> each.getKey().startsWith(PROJECT)).forEach(each -> texts.put(each.getKey().substring(PROJECT.length()), each.getValue()));
-      return new Archive(new Release(manifest.path("version").asText(), texts), Instant.parse(manifest.path("built_at").asText()), files.getOrDefault(GUIDE, ""));
+      files.entrySet().stream()
+          .filter(each -> each.getKey().startsWith(PROJECT))
+          .forEach(each -> texts.put(each.getKey().substring(PROJECT.length()), each.getValue()));
+      return new Archive(
+          new Release(manifest.path("version").asText(), texts),
+          Instant.parse(manifest.path("built_at").asText()),
+          files.getOrDefault(GUIDE, ""));
     } catch (NoSuchFileException e) {
       throw bad(file, "does not exist").causedBy(e);
     } catch (IOException | IllegalArgumentException | DateTimeException e) {

@@ -1,30 +1,31 @@
 package dev.starloom.release;
 
-import dev.starloom.run.Upkeep;
+import static dev.starloom.engine.Query.query;
+import static java.util.Objects.requireNonNull;
 
-import java.time.Clock;
-import java.time.format.DateTimeFormatter;
-import dev.starloom.engine.duckdb.DuckCopies;
-import dev.starloom.engine.duckdb.DuckWarehouse;
-import dev.starloom.project.Failure;
-import java.nio.file.Files;
 import dev.starloom.engine.Hold;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.starloom.project.Project;
-import dev.starloom.plan.StoredFormat;
 import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.Warehouses;
-import static java.util.Objects.requireNonNull;
-import static dev.starloom.engine.Query.query;
+import dev.starloom.engine.duckdb.DuckCopies;
+import dev.starloom.engine.duckdb.DuckWarehouse;
+import dev.starloom.plan.StoredFormat;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Project;
+import dev.starloom.run.Upkeep;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Copies an embedded warehouse to a file that is itself a warehouse, and puts such a file back. */
 public record Backups(Project project, Clock clock) {
-  private static final DateTimeFormatter STAMP = DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss", Locale.ROOT);
+  private static final DateTimeFormatter STAMP =
+      DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss", Locale.ROOT);
 
   /**
    * A backup that was written or restored.
@@ -36,20 +37,26 @@ public record Backups(Project project, Clock clock) {
 
   public Backups {
     if (!Warehouses.isEmbedded(project)) {
-      throw Failure.ofProject("NOT_EMBEDDED", "This warehouse is on a database server. Use that server's own tools, such as pg_dump and pg_restore.");
+      throw Failure.ofProject(
+          "NOT_EMBEDDED",
+          "This warehouse is on a database server. Use that server's own tools, such as pg_dump and"
+              + " pg_restore.");
     }
   }
 
   /** Writes the last committed state to a new file, by default in the project's backups folder. */
   public Copy backUp(@Nullable Path chosen) {
-    Path file = chosen == null ? newFile(project.folder().resolve("backups"), "")
-        : Files.isDirectory(chosen) ? newFile(chosen, "") : chosen.toAbsolutePath().normalize();
+    Path file =
+        chosen == null
+            ? newFile(project.folder().resolve("backups"), "")
+            : Files.isDirectory(chosen) ? newFile(chosen, "") : chosen.toAbsolutePath().normalize();
     if (Files.exists(file)) {
       throw Failure.ofProject("FILE_EXISTS", file + " exists, and is left alone. Name a new file.");
     }
     try (Warehouse warehouse = Warehouses.open(project, Warehouse.Access.READ)) {
       if (!StoredFormat.isPresent(warehouse.session())) {
-        throw Failure.ofWork("NOT_LOADED", "Nothing has been loaded yet, so there is nothing to back up.");
+        throw Failure.ofWork(
+            "NOT_LOADED", "Nothing has been loaded yet, so there is nothing to back up.");
       }
       new DuckCopies(project, warehouse.session()).backUp(file);
     }
@@ -63,7 +70,10 @@ public record Backups(Project project, Clock clock) {
       throw Failure.ofProject("BAD_BACKUP", file + " is the warehouse itself.");
     }
     long lastRun = lastRunIn(file);
-    Path replaced = Files.exists(warehouseFile()) ? newFile(project.folder().resolve("backups"), "-replaced") : null;
+    Path replaced =
+        Files.exists(warehouseFile())
+            ? newFile(project.folder().resolve("backups"), "-replaced")
+            : null;
     try (Warehouse warehouse = openKeeping(replaced)) {
       new DuckCopies(project, warehouse.session()).restore(file);
       new Upkeep(project, warehouse.session()).publish();
@@ -102,7 +112,9 @@ public record Backups(Project project, Clock clock) {
         }
       }
     } catch (IOException e) {
-      throw Failure.ofWork("UNWRITABLE", "Cannot move the damaged warehouse to " + place + ": " + e.getMessage()).causedBy(e);
+      throw Failure.ofWork(
+              "UNWRITABLE", "Cannot move the damaged warehouse to " + place + ": " + e.getMessage())
+          .causedBy(e);
     }
   }
 
@@ -110,12 +122,28 @@ public record Backups(Project project, Clock clock) {
   private long lastRunIn(Path file) {
     try (Warehouse backup = DuckWarehouse.open(project, file, Warehouse.Access.READ)) {
       if (StoredFormat.isPresent(backup.session())) {
-        return backup.session().rows(query("select max(run_id) from %s where status in ('succeeded', 'partial')", StoredFormat.RUNS)).get(0).number(0);
+        return backup
+            .session()
+            .rows(
+                query(
+                    "select max(run_id) from %s where status in ('succeeded', 'partial')",
+                    StoredFormat.RUNS))
+            .get(0)
+            .number(0);
       }
     } catch (Failure e) {
-      throw Failure.ofProject("BAD_BACKUP", file + " cannot be read as a backup, so nothing was changed. " + e.problems().get(0).message()).causedBy(e);
+      throw Failure.ofProject(
+              "BAD_BACKUP",
+              file
+                  + " cannot be read as a backup, so nothing was changed. "
+                  + e.problems().get(0).message())
+          .causedBy(e);
     }
-    throw Failure.ofProject("BAD_BACKUP", file + (Files.exists(file) ? " is not a backup of a warehouse." : " does not exist.") + " Nothing was changed.");
+    throw Failure.ofProject(
+        "BAD_BACKUP",
+        file
+            + (Files.exists(file) ? " is not a backup of a warehouse." : " does not exist.")
+            + " Nothing was changed.");
   }
 
   private Path warehouseFile() {
@@ -123,9 +151,18 @@ public record Backups(Project project, Clock clock) {
   }
 
   private Path newFile(Path folder, String remark) {
-    String name = warehouseFile().getFileName().toString().replaceFirst("\\.\\w+$", "") + "-" + STAMP.format(clock.instant().atZone(project.zone())) + remark;
+    String name =
+        warehouseFile().getFileName().toString().replaceFirst("\\.\\w+$", "")
+            + "-"
+            + STAMP.format(clock.instant().atZone(project.zone()))
+            + remark;
     return IntStream.iterate(1, n -> n + 1)
-        .mapToObj(n -> folder.toAbsolutePath().normalize().resolve(name + (n == 1 ? "" : "-" + n) + ".duckdb"))
+        .mapToObj(
+            n ->
+                folder
+                    .toAbsolutePath()
+                    .normalize()
+                    .resolve(name + (n == 1 ? "" : "-" + n) + ".duckdb"))
         .filter(file -> !Files.exists(file))
         .findFirst()
         .orElseThrow();

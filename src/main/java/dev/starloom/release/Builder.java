@@ -1,31 +1,38 @@
 package dev.starloom.release;
 
-import java.util.Arrays;
-import java.math.BigInteger;
-import java.time.Clock;
-import java.util.Comparator;
 import dev.starloom.project.Cron;
 import dev.starloom.project.Failure;
-import java.nio.file.Files;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import dev.starloom.project.Project;
 import dev.starloom.project.ProjectFiles;
 import dev.starloom.project.ProjectText;
+import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Builds a release from a project's working files. It needs no secret and no connection. */
 public record Builder(Path folder, Clock clock) {
 
   /** An archive, and where it was written. */
-  public record Built(String file, String version, String checksum, @Nullable String previous, List<String> changes) {}
+  public record Built(
+      String file,
+      String version,
+      String checksum,
+      @Nullable String previous,
+      List<String> changes) {}
 
   /**
+   * Writes a new archive into a folder.
+   *
    * @param version null for the one after the latest in {@code output}
    * @param since the archive that the guide compares with; null for that latest one
    */
@@ -34,16 +41,26 @@ public record Builder(Path folder, Clock clock) {
     Map<String, String> texts = project.origin().texts();
     String prefix = project.definition().name().replaceAll("[^\\p{L}\\p{N}_]+", "_") + "-";
     Optional<Release> latest = latestIn(output, prefix);
-    Release release = new Release(version != null ? version : latest.map(last -> after(last.version())).orElse("1"), texts);
+    Release release =
+        new Release(
+            version != null ? version : latest.map(last -> after(last.version())).orElse("1"),
+            texts);
     check(release);
     Path file = output.toAbsolutePath().normalize().resolve(prefix + release.version() + ".zip");
     if (Files.exists(file)) {
-      throw Failure.ofProject("FILE_EXISTS", file + " exists, and a release never changes. Choose another version.");
+      throw Failure.ofProject(
+          "FILE_EXISTS", file + " exists, and a release never changes. Choose another version.");
     }
     Release previous = since != null ? Archive.read(since).release() : latest.orElse(null);
     List<String> changes = previous == null ? List.of() : Differences.between(previous, release);
-    new Archive(release, clock.instant(), new Guide(release, previous, changes).write()).write(file);
-    return new Built(file.toString(), release.version(), release.checksum(), previous == null ? null : previous.version(), changes);
+    new Archive(release, clock.instant(), new Guide(release, previous, changes).write())
+        .write(file);
+    return new Built(
+        file.toString(),
+        release.version(),
+        release.checksum(),
+        previous == null ? null : previous.version(),
+        changes);
   }
 
   private static void check(Release release) {
@@ -53,19 +70,32 @@ public record Builder(Path folder, Clock clock) {
     text.environments().forEach(environment -> Cron.check(release.outline(environment)));
     for (String name : release.texts().keySet()) {
       if (Path.of(name).isAbsolute() || Arrays.asList(name.split("[/\\\\]", -1)).contains("..")) {
-        throw Failure.ofProject("OUTSIDE_PROJECT", "A release holds only files inside the project, and sql_file names " + name + ". Move it in.");
+        throw Failure.ofProject(
+            "OUTSIDE_PROJECT",
+            "A release holds only files inside the project, and sql_file names "
+                + name
+                + ". Move it in.");
       }
     }
   }
 
   private static Optional<Release> latestIn(Path output, String prefix) {
-    java.io.File[] files = output.toFile().listFiles((unused, name) -> name.startsWith(prefix) && name.endsWith(".zip"));
-    return Stream.ofNullable(files).flatMap(Arrays::stream).map(file -> Archive.read(file.toPath())).max(Comparator.comparing(Archive::builtAt)).map(Archive::release);
+    java.io.File[] files =
+        output
+            .toFile()
+            .listFiles((unused, name) -> name.startsWith(prefix) && name.endsWith(".zip"));
+    return Stream.ofNullable(files)
+        .flatMap(Arrays::stream)
+        .map(file -> Archive.read(file.toPath()))
+        .max(Comparator.comparing(Archive::builtAt))
+        .map(Archive::release);
   }
 
   /** Raises the last number. */
   private static String after(String version) {
     Matcher last = Pattern.compile("(.*?)(\\d+)").matcher(version);
-    return last.matches() ? last.group(1) + new BigInteger(last.group(2)).add(BigInteger.ONE) : version + ".1";
+    return last.matches()
+        ? last.group(1) + new BigInteger(last.group(2)).add(BigInteger.ONE)
+        : version + ".1";
   }
 }

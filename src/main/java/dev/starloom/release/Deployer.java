@@ -1,35 +1,34 @@
 package dev.starloom.release;
 
-import java.util.ArrayList;
-import java.time.temporal.ChronoUnit;
-import java.time.Clock;
+import dev.starloom.mdx.Mdx;
 import dev.starloom.plan.CubeStep;
+import dev.starloom.plan.Intent;
+import dev.starloom.plan.Plan;
 import dev.starloom.project.DeployedFiles;
 import dev.starloom.project.Failure;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.util.HashSet;
-import dev.starloom.run.Inspector;
-import dev.starloom.plan.Intent;
-import java.util.List;
-import java.time.LocalDateTime;
-import java.util.Map;
-import dev.starloom.mdx.Mdx;
 import dev.starloom.project.Nearest;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.starloom.project.Origin;
-import java.nio.file.Path;
-import dev.starloom.plan.Plan;
-import dev.starloom.run.Progress;
 import dev.starloom.project.Project;
 import dev.starloom.project.ProjectFiles;
+import dev.starloom.release.Deployments.Action;
+import dev.starloom.run.Inspector;
+import dev.starloom.run.Progress;
 import dev.starloom.run.RunOptions;
 import dev.starloom.run.RunReport;
 import dev.starloom.run.Runner;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-
-import dev.starloom.release.Deployments.Action;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Changes the release that an environment runs. The change is one run, which also records it.
@@ -45,7 +44,14 @@ public record Deployer(Path folder, Map<String, String> variables, Clock clock) 
    * @param from the current version, if there is one
    * @param copied the tables of which a rollback keeps copies
    */
-  public record Change(Action action, @Nullable String from, Release release, Project project, Intent intent, Inspector.Preview preview, Set<String> copied) {
+  public record Change(
+      Action action,
+      @Nullable String from,
+      Release release,
+      Project project,
+      Intent intent,
+      Inspector.Preview preview,
+      Set<String> copied) {
 
     /** The warehouse runs the release already, so only the folder may lack it. */
     public boolean isMade() {
@@ -62,7 +68,8 @@ public record Deployer(Path folder, Map<String, String> variables, Clock clock) 
 
   public Deployer {
     if (ProjectFiles.environmentIn(variables) == null) {
-      throw Failure.ofProject("BAD_CALL", "A release goes to one of the project's environments. Name it with --env.");
+      throw Failure.ofProject(
+          "BAD_CALL", "A release goes to one of the project's environments. Name it with --env.");
     }
   }
 
@@ -82,34 +89,68 @@ public record Deployer(Path folder, Map<String, String> variables, Clock clock) 
     Project project = projectOf(release);
     Deployments history = historyOf(project);
     if (history.find(release.version()).filter(known -> !known.equals(release)).isPresent()) {
-      throw Failure.ofProject("VERSION_REUSED", "Another release " + release.version() + ", with other files, was deployed here before. Build this one with a new version.");
+      throw Failure.ofProject(
+          "VERSION_REUSED",
+          "Another release "
+              + release.version()
+              + ", with other files, was deployed here before. Build this one with a new version.");
     }
-    return new Change(Action.DEPLOY, history.current().map(Release::version).orElse(null), release, project, intent, preview(project, intent), Set.of());
+    return new Change(
+        Action.DEPLOY,
+        history.current().map(Release::version).orElse(null),
+        release,
+        project,
+        intent,
+        preview(project, intent),
+        Set.of());
   }
 
   /** Back to a version, by default the one before the current. */
   public Change toRollBack(@Nullable String version, Intent asked) {
     List<Release> line = history().line();
-    List<String> earlier = line.stream().map(Release::version).limit(Math.max(0, line.size() - 1)).toList();
+    List<String> earlier =
+        line.stream().map(Release::version).limit(Math.max(0, line.size() - 1)).toList();
     int index = version == null ? earlier.size() - 1 : earlier.lastIndexOf(version);
     if (index < 0) {
-      throw Failure.ofProject("UNKNOWN_RELEASE",
-          earlier.isEmpty() ? "No release came before the current one here." : "Release " + version + " did not lead to the current one. " + Nearest.hint(String.valueOf(version), earlier));
+      throw Failure.ofProject(
+          "UNKNOWN_RELEASE",
+          earlier.isEmpty()
+              ? "No release came before the current one here."
+              : "Release "
+                  + version
+                  + " did not lead to the current one. "
+                  + Nearest.hint(String.valueOf(version), earlier));
     }
     Project project = projectOf(line.get(index));
-    Map<String, String> storedNames = Undoing.storedNames(line.subList(index, line.size()).stream().map(release -> release.outline(null)).toList());
-    Function<Set<String>, Intent> allowing = names -> new Intent(Set.of(), Set.of(), asked.isFull(), names, Set.of(), storedNames);
+    Map<String, String> storedNames =
+        Undoing.storedNames(
+            line.subList(index, line.size()).stream()
+                .map(release -> release.outline(null))
+                .toList());
+    Function<Set<String>, Intent> allowing =
+        names -> new Intent(Set.of(), Set.of(), asked.isFull(), names, Set.of(), storedNames);
     Set<String> allowed = new HashSet<>(asked.allowed());
     allowed.addAll(Plan.lossesIn(preview(project, allowing.apply(allowed)).refusals()));
     Intent intent = allowing.apply(allowed);
-    return new Change(Action.ROLLBACK, line.get(line.size() - 1).version(), line.get(index), project, intent, preview(project, intent), Undoing.losers(intent));
+    return new Change(
+        Action.ROLLBACK,
+        line.get(line.size() - 1).version(),
+        line.get(index),
+        project,
+        intent,
+        preview(project, intent),
+        Undoing.losers(intent));
   }
 
   private Project projectOf(Release release) {
     if (!Files.isDirectory(folder)) {
-      throw Failure.ofProject("NO_PROJECT", "There is no folder " + folder + " to deploy to. Make it first.");
+      throw Failure.ofProject(
+          "NO_PROJECT", "There is no folder " + folder + " to deploy to. Make it first.");
     }
-    return ProjectFiles.readRelease(folder, variables, new Origin(ProjectFiles.environmentIn(variables), release.version(), release.texts()));
+    return ProjectFiles.readRelease(
+        folder,
+        variables,
+        new Origin(ProjectFiles.environmentIn(variables), release.version(), release.texts()));
   }
 
   private Inspector.Preview preview(Project project, Intent intent) {
@@ -137,10 +178,20 @@ public record Deployer(Path folder, Map<String, String> variables, Clock clock) 
           if (change.action() == Action.ROLLBACK) {
             copies.addAll(Undoing.keepCopies(session, plan.catalog(), change.intent(), runId));
           }
-          LocalDateTime now = LocalDateTime.ofInstant(clock.instant().truncatedTo(ChronoUnit.SECONDS), project.zone());
-          Deployments.add(session, project, new Deployments.Entry(runId, change.release(), change.action(), now, System.getProperty("user.name")));
+          LocalDateTime now =
+              LocalDateTime.ofInstant(
+                  clock.instant().truncatedTo(ChronoUnit.SECONDS), project.zone());
+          Deployments.add(
+              session,
+              project,
+              new Deployments.Entry(
+                  runId, change.release(), change.action(), now, System.getProperty("user.name")));
         };
-    RunReport report = new Runner(project, clock, progress).run(new RunOptions(change.intent(), null, allowsDeletes, false, false, null, deployment));
+    RunReport report =
+        new Runner(project, clock, progress)
+            .run(
+                new RunOptions(
+                    change.intent(), null, allowsDeletes, false, false, null, deployment));
     if (report.status() != RunReport.Status.SUCCEEDED) {
       return new Applied(Optional.of(report), List.of());
     }

@@ -1,26 +1,26 @@
 package dev.starloom.release;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.starloom.project.Failure;
-import java.util.List;
-import java.time.LocalDateTime;
-import java.util.Locale;
-import java.util.Map;
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.literal;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.Optional;
-import dev.starloom.project.Project;
 import dev.starloom.engine.Query;
 import dev.starloom.engine.Row;
 import dev.starloom.engine.Session;
-import dev.starloom.plan.StoredFormat;
-import java.util.TreeMap;
 import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.Warehouses;
-import static dev.starloom.engine.Sql.literal;
-import static dev.starloom.engine.Query.query;
-
-import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.starloom.plan.StoredFormat;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Project;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 
 /** What a warehouse records of the releases that went to one environment, oldest first. */
 public record Deployments(List<Entry> entries) {
@@ -43,20 +43,34 @@ public record Deployments(List<Entry> entries) {
     try (Warehouse warehouse = Warehouses.open(project, Warehouse.Access.READ)) {
       Session session = warehouse.session();
       Query entries =
-          query("select run_id, version, files, action, deployed_at, deployed_by from %s where environment = %s order by run_id",
+          query(
+              "select run_id, version, files, action, deployed_at, deployed_by from %s where"
+                  + " environment = %s order by run_id",
               StoredFormat.RELEASES, literal(project.origin().environment()));
-      return new Deployments(StoredFormat.isPresent(session) ? session.rows(entries).stream().map(Deployments::entryOf).toList() : List.of());
+      return new Deployments(
+          StoredFormat.isPresent(session)
+              ? session.rows(entries).stream().map(Deployments::entryOf).toList()
+              : List.of());
     }
   }
 
   private static Entry entryOf(Row row) {
     Map<String, String> texts = new TreeMap<>();
     try {
-      new ObjectMapper().readTree(row.text(2)).forEachEntry((name, text) -> texts.put(name, text.asText()));
+      new ObjectMapper()
+          .readTree(row.text(2))
+          .forEachEntry((name, text) -> texts.put(name, text.asText()));
     } catch (JsonProcessingException e) {
-      throw Failure.ofWork("BAD_RELEASE", "The stored files of release " + row.text(1) + " are damaged.").causedBy(e);
+      throw Failure.ofWork(
+              "BAD_RELEASE", "The stored files of release " + row.text(1) + " are damaged.")
+          .causedBy(e);
     }
-    return new Entry(row.number(0), new Release(row.text(1), texts), Action.valueOf(row.text(3).toUpperCase(Locale.ROOT)), row.time(4).orElseThrow(), row.text(5));
+    return new Entry(
+        row.number(0),
+        new Release(row.text(1), texts),
+        Action.valueOf(row.text(3).toUpperCase(Locale.ROOT)),
+        row.time(4).orElseThrow(),
+        row.text(5));
   }
 
   static void add(Session session, Project project, Entry entry) {
@@ -64,12 +78,23 @@ public record Deployments(List<Entry> entries) {
     session.insertValues(
         StoredFormat.RELEASES,
         StoredFormat.columnsOf(StoredFormat.RELEASES),
-        List.of(Arrays.asList(entry.runId(), project.origin().environment(), release.version(), entry.action().toString(), entry.at(), entry.by(), release.checksum(),
-            new ObjectMapper().valueToTree(release.texts()).toString())));
+        List.of(
+            Arrays.asList(
+                entry.runId(),
+                project.origin().environment(),
+                release.version(),
+                entry.action().toString(),
+                entry.at(),
+                entry.by(),
+                release.checksum(),
+                new ObjectMapper().valueToTree(release.texts()).toString())));
   }
 
   public Optional<Release> find(String version) {
-    return entries.stream().map(Entry::release).filter(release -> release.version().equals(version)).findFirst();
+    return entries.stream()
+        .map(Entry::release)
+        .filter(release -> release.version().equals(version))
+        .findFirst();
   }
 
   Optional<Release> current() {

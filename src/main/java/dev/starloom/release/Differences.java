@@ -1,15 +1,15 @@
 package dev.starloom.release;
 
+import dev.starloom.project.ProjectText;
+import dev.starloom.project.View;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.stream.IntStream;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import dev.starloom.project.ProjectText;
 import java.util.Set;
-import dev.starloom.project.View;
+import java.util.stream.IntStream;
 
 /** How one release's description differs from another's, in words. */
 final class Differences {
@@ -25,12 +25,19 @@ final class Differences {
         (path, value) -> {
           String former = old.get(path);
           if (former != null && !former.equals(value)) {
-            changes.add("Changes " + named(path) + (isShort(former) && isShort(value) ? " from " + Guide.code(former) + " to " + Guide.code(value) : ""));
+            changes.add(
+                "Changes "
+                    + named(path)
+                    + (isShort(former) && isShort(value)
+                        ? " from " + Guide.code(former) + " to " + Guide.code(value)
+                        : ""));
           }
         });
     for (View view : after.outline(null).definition().views().values()) {
       String file = view.sqlFile();
-      if (file != null && before.texts().containsKey(file) && !Objects.equals(before.texts().get(file), after.texts().get(file))) {
+      if (file != null
+          && before.texts().containsKey(file)
+          && !Objects.equals(before.texts().get(file), after.texts().get(file))) {
         changes.add("Changes the query in " + Guide.code(file));
       }
     }
@@ -39,9 +46,15 @@ final class Differences {
   }
 
   /** Names each part that the other lacks once, by the shortest path that says which. */
-  private static List<String> missing(String verb, Map<List<String>, String> own, Map<List<String>, String> other) {
+  private static List<String> missing(
+      String verb, Map<List<String>, String> own, Map<List<String>, String> other) {
     Set<List<String>> known = new HashSet<>();
-    other.keySet().forEach(path -> IntStream.rangeClosed(1, path.size()).forEach(length -> known.add(path.subList(0, length))));
+    other
+        .keySet()
+        .forEach(
+            path ->
+                IntStream.rangeClosed(1, path.size())
+                    .forEach(length -> known.add(path.subList(0, length))));
     List<String> lines = new ArrayList<>();
     own.forEach(
         (path, value) -> {
@@ -50,7 +63,11 @@ final class Differences {
             length++;
           }
           if (!known.contains(path.subList(0, length))) {
-            lines.add(verb + " " + named(path.subList(0, length)) + (length == path.size() && isShort(value) ? ": " + Guide.code(value) : ""));
+            lines.add(
+                verb
+                    + " "
+                    + named(path.subList(0, length))
+                    + (length == path.size() && isShort(value) ? ": " + Guide.code(value) : ""));
           }
         });
     return lines;

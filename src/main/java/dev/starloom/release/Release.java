@@ -1,20 +1,19 @@
 package dev.starloom.release;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.starloom.project.Failure;
-import java.util.HexFormat;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.starloom.project.Origin;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import dev.starloom.project.Project;
 import dev.starloom.project.ProjectFiles;
 import java.nio.charset.StandardCharsets;
-import java.util.TreeMap;
-import static java.util.stream.Collectors.joining;
-
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One version of a project's description.
@@ -26,7 +25,10 @@ public record Release(String version, Map<String, String> texts) {
 
   public Release {
     if (!VERSION.matcher(version).matches()) {
-      throw Failure.ofProject("BAD_VALUE", "A version has up to 64 letters, digits, dots, dashes, pluses and underscores, as in 1.4.0.");
+      throw Failure.ofProject(
+          "BAD_VALUE",
+          "A version has up to 64 letters, digits, dots, dashes, pluses and underscores, as in"
+              + " 1.4.0.");
     }
   }
 
@@ -37,12 +39,17 @@ public record Release(String version, Map<String, String> texts) {
 
   /** As {@code sha256sum} lists files. */
   static String sumsOf(Map<String, String> files) {
-    return new TreeMap<>(files).entrySet().stream().map(file -> sha256(file.getValue()) + "  " + file.getKey() + "\n").collect(joining());
+    return new TreeMap<>(files)
+        .entrySet().stream()
+            .map(file -> sha256(file.getValue()) + "  " + file.getKey() + "\n")
+            .collect(joining());
   }
 
   private static String sha256(String text) {
     try {
-      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8)));
+      return HexFormat.of()
+          .formatHex(
+              MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8)));
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException(e);
     }

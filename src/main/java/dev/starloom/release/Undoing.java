@@ -1,30 +1,34 @@
 package dev.starloom.release;
 
-import java.util.ArrayList;
-import dev.starloom.plan.Catalog;
-import java.util.stream.Collectors;
-import dev.starloom.project.Column;
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.names;
+
+import dev.starloom.engine.Session;
+import dev.starloom.engine.Statement;
+import dev.starloom.engine.Table;
 import dev.starloom.load.FactTarget;
-import java.util.HashMap;
-import dev.starloom.plan.Intent;
 import dev.starloom.load.Layout;
+import dev.starloom.plan.Catalog;
+import dev.starloom.plan.Intent;
+import dev.starloom.project.Column;
+import dev.starloom.project.Model;
+import dev.starloom.project.Project;
+import dev.starloom.project.Source;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.starloom.project.Model;
-import dev.starloom.project.Project;
-import dev.starloom.engine.Session;
 import java.util.Set;
-import dev.starloom.project.Source;
-import java.nio.charset.StandardCharsets;
-import dev.starloom.engine.Statement;
-import java.util.stream.Stream;
-import dev.starloom.engine.Table;
 import java.util.TreeSet;
-import static dev.starloom.engine.Sql.names;
-import static dev.starloom.engine.Query.query;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** What it takes to go back to an earlier release with all data: undoing renames, and keeping copies. */
+/**
+ * What it takes to go back to an earlier release with all data: undoing renames, and keeping
+ * copies.
+ */
 final class Undoing {
   private static final int LONGEST_NAME_BYTES = 63;
 
@@ -39,12 +43,13 @@ final class Undoing {
       for (int i = 1; i < line.size(); i++) {
         Map<String, String> alreadyMade = columnRenames(line.get(i - 1), name);
         name = nameIn(line.get(i), name);
-        columnRenames(line.get(i), name).forEach(
-            (present, former) -> {
-              if (!former.equals(alreadyMade.get(present))) {
-                follow(columns, former.toLowerCase(Locale.ROOT), present);
-              }
-            });
+        columnRenames(line.get(i), name)
+            .forEach(
+                (present, former) -> {
+                  if (!former.equals(alreadyMade.get(present))) {
+                    follow(columns, former.toLowerCase(Locale.ROOT), present);
+                  }
+                });
       }
       stored.put(table, name);
       columns.forEach((column, present) -> stored.put(table + "." + column, present));
@@ -54,7 +59,13 @@ final class Undoing {
   }
 
   private static void follow(Map<String, String> columns, String former, String present) {
-    columns.put(columns.entrySet().stream().filter(each -> each.getValue().equals(former)).map(Map.Entry::getKey).findFirst().orElse(former), present);
+    columns.put(
+        columns.entrySet().stream()
+            .filter(each -> each.getValue().equals(former))
+            .map(Map.Entry::getKey)
+            .findFirst()
+            .orElse(former),
+        present);
   }
 
   private static String nameIn(Project later, String name) {
@@ -67,7 +78,9 @@ final class Undoing {
 
   private static Map<String, String> columnRenames(Project project, String name) {
     return Stream.concat(
-            project.definition().models().stream().filter(model -> model.name().equals(name)).map(Model::renamed),
+            project.definition().models().stream()
+                .filter(model -> model.name().equals(name))
+                .map(Model::renamed),
             Stream.ofNullable(project.definition().sources().get(name)).map(Source::renamed))
         .findFirst()
         .orElse(Map.of());
@@ -85,13 +98,22 @@ final class Undoing {
   static List<String> keepCopies(Session session, Catalog catalog, Intent intent, long runId) {
     List<String> kept = new ArrayList<>();
     for (String name : losers(intent)) {
-      for (Layout.Part part : catalog.entry(name).map(entry -> entry.layout().parts()).orElse(List.of())) {
-        String copyName = "run" + runId + "_" + (part.table().schema().isEmpty() ? "" : part.table().schema() + "_") + part.table().name();
+      for (Layout.Part part :
+          catalog.entry(name).map(entry -> entry.layout().parts()).orElse(List.of())) {
+        String copyName =
+            "run"
+                + runId
+                + "_"
+                + (part.table().schema().isEmpty() ? "" : part.table().schema() + "_")
+                + part.table().name();
         boolean isUsable = copyName.getBytes(StandardCharsets.UTF_8).length <= LONGEST_NAME_BYTES;
-        Table copy = new Table(FactTarget.ARCHIVE, isUsable ? copyName : "run" + runId + "_" + kept.size());
+        Table copy =
+            new Table(FactTarget.ARCHIVE, isUsable ? copyName : "run" + runId + "_" + kept.size());
         List<String> columns = Column.namesOf(part.columns());
         session.execute(new Statement.CreateTable(copy, part.columns()));
-        session.execute(new Statement.Insert(copy, columns, query("select %s from %s", names(columns), part.table())));
+        session.execute(
+            new Statement.Insert(
+                copy, columns, query("select %s from %s", names(columns), part.table())));
         kept.add(copy.schema() + "." + copy.name());
       }
     }

@@ -39,7 +39,7 @@ public record Upkeep(Project project, JdbcSession session) {
               e.reworded(
                   message ->
                       "The run is committed, but publishing or retention failed: "
-                          + project.secrets().hide(message)));
+                          + project.secrets().hide(message).replace(" Nothing was changed.", "")));
     }
   }
 

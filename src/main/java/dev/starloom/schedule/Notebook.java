@@ -1,5 +1,7 @@
 package dev.starloom.schedule;
 
+import java.util.Collections;
+
 import static dev.starloom.engine.Sql.literal;
 
 import dev.starloom.engine.JdbcSession;
@@ -31,10 +33,7 @@ record Notebook(Project project) {
   Map<String, Instant> recall(Collection<String> schedules, Instant now) {
     return write(
         session -> {
-          Map<String, Instant> handled = new HashMap<>();
-          session.stream(
-              StoredFormat.SCHEDULES,
-              row -> handled.put(row.text(0), row.time(1).orElseThrow().toInstant(ZoneOffset.UTC)));
+          Map<String, Instant> handled = handledIn(session);
           schedules.stream()
               .filter(name -> !handled.containsKey(name))
               .forEach(name -> store(session, name, now));
@@ -43,7 +42,18 @@ record Notebook(Project project) {
   }
 
   void markHandled(String schedule, Instant until) {
-    write(session -> store(session, schedule, until));
+    write(
+        session ->
+            store(
+                session,
+                schedule,
+                Collections.max(List.of(until, handledIn(session).getOrDefault(schedule, until)))));
+  }
+
+  private static Map<String, Instant> handledIn(Session session) {
+    Map<String, Instant> handled = new HashMap<>();
+    session.stream(StoredFormat.SCHEDULES, row -> handled.put(row.text(0), row.time(1).orElseThrow().toInstant(ZoneOffset.UTC)));
+    return handled;
   }
 
   private static Instant store(Session session, String schedule, Instant until) {

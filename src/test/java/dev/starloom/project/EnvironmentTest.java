@@ -1,14 +1,15 @@
 package dev.starloom.project;
 
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.Map;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class EnvironmentTest {
   @TempDir Path folder;
@@ -34,13 +35,18 @@ class EnvironmentTest {
             warehouse: {url: "jdbc:duckdb:prod.duckdb"}
             connections: {Core: {url: "jdbc:sqlite:prod.db", password: "${file:pw.txt}"}}
         """;
-    assertThat(read(yaml, "DEV_PASSWORD", "d").definition().connections().get("core").password()).isEqualTo("d");
-    assertThatThrownBy(() -> read(yaml, "STARLOOM_ENV", "prod")).hasMessageContaining("no secret file");
-    assertThatThrownBy(() -> read(yaml, "STARLOOM_ENV", "prd")).hasMessageContaining("Did you mean \"prod\"");
+    assertThat(read(yaml, "DEV_PASSWORD", "d").definition().connections().get("core").password())
+        .isEqualTo("d");
+    assertThatThrownBy(() -> read(yaml, "STARLOOM_ENV", "prod"))
+        .hasMessageContaining("no secret file");
+    assertThatThrownBy(() -> read(yaml, "STARLOOM_ENV", "prd"))
+        .hasMessageContaining("Did you mean \"prod\"");
 
     Files.writeString(folder.resolve("pw.txt"), "\uFEFFs3 cret\r\n");
     Project prod = read(yaml, "STARLOOM_ENV", "PROD");
-    assertThat(prod.definition().connections()).containsKey("other").containsEntry("core", new Database("jdbc:sqlite:prod.db", null, "s3 cret"));
+    assertThat(prod.definition().connections())
+        .containsKey("other")
+        .containsEntry("core", new Database("jdbc:sqlite:prod.db", null, "s3 cret"));
     assertThat(prod.warehouse().url()).isEqualTo("jdbc:duckdb:prod.duckdb");
     assertThat(prod.secrets().hide("with s3 cret")).isEqualTo("with ***");
   }
@@ -54,6 +60,7 @@ class EnvironmentTest {
             "queues: {q: {connections: core}}", "no such connection",
             "alerts: {email: a@example.com}", "needs `mail",
             "alerts: {overdue: {sales: 1d}}", "no such source")
-        .forEach((yaml, message) -> assertThatThrownBy(() -> read(yaml)).hasMessageContaining(message));
+        .forEach(
+            (yaml, message) -> assertThatThrownBy(() -> read(yaml)).hasMessageContaining(message));
   }
 }

@@ -1,31 +1,32 @@
 package dev.starloom.release;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.Arrays;
-import java.util.concurrent.CompletableFuture;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.nio.file.Path;
-import java.sql.ResultSet;
-import dev.starloom.testing.RunningServer;
-import java.sql.SQLException;
-import dev.starloom.testing.SlowProject;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.Test;
-import dev.starloom.testing.TestWarehouse;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static dev.starloom.testing.RunningServer.await;
 import static dev.starloom.testing.SlowProject.city;
 import static dev.starloom.testing.SlowProject.customer;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.starloom.testing.RunningServer;
+import dev.starloom.testing.SlowProject;
+import dev.starloom.testing.TestWarehouse;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 class CopiesTest {
-  private final TestWarehouse warehouse = SlowProject.write(new TestWarehouse(TestWarehouse.Engine.DUCKDB), "");
+  private final TestWarehouse warehouse =
+      SlowProject.write(new TestWarehouse(TestWarehouse.Engine.DUCKDB), "");
   private final String backup = warehouse.folder().resolve("it's saved.duckdb").toString();
 
   @AfterEach
@@ -56,7 +57,9 @@ class CopiesTest {
       load("Rome");
       warehouse.assertSound();
 
-      warehouse.command("restore", new ObjectMapper().readTree(said).get("replaced").asText()).exits(0);
+      warehouse
+          .command("restore", new ObjectMapper().readTree(said).get("replaced").asText())
+          .exits(0);
     }
     assertThat(city(warehouse)).isEqualTo("Quito");
   }
@@ -67,8 +70,12 @@ class CopiesTest {
     warehouse.command("backup", backup).exits(0);
     load("Porto");
     byte[] whole = Files.readAllBytes(Path.of(backup));
-    Path cut = Files.write(warehouse.folder().resolve("cut.duckdb"), Arrays.copyOf(whole, whole.length / 3));
-    for (Path bad : List.of(cut, warehouse.folder().resolve("customers.csv"), warehouse.folder().resolve("none"))) {
+    Path cut =
+        Files.write(
+            warehouse.folder().resolve("cut.duckdb"), Arrays.copyOf(whole, whole.length / 3));
+    for (Path bad :
+        List.of(
+            cut, warehouse.folder().resolve("customers.csv"), warehouse.folder().resolve("none"))) {
       warehouse.command("restore", bad.toString()).exits(2, "BAD_BACKUP");
     }
     assertThat(city(warehouse)).isEqualTo("Porto");
@@ -85,8 +92,14 @@ class CopiesTest {
     String copy = warehouse.folder().resolve("bi/shop.duckdb").toString();
     load("Oslo");
     Process tool =
-        new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-cp", System.getProperty("java.class.path"), BiTool.class.getName(), copy)
-            .redirectError(ProcessBuilder.Redirect.INHERIT).start();
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-cp",
+                System.getProperty("java.class.path"),
+                BiTool.class.getName(),
+                copy)
+            .redirectError(ProcessBuilder.Redirect.INHERIT)
+            .start();
     try (java.io.BufferedReader answers = tool.inputReader(StandardCharsets.UTF_8)) {
       assertThat(answers.readLine()).isEqualTo("Oslo");
       load("Porto");
@@ -95,13 +108,23 @@ class CopiesTest {
     } finally {
       tool.destroy();
     }
-    assertThat(warehouse.value("select city from '" + warehouse.folder().resolve("bi/tables/dim_customer.parquet") + "' where id = 1")).isEqualTo("Porto");
+    assertThat(
+            warehouse.value(
+                "select city from '"
+                    + warehouse.folder().resolve("bi/tables/dim_customer.parquet")
+                    + "' where id = 1"))
+        .isEqualTo("Porto");
 
     warehouse.command("backup", backup).exits(0);
-    SlowProject.write(warehouse, "publish: {duckdb: \"" + backup + "\"}").command("run").exits(1, "The run is committed", "left alone");
+    SlowProject.write(warehouse, "publish: {duckdb: \"" + backup + "\"}")
+        .command("run")
+        .exits(1, "The run is committed", "left alone");
   }
 
-  /** Opens a file as BI tools do by default, with a writer's lock, and reopens it when its input ends. */
+  /**
+   * Opens a file as BI tools do by default, with a writer's lock, and reopens it when its input
+   * ends.
+   */
   static final class BiTool {
     public static void main(String[] arguments) throws Exception {
       try (Connection open = DriverManager.getConnection("jdbc:duckdb:" + arguments[0])) {

@@ -1,21 +1,21 @@
 package dev.starloom.release;
 
-import org.junit.jupiter.api.AfterEach;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import dev.starloom.testing.OnEveryEngine;
-import java.nio.file.Path;
-import dev.starloom.testing.RunningServer;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import dev.starloom.testing.TestWarehouse;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.starloom.testing.OnEveryEngine;
+import dev.starloom.testing.RunningServer;
+import dev.starloom.testing.TestWarehouse;
 import dev.starloom.testing.TestWarehouse.Outcome;
+import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 class ReleaseTest {
   private static final String FIRST =
@@ -55,7 +55,9 @@ class ReleaseTest {
   private static Outcome release(TestWarehouse place, String... arguments) {
     return TestWarehouse.execute(
         place.environment(),
-        Stream.of(List.of("release"), List.of(arguments), List.of("-p", place.folder().toString())).flatMap(List::stream).toArray(String[]::new));
+        Stream.of(List.of("release"), List.of(arguments), List.of("-p", place.folder().toString()))
+            .flatMap(List::stream)
+            .toArray(String[]::new));
   }
 
   private String build(String yaml, String version) {
@@ -65,7 +67,16 @@ class ReleaseTest {
 
   private static TestWarehouse asProd(TestWarehouse place) {
     String[] parts = place.url().split("&password=", -1);
-    place.environment().putAll(Map.of("STARLOOM_ENV", "prod", "PROD_URL", parts[0], "PROD_PASSWORD", parts.length > 1 ? parts[1] : ""));
+    place
+        .environment()
+        .putAll(
+            Map.of(
+                "STARLOOM_ENV",
+                "prod",
+                "PROD_URL",
+                parts[0],
+                "PROD_PASSWORD",
+                parts.length > 1 ? parts[1] : ""));
     return place.file("customers.csv", "id,city,tier", "1,Oslo,basic");
   }
 
@@ -74,32 +85,55 @@ class ReleaseTest {
     String first = build(FIRST, "1.0");
     dev.file("customers.csv", "id,city,tier", "9,Devtown,none").command("run").exits(0);
     TestWarehouse prod = asProd(place);
-    release(prod, "deploy", first, "--dry-run").exits(0, "from no release to 1.0", "create dim_customer");
+    release(prod, "deploy", first, "--dry-run")
+        .exits(0, "from no release to 1.0", "create dim_customer");
     prod.command("log").exits(2, "NO_PROJECT");
     release(prod, "deploy", first).exits(0, "prod runs release 1.0");
     prod.file("customers.csv", "id,city,tier", "1,Porto,basic").command("run").exits(0);
 
     String second = build(SECOND, "1.1");
     prod.file("inbox/1.csv", "id,amount", "1,40");
-    release(prod, "deploy", second).exits(0, "rename dim_customer to dim_client", "add dim_client.tier", "create fact_sale");
+    release(prod, "deploy", second)
+        .exits(0, "rename dim_customer to dim_client", "add dim_client.tier", "create fact_sale");
     prod.file("customers.csv", "id,city,tier", "1,Quito,gold").command("run").exits(0);
     prod.remove("inbox/1.csv");
 
     release(prod, "deploy", first).exits(2, "DATA_LOSS");
-    release(prod, "rollback").exits(0, "keep a copy of fact_sale", "Kept archive.run5_dim_client", "prod runs release 1.0");
+    release(prod, "rollback")
+        .exits(
+            0, "keep a copy of fact_sale", "Kept archive.run5_dim_client", "prod runs release 1.0");
     prod.command("run").exits(0);
     prod.assertSound();
-    assertThat(prod.rows("select customer_sk, city from dim_customer where id = 1 order by valid_from")).containsExactly("1,Oslo", "2,Porto", "3,Quito");
-    assertThat(prod.rows("select tier from archive.run5_dim_client where id = 1 order by valid_from")).containsExactly("", "basic", "gold");
+    assertThat(
+            prod.rows(
+                "select customer_sk, city from dim_customer where id = 1 order by valid_from"))
+        .containsExactly("1,Oslo", "2,Porto", "3,Quito");
+    assertThat(
+            prod.rows("select tier from archive.run5_dim_client where id = 1 order by valid_from"))
+        .containsExactly("", "basic", "gold");
     assertThat(prod.value("select amount from archive.run5_fact_sale")).isEqualTo("40");
-    assertThat(prod.rows("select release from starloom.runs order by run_id")).containsExactly("1.0", "1.0", "1.1", "1.1", "1.0", "1.0");
-    assertThat(release(prod, "list", "--format", "csv").exits(0).out().lines().skip(1).map(line -> line.substring(0, 10))).containsExactly("1.0,rollba", "1.1,deploy", "1.0,deploy");
+    assertThat(prod.rows("select release from starloom.runs order by run_id"))
+        .containsExactly("1.0", "1.0", "1.1", "1.1", "1.0", "1.0");
+    assertThat(
+            release(prod, "list", "--format", "csv")
+                .exits(0)
+                .out()
+                .lines()
+                .skip(1)
+                .map(line -> line.substring(0, 10)))
+        .containsExactly("1.0,rollba", "1.1,deploy", "1.0,deploy");
     release(prod, "rollback").exits(2, "No release came before");
-    assertThat(dev.project(FIRST).rows("select city from dim_customer where id > 0")).containsExactly("Devtown");
+    assertThat(dev.project(FIRST).rows("select city from dim_customer where id > 0"))
+        .containsExactly("Devtown");
 
     try (FileSystem zip = FileSystems.newFileSystem(Path.of(second))) {
       assertThat(Files.readString(zip.getPath("GUIDE.md")))
-          .contains("Since release 1.0", "- Adds `facts.fact_sale`\n", "- Removes `dimensions.dim_customer`\n", "| `sales` | `inbox/*.csv` | delta | `id` |", "`PROD_PASSWORD`, `PROD_URL`");
+          .contains(
+              "Since release 1.0",
+              "- Adds `facts.fact_sale`\n",
+              "- Removes `dimensions.dim_customer`\n",
+              "| `sales` | `inbox/*.csv` | delta | `id` |",
+              "`PROD_PASSWORD`, `PROD_URL`");
     }
   }
 
@@ -144,12 +178,21 @@ class ReleaseTest {
             "# was jdbc:mysql://etl:hunter2@db/x",
             "x-old: {url: 'jdbc:sqlite:x', password: hunter2}",
             "alerts: {webhook: 'https://example.com/hunter2'}")) {
-      assertThat(release(dev.project(leak + "\n" + FIRST), "build").exits(2, "starloom.yml:1:", "SECRET_IN_FILE").said()).doesNotContain("hunter2");
+      assertThat(
+              release(dev.project(leak + "\n" + FIRST), "build")
+                  .exits(2, "starloom.yml:1:", "SECRET_IN_FILE")
+                  .said())
+          .doesNotContain("hunter2");
     }
     assertThat(dev.folder().resolve("releases")).doesNotExist();
-    release(dev.project(FIRST + "schedules: {n: {cron: 'at night'}}"), "build").exits(2, "minute, hour");
+    release(dev.project(FIRST + "schedules: {n: {cron: 'at night'}}"), "build")
+        .exits(2, "minute, hour");
 
-    String file = build(FIRST.replace("tier:", "password:") + "connections: {c: {url: 'jdbc:mysql://db/x?password=${file:/run/pw}'}}\n", "1.9");
+    String file =
+        build(
+            FIRST.replace("tier:", "password:")
+                + "connections: {c: {url: 'jdbc:mysql://db/x?password=${file:/run/pw}'}}\n",
+            "1.9");
     release(dev, "build", "1.9").exits(2, "never changes");
     release(dev, "build").exits(0, "Built release 1.10");
     try (FileSystem zip = FileSystems.newFileSystem(Path.of(file))) {
@@ -157,6 +200,7 @@ class ReleaseTest {
     }
     release(dev, "deploy", file, "--env", "prod").exits(2, "does not match its checksums");
     release(dev, "deploy", file).exits(2, "Name it with --env");
-    release(dev, "deploy", dev.folder().resolve("starloom.yml").toString(), "--env", "prod").exits(2, "is not a release");
+    release(dev, "deploy", dev.folder().resolve("starloom.yml").toString(), "--env", "prod")
+        .exits(2, "is not a release");
   }
 }

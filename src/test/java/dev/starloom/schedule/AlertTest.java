@@ -1,31 +1,35 @@
 package dev.starloom.schedule;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.function.Function;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import dev.starloom.testing.Mailbox;
-import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.starloom.testing.OnEveryEngine;
-import dev.starloom.project.ProjectFiles;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.Test;
-import dev.starloom.testing.TestWarehouse;
+import dev.starloom.testing.PostgresServer;
+import dev.starloom.project.Project;
+import dev.starloom.testing.RunningServer;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpServer;
+import dev.starloom.project.ProjectFiles;
+import dev.starloom.testing.Mailbox;
+import dev.starloom.testing.OnEveryEngine;
+import dev.starloom.testing.TestWarehouse;
 import jakarta.mail.Multipart;
 import jakarta.mail.internet.MimeMessage;
+import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 class AlertTest {
   private static final String SOURCE =
@@ -91,18 +95,30 @@ class AlertTest {
       rig.playUntil("2024-06-06T12:00");
       assertThat(rig.journal()).contains("ERROR test: nightly failed (run 2)");
     }
-    assertThat(warehouse.rows("select raised_at, kind, subject, run_id, undelivered from starloom.alerts order by 1"))
+    assertThat(
+            warehouse.rows(
+                "select raised_at, kind, subject, run_id, undelivered from starloom.alerts order by"
+                    + " 1"))
         .containsExactly(
             "2024-06-01 01:00:00,rejects,nightly,1,",
             "2024-06-02 01:00:00,failure,nightly,2,",
             "2024-06-02 07:30:00,overdue,sales,1,",
             "2024-06-06 07:30:00,overdue,sales,5,");
-    assertThat(posts).extracting(post -> post.get("kind").asText()).containsExactly("rejects", "failure", "overdue", "overdue");
+    assertThat(posts)
+        .extracting(post -> post.get("kind").asText())
+        .containsExactly("rejects", "failure", "overdue", "overdue");
     assertThat(mailbox.messages())
         .extracting(MimeMessage::getSubject)
-        .containsExactly("test: nightly rejected rows (run 1)", "test: nightly failed (run 2)", "test: sales is overdue", "test: sales is overdue");
-    assertThat(mailbox.messages().get(1).getContent().toString()).contains("TOO_MANY_REJECTS", "ünë");
-    assertThat(nextSyslogRecord()).matches("<28>1 2024-06-01T01:00:00Z - starloom \\d+ rejects - test: nightly rejected rows.*");
+        .containsExactly(
+            "test: nightly rejected rows (run 1)",
+            "test: nightly failed (run 2)",
+            "test: sales is overdue",
+            "test: sales is overdue");
+    assertThat(mailbox.messages().get(1).getContent().toString())
+        .contains("TOO_MANY_REJECTS", "ünë");
+    assertThat(nextSyslogRecord())
+        .matches(
+            "<28>1 2024-06-01T01:00:00Z - starloom \\d+ rejects - test: nightly rejected rows.*");
     assertThat(nextSyslogRecord()).startsWith("<27>1 ").doesNotContain("\n");
   }
 
@@ -111,42 +127,79 @@ class AlertTest {
     refusals.set(Integer.MAX_VALUE);
     try (TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.DUCKDB)) {
       warehouse.project(SOURCE + channels()).file("inbox/1.csv", "id", "x", "y");
-      assertThat(warehouse.command("run", "--schedule", "nightly").exits(1, "did not reach the webhook").said()).doesNotContain("T0KEN");
+      assertThat(
+              warehouse
+                  .command("run", "--schedule", "nightly")
+                  .exits(1, "did not reach the webhook")
+                  .said())
+          .doesNotContain("T0KEN");
       assertThat(mailbox.messages()).hasSize(1);
       assertThat(warehouse.value("select undelivered from starloom.alerts")).contains("status 503");
     }
   }
 
   @Test
+  void aWarehouseThatIsGoneStillAlertsAndFailsTheHealthCheck() throws Exception {
+    try (TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.DUCKDB)) {
+      String gone = PostgresServer.newDatabaseUrl().replace("/test_", "/gone_");
+      warehouse.file(Project.FILE, SOURCE + channels(), "name: test", "warehouse: {url: '" + gone + "'}");
+      try (RunningServer server = new RunningServer(warehouse, Map.of())) {
+        warehouse.command("run", "--schedule", "nightly").exits(1, "NO_CONNECTION");
+        assertThat(server.get("/health").statusCode()).isEqualTo(503);
+        assertThat(server.getLoggedIn("/metrics").body()).contains("starloom_warehouse_up 0");
+      }
+      assertThat(posts).extracting(post -> post.get("text").asText()).contains("test: nightly failed");
+    }
+  }
+
+  @Test
   void mailCarriesAttachmentsAndIsNeverSentInClearByDefault() throws Exception {
     Mailer.Letter letter =
-        new Mailer.Letter(List.of("a@example.com"), "Umsätze\r\nBcc: b@example.com", "Text", List.of(new Mailer.Attachment("März.pdf", "application/pdf", new byte[] {1, 2, 3})));
+        new Mailer.Letter(
+            List.of("a@example.com"),
+            "Umsätze\r\nBcc: b@example.com",
+            "Text",
+            List.of(new Mailer.Attachment("März.pdf", "application/pdf", new byte[] {1, 2, 3})));
     try (TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.DUCKDB)) {
-      Function<String, Mailer> mailer = setting -> Mailer.of(ProjectFiles.read(warehouse.project(setting).folder(), Map.of()));
-      assertThatThrownBy(() -> mailer.apply(mailbox.setting().replace("security: none, ", "")).send(letter)).hasMessageContaining("STARTTLS");
+      Function<String, Mailer> mailer =
+          setting -> Mailer.of(ProjectFiles.read(warehouse.project(setting).folder(), Map.of()));
+      assertThatThrownBy(
+              () -> mailer.apply(mailbox.setting().replace("security: none, ", "")).send(letter))
+          .hasMessageContaining("STARTTLS");
       mailer.apply(mailbox.setting()).send(letter);
     }
     assertThat(mailbox.messages()).hasSize(1);
     MimeMessage message = mailbox.messages().get(0);
     assertThat(message.getSubject()).isEqualTo("Umsätze Bcc: b@example.com");
-    assertThat(((Multipart) message.getContent()).getBodyPart(1).getFileName()).isEqualTo("März.pdf");
-    assertThat(((Multipart) message.getContent()).getBodyPart(1).getInputStream()).hasBinaryContent(new byte[] {1, 2, 3});
+    assertThat(((Multipart) message.getContent()).getBodyPart(1).getFileName())
+        .isEqualTo("März.pdf");
+    assertThat(((Multipart) message.getContent()).getBodyPart(1).getInputStream())
+        .hasBinaryContent(new byte[] {1, 2, 3});
   }
 
   @OnEveryEngine
   void retentionDropsOldRecordsButNotWhatLaterRunsNeed(TestWarehouse warehouse) {
-    try (Rig rig = new Rig(warehouse.project(SOURCE + "retention: {logs: 3d, rejects: 1d}"), "2024-06-01T00:00")) {
+    try (Rig rig =
+        new Rig(
+            warehouse.project(SOURCE + "retention: {logs: 3d, rejects: 1d}"), "2024-06-01T00:00")) {
       for (int day = 1; day <= 9; day++) {
         if (day <= 3) {
           warehouse.file("inbox/" + day + ".csv", "id", "" + day, "x");
         }
         rig.at("2024-06-0" + day + "T01:00");
         if (day == 3) {
-          assertThat(warehouse.rows("select run_id from starloom.rejects order by 1")).containsExactly("2", "3");
+          assertThat(warehouse.rows("select run_id from starloom.rejects order by 1"))
+              .containsExactly("2", "3");
         }
       }
     }
-    assertThat(warehouse.rows("select run_id from starloom.runs order by 1")).containsExactly("3", "6", "7", "8", "9");
-    assertThat(warehouse.value("select (select count(*) from starloom.steps), (select count(*) from starloom.rejects), (select count(*) from starloom.alerts), count(*) from stage.sales")).isEqualTo("5,0,0,3");
+    assertThat(warehouse.rows("select run_id from starloom.runs order by 1"))
+        .containsExactly("3", "6", "7", "8", "9");
+    assertThat(
+            warehouse.value(
+                "select (select count(*) from starloom.steps), (select count(*) from"
+                    + " starloom.rejects), (select count(*) from starloom.alerts), count(*) from"
+                    + " stage.sales"))
+        .isEqualTo("5,0,0,3");
   }
 }

@@ -1,36 +1,35 @@
 package dev.starloom.schedule;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.time.Clock;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import dev.starloom.testing.OnEveryEngine;
-import dev.starloom.testing.PostgresServer;
-import java.io.PrintWriter;
-import dev.starloom.run.Progress;
-import dev.starloom.project.Project;
-import dev.starloom.project.ProjectFiles;
-import dev.starloom.run.RunOptions;
-import dev.starloom.run.RunReport;
-import dev.starloom.run.Runner;
-import dev.starloom.testing.SlowProject;
-import java.io.StringWriter;
-import org.junit.jupiter.api.Test;
-import dev.starloom.testing.TestWarehouse;
-import dev.starloom.engine.Warehouse;
-import dev.starloom.engine.Warehouses;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
-
 import static dev.starloom.testing.RunningServer.await;
 import static dev.starloom.testing.SlowProject.city;
 import static dev.starloom.testing.SlowProject.customer;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.starloom.engine.Warehouse;
+import dev.starloom.engine.Warehouses;
+import dev.starloom.project.Project;
+import dev.starloom.project.ProjectFiles;
+import dev.starloom.run.Progress;
+import dev.starloom.run.RunOptions;
+import dev.starloom.run.RunReport;
+import dev.starloom.run.Runner;
 import dev.starloom.schedule.Job.State;
+import dev.starloom.testing.OnEveryEngine;
+import dev.starloom.testing.PostgresServer;
+import dev.starloom.testing.SlowProject;
+import dev.starloom.testing.TestWarehouse;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class QueueTest {
   private static final String START = "2024-06-01T00:00";
@@ -44,7 +43,10 @@ class QueueTest {
 
   @OnEveryEngine
   void aTimeoutRollsBackAndIsRetried(TestWarehouse warehouse) {
-    customer(SlowProject.write(warehouse, "schedules: {nightly: {timeout: 1h, retries: 1}}"), "Oslo", 600);
+    customer(
+        SlowProject.write(warehouse, "schedules: {nightly: {timeout: 1h, retries: 1}}"),
+        "Oslo",
+        600);
     try (Rig rig = new Rig(warehouse, START)) {
       Job job = stalled(rig, "nightly", "load slow");
       rig.at("2024-06-01T01:01");
@@ -67,7 +69,8 @@ class QueueTest {
           connections: {core: {url: "%s"}}
           sources: {s: {connection: core, query: "select 1 as id from pg_sleep(600)", key: id, stage: keep}}
           schedules: {nightly: {retries: 3}}
-          """.formatted(PostgresServer.newDatabaseUrl()));
+          """
+              .formatted(PostgresServer.newDatabaseUrl()));
       try (Rig rig = new Rig(warehouse, START)) {
         Job job = stalled(rig, "nightly", "read s");
         rig.service.cancel(job);
@@ -107,7 +110,10 @@ class QueueTest {
 
         warehouse.file("a.csv", "id", "2").file("b.csv", "id", "2");
         together.accept(List.of("everything"));
-        assertThat(warehouse.value("select (select count(*) from stage.a), (select count(*) from stage.b)")).isEqualTo("2,1");
+        assertThat(
+                warehouse.value(
+                    "select (select count(*) from stage.a), (select count(*) from stage.b)"))
+            .isEqualTo("2,1");
 
         // The full load would delete every row, and fails; the delta then has its own turn.
         warehouse.file("a.csv", "id");
@@ -123,7 +129,8 @@ class QueueTest {
   @Test
   void aLoadThatAStopCutOffIsMadeUp() throws IOException {
     try (TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.DUCKDB)) {
-      customer(SlowProject.write(warehouse, "schedules: {nightly: {cron: '0 1 * * *'}}"), "Oslo", 600);
+      customer(
+          SlowProject.write(warehouse, "schedules: {nightly: {cron: '0 1 * * *'}}"), "Oslo", 600);
       try (Rig rig = new Rig(warehouse, START)) {
         rig.clock.set(rig.instantOf("2024-06-01T01:00"));
         rig.service.tick();
@@ -139,7 +146,8 @@ class QueueTest {
   @Test
   void invalidFilesLeaveTheLastGoodSchedulesFiring() throws IOException {
     try (TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.DUCKDB)) {
-      customer(SlowProject.write(warehouse, "schedules: {nightly: {cron: '0 1 * * *'}}"), "Oslo", 0);
+      customer(
+          SlowProject.write(warehouse, "schedules: {nightly: {cron: '0 1 * * *'}}"), "Oslo", 0);
       try (Rig rig = new Rig(warehouse, START)) {
         SlowProject.write(warehouse, "schedules: {nightly: {cron: '0 2 * * *'}}");
         rig.playUntil("2024-06-01T12:00");
@@ -147,8 +155,10 @@ class QueueTest {
         rig.playUntil("2024-06-02T12:00");
       }
       SlowProject.write(warehouse, "");
-      assertThat(warehouse.rows("select as_of from starloom.runs order by run_id")).containsExactly("2024-06-01 02:00:00", "2024-06-02 02:00:00");
-      assertThat(warehouse.rows("select kind from starloom.alerts where message like '%Value 25%'")).containsExactly("invalid_project");
+      assertThat(warehouse.rows("select as_of from starloom.runs order by run_id"))
+          .containsExactly("2024-06-01 02:00:00", "2024-06-02 02:00:00");
+      assertThat(warehouse.rows("select kind from starloom.alerts where message like '%Value 25%'"))
+          .containsExactly("invalid_project");
     }
   }
 
@@ -157,7 +167,11 @@ class QueueTest {
     customer(SlowProject.write(warehouse, "schedules: {nightly: {}}"), "Oslo", 0);
     Project project = ProjectFiles.read(warehouse.folder(), Map.of());
     StringWriter said = new StringWriter();
-    OneShot oneShot = new OneShot(project, Clock.systemUTC(), new Journal(new PrintWriter(said), Clock.systemUTC(), Map.of()));
+    OneShot oneShot =
+        new OneShot(
+            project,
+            Clock.systemUTC(),
+            new Journal(new PrintWriter(said), Clock.systemUTC(), Map.of()));
     CompletableFuture<RunReport> run;
     try (Warehouse unused = Warehouses.open(project, Warehouse.Access.WRITE)) {
       run = CompletableFuture.supplyAsync(() -> oneShot.run("Nightly", Progress.SILENT));
@@ -172,10 +186,15 @@ class QueueTest {
   void aQueueCapsTheReadsOfOneSystem() throws IOException {
     String sources =
         IntStream.rangeClosed(1, 4)
-            .mapToObj(n -> "  s%d: {file: s.csv, key: id, stage: keep, columns: {id: int}}\n".formatted(n))
+            .mapToObj(
+                n ->
+                    "  s%d: {file: s.csv, key: id, stage: keep, columns: {id: int}}\n".formatted(n))
             .collect(joining());
     try (TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.DUCKDB)) {
-      warehouse.file("s.csv", "id", "1").project("queues: {share: {sources: [s1, s2, s3, s4], max_reads: 2}}\nsources:\n" + sources);
+      warehouse
+          .file("s.csv", "id", "1")
+          .project(
+              "queues: {share: {sources: [s1, s2, s3, s4], max_reads: 2}}\nsources:\n" + sources);
       AtomicInteger underWay = new AtomicInteger();
       AtomicInteger most = new AtomicInteger();
       Progress counting =
@@ -191,7 +210,8 @@ class QueueTest {
               underWay.decrementAndGet();
             }
           };
-      new Runner(ProjectFiles.read(warehouse.folder(), Map.of()), Clock.systemUTC(), counting).run(RunOptions.ORDINARY);
+      new Runner(ProjectFiles.read(warehouse.folder(), Map.of()), Clock.systemUTC(), counting)
+          .run(RunOptions.ORDINARY);
       assertThat(most).hasValue(2);
     }
   }

@@ -1,18 +1,18 @@
 package dev.starloom.schedule;
 
+import static dev.starloom.testing.RunningServer.await;
+
+import dev.starloom.project.Project;
+import dev.starloom.project.ProjectFiles;
+import dev.starloom.testing.TestClock;
+import dev.starloom.testing.TestWarehouse;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
-import java.util.Map;
-import java.io.PrintWriter;
-import dev.starloom.project.Project;
-import dev.starloom.project.ProjectFiles;
-import java.io.StringWriter;
-import dev.starloom.testing.TestClock;
-import dev.starloom.testing.TestWarehouse;
 import java.time.ZoneId;
-
-import static dev.starloom.testing.RunningServer.await;
+import java.util.Map;
 
 /** A service on a clock that the test moves. */
 final class Rig implements AutoCloseable {
@@ -38,7 +38,8 @@ final class Rig implements AutoCloseable {
   }
 
   void start() {
-    service = new Service(this::project, clock, new Journal(new PrintWriter(journal), clock, Map.of()));
+    service =
+        new Service(this::project, clock, new Journal(new PrintWriter(journal), clock, Map.of()));
     settle();
   }
 
@@ -59,7 +60,11 @@ final class Rig implements AutoCloseable {
   void settle() {
     service.tick();
     // Between two jobs, none is halfway through its end.
-    await(() -> service.inTurn(() -> service.activeJobs().stream().noneMatch(job -> job.isReady(clock.instant()))));
+    await(
+        () ->
+            service.inTurn(
+                () ->
+                    service.activeJobs().stream().noneMatch(job -> job.isReady(clock.instant()))));
   }
 
   String journal() {

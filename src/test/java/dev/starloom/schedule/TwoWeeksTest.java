@@ -1,13 +1,14 @@
 package dev.starloom.schedule;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.starloom.testing.OnEveryEngine;
+import dev.starloom.testing.TestWarehouse;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.starloom.testing.OnEveryEngine;
-import java.util.stream.Stream;
-import dev.starloom.testing.TestWarehouse;
 import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.Stream;
 
 class TwoWeeksTest {
   private static final String PROJECT =
@@ -25,13 +26,21 @@ class TwoWeeksTest {
         weekly: {cron: "30 2 * * SUN", full: true}
       """;
 
-  private final Map<Integer, String> customers = new TreeMap<>(Map.of(1, "Oslo,2024-03-01", 2, "Rome,2024-03-01", 3, "Lima,2024-03-01"));
+  private final Map<Integer, String> customers =
+      new TreeMap<>(Map.of(1, "Oslo,2024-03-01", 2, "Rome,2024-03-01", 3, "Lima,2024-03-01"));
 
   /** Each day has one sale to customer 1, for the number of the day. */
   private void trade(TestWarehouse warehouse, int day, Object amount) {
-    warehouse.file("inbox/%02d.csv".formatted(day), "id,customer,at,amount", "%d,1,2024-03-%02d 12:00,%s".formatted(day, day, amount));
-    warehouse.file("customers.csv",
-        Stream.concat(Stream.of("id,city,modified"), customers.entrySet().stream().map(row -> row.getKey() + "," + row.getValue())).toArray(String[]::new));
+    warehouse.file(
+        "inbox/%02d.csv".formatted(day),
+        "id,customer,at,amount",
+        "%d,1,2024-03-%02d 12:00,%s".formatted(day, day, amount));
+    warehouse.file(
+        "customers.csv",
+        Stream.concat(
+                Stream.of("id,city,modified"),
+                customers.entrySet().stream().map(row -> row.getKey() + "," + row.getValue()))
+            .toArray(String[]::new));
   }
 
   private static String noonAfter(int day) {
@@ -42,7 +51,8 @@ class TwoWeeksTest {
   void withARestartAFailureACollisionAndAClockChange(TestWarehouse warehouse) {
     List<String> followed = new ArrayList<>();
     try (Rig rig = new Rig(warehouse.project(PROJECT), "2024-03-04T12:00")) {
-      rig.service.afterScheduledLoad((project, schedule, report) -> followed.add(schedule.name() + " " + report.runId()));
+      rig.service.afterScheduledLoad(
+          (project, schedule, report) -> followed.add(schedule.name() + " " + report.runId()));
       for (int day = 4; day <= 17; day++) {
         switch (day) {
           case 5 -> customers.put(1, "Porto,2024-03-05");
@@ -71,7 +81,12 @@ class TwoWeeksTest {
       assertThat(rig.service.nextFirings())
           .extracting(Timetable.Firing::at)
           .containsExactly(rig.instantOf("2024-03-19T02:30"), rig.instantOf("2024-03-24T02:30"));
-      assertThat(rig.journal()).contains("nightly was absorbed", "makes up for it once", "tried again in 30m", "tried again in 1h");
+      assertThat(rig.journal())
+          .contains(
+              "nightly was absorbed",
+              "makes up for it once",
+              "tried again in 30m",
+              "tried again in 1h");
     }
 
     assertThat(warehouse.rows("select schedule, as_of, status from starloom.runs order by run_id"))
@@ -90,8 +105,20 @@ class TwoWeeksTest {
             "nightly,2024-03-16 02:30:00,succeeded",
             "weekly,2024-03-17 02:30:00,succeeded",
             "nightly,2024-03-18 02:30:00,succeeded");
-    assertThat(followed).containsExactly("nightly 1", "nightly 2", "nightly 3", "nightly 6", "nightly 7", "weekly 8", "nightly 8", "nightly 9");
-    assertThat(warehouse.rows("select id, city, valid_from, is_deleted from dim_customer where id > 0 order by id, valid_from"))
+    assertThat(followed)
+        .containsExactly(
+            "nightly 1",
+            "nightly 2",
+            "nightly 3",
+            "nightly 6",
+            "nightly 7",
+            "weekly 8",
+            "nightly 8",
+            "nightly 9");
+    assertThat(
+            warehouse.rows(
+                "select id, city, valid_from, is_deleted from dim_customer where id > 0 order by"
+                    + " id, valid_from"))
         .containsExactly(
             "1,Oslo,1900-01-01,false",
             "1,Porto,2024-03-06 02:30:00,false",
@@ -100,7 +127,10 @@ class TwoWeeksTest {
             "2,Rome,2024-03-10 03:00:00,true",
             "3,Lima,1900-01-01,false",
             "3,Lima,2024-03-17 02:30:00,true");
-    assertThat(warehouse.rows("select city, count(*), sum(amount) from fact_sale join dim_customer using (customer_sk) group by city order by city"))
+    assertThat(
+            warehouse.rows(
+                "select city, count(*), sum(amount) from fact_sale join dim_customer using"
+                    + " (customer_sk) group by city order by city"))
         .containsExactly("Oslo,2,9", "Porto,8,76", "Quito,4,62");
     assertThat(warehouse.rows("select kind from starloom.alerts")).isEmpty();
     warehouse.assertSound();

@@ -1,13 +1,12 @@
 package dev.starloom.testing;
 
-import java.util.List;
-import java.util.Properties;
-
 import jakarta.mail.MessagingException;
 import jakarta.mail.Session;
 import jakarta.mail.internet.MimeMessage;
 import java.io.ByteArrayInputStream;
 import java.net.InetAddress;
+import java.util.List;
+import java.util.Properties;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.subethamail.smtp.server.SMTPServer;
 
@@ -15,8 +14,11 @@ import org.subethamail.smtp.server.SMTPServer;
 public final class Mailbox implements AutoCloseable {
   private final List<MimeMessage> messages = new CopyOnWriteArrayList<>();
   private final SMTPServer server =
-      SMTPServer.port(0).bindAddress(InetAddress.getLoopbackAddress()).hostName("localhost")
-          .messageHandler((context, from, to, data) -> keep(data)).build();
+      SMTPServer.port(0)
+          .bindAddress(InetAddress.getLoopbackAddress())
+          .hostName("localhost")
+          .messageHandler((context, from, to, data) -> keep(data))
+          .build();
 
   public Mailbox() {
     server.start();
@@ -24,7 +26,8 @@ public final class Mailbox implements AutoCloseable {
 
   private void keep(byte[] data) {
     try {
-      messages.add(new MimeMessage(Session.getInstance(new Properties()), new ByteArrayInputStream(data)));
+      messages.add(
+          new MimeMessage(Session.getInstance(new Properties()), new ByteArrayInputStream(data)));
     } catch (MessagingException e) {
       throw new IllegalStateException(e);
     }
@@ -32,7 +35,9 @@ public final class Mailbox implements AutoCloseable {
 
   /** The project's line for this server. */
   public String setting() {
-    return "mail: {host: 127.0.0.1, port: " + server.getPortAllocated() + ", security: none, from: \"Starloom <dw@example.com>\"}\n";
+    return "mail: {host: 127.0.0.1, port: "
+        + server.getPortAllocated()
+        + ", security: none, from: \"Starloom <dw@example.com>\"}\n";
   }
 
   public List<MimeMessage> messages() {

@@ -29,8 +29,7 @@ import java.util.function.Function;
 public record DuckCopies(Project project, JdbcSession session) {
   /** Writes every table to a new file. */
   public void backUp(Path file) {
-    writeDatabase(
-        file, copy -> copyTables(DuckWarehouse.CATALOG, copy, tablesIn(DuckWarehouse.CATALOG)));
+    writeDatabase(file, draftOf(file, UUID.randomUUID()), copy -> copyTables(DuckWarehouse.CATALOG, copy, tablesIn(DuckWarehouse.CATALOG)));
   }
 
   /**
@@ -46,12 +45,11 @@ public record DuckCopies(Project project, JdbcSession session) {
               + " is not a copy that Starloom published, so it is left alone. Publish to another"
               + " file.");
     }
-    writeDatabase(
-        file,
-        copy -> {
+    writeDatabase(file, draftOf(file, file.getFileName()), copy -> {
           copyTables(DuckWarehouse.CATALOG, copy, modelTables());
           try {
-            Files.writeString(mark, "Starloom replaces " + file.getFileName() + " after each run.\n");
+            Files.writeString(
+                mark, "Starloom replaces " + file.getFileName() + " after each run.\n");
             // What a tool wrote to the old copy must not be replayed on the new.
             Files.deleteIfExists(Path.of(file + ".wal"));
           } catch (IOException e) {
@@ -73,7 +71,7 @@ public record DuckCopies(Project project, JdbcSession session) {
           () -> {
             for (Table table : modelTables()) {
               Path file = folder.resolve(table.name() + ".parquet");
-              Path draft = draftOf(file);
+              Path draft = draftOf(file, file.getFileName());
               drafts.put(draft, file);
               session.execute("copy " + table + " to " + literal(draft) + " (format parquet)");
               protectLikeWarehouse(draft);
@@ -104,8 +102,8 @@ public record DuckCopies(Project project, JdbcSession session) {
     return attached(file, "read_only", work);
   }
 
-  private void writeDatabase(Path file, Consumer<String> fill) {
-    Path draft = draftOf(file);
+  private void writeDatabase(Path file, Path draft, Consumer<String> fill) {
+    discard(draft);
     try {
       attached(
           draft,
@@ -121,9 +119,13 @@ public record DuckCopies(Project project, JdbcSession session) {
           });
       rename(draft, file);
     } finally {
-      DuckInstance.remove(draft);
-      DuckInstance.remove(Path.of(draft + ".wal"));
+      discard(draft);
     }
+  }
+
+  private static void discard(Path draft) {
+    DuckInstance.remove(draft);
+    DuckInstance.remove(Path.of(draft + ".wal"));
   }
 
   private <T> T attached(Path file, String option, Function<String, T> work) {
@@ -173,16 +175,18 @@ public record DuckCopies(Project project, JdbcSession session) {
   /** A copy must be no easier to read than its original. */
   private void protectLikeWarehouse(Path copy) {
     try {
-      Files.setPosixFilePermissions(copy, Files.getPosixFilePermissions(DuckWarehouse.fileOf(project)));
+      Files.setPosixFilePermissions(
+          copy, Files.getPosixFilePermissions(DuckWarehouse.fileOf(project)));
     } catch (IOException | UnsupportedOperationException noPermissionsHere) {
       // On such a file system, the folder decides.
     }
   }
 
-  private static Path draftOf(Path file) {
+  /** A name that is the same each time lets the next run clear what a killed one left. */
+  private static Path draftOf(Path file, Object name) {
     try {
       return Files.createDirectories(requireNonNull(file.getParent()))
-          .resolve("." + UUID.randomUUID() + ".draft");
+          .resolve("." + name + ".draft");
     } catch (IOException e) {
       throw unwritable(file, e);
     }
