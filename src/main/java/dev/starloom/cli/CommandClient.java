@@ -23,8 +23,7 @@ record CommandClient(ServerCard card, Console console) {
     boolean isAccepted = false;
     try (Socket socket = new Socket(Proxy.NO_PROXY)) {
       socket.setTcpNoDelay(true);
-      socket.connect(
-          new InetSocketAddress(InetAddress.getLoopbackAddress(), card.port()));
+      socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), card.port()));
       DataOutputStream out =
           new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
       out.writeBytes(card.token());

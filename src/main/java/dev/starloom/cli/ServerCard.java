@@ -1,6 +1,5 @@
 package dev.starloom.cli;
 
-import dev.starloom.project.Failure;
 import dev.starloom.project.LocalState;
 import java.io.IOException;
 import java.nio.file.Files;

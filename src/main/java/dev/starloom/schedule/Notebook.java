@@ -1,7 +1,5 @@
 package dev.starloom.schedule;
 
-import java.util.Collections;
-
 import static dev.starloom.engine.Sql.literal;
 
 import dev.starloom.engine.JdbcSession;
@@ -18,6 +16,7 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +51,9 @@ record Notebook(Project project) {
 
   private static Map<String, Instant> handledIn(Session session) {
     Map<String, Instant> handled = new HashMap<>();
-    session.stream(StoredFormat.SCHEDULES, row -> handled.put(row.text(0), row.time(1).orElseThrow().toInstant(ZoneOffset.UTC)));
+    session.stream(
+        StoredFormat.SCHEDULES,
+        row -> handled.put(row.text(0), row.time(1).orElseThrow().toInstant(ZoneOffset.UTC)));
     return handled;
   }
 

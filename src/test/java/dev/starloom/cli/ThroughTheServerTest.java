@@ -153,7 +153,9 @@ class ThroughTheServerTest {
       assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
           .isEqualTo("rw-------");
       try (Socket socket =
-          new Socket(java.net.InetAddress.getLoopbackAddress(), ServerCard.find(file).orElseThrow().port())) {
+          new Socket(
+              java.net.InetAddress.getLoopbackAddress(),
+              ServerCard.find(file).orElseThrow().port())) {
         socket.getOutputStream().write(new byte[64]);
         assertThat(socket.getInputStream().read()).isEqualTo(-1);
       }

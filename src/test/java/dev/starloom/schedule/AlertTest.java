@@ -1,18 +1,17 @@
 package dev.starloom.schedule;
 
-import dev.starloom.testing.PostgresServer;
-import dev.starloom.project.Project;
-import dev.starloom.testing.RunningServer;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpServer;
+import dev.starloom.project.Project;
 import dev.starloom.project.ProjectFiles;
 import dev.starloom.testing.Mailbox;
 import dev.starloom.testing.OnEveryEngine;
+import dev.starloom.testing.PostgresServer;
+import dev.starloom.testing.RunningServer;
 import dev.starloom.testing.TestWarehouse;
 import jakarta.mail.Multipart;
 import jakarta.mail.internet.MimeMessage;
@@ -142,13 +141,16 @@ class AlertTest {
   void aWarehouseThatIsGoneStillAlertsAndFailsTheHealthCheck() throws Exception {
     try (TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.DUCKDB)) {
       String gone = PostgresServer.newDatabaseUrl().replace("/test_", "/gone_");
-      warehouse.file(Project.FILE, SOURCE + channels(), "name: test", "warehouse: {url: '" + gone + "'}");
+      warehouse.file(
+          Project.FILE, SOURCE + channels(), "name: test", "warehouse: {url: '" + gone + "'}");
       try (RunningServer server = new RunningServer(warehouse, Map.of())) {
         warehouse.command("run", "--schedule", "nightly").exits(1, "NO_CONNECTION");
         assertThat(server.get("/health").statusCode()).isEqualTo(503);
         assertThat(server.getLoggedIn("/metrics").body()).contains("starloom_warehouse_up 0");
       }
-      assertThat(posts).extracting(post -> post.get("text").asText()).contains("test: nightly failed");
+      assertThat(posts)
+          .extracting(post -> post.get("text").asText())
+          .contains("test: nightly failed");
     }
   }
 

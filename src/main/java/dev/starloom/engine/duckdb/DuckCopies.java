@@ -29,7 +29,10 @@ import java.util.function.Function;
 public record DuckCopies(Project project, JdbcSession session) {
   /** Writes every table to a new file. */
   public void backUp(Path file) {
-    writeDatabase(file, draftOf(file, UUID.randomUUID()), copy -> copyTables(DuckWarehouse.CATALOG, copy, tablesIn(DuckWarehouse.CATALOG)));
+    writeDatabase(
+        file,
+        draftOf(file, UUID.randomUUID()),
+        copy -> copyTables(DuckWarehouse.CATALOG, copy, tablesIn(DuckWarehouse.CATALOG)));
   }
 
   /**
@@ -45,7 +48,10 @@ public record DuckCopies(Project project, JdbcSession session) {
               + " is not a copy that Starloom published, so it is left alone. Publish to another"
               + " file.");
     }
-    writeDatabase(file, draftOf(file, file.getFileName()), copy -> {
+    writeDatabase(
+        file,
+        draftOf(file, file.getFileName()),
+        copy -> {
           copyTables(DuckWarehouse.CATALOG, copy, modelTables());
           try {
             Files.writeString(
