@@ -199,6 +199,7 @@ class ThroughTheServerTest {
           new ProcessBuilder(
                   Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                   "-XX:TieredStopAtLevel=1",
+                  "-Djava.io.tmpdir=" + warehouse.folder(),
                   "-cp",
                   System.getProperty("java.class.path"),
                   Main.class.getName(),
