@@ -144,7 +144,7 @@ class CsvTest {
 
   @Test
   void anotherEncodingIsNamedAndThenRead() {
-    for (String encoding : List.of("windows-1252", "UTF-16")) {
+    for (String encoding : List.of("windows-1252", "UTF-16", "UTF-16LE")) {
       Reading reading =
           new Reading(folder)
               .source(PEOPLE)

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TimeZone;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -76,6 +77,20 @@ class DatabaseTest {
         reading(url, "connection: db, query: 'select n::numeric(9,3) from t'").read();
     assertThat(sized.rows()).containsExactly("12.345", "NULL", "NULL", "NULL", "NULL");
     assertThat(sized.rejects()).containsExactly("NULL: n \"NaN\" is not a number");
+  }
+
+  @Test
+  void aLargeTableIsSplitWithoutLosingOrRepeatingARow() {
+    String url = PostgresServer.newDatabaseUrl();
+    execute(
+        url,
+        "create table t (id int, filler text) with (fillfactor = 10)",
+        "insert into t select i, repeat('x', 900) from generate_series(1, 4500) i",
+        "analyze t",
+        "insert into t select i, repeat('x', 900) from generate_series(4501, 4600) i");
+
+    assertThat(reading(url, "connection: db, table: t, columns: {id: int}").read().rows())
+        .isEqualTo(IntStream.rangeClosed(1, 4600).mapToObj(Integer::toString).toList());
   }
 
   @Test

@@ -28,13 +28,18 @@ class LogTest {
         .source("connection: db, table: t, log: true, key: " + key);
   }
 
-  private void followsChanges(String url) throws SQLException {
+  /** A login with only the rights that the manual lists. */
+  private static String asFollower(String url) {
+    return url.replaceFirst("\\?.*", "?user=follower&password=pw");
+  }
+
+  private void followsChanges(String url, String readerUrl) throws SQLException {
     execute(
         url,
         "create table t (id int primary key, n int, big text)",
         "create table other (id int)",
         "insert into t values (1, 0, 'a'), (2, 0, 'b'), (3, 0, 'c'), (4, 0, 'd')");
-    Reading reading = reading(url, "[id]");
+    Reading reading = reading(readerUrl, "[id]");
     assertThat(reading.read().batch())
         .returns(4L, Batch::rowCount)
         .returns(true, Batch::isComplete);
@@ -72,12 +77,23 @@ class LogTest {
 
   @Test
   void postgresChangesAreDrainedUntilTheyAreCommitted() throws SQLException {
-    followsChanges(PostgresServer.newDatabaseUrl());
+    String url = PostgresServer.newDatabaseUrl();
+    execute(
+        url,
+        "create role follower login replication password 'pw'",
+        "grant create on database " + url.replaceAll(".*/|\\?.*", "") + " to follower",
+        "grant create on schema public to follower");
+    followsChanges(asFollower(url), asFollower(url));
   }
 
   @Test
   void mariaDbChangesAreDrainedUntilTheyAreCommitted() throws SQLException {
-    followsChanges(MariaDbServer.newDatabaseUrl());
+    String url = MariaDbServer.newDatabaseUrl();
+    execute(
+        url,
+        "grant replication slave, replication client on *.* to follower@'127.0.0.1' identified by 'pw'",
+        "grant select on * to follower@'127.0.0.1'");
+    followsChanges(url, asFollower(url));
   }
 
   @Test

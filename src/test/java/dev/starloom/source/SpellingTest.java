@@ -211,6 +211,25 @@ class SpellingTest {
   }
 
   @Test
+  void manyUnusualCellsAreReadLikeAFew() {
+    String[] numbers =
+        IntStream.range(0, 1500)
+            .mapToObj(i -> i < 100 ? "-1000" : List.of("(1,000)", "-1e3", " 1 000- ").get(i % 3))
+            .toArray(String[]::new);
+    String[] days =
+        IntStream.range(0, 1500)
+            .mapToObj(
+                i ->
+                    i < 100
+                        ? "2024-01-31"
+                        : List.of("31 Jan 2024", "31/1/2024 0:00", "20240131").get(i % 3))
+            .toArray(String[]::new);
+
+    assertThat(values(column("int", ",", numbers))).hasSize(1500).containsOnly("-1000");
+    assertThat(values(column("date", ",", days))).hasSize(1500).containsOnly("2024-01-31");
+  }
+
+  @Test
   void aStatedPatternServesDatesAndTimestampsAlike() {
     Reading reading = column("timestamp", ",", "03.02.24 10h05", "03.02.24", "2024-02-04");
 

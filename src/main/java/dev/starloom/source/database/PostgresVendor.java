@@ -9,11 +9,7 @@ import dev.starloom.project.ColumnType;
 import dev.starloom.project.Database;
 import dev.starloom.source.typing.Input;
 import dev.starloom.source.typing.Job;
-import dev.starloom.source.typing.Spool;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -26,16 +22,12 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import org.postgresql.Driver;
-import org.postgresql.PGConnection;
-import org.postgresql.copy.CopyOut;
 
 /** PostgreSQL, whose rows come by COPY and are never Java objects. */
 public final class PostgresVendor extends Vendor {
   /** Types whose every value DuckDB reads back exactly from the server's text. */
   private static final Set<ColumnType> SAFE =
       Set.of(ColumnType.INT, ColumnType.BIGINT, ColumnType.BOOLEAN, ColumnType.DOUBLE);
-
-  private static final byte[] PADDING = {',', '0', '\n'};
 
   @Override
   public Connection connect(Database database, Path folder, ZoneId zone) throws SQLException {
@@ -105,8 +97,9 @@ public final class PostgresVendor extends Vendor {
   }
 
   @Override
-  Input fetch(Connection connection, Job job, Selection selection, List<String> statements)
+  Input fetch(SourceDatabase database, Connection connection, Job job, List<String> statements)
       throws SQLException, IOException {
+    Selection selection = database.describe(job.source(), connection);
     Map<String, String> fields = new LinkedHashMap<>();
     Set<String> typed = new HashSet<>();
     Set<String> ofOwnType = new HashSet<>();
@@ -121,33 +114,17 @@ public final class PostgresVendor extends Vendor {
       fields.put(
           column.name(), typed.contains(column.name()) ? column.type().toString() : "varchar");
     }
-    // A last field keeps a lone NULL from being an empty line.
-    boolean isPadded = fields.size() == 1;
-    if (isPadded) {
-      fields.put("__padding", "int");
-    }
-    Path file = job.scratchFile(".csv");
-    long longest = 0;
-    try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file), 1 << 18)) {
-      for (String sql : statements) {
-        CopyOut copy =
-            connection
-                .unwrap(PGConnection.class)
-                .getCopyAPI()
-                .copyOut("copy (" + sql + ") to stdout (format csv)");
-        for (byte[] row = copy.readFromCopy(); row != null; row = copy.readFromCopy()) {
-          out.write(row, 0, row.length - (isPadded ? 1 : 0));
-          if (isPadded) {
-            out.write(PADDING);
-          }
-          longest = Math.max(longest, row.length);
-        }
-      }
+    PostgresCopy copy = new PostgresCopy(job);
+    String table = job.source().table();
+    if (table != null && statements.equals(List.of(selection.where(job, "")))) {
+      copy.copyTable(database, connection, table, statements.get(0));
+    } else {
+      copy.copy(connection, statements);
     }
     Relation rows =
         query(
             "select *, 0 as %s, 0 as %s, null::varchar as %s from %s",
-            Input.FILE_NO, Input.LINE, Input.FAULT, Spool.rowsOf(List.of(file), fields, longest));
+            Input.FILE_NO, Input.LINE, Input.FAULT, copy.rows(fields));
     return new FetchedRows(() -> rows, typed, ofOwnType);
   }
 }

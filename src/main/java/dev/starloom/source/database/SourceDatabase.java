@@ -78,7 +78,7 @@ public final class SourceDatabase implements AutoCloseable {
 
   public Input fetch(Connection open, Job job, List<String> statements)
       throws SQLException, IOException {
-    return vendor.fetch(open, job, describe(job.source(), open), statements);
+    return vendor.fetch(this, open, job, statements);
   }
 
   /** Does work, and all of it again on a new connection after a passing fault, a few times. */
@@ -87,12 +87,12 @@ public final class SourceDatabase implements AutoCloseable {
       blamed = null;
       try (Cancellation.Watch unused = Cancellation.watch(this::abort)) {
         if (connection == null) {
-          connection = vendor.connect(database, folder, zone);
+          connection = connect();
         }
         return work.on(connection);
       } catch (SQLException | IOException e) {
         boolean wasConnected = connection != null;
-        close();
+        abandon();
         Cancellation.check();
         boolean lacksDriver = String.valueOf(e.getMessage()).startsWith("No suitable driver");
         if (lacksDriver
@@ -115,6 +115,10 @@ public final class SourceDatabase implements AutoCloseable {
     } catch (SQLException | AbstractMethodError unsupported) {
       // The run then stops when this read is over.
     }
+  }
+
+  Connection connect() throws SQLException {
+    return vendor.connect(database, folder, zone);
   }
 
   private Failure noDriver() {
@@ -151,6 +155,18 @@ public final class SourceDatabase implements AutoCloseable {
       Thread.currentThread().interrupt();
       return false;
     }
+  }
+
+  /** After a fault, the connection may be in the middle of a stream that nobody will finish. */
+  private void abandon() {
+    try {
+      if (connection != null && vendor instanceof PostgresVendor) {
+        connection.abort(Runnable::run);
+      }
+    } catch (SQLException alreadyBroken) {
+      // Closing is all that is left to do.
+    }
+    close();
   }
 
   /** Lets go of the database, until it is next needed. */

@@ -182,8 +182,9 @@ public class Vendor {
   }
 
   /** Streams the rows of some statements to scratch files. */
-  Input fetch(Connection connection, Job job, Selection selection, List<String> statements)
+  Input fetch(SourceDatabase database, Connection connection, Job job, List<String> statements)
       throws SQLException, IOException {
+    Selection selection = database.describe(job.source(), connection);
     try (SpooledRows rows = new SpooledRows(job)) {
       for (String sql : statements) {
         boolean isEscaped = sql.startsWith("{");

@@ -102,6 +102,9 @@ final class CsvFile {
         if (records.fieldCount() > Header.MOST_COLUMNS) {
           throw file.tooLarge("has more than " + Header.MOST_COLUMNS + " columns");
         }
+        if (i == 0 && records.raw().contains("\0")) {
+          throw file.wrongEncoding("");
+        }
         List<String> names = records.fields();
         Optional<int[]> positions = header.positionsIn(names, file.name());
         if (positions.isPresent() && !hidesSeparator(names, positions.get(), dialect)) {

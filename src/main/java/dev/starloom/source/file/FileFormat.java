@@ -36,6 +36,14 @@ public enum FileFormat {
                 + ".");
       }
     }
+    if (format != WORKBOOK && job.source().range() != null) {
+      throw Failure.ofProject(
+          "BAD_SETTING",
+          job.source().name()
+              + " has a range, but "
+              + files.get(0).name()
+              + " is no workbook. Its header is found without one.");
+    }
     return switch (format) {
       case CSV -> new CsvInput(job, files);
       case WORKBOOK -> new WorkbookInput(job, files);

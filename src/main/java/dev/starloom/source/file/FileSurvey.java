@@ -1,5 +1,7 @@
 package dev.starloom.source.file;
 
+import java.util.Collections;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.starloom.engine.JdbcSession;
 import dev.starloom.engine.Workbench;
@@ -16,7 +18,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -100,32 +101,46 @@ public record FileSurvey(SourceFile file, Map<String, String> settings, List<Col
     return tables;
   }
 
-  /** The header is the first row that is about as full as any, unless that row holds values. */
   private static Optional<FileSurvey> ofRows(
       SourceFile file, List<List<String>> rows, Map<String, String> settings) {
-    Function<List<String>, List<String>> filled =
-        row -> row.stream().filter(cell -> !cell.isBlank()).map(String::strip).toList();
-    int most = rows.stream().mapToInt(row -> filled.apply(row).size()).max().orElse(0);
-    int enough = most <= 3 ? most : most - 1 - most / 10;
-    return rows.stream()
-        .filter(row -> filled.apply(row).size() >= enough)
-        .findFirst()
-        .map(
-            row -> {
-              if (filled.apply(row).stream()
-                  .noneMatch(
-                      cell -> VALUE.matcher(cell).matches() && !cell.matches("(19|20)\\d\\d"))) {
-                return new FileSurvey(file, settings, named(row));
-              }
-              Map<String, String> headless = new TreeMap<>(settings);
-              headless.put("header", "false");
-              int width = rows.stream().mapToInt(List::size).max().orElseThrow();
-              return new FileSurvey(
-                  file,
-                  headless,
-                  named(IntStream.rangeClosed(1, width).mapToObj(i -> "column_" + i).toList()));
-            })
-        .filter(table -> !table.columns().isEmpty());
+    if (rows.isEmpty()) {
+      return Optional.empty();
+    }
+    Optional<List<String>> header = headerAmong(rows);
+    Map<String, String> needed = new TreeMap<>(settings);
+    if (header.isEmpty()) {
+      needed.put("header", "false");
+    }
+    int width = rows.stream().mapToInt(List::size).max().orElseThrow();
+    List<Column> columns =
+        named(
+            header.orElseGet(
+                () -> IntStream.rangeClosed(1, width).mapToObj(i -> "column_" + i).toList()));
+    return columns.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new FileSurvey(file, needed, columns));
+  }
+
+  /**
+   * The first of the fullest rows, or the row above it if that only leaves a few columns unnamed.
+   */
+  private static Optional<List<String>> headerAmong(List<List<String>> rows) {
+    List<Long> fills =
+        rows.stream().map(row -> row.stream().filter(cell -> !cell.isBlank()).count()).toList();
+    long most = Collections.max(fills);
+    int at = fills.indexOf(most);
+    boolean isAbove =
+        at > 0
+            && most > 2
+            && fills.get(at - 1) >= most - 1 - most / 10
+            && (at == 1 || holdsValues(rows.get(at)));
+    return Optional.of(rows.get(isAbove ? at - 1 : at)).filter(row -> !holdsValues(row));
+  }
+
+  private static boolean holdsValues(List<String> row) {
+    return row.stream()
+        .map(String::strip)
+        .anyMatch(cell -> VALUE.matcher(cell).matches() && !cell.matches("(19|20)\\d\\d"));
   }
 
   private static FileSurvey ofJsonLines(SourceFile file) throws IOException {

@@ -9,6 +9,7 @@ import dev.starloom.project.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 /** The SQL that gives a column's value from its cell, exactly or not at all. */
 final class Conversion {
   static final String UNFIT = "error('unfit')";
+
+  /** No number or time is longer, and Java's regular expressions recurse. */
+  static final int LONGEST_VALUE = 400;
 
   private static final String TRUE_WORDS = "true|t|yes|y|1|on|wahr|ja|vrai|oui|verdadero";
   private static final String FALSE_WORDS = "false|f|no|n|0|off|falsch|nein|faux|non|falso";
@@ -52,11 +56,26 @@ final class Conversion {
 
   /** The value of a cleaned cell in any spelling that the column allows, or NULL if unfit. */
   String ofAnyCell(String text) {
+    return ofAnyCell(text, way -> true);
+  }
+
+  /** The same for cells that are all known: planning a way that none of them takes is slow. */
+  String ofOneOf(List<String> cells, String text) {
+    return ofAnyCell(
+        text,
+        way ->
+            cells.stream()
+                .filter(each -> each.length() <= LONGEST_VALUE)
+                .anyMatch(Pattern.compile(way.shape()).asMatchPredicate()));
+  }
+
+  private String ofAnyCell(String text, Predicate<Way> isTaken) {
     if (column.type().equals(ColumnType.TEXT)) {
       return "case when not " + isBadText(text) + " then " + text + " end";
     }
     Spelling usual = ColumnType.isTime(column.type()) ? Spelling.DAY_FIRST : Spelling.POINT;
-    return choose(ways(spelling == null ? usual : spelling), text);
+    List<Way> ways = ways(spelling == null ? usual : spelling).stream().filter(isTaken).toList();
+    return ways.isEmpty() ? "null" : choose(ways, text);
   }
 
   /** The value of a raw cell that is written like the sample's; any other stops the statement. */
@@ -127,7 +146,7 @@ final class Conversion {
           new Way(".*", fits, text -> "try_cast(" + text + " as " + column.type() + ")"));
     }
     List<String> left = new ArrayList<>(sample.stream().map(Cells::trimmed).toList());
-    left.removeIf(value -> value.isEmpty() || value.length() > 400);
+    left.removeIf(value -> value.isEmpty() || value.length() > LONGEST_VALUE);
     List<Way> seen = new ArrayList<>();
     for (Way way : ways(spelling)) {
       boolean isUsed =

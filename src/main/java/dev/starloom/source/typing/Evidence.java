@@ -80,8 +80,10 @@ final class Evidence {
   }
 
   private void addNumber(String value, long times) {
-    boolean asPoint = value.length() < 400 && WITH_POINT.matcher(value).matches();
-    boolean asComma = value.length() < 400 && WITH_COMMA.matcher(value).matches();
+    boolean asPoint =
+        value.length() <= Conversion.LONGEST_VALUE && WITH_POINT.matcher(value).matches();
+    boolean asComma =
+        value.length() <= Conversion.LONGEST_VALUE && WITH_COMMA.matcher(value).matches();
     if (asPoint && asComma && value.contains(".")) {
       doubtfulPoints += times;
     }

@@ -26,6 +26,8 @@ import java.util.stream.IntStream;
  */
 record OddCells(
     Job job, Input input, Table rows, List<Conversion> conversions, List<Integer> columns) {
+  private static final int FEW_ROWS = 1_000;
+
   /** Also settles the spellings. */
   static OddCells find(Job job, Input input) {
     Spellings spellings = Spellings.ofSample(job, input);
@@ -109,20 +111,41 @@ record OddCells(
     if (columns.isEmpty()) {
       return rows;
     }
+    List<Row> few =
+        job.session()
+            .rows(
+                query(
+                    "select %s from %s where %s is not null limit %s",
+                    columns.stream()
+                        .map(i -> conversions.get(i).cleaned(textOf(i)))
+                        .collect(joining(", ")),
+                    rows,
+                    CELLS,
+                    FEW_ROWS));
     return query(
         "select * replace (%s) from (select *, %s from %s)",
         columns.stream()
             .map(
                 i ->
                     "coalesce(%s, case when %s is not null then %s end) as %1$s"
-                        .formatted(
-                            quote(job.names().get(i)),
-                            cellOf(i),
-                            conversions.get(i).ofAnyCell(cellOf(i))))
+                        .formatted(quote(job.names().get(i)), cellOf(i), valueOf(i, few)))
             .collect(joining(", ")),
         columns.stream()
             .map(i -> conversions.get(i).cleaned(textOf(i)) + " as " + cellOf(i))
             .collect(joining(", ")),
         rows);
+  }
+
+  private String valueOf(int column, List<Row> oddRows) {
+    int index = columns.indexOf(column);
+    Conversion conversion = conversions.get(column);
+    return oddRows.size() == FEW_ROWS
+        ? conversion.ofAnyCell(cellOf(column))
+        : conversion.ofOneOf(
+            oddRows.stream()
+                .filter(row -> row.get(index) != null)
+                .map(row -> row.text(index))
+                .toList(),
+            cellOf(column));
   }
 }
