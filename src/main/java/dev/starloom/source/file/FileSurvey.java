@@ -1,7 +1,5 @@
 package dev.starloom.source.file;
 
-import java.util.Collections;
-
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.starloom.engine.JdbcSession;
 import dev.starloom.engine.Workbench;
@@ -10,6 +8,7 @@ import dev.starloom.project.ColumnType;
 import dev.starloom.source.typing.Header;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
