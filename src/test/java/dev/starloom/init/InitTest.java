@@ -17,6 +17,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+// The fixtures show their line ends, which a text block would hide.
+@SuppressWarnings("StringConcatToTextBlock")
 class InitTest {
   @TempDir Path folder;
   private final Map<String, String> environment = new HashMap<>();

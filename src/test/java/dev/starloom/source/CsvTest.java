@@ -10,6 +10,8 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+// The fixtures show their line ends, which a text block would hide.
+@SuppressWarnings("StringConcatToTextBlock")
 class CsvTest {
   private static final String PAYMENTS =
       "file: t.csv, key: [id], columns: {id: text, name: text, paid: date, amount:"
