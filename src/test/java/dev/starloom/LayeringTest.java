@@ -18,7 +18,7 @@ class LayeringTest {
           List.of("demo", "init"),
           List.of("web", "xmla"),
           List.of("schedule"),
-          List.of("report", "release", "access"),
+          List.of("report", "browse", "release", "access"),
           List.of("run", "mdx"),
           List.of("plan"),
           List.of("cube"),

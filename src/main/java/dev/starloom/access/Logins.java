@@ -4,90 +4,162 @@ import static java.util.stream.Collectors.joining;
 
 import dev.starloom.project.Failure;
 import dev.starloom.project.LocalState;
+import dev.starloom.project.Nearest;
 import dev.starloom.project.Project;
+import dev.starloom.project.Role;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
-/** A project's logins, in a file that only its owner can read. Each line is {@code name:hash}. */
+/**
+ * A project's logins, in a file that only its owner can read. Each line is {@code name:role:hash}.
+ * It is read at each use, so a change holds from the next request on.
+ */
 public final class Logins {
   public static final String FIRST_USER = "admin";
 
   private final Path file;
-  private final Map<String, PasswordHash> hashes = new ConcurrentHashMap<>();
 
   /** Basic sends the password with every request, which the slow hash would hold up each time. */
   private final Set<String> checked = ConcurrentHashMap.newKeySet();
 
-  private Logins(Path file) {
+  private final Throttle throttle;
+
+  private Logins(Path file, Clock clock) {
     this.file = file;
+    this.throttle = new Throttle(clock);
   }
 
   public static Logins of(Project project) {
-    Logins logins = new Logins(LocalState.file(project.folder(), "logins", null));
+    return of(project, Clock.systemUTC());
+  }
+
+  public static Logins of(Project project, Clock clock) {
+    Logins logins =
+        new Logins(
+            LocalState.file(project.folder(), "logins", project.origin().environment()), clock);
     logins.read();
     return logins;
   }
 
-  private void read() {
+  private Map<String, Login> read() {
+    Map<String, Login> logins = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     try {
       List<String> lines = Files.exists(file) ? Files.readAllLines(file) : List.of();
       for (int i = 0; i < lines.size(); i++) {
-        String[] parts = lines.get(i).strip().split(":", -1);
-        Optional<PasswordHash> hash =
-            parts.length == 2 ? PasswordHash.parse(parts[1]) : Optional.empty();
-        hash.ifPresent(found -> hashes.put(parts[0], found));
-        if (hash.isEmpty() && !lines.get(i).isBlank()) {
+        Optional<Login> login = Login.parse(lines.get(i));
+        login.ifPresent(found -> logins.put(found.name(), found));
+        if (login.isEmpty() && !lines.get(i).isBlank()) {
           throw Failure.ofProject(
               "BAD_LOGINS", "Line " + (i + 1) + " of " + file + " is damaged. Remove the line.");
         }
       }
+      return logins;
     } catch (IOException e) {
       throw Failure.ofProject("UNREADABLE", "Cannot read " + file + ": " + e.getMessage())
           .causedBy(e);
     }
   }
 
-  public boolean isEmpty() {
-    return hashes.isEmpty();
+  private synchronized void change(Consumer<Map<String, Login>> edit) {
+    Map<String, Login> logins = read();
+    edit.accept(logins);
+    LocalState.write(file, logins.values().stream().map(Login::line).collect(joining()));
   }
 
-  /** Adds a user, or replaces their password, and gives the new one. Only its hash is stored. */
-  public synchronized String issue(String name) {
+  public List<Login> all() {
+    return List.copyOf(read().values());
+  }
+
+  public boolean isEmpty() {
+    return read().isEmpty();
+  }
+
+  public Optional<Login> find(String name) {
+    return Optional.ofNullable(read().get(name));
+  }
+
+  public Login named(String name) {
+    return find(name)
+        .orElseThrow(
+            () ->
+                Failure.ofProject(
+                    "UNKNOWN_NAME",
+                    "There is no user \"" + name + "\". " + Nearest.hint(name, read().keySet())));
+  }
+
+  /**
+   * Gives a user a new password. If they are new, the first is an operator and others are viewers.
+   */
+  public String issue(String name) {
+    return issue(
+        name,
+        find(name)
+            .map(Login::role)
+            .orElseGet(() -> (isEmpty() ? Role.OPERATOR : Role.VIEWER).name()));
+  }
+
+  /**
+   * Adds a user, or replaces their role and password, and gives the password. Only its hash is
+   * stored.
+   */
+  public String issue(String name, String role) {
     if (!name.matches("[\\p{L}\\p{N}._@-]{1,64}")) {
       throw Failure.ofProject(
           "BAD_NAME",
           "A login's name has up to 64 letters, digits, dots, dashes, underscores and @.");
     }
     String password = PasswordHash.randomText();
-    hashes.put(name, PasswordHash.of(password));
-    LocalState.write(
-        file,
-        new TreeMap<>(hashes)
-            .entrySet().stream()
-                .map(each -> each.getKey() + ":" + each.getValue() + "\n")
-                .collect(joining()));
+    Login login = new Login(name, role, PasswordHash.of(password));
+    change(logins -> logins.put(name, login));
     return password;
   }
 
-  public Optional<User> check(String name, String password) {
-    PasswordHash hash = hashes.getOrDefault(name, PasswordHash.DECOY);
+  public void assign(String name, Role role) {
+    change(
+        logins -> logins.put(name, new Login(named(name).name(), role.name(), named(name).hash())));
+  }
+
+  public void remove(String name) {
+    change(logins -> logins.remove(named(name).name()));
+  }
+
+  /**
+   * The login, if this is its password.
+   *
+   * @param client where the attempt comes from
+   * @throws Failure if that client has guessed too often
+   */
+  public Optional<Login> check(String name, String password, String client) {
+    Optional<Login> login = find(name);
+    PasswordHash hash = login.map(Login::hash).orElse(PasswordHash.DECOY);
     String proof = hash.quick(password);
+    String guesser =
+        client
+            + " "
+            + name.substring(0, Math.min(name.length(), 65))
+                .toUpperCase(Locale.ROOT)
+                .toLowerCase(Locale.ROOT);
+    throttle.admit(guesser, proof, checked.contains(proof));
     if (!checked.contains(proof)) {
-      // One at a time, so that guessing is slow and cannot take every core.
-      synchronized (this) {
+      // One at a time, so that guessing cannot take every core.
+      synchronized (checked) {
         if (!checked.contains(proof) && !hash.matches(password)) {
           return Optional.empty();
         }
         checked.add(proof);
       }
+      throttle.forget(guesser);
     }
-    return Optional.of(new User(name));
+    return login;
   }
 }

@@ -1,4 +1,6 @@
 package dev.starloom.access;
 
+import dev.starloom.project.Role;
+
 /** Someone who has logged in. */
-public record User(String name) {}
+public record User(String name, Role role) {}

@@ -4,6 +4,7 @@ import dev.starloom.demo.Demo;
 import dev.starloom.demo.Example;
 import dev.starloom.project.Failure;
 import dev.starloom.run.RunReport;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -13,7 +14,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(description = "Write an example project, load two days of it, and show the result.")
+@Command(
+    description =
+        "Write an example project, load two days of it, and show the result; on a terminal, in the web app too.")
 final class DemoCommand extends BaseCommand {
   private static final Pattern PLAIN_WORD = Pattern.compile("[\\p{L}\\p{N}_./:@+-]+");
 
@@ -31,6 +34,9 @@ final class DemoCommand extends BaseCommand {
 
   @Option(names = "--format", paramLabel = "FORMAT", description = "text (default) or json.")
   private Format format = Format.TEXT;
+
+  @Option(names = "--no-serve", description = "Exit after loading, even on a terminal.")
+  private boolean staysOffline;
 
   /** A command worth trying after the demo. */
   record Suggestion(String purpose, String command) {}
@@ -56,6 +62,13 @@ final class DemoCommand extends BaseCommand {
     }
     Path folder =
         chosenFolder == null ? Path.of("starloom-demo", example.toString()) : chosenFolder;
+    if (ServerCard.find(ServerCard.fileOf(folder, null)).isPresent()) {
+      throw Failure.ofProject(
+          "FOLDER_TAKEN",
+          "A server is running in "
+              + folder
+              + ". Stop it, or name another folder with -p. Nothing was changed.");
+    }
     Demo.Result result;
     // A line for each step of two runs would push the result off the screen.
     try (ProgressLines progress = new ProgressLines(console())) {
@@ -69,7 +82,26 @@ final class DemoCommand extends BaseCommand {
     } else {
       print(shown, folder);
     }
-    return DONE;
+    return format == Format.TEXT && console().isTerminal() && !staysOffline ? serve(folder) : DONE;
+  }
+
+  private int serve(Path folder) {
+    out().println();
+    out().flush();
+    return Main.execute(
+        console(),
+        "serve",
+        "--project=" + folder,
+        "--port=" + (isFree(ServeCommand.USUAL_PORT) ? ServeCommand.USUAL_PORT : 0));
+  }
+
+  private static boolean isFree(int port) {
+    try {
+      new java.net.ServerSocket(port, 1, java.net.InetAddress.getLoopbackAddress()).close();
+      return true;
+    } catch (IOException taken) {
+      return false;
+    }
   }
 
   private void print(Shown shown, Path folder) {
@@ -96,7 +128,8 @@ final class DemoCommand extends BaseCommand {
         new Suggestion("See the steps of a run, and their SQL", call.apply("plan")),
         new Suggestion(
             "Load again, which changes nothing unless you edit the data", call.apply("run")),
-        new Suggestion("Reconcile the warehouse with its sources", call.apply("check")));
+        new Suggestion("Reconcile the warehouse with its sources", call.apply("check")),
+        new Suggestion("List its reports", call.apply("report")));
   }
 
   private static String shellWord(String text) {

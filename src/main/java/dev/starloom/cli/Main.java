@@ -37,7 +37,9 @@ public final class Main {
     COMMANDS.put("check", CheckCommand::new);
     COMMANDS.put("sql", SqlCommand::new);
     COMMANDS.put("mdx", MdxCommand::new);
+    COMMANDS.put("report", ReportCommand::new);
     COMMANDS.put("serve", ServeCommand::new);
+    COMMANDS.put("user", UserCommand::new);
     COMMANDS.put("schedules", SchedulesCommand::new);
     COMMANDS.put("cancel", CancelCommand::new);
     COMMANDS.put("log", LogCommand::new);

@@ -6,12 +6,16 @@ import dev.starloom.engine.Readers;
 import dev.starloom.project.Failure;
 import dev.starloom.project.ProjectFiles;
 import dev.starloom.schedule.Journal;
+import dev.starloom.schedule.ReportMail;
 import dev.starloom.schedule.Service;
 import dev.starloom.web.Server;
+import dev.starloom.web.Tls;
 import dev.starloom.xmla.ExchangeLog;
 import dev.starloom.xmla.Xmla;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -20,10 +24,12 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(description = "Run the schedules and serve the cubes, until stopped.")
+@Command(description = "Run the schedules, and serve the web app, its API and XMLA, until stopped.")
 final class ServeCommand extends ProjectCommand {
+  static final int USUAL_PORT = 8080;
+
   @Option(names = "--port", paramLabel = "N", description = "Default: 8080. 0 takes any free port.")
-  private int port = 8080;
+  private int port = USUAL_PORT;
 
   @Option(
       names = "--host",
@@ -35,6 +41,18 @@ final class ServeCommand extends ProjectCommand {
       names = "--behind-proxy",
       description = "Allow an address beyond loopback: a proxy in front provides TLS.")
   private boolean isBehindProxy;
+
+  @Option(
+      names = "--tls-keystore",
+      paramLabel = "FILE",
+      description = "Serve HTTPS with this PKCS #12 file. Its password is in " + Tls.PASSWORD + ".")
+  private @Nullable Path keystore;
+
+  @Option(
+      names = "--public-host",
+      paramLabel = "NAME",
+      description = "A name that people reach the server by. May be repeated.")
+  private List<String> publicHosts = new ArrayList<>();
 
   @Option(
       names = "--new-login",
@@ -57,7 +75,7 @@ final class ServeCommand extends ProjectCommand {
 
   @Override
   int perform() {
-    Logins logins = Logins.of(project());
+    Logins logins = Logins.of(project(), console().clock());
     findServer()
         .ifPresent(
             card -> {
@@ -72,13 +90,17 @@ final class ServeCommand extends ProjectCommand {
         CommandServer unused = new CommandServer(service, console());
         Cubes cubes = new Cubes(service::project, new Readers(project()));
         Server server =
-            new Server(
-                new Server.Address(host, port, isBehindProxy), logins, door(cubes), service)) {
-      Map<String, String> shown = new LinkedHashMap<>(Map.of("xmla", server.url() + Server.XMLA));
+            new Server(address(), logins, door(cubes), service, cubes, timeout.duration())) {
+      service.afterScheduledLoad(
+          (project, schedule, run) ->
+              new ReportMail(project, cubes, timeout.duration()).sendAfter(schedule));
+      Map<String, String> shown = new LinkedHashMap<>(Map.of("url", server.publicUrl()));
+      shown.put("xmla", server.publicUrl() + Server.XMLA);
       if (newLogin != null || logins.isEmpty()) {
         String user = Objects.requireNonNullElse(newLogin, Logins.FIRST_USER);
         shown.put("user", user);
         shown.put("password", logins.issue(user));
+        shown.put("link", server.linkFor(user));
       }
       announce(shown);
       service.startClock();
@@ -88,6 +110,18 @@ final class ServeCommand extends ProjectCommand {
       service.stopLoads();
     }
     return DONE;
+  }
+
+  private Server.Address address() {
+    if (!publicHosts.stream()
+        .allMatch(name -> name.matches("([\\w.-]+|\\[[\\p{XDigit}:]+])(:\\d+)?"))) {
+      throw Failure.ofProject(
+          "BAD_VALUE",
+          "--public-host takes a name such as dw.example.com, with its port if a proxy uses an unusual one.");
+    }
+    Tls tls =
+        keystore == null ? null : new Tls(keystore, variables().getOrDefault(Tls.PASSWORD, ""));
+    return new Server.Address(host, port, isBehindProxy, publicHosts, tls);
   }
 
   private Server.XmlDoor door(Cubes cubes) {
@@ -109,20 +143,22 @@ final class ServeCommand extends ProjectCommand {
               "Serving "
                   + TextTable.harmless(project().definition().name())
                   + " at "
-                  + shown.get("xmla"));
+                  + shown.get("url"));
       if (shown.containsKey("password")) {
+        out().println("  Open:      " + shown.get("link"));
         out().println("  User name: " + shown.get("user"));
         out().println("  Password:  " + shown.get("password"));
         out()
             .println(
-                "The password is shown only now. --new-login "
+                "The link logs in once. The password is shown only now; `starloom user password "
                     + shown.get("user")
-                    + " makes another.");
+                    + "` makes another.");
       }
       out()
           .println(
-              "In Excel: Data > Get Data > From Database > From Analysis Services. Ctrl-C stops the"
-                  + " server.");
+              "For Excel, the Analysis Services server is "
+                  + shown.get("xmla")
+                  + ". Ctrl-C stops the server.");
     }
     out().flush();
   }

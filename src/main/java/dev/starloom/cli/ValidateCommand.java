@@ -1,8 +1,8 @@
 package dev.starloom.cli;
 
 import dev.starloom.load.Target;
-import dev.starloom.mdx.Mdx;
 import dev.starloom.plan.CubeStep;
+import dev.starloom.report.Reports;
 import dev.starloom.run.Inspector;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +14,7 @@ final class ValidateCommand extends ProjectCommand {
   @Override
   int perform() {
     List<Target> targets = new Inspector(project(), console().clock()).validate();
-    Mdx.check(project(), CubeStep.bind(project(), targets));
+    Reports.check(project(), CubeStep.bind(project(), targets));
     List<String> names = targets.stream().map(Target::name).toList();
     if (format() == Format.JSON) {
       Json.write(out(), new TreeMap<>(Map.of("names", names, "problems", List.of())));

@@ -207,7 +207,8 @@ public final class Cells {
 
   /** Every statement for cells is made from this, so a limit added here holds for them all. */
   private CellQuery toAsk(CellQuery grain, Map<Level, Set<Member>> only) {
-    List<Restriction> within = new ArrayList<>(grain.within());
+    List<Restriction> within =
+        new ArrayList<>(reading.edition().clearance().narrow(grain.star(), grain.within()));
     only.values()
         .forEach(
             members -> within.addAll(Restriction.of(members.stream().map(Tuple::of).toList())));

@@ -11,6 +11,7 @@ import dev.starloom.project.Column;
 import dev.starloom.project.Definition;
 import dev.starloom.project.Failure;
 import dev.starloom.project.Project;
+import dev.starloom.project.Role;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,6 +49,12 @@ public final class Cubes implements AutoCloseable {
   public Cubes(Supplier<Project> projects, Readers readers) {
     this.projects = projects;
     this.readers = readers;
+  }
+
+  /** The same, with only the cubes, members and facts that a role may see. */
+  public <T> T read(Role role, Deadline deadline, Function<Reading, T> work) {
+    return read(
+        deadline, reading -> work.apply(role.isLimited() ? reading.limitedTo(role) : reading));
   }
 
   /** Does work on the last committed run. Whatever runs meanwhile is not seen. */
@@ -111,7 +118,7 @@ public final class Cubes implements AutoCloseable {
         .orElseThrow(Cubes::notLoaded);
   }
 
-  private static Failure notLoaded() {
+  public static Failure notLoaded() {
     return Failure.ofWork(
         "NOT_LOADED", "The warehouse has not been loaded yet. Run `starloom run` first.");
   }

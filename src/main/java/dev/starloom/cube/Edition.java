@@ -1,6 +1,7 @@
 package dev.starloom.cube;
 
 import dev.starloom.project.Project;
+import dev.starloom.project.Role;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,7 @@ public final class Edition {
   private final LocalDateTime changedAt;
   private final List<CubeModel> cubes;
   private final List<AggregateTable> aggregates;
+  private final Clearance clearance;
   private final Map<Object, Slot> kept = new ConcurrentHashMap<>();
 
   private static final class Slot {
@@ -25,6 +27,16 @@ public final class Edition {
       LocalDateTime changedAt,
       List<CubeModel> cubes,
       List<AggregateTable> aggregates) {
+    this(project, changedAt, cubes, aggregates, Clearance.FULL);
+  }
+
+  private Edition(
+      Project project,
+      LocalDateTime changedAt,
+      List<CubeModel> cubes,
+      List<AggregateTable> aggregates,
+      Clearance clearance) {
+    this.clearance = clearance;
     this.project = project;
     this.changedAt = changedAt;
     this.cubes = cubes;
@@ -42,6 +54,15 @@ public final class Edition {
 
   public List<CubeModel> cubes() {
     return cubes;
+  }
+
+  Clearance clearance() {
+    return clearance;
+  }
+
+  Edition limitedTo(Role role, Members members) {
+    List<CubeModel> seen = cubes.stream().filter(cube -> role.sees(cube.name())).toList();
+    return new Edition(project, changedAt, seen, aggregates, Clearance.of(role, seen, members));
   }
 
   List<AggregateTable> aggregates() {

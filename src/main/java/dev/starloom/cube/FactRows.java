@@ -50,7 +50,8 @@ public final class FactRows {
   public static List<Row> read(
       Reading reading, Measure measure, List<Restriction> within, List<Output> outputs, int most) {
     Star star = measure.star();
-    CellQuery cell = new CellQuery(star, List.of(), within);
+    CellQuery cell =
+        new CellQuery(star, List.of(), reading.edition().clearance().narrow(star, within));
     Part part = measure.parts().get(0);
     StarJoin join = new StarJoin(part.balance() == null ? star.table() : cell.latestRows(part));
     List<String> columns = join.columns(outputs.stream().map(Output::field).toList());

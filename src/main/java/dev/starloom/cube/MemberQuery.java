@@ -7,9 +7,11 @@ import static dev.starloom.engine.Sql.quote;
 import dev.starloom.engine.Query;
 import dev.starloom.engine.Table;
 import dev.starloom.project.ColumnType;
+import dev.starloom.project.Dimension;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The SQL for a dimension's members. Those with a NULL key, which are shown as Unknown, exist only
@@ -73,6 +75,10 @@ final class MemberQuery {
 
   /** The dimension's rows that have every key, and those that facts use and that lack one. */
   private Query rows(List<Field> fields, List<Field> keys, List<Field> nullable) {
+    if (isLimited()) {
+      return Select.unionAll(
+          dimension.stars().stream().map(star -> usedByCleared(star, fields)).toList());
+    }
     List<Query> sources = new ArrayList<>();
     dimension
         .table()
@@ -107,6 +113,30 @@ final class MemberQuery {
       }
     }
     return Select.unionAll(sources);
+  }
+
+  /** A calendar tells nothing, and the time functions need its gaps filled. */
+  private boolean isLimited() {
+    Edition edition = reading.edition();
+    return dimension.stars().stream().anyMatch(star -> !edition.clearance().on(star).isEmpty())
+        && dimension
+            .table()
+            .map(table -> edition.project().definition().dimensions().get(table))
+            .map(Dimension::calendar)
+            .isEmpty();
+  }
+
+  /** A limited role knows only of the members that its own facts lead to. */
+  private Query usedByCleared(Star star, List<Field> fields) {
+    CellQuery cleared = new CellQuery(star, List.of(), reading.edition().clearance().on(star));
+    List<Field> seen =
+        fields.stream().map(field -> field.behind(dimension.entryFrom(star))).toList();
+    RowSource source =
+        reading.sourceFor(
+            star, Stream.concat(seen.stream(), cleared.fields().stream()).toList(), List.of());
+    List<String> columns = Select.both(Select.as("c", source.columns(seen)), USED);
+    String where = cleared.condition(source);
+    return Select.rows(columns, source.from(), where);
   }
 
   /** Starts from the few incomplete rows, so that the engine need not join every fact. */

@@ -4,6 +4,7 @@ import dev.starloom.engine.Dialect;
 import dev.starloom.engine.Query;
 import dev.starloom.engine.Row;
 import dev.starloom.engine.Session;
+import dev.starloom.project.Role;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -47,6 +48,14 @@ public final class Reading {
   /** From here on, reads the fact tables only. */
   public void ignoreAggregates() {
     usesAggregates = false;
+  }
+
+  /** A role has an edition of its own, so that it shares nothing that others have read. */
+  Reading limitedTo(Role role) {
+    return new Reading(
+        session,
+        edition.keep(role, Edition.class, () -> edition.limitedTo(role, members)),
+        deadline);
   }
 
   Dialect dialect() {

@@ -97,6 +97,8 @@ final class DemoFolder {
       return entries
           .filter(entry -> !Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS))
           .filter(entry -> !entry.equals(path.resolve(LIST)))
+          // The server that ends a demo leaves its login there.
+          .filter(entry -> !entry.startsWith(path.resolve(".starloom")))
           .filter(entry -> !path.relativize(entry).toString().startsWith(WAREHOUSE))
           .sorted()
           .toList();

@@ -52,6 +52,12 @@ public final class FormatString {
 
   private FormatString() {}
 
+  /** The pattern that a format stands for, as a workbook takes it; empty for the general one. */
+  public static String patternOf(String format) {
+    String name = Labels.fold(format);
+    return name.startsWith("general") ? "" : NAMED.getOrDefault(name, format);
+  }
+
   /** A value's text. Sections are for positive numbers, negative ones, zero and empty. */
   public static String apply(@Nullable String format, @Nullable Object value) {
     String name = format == null ? "" : Labels.fold(format);

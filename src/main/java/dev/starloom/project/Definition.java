@@ -21,6 +21,9 @@ public record Definition(
     @Doc("Many-to-many links between dimensions.") @Identifiers Map<String, Bridge> bridges,
     @Doc("Hubs, links and satellites.") @Nullable Vault vault,
     @Doc("Measures and hierarchies for MDX and Excel.") Map<String, Cube> cubes,
+    @Doc("Figures, tables and charts, for the app, files and e-mail.") @Identifiers
+        Map<String, Report> reports,
+    @Doc("Roles that see only some members of some cubes.") @Identifiers Map<String, Role> roles,
     @Doc("Loads that run on a clock.") @Identifiers Map<String, Schedule> schedules,
     @Doc("Caps on the reads that reach one source system at once.") @Identifiers
         Map<String, ReadQueue> queues,

@@ -17,6 +17,11 @@ public record Project(
     Path folder, Definition definition, Place place, Secrets secrets, Origin origin) {
   public static final String FILE = "starloom.yml";
 
+  /** Text as a project file must spell it, so that no variable is filled into it. */
+  public static String escaped(String text) {
+    return Variables.escape(text);
+  }
+
   public ZoneId zone() {
     Zone zone = definition.timezone();
     return zone == null ? ZoneId.of("UTC") : zone.id();

@@ -28,6 +28,7 @@ final class Rules {
   void check() {
     checkNames();
     new OperationRules(project, unbound, problems).check();
+    ReportRules.check(project, problems, unbound);
     if (!project.warehouse().url().matches("jdbc:(duckdb|postgresql):.+")) {
       problems.add(
           "BAD_VALUE",

@@ -39,6 +39,10 @@ record Variables(Map<String, String> environment, Path folder, Secrets secrets) 
                     use.group(1).isEmpty() ? valueOf(use.group(2)) : use.group().substring(1)));
   }
 
+  static String escape(String text) {
+    return USE.matcher(text).replaceAll("\\$$0");
+  }
+
   private String valueOf(String name) {
     if (name.startsWith(FILE)) {
       return secretIn(folder.resolve(name.substring(FILE.length()).strip()));

@@ -5,7 +5,10 @@ import static java.util.stream.Collectors.joining;
 import dev.starloom.engine.Sql;
 import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.Warehouses;
+import dev.starloom.project.Failure;
 import dev.starloom.project.Project;
+import dev.starloom.project.Schedule;
+import dev.starloom.run.RunReport;
 import dev.starloom.run.StepReport;
 import dev.starloom.schedule.Job.State;
 import java.time.Clock;
@@ -34,6 +37,27 @@ record Aftermath(Project project, Clock clock, Journal journal) {
       raiseAlerts(job, name, run);
     }
     new Notebook(project).markHandled(name, status.askedAt());
+  }
+
+  /** Does what follows a schedule's successful load. */
+  void follow(Job job, List<Service.Sequel> sequels) {
+    Schedule schedule = job.schedule().orElse(null);
+    if (schedule == null || job.status().state() != State.SUCCEEDED) {
+      return;
+    }
+    RunReport report = job.report().orElseThrow();
+    for (Service.Sequel sequel : sequels) {
+      try {
+        sequel.after(project, schedule, report);
+      } catch (RuntimeException e) {
+        raise(
+            Alert.Kind.FAILURE,
+            schedule.name(),
+            report.runId(),
+            schedule.name() + " was committed, but what follows it failed",
+            Alert.describe(Failure.of(e).problems()));
+      }
+    }
   }
 
   private void raiseAlerts(Job job, String name, String run) {

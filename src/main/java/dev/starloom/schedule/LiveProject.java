@@ -2,11 +2,11 @@ package dev.starloom.schedule;
 
 import dev.starloom.engine.Cancellation;
 import dev.starloom.engine.Hold;
-import dev.starloom.mdx.Mdx;
 import dev.starloom.plan.CubeStep;
 import dev.starloom.project.Failure;
 import dev.starloom.project.Problem;
 import dev.starloom.project.Project;
+import dev.starloom.report.Reports;
 import dev.starloom.run.Inspector;
 import java.time.Clock;
 import java.util.List;
@@ -99,7 +99,7 @@ final class LiveProject {
           "The warehouse's url or the timezone has changed. Restart the server to take that up.");
     }
     try {
-      Mdx.check(
+      Reports.check(
           edited,
           CubeStep.bind(edited, Cancellation.despite(new Inspector(edited, clock)::validate)));
     } catch (Failure e) {

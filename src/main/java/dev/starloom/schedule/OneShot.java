@@ -1,5 +1,8 @@
 package dev.starloom.schedule;
 
+import dev.starloom.cube.Cubes;
+import dev.starloom.cube.Deadline;
+import dev.starloom.engine.Readers;
 import dev.starloom.project.Project;
 import dev.starloom.project.Schedule;
 import dev.starloom.run.Progress;
@@ -17,11 +20,18 @@ public record OneShot(Project project, Clock clock, Journal journal) {
     Aftermath aftermath = new Aftermath(project, clock, journal);
     Consumer<Job> whenEnded =
         job -> {
+          aftermath.follow(job, List.of(OneShot::sendReports));
           aftermath.of(job);
           aftermath.checkOverdue();
         };
     try (LoadQueue queue = new LoadQueue(() -> project, clock, journal, whenEnded)) {
       return queue.submit(List.of(schedule)).get(0).follow(progress);
+    }
+  }
+
+  private static void sendReports(Project project, Schedule schedule, RunReport run) {
+    try (Cubes cubes = new Cubes(() -> project, new Readers(project))) {
+      new ReportMail(project, cubes, Deadline.USUAL).sendAfter(schedule);
     }
   }
 }

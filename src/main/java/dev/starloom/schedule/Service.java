@@ -227,25 +227,8 @@ public final class Service implements AutoCloseable {
       ended.pollLast();
     }
     Aftermath aftermath = new Aftermath(project(), clock, journal);
-    if (job.status().state() == Job.State.SUCCEEDED) {
-      job.schedule().ifPresent(schedule -> follow(schedule, job.report().orElseThrow(), aftermath));
-    }
+    aftermath.follow(job, sequels);
     aftermath.of(job);
-  }
-
-  private void follow(Schedule schedule, RunReport report, Aftermath aftermath) {
-    for (Sequel sequel : sequels) {
-      try {
-        sequel.after(aftermath.project(), schedule, report);
-      } catch (RuntimeException e) {
-        aftermath.raise(
-            Alert.Kind.FAILURE,
-            schedule.name(),
-            report.runId(),
-            schedule.name() + " was committed, but what follows it failed",
-            Alert.describe(Failure.of(e).problems()));
-      }
-    }
   }
 
   /** Stops the clock, and rolls back a load that is under way. Reading goes on. */

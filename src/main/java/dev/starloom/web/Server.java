@@ -1,37 +1,39 @@
 package dev.starloom.web;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.starloom.access.Login;
 import dev.starloom.access.Logins;
 import dev.starloom.access.User;
+import dev.starloom.cube.Cubes;
 import dev.starloom.project.Failure;
 import dev.starloom.schedule.Service;
 import io.javalin.Javalin;
 import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
+import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
-import java.nio.charset.StandardCharsets;
-import java.util.Base64;
-import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Serves a project over HTTP. Every route but {@code /health} needs a login. */
+/** Serves a project over HTTP. Every route but {@code /health}, and logging in, needs a login. */
 public final class Server implements AutoCloseable {
   public static final String XMLA = "/xmla";
 
   private static final String HEALTH = "/health";
-  private static final String USER = "user";
-  private static final String TEXT = "text/plain; charset=utf-8";
-  private static final int LARGEST_REQUEST = 16 << 20;
+  private static final String TEXT = "text/plain";
+  private static final int LARGEST_XMLA = 16 << 20;
 
   private final Address address;
-  private final Logins logins;
   private final XmlDoor xmla;
-  private final Monitoring monitoring;
+  private final Service service;
+  private final Gate gate;
+  private final List<Route> routes = new ArrayList<>();
   private final Javalin app;
 
   /**
@@ -39,10 +41,16 @@ public final class Server implements AutoCloseable {
    *
    * @param port 0 for any free one
    * @param isBehindProxy whether something in front of the server provides TLS
+   * @param publicHosts the names that people reach it by, beyond loopback's
    */
-  public record Address(String host, int port, boolean isBehindProxy) {
+  public record Address(
+      String host, int port, boolean isBehindProxy, List<String> publicHosts, @Nullable Tls tls) {
     public static Address loopback(int port) {
-      return new Address("127.0.0.1", port, false);
+      return new Address("127.0.0.1", port, false, List.of(), null);
+    }
+
+    boolean isEncrypted() {
+      return isBehindProxy || tls != null;
     }
   }
 
@@ -52,12 +60,29 @@ public final class Server implements AutoCloseable {
     String answer(User user, byte[] request);
   }
 
-  public Server(Address address, Logins logins, XmlDoor xmla, Service service) {
+  /**
+   * @param timeout for each query of a cube
+   */
+  public Server(
+      Address address,
+      Logins logins,
+      XmlDoor xmla,
+      Service service,
+      Cubes cubes,
+      Duration timeout) {
     this.address = address;
-    this.logins = logins;
     this.xmla = xmla;
-    this.monitoring = new Monitoring(service);
+    this.service = service;
+    this.gate = new Gate(address, logins, service);
     refuseIfExposed(address);
+    Stream.of(
+            gate.routes(),
+            Pages.routes(),
+            ownRoutes(new Monitoring(service)),
+            new RunsApi(service).routes(),
+            new ModelApi(service).routes(),
+            new CubesApi(service, cubes, timeout).routes())
+        .forEach(routes::addAll);
     this.app = Javalin.create(this::configure);
     try {
       app.start(address.host(), address.port());
@@ -78,13 +103,12 @@ public final class Server implements AutoCloseable {
       throw Failure.ofProject("BAD_VALUE", "A port is a number from 0 to 65535.");
     }
     try {
-      if (!address.isBehindProxy() && !InetAddress.getByName(address.host()).isLoopbackAddress()) {
+      if (!address.isEncrypted() && !InetAddress.getByName(address.host()).isLoopbackAddress()) {
         throw Failure.ofProject(
             "NEEDS_TLS",
             "On "
                 + address.host()
-                + ", passwords would cross the network unencrypted. Put a TLS proxy in front, and"
-                + " say so with --behind-proxy.");
+                + ", passwords would cross the network unencrypted. Give a certificate with --tls-keystore, or put a TLS proxy in front and say so with --behind-proxy.");
       }
     } catch (UnknownHostException e) {
       throw Failure.ofProject("BAD_VALUE", "This machine has no address " + address.host() + ".")
@@ -92,102 +116,157 @@ public final class Server implements AutoCloseable {
     }
   }
 
+  private List<Route> ownRoutes(Monitoring monitoring) {
+    return List.of(
+        Route.get(
+            HEALTH,
+            Route.Need.NOTHING,
+            call -> {
+              boolean isHealthy = monitoring.isHealthy();
+              call.context().status(isHealthy ? HttpStatus.OK : HttpStatus.SERVICE_UNAVAILABLE);
+              return call.text(TEXT, isHealthy ? "ok\n" : "The warehouse does not answer.\n");
+            }),
+        Route.get(
+            "/metrics",
+            Route.Need.TABLES,
+            call -> call.text(TEXT + "; version=0.0.4", monitoring.metrics())),
+        Route.post(XMLA, Route.Need.LOGIN, this::answerXmla),
+        Route.get(
+            XMLA,
+            Route.Need.LOGIN,
+            call -> {
+              call.context().status(HttpStatus.METHOD_NOT_ALLOWED).header("Allow", "POST");
+              return call.text(
+                  TEXT,
+                  "In Excel, choose Data > Get Data > From Database > From Analysis Services, and give this address as the server.\n");
+            }));
+  }
+
   private void configure(JavalinConfig config) {
     config.startup.showJavalinBanner = false;
     config.startup.startupWatcherEnabled = false;
-    config.routes.before(this::requireLogin);
-    config.routes.get(HEALTH, this::answerHealth);
-    config.routes.get(
-        "/metrics",
-        context ->
-            context
-                .contentType("text/plain; version=0.0.4; charset=utf-8")
-                .result(monitoring.metrics()));
-    config.routes.post(XMLA, this::answerXmla);
-    config.routes.get(
-        XMLA,
-        context ->
-            context
-                .status(HttpStatus.METHOD_NOT_ALLOWED)
-                .header("Allow", "POST")
-                .contentType(TEXT)
-                .result(
-                    "In Excel, choose Data > Get Data > From Database > From Analysis Services, and"
-                        + " give this address as the server.\n"));
+    Tls tls = address.tls();
+    if (tls != null) {
+      config.jetty.addConnector((server, http) -> tls.connector(server, http, address));
+    }
+    routes.forEach(
+        route ->
+            config.routes.addHttpHandler(
+                route.method(),
+                route.path(),
+                context -> answer(context, route.need(), route.answerer())));
+    // Without a login, nobody learns even which paths exist.
+    config.routes.exception(
+        HttpResponseException.class,
+        (unmatched, context) ->
+            answer(
+                context,
+                Route.Need.LOGIN,
+                call -> {
+                  throw notFound();
+                }));
   }
 
-  private void answerHealth(Context context) {
-    if (monitoring.isHealthy()) {
-      context.contentType(TEXT).result("ok\n");
-    } else {
-      context
-          .status(HttpStatus.SERVICE_UNAVAILABLE)
-          .contentType(TEXT)
-          .result("The warehouse does not answer.\n");
-    }
-  }
-
-  private void requireLogin(Context context) {
-    context.header("X-Content-Type-Options", "nosniff").header("Cache-Control", "no-store");
-    if (context.path().equals(HEALTH)) {
-      return;
-    }
-    Optional<User> user =
-        Optional.ofNullable(context.header("Authorization")).flatMap(this::userOf);
-    if (user.isPresent()) {
-      context.attribute(USER, user.get());
-    } else {
-      context
-          .status(HttpStatus.UNAUTHORIZED)
-          .header("WWW-Authenticate", "Basic realm=\"Starloom\", charset=\"UTF-8\"")
-          .contentType(TEXT)
-          .result("This needs a user name and password.\n")
-          .skipRemainingHandlers();
-    }
-  }
-
-  private Optional<User> userOf(String authorization) {
-    Matcher basic = Pattern.compile("(?i)Basic +(\\S+)").matcher(authorization);
-    try {
-      String login =
-          basic.matches()
-              ? new String(Base64.getDecoder().decode(basic.group(1)), StandardCharsets.UTF_8)
-              : "";
-      int colon = login.indexOf(':');
-      return colon < 0
-          ? Optional.empty()
-          : logins.check(login.substring(0, colon), login.substring(colon + 1));
-    } catch (IllegalArgumentException notBase64) {
-      return Optional.empty();
-    }
-  }
-
-  private void answerXmla(Context context) throws IOException {
-    // A browser sends a remembered Basic login along with another site's form.
-    if (context.header("Origin") != null) {
-      context.status(HttpStatus.FORBIDDEN).contentType(TEXT).result("XMLA is not for web pages.\n");
-      return;
-    }
-    byte[] request = context.bodyInputStream().readNBytes(LARGEST_REQUEST + 1);
-    if (request.length > LARGEST_REQUEST) {
-      context
-          .status(HttpStatus.CONTENT_TOO_LARGE)
-          .contentType(TEXT)
-          .result("A request can have up to 16 MB.\n");
-      return;
-    }
+  private void answer(Context context, Route.Need need, Route.Answerer answerer) {
     context
-        .header("X-Transport-Caps-Negotiation-Flags", "0,0,0,0,0")
-        .contentType("text/xml; charset=utf-8")
-        .result(
-            xmla.answer(requireNonNull(context.attribute(USER)), request)
-                .getBytes(StandardCharsets.UTF_8));
+        .header("Content-Security-Policy", Pages.POLICY)
+        .header("X-Content-Type-Options", "nosniff")
+        .header("Referrer-Policy", "same-origin")
+        .header("Cross-Origin-Resource-Policy", "same-origin")
+        .header("Cache-Control", "no-store");
+    try {
+      if (!context.path().equals(HEALTH)) {
+        gate.checkHost(context);
+      }
+      Call call = new Call(context, need == Route.Need.NOTHING ? null : gate.admit(context, need));
+      gate.checkOrigin(context);
+      call.send(answerer.answer(call));
+    } catch (IOException | RuntimeException | VirtualMachineError | LinkageError e) {
+      refuse(new Call(context, null), Failure.of(e).reworded(service.project().secrets()::hide));
+    }
+  }
+
+  private static void refuse(Call call, Failure failure) {
+    Context context = call.context();
+    HttpStatus status = statusOf(failure);
+    context.status(status).removeHeader("Content-Disposition");
+    boolean isPage = context.path().equals("/");
+    // A browser, which sends this header, would answer the challenge with a dialog of its own.
+    if (status == HttpStatus.UNAUTHORIZED && !isPage && context.header("Sec-Fetch-Mode") == null) {
+      context.header("WWW-Authenticate", "Basic realm=\"Starloom\", charset=\"UTF-8\"");
+    }
+    if (isPage
+        && (status == HttpStatus.UNAUTHORIZED
+            || Login.ROLE_GONE.equals(failure.problems().get(0).code()))) {
+      call.text("text/html", Pages.LOGIN);
+    } else if (context.path().startsWith("/api/")) {
+      call.send(Map.of("problems", failure.problems()));
+    } else {
+      call.text(TEXT, failure.problems().get(0).message() + "\n");
+    }
+  }
+
+  private static HttpStatus statusOf(Failure failure) {
+    return switch (failure.problems().get(0).code()) {
+      case "NO_LOGIN" -> HttpStatus.UNAUTHORIZED;
+      case "FORBIDDEN", Login.ROLE_GONE -> HttpStatus.FORBIDDEN;
+      case "NOT_FOUND", "UNKNOWN_RUN", "UNKNOWN_JOB", "UNKNOWN_TABLE", "UNKNOWN_REPORT" ->
+          HttpStatus.NOT_FOUND;
+      case "NOT_LOADED", "DUPLICATE" -> HttpStatus.CONFLICT;
+      case "REQUEST_TOO_LARGE" -> HttpStatus.CONTENT_TOO_LARGE;
+      case "NOT_JSON" -> HttpStatus.UNSUPPORTED_MEDIA_TYPE;
+      case "SLOW_DOWN" -> HttpStatus.TOO_MANY_REQUESTS;
+      case "INTERNAL" -> HttpStatus.INTERNAL_SERVER_ERROR;
+      default ->
+          failure.blame() == Failure.Blame.PROJECT
+              ? HttpStatus.BAD_REQUEST
+              : HttpStatus.SERVICE_UNAVAILABLE;
+    };
+  }
+
+  static Failure notFound() {
+    return Failure.ofProject("NOT_FOUND", "There is nothing at this address.");
+  }
+
+  private Object answerXmla(Call call) throws IOException {
+    // A browser sends a remembered Basic login along with another site's form.
+    if (call.context().header("Origin") != null) {
+      throw Failure.ofProject("FORBIDDEN", "XMLA is not for web pages.");
+    }
+    byte[] request = call.bytes(LARGEST_XMLA);
+    call.context().header("X-Transport-Caps-Negotiation-Flags", "0,0,0,0,0");
+    return call.text("text/xml", xmla.answer(call.user(), request));
+  }
+
+  public List<Route> routes() {
+    return List.copyOf(routes);
   }
 
   /** Such as {@code http://127.0.0.1:8080}. */
   public String url() {
     String host = address.host();
-    return "http://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + app.port();
+    return (address.tls() == null ? "http://" : "https://")
+        + (host.contains(":") ? "[" + host + "]" : host)
+        + ":"
+        + app.port();
+  }
+
+  /** The address that people use. */
+  public String publicUrl() {
+    return address.publicHosts().stream()
+        .findFirst()
+        .map(
+            host ->
+                "https://"
+                    + host
+                    + (address.isBehindProxy() || host.contains(":") ? "" : ":" + app.port()))
+        .filter(unused -> address.isEncrypted())
+        .orElseGet(this::url);
+  }
+
+  /** A link that logs a user in once. Browsers keep what follows the # out of requests and logs. */
+  public String linkFor(String user) {
+    return publicUrl() + "/#login=" + gate.ticketFor(user);
   }
 
   @Override

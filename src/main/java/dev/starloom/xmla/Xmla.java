@@ -72,7 +72,7 @@ public final class Xmla {
     running.add(deadline);
     try {
       return request.isDiscover()
-          ? discover(request, deadline, reply)
+          ? discover(user, request, deadline, reply)
           : execute(user, request, deadline, running, reply);
     } finally {
       running.remove(deadline);
@@ -99,7 +99,7 @@ public final class Xmla {
     return xml.start("soap:Body").start(name, "xmlns", Xml.XMLA).start("return");
   }
 
-  private String discover(Request request, Deadline deadline, Supplier<Xml> reply) {
+  private String discover(User user, Request request, Deadline deadline, Supplier<Xml> reply) {
     Rowset rowset = Rowset.named(request.requestType());
     Restrictions restrictions = new Restrictions(rowset, request.restrictions());
     Content content = Content.of(request);
@@ -124,6 +124,7 @@ public final class Xmla {
         .orElseGet(
             () ->
                 cubes.read(
+                    user.role(),
                     deadline,
                     reading -> write.apply(CubeRows.of(rowset, restrictions, reading, catalog()))));
   }
@@ -150,6 +151,7 @@ public final class Xmla {
     boolean isTabular = request.property("Format").equalsIgnoreCase("Tabular");
     Content content = Content.of(request);
     return cubes.read(
+        user.role(),
         deadline,
         reading -> {
           Answer answer = Mdx.answer(reading, mdx);

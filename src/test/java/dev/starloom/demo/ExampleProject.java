@@ -3,11 +3,16 @@ package dev.starloom.demo;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.starloom.cube.Cubes;
+import dev.starloom.cube.Deadline;
 import dev.starloom.cube.OpenCubes;
+import dev.starloom.engine.Readers;
 import dev.starloom.engine.Sql;
 import dev.starloom.mdx.Mdx;
 import dev.starloom.project.Project;
 import dev.starloom.project.ProjectFiles;
+import dev.starloom.project.Role;
+import dev.starloom.report.Reports;
 import dev.starloom.run.Progress;
 import dev.starloom.run.Records;
 import dev.starloom.run.RunOptions;
@@ -62,6 +67,7 @@ final class ExampleProject {
     if (!project.definition().cubes().isEmpty()) {
       askTheCube();
     }
+    renderEveryReport();
     Matcher documented =
         Pattern.compile("```sql\n(.+?)```", Pattern.DOTALL)
             .matcher(Files.readString(project.folder().resolve("README.md")));
@@ -79,6 +85,16 @@ final class ExampleProject {
               Pattern.compile("```mdx\n(.+?)```", Pattern.DOTALL).matcher(page).results().toList())
           .isNotEmpty()
           .allSatisfy(mdx -> assertThat(cubes.rows(mdx.group(1))).hasSizeGreaterThan(1));
+    }
+  }
+
+  private void renderEveryReport() {
+    try (Cubes cubes = new Cubes(() -> project, new Readers(project))) {
+      Reports reports = new Reports(project, cubes, Role.VIEWER, Deadline.USUAL);
+      assertThat(reports.list())
+          .isNotEmpty()
+          .flatMap(report -> reports.render(report.name(), Map.of()).blocks())
+          .allSatisfy(block -> assertThat(block.data().rows()).as(block.title()).isNotEmpty());
     }
   }
 

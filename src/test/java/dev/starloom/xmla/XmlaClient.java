@@ -29,7 +29,9 @@ public final class XmlaClient implements AutoCloseable {
             Server.Address.loopback(0),
             logins,
             new Xmla(cubes.project(), cubes.cubes(), Deadline.USUAL)::answer,
-            cubes.service());
+            cubes.service(),
+            cubes.cubes(),
+            Deadline.USUAL);
   }
 
   public OpenCubes cubes() {

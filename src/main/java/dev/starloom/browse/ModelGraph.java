@@ -1,0 +1,189 @@
+package dev.starloom.browse;
+
+import dev.starloom.cube.Labels;
+import dev.starloom.plan.Lineage;
+import dev.starloom.project.Bridge;
+import dev.starloom.project.Definition;
+import dev.starloom.project.Dimension;
+import dev.starloom.project.Fact;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Model;
+import dev.starloom.project.Project;
+import dev.starloom.project.Report;
+import dev.starloom.project.Source;
+import dev.starloom.project.Vault;
+import dev.starloom.project.View;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A project's parts, from its sources to its reports. */
+public record ModelGraph(List<Node> nodes) {
+  private static final Pattern TABLE_IN_SQL =
+      Pattern.compile("(?i)(?:\\bfrom|\\bjoin|,)\\s+\"?([\\p{L}\\p{N}_]+)");
+
+  /**
+   * One part.
+   *
+   * @param id a source's, view's or table's name; a cube's or report's has its kind and a colon
+   *     before it
+   * @param origin where a source's rows come from
+   * @param inputs the ids of what it is made from
+   * @param references the dimensions, hubs or link that it points to, by role
+   */
+  public record Node(
+      String id,
+      String name,
+      String kind,
+      @Nullable String description,
+      @Nullable String origin,
+      List<String> inputs,
+      Map<String, String> references) {}
+
+  public static ModelGraph of(Project project) {
+    Definition definition = project.definition();
+    Vault vault = definition.dataVault();
+    Map<String, List<String>> reads = Lineage.of(project);
+    Map<String, Map<String, String>> references = new HashMap<>();
+    definition.models().forEach(model -> references.put(model.name(), referencesOf(model)));
+    List<Node> nodes = new ArrayList<>();
+    definition
+        .sources()
+        .values()
+        .forEach(
+            source ->
+                nodes.add(
+                    new Node(
+                        source.name(),
+                        source.name(),
+                        "source",
+                        source.description(),
+                        project.secrets().hide(originOf(source)),
+                        List.of(),
+                        Map.of())));
+    class Tables {
+      <T> void add(String kind, Map<String, T> section, Function<T, @Nullable String> description) {
+        section.forEach(
+            (name, each) ->
+                nodes.add(
+                    new Node(
+                        name,
+                        name,
+                        kind,
+                        description.apply(each),
+                        null,
+                        reads.getOrDefault(name, List.of()),
+                        references.getOrDefault(name, Map.of()))));
+      }
+    }
+    Tables tables = new Tables();
+    tables.add("view", definition.views(), View::description);
+    tables.add("hub", vault.hubs(), Vault.Hub::description);
+    tables.add("link", vault.links(), Vault.Link::description);
+    tables.add("satellite", vault.satellites(), Vault.Satellite::description);
+    tables.add("view", vault.views(), Vault.VaultView::description);
+    tables.add("dimension", definition.dimensions(), Dimension::description);
+    tables.add("fact", definition.facts(), Fact::description);
+    tables.add("bridge", definition.bridges(), Bridge::description);
+    definition
+        .cubes()
+        .values()
+        .forEach(
+            cube ->
+                nodes.add(
+                    new Node(
+                        "cube:" + cube.name(),
+                        cube.name(),
+                        "cube",
+                        cube.description(),
+                        null,
+                        cube.allFacts(),
+                        Map.of())));
+    definition
+        .reports()
+        .values()
+        .forEach(
+            report ->
+                nodes.add(
+                    new Node(
+                        "report:" + report.name(),
+                        report.name(),
+                        "report",
+                        report.description(),
+                        null,
+                        report.sections().stream()
+                            .flatMap(section -> inputsOf(section, project))
+                            .distinct()
+                            .toList(),
+                        Map.of())));
+    return new ModelGraph(nodes);
+  }
+
+  private static Map<String, String> referencesOf(Model model) {
+    Map<String, String> targets = new LinkedHashMap<>();
+    model.references().forEach((role, reference) -> targets.put(role, reference.dimension()));
+    if (model instanceof Vault.Link link) {
+      link.hubs().forEach((name, role) -> targets.put(name, role.hub()));
+    } else if (model instanceof Vault.Satellite satellite) {
+      targets.put("parent", satellite.parent());
+    }
+    return targets;
+  }
+
+  private static String originOf(Source source) {
+    if (source.file() != null) {
+      return source.file() + (source.sheet() == null ? "" : ", sheet " + source.sheet());
+    }
+    return source.connection()
+        + ": "
+        + (source.table() != null
+            ? source.table()
+            : source.procedure() != null ? source.procedure() : "a query");
+  }
+
+  private static Stream<String> inputsOf(Report.Section section, Project project) {
+    if (section.sql() != null) {
+      return TABLE_IN_SQL
+          .matcher(section.sql())
+          .results()
+          .map(found -> found.group(1).toLowerCase(Locale.ROOT))
+          .filter(
+              name ->
+                  project.names().contains(name)
+                      && !project.definition().sources().containsKey(name));
+    }
+    Set<String> cubes = project.definition().cubes().keySet();
+    String text =
+        Labels.fold(
+            section.pivot() == null
+                ? String.valueOf(section.mdx())
+                : "from " + section.pivot().cube());
+    return cubes.stream()
+        .filter(
+            cube ->
+                cubes.size() == 1
+                    || Pattern.compile(
+                            "from\\s+\\[?" + Pattern.quote(Labels.fold(cube)) + "(?!\\w)")
+                        .matcher(text)
+                        .find())
+        .map(cube -> "cube:" + cube);
+  }
+
+  public Node table(String name) {
+    return nodes.stream()
+        .filter(node -> node.id().equalsIgnoreCase(name) && node.id().equals(node.name()))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                Failure.ofProject(
+                    "UNKNOWN_TABLE", "There is no source, view or table \"" + name + "\"."));
+  }
+}

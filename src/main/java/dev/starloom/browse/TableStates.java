@@ -1,0 +1,103 @@
+package dev.starloom.browse;
+
+import static dev.starloom.engine.Query.query;
+
+import dev.starloom.engine.Query;
+import dev.starloom.engine.Row;
+import dev.starloom.engine.Session;
+import dev.starloom.plan.Catalog;
+import dev.starloom.plan.StoredFormat;
+import dev.starloom.project.Project;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** How large and how fresh each table is. Tables are counted once for each committed run. */
+public final class TableStates {
+  private static final int RUNS_IN_TREND = 20;
+  private static final String COMMITTED = "r.status in ('succeeded', 'partial')";
+
+  private volatile Known known = new Known(List.of(), List.of());
+
+  /**
+   * One table.
+   *
+   * @param loadedAt when the last run that kept it up ended
+   * @param changedAt when the last run that changed it ended
+   * @param isStale whether a partial run left it behind its inputs
+   * @param written the rows inserted, updated or deleted in each of the latest runs, oldest first
+   */
+  public record State(
+      String name,
+      String kind,
+      long rows,
+      @Nullable LocalDateTime loadedAt,
+      @Nullable LocalDateTime changedAt,
+      boolean isStale,
+      List<Long> written) {}
+
+  private record Known(List<Row> runs, List<State> states) {}
+
+  public List<State> of(Project project, Session session) {
+    if (!StoredFormat.isPresent(session)) {
+      return List.of();
+    }
+    List<Row> runs =
+        session.rows(
+            query(
+                "select run_id, finished_at from %s as r where %s order by run_id desc limit %s",
+                StoredFormat.RUNS, COMMITTED, RUNS_IN_TREND));
+    Known last = known;
+    if (!runs.equals(last.runs())) {
+      last = new Known(runs, runs.isEmpty() ? List.of() : read(project, session, runs));
+      known = last;
+    }
+    return last.states();
+  }
+
+  private static List<State> read(Project project, Session session, List<Row> runs) {
+    Query steps =
+        query(
+            "select s.name, r.run_id, r.finished_at, s.rows_inserted + s.rows_updated + s.rows_deleted as written from %s as s join %s as r on r.run_id = s.run_id where %s and s.status = 'succeeded'",
+            StoredFormat.STEPS, StoredFormat.RUNS, COMMITTED);
+    Map<String, Row> times = new HashMap<>();
+    session.stream(
+        query(
+            "select name, max(finished_at), max(case when written > 0 then finished_at end) from %s as q group by name",
+            steps),
+        row -> times.put(row.text(0), row));
+    Map<List<Object>, Long> written = new HashMap<>();
+    session.stream(
+        query(
+            "select name, run_id, written from %s as q where run_id >= %s",
+            steps, runs.get(runs.size() - 1).number(0)),
+        row -> written.put(List.of(row.text(0), row.number(1)), row.number(2)));
+    Catalog catalog = Catalog.read(session);
+    List<State> states = new ArrayList<>();
+    for (String name : project.names()) {
+      Optional<StoredTable> table = StoredTable.of(project, session, catalog, name);
+      if (table.isPresent() && !project.definition().sources().containsKey(name)) {
+        Catalog.Entry entry = catalog.entry(name).orElseThrow();
+        Optional<Row> time = Optional.ofNullable(times.get(name));
+        states.add(
+            new State(
+                name,
+                entry.layout().kind().toString(),
+                table.get().count(),
+                time.flatMap(row -> row.time(1)).orElse(null),
+                time.flatMap(row -> row.time(2)).orElse(null),
+                entry.isStale(),
+                runs.stream()
+                    .map(run -> run.number(0))
+                    .sorted()
+                    .map(run -> written.getOrDefault(List.<Object>of(name, run), 0L))
+                    .toList()));
+      }
+    }
+    return states;
+  }
+}

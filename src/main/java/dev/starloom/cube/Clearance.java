@@ -1,0 +1,86 @@
+package dev.starloom.cube;
+
+import dev.starloom.project.Failure;
+import dev.starloom.project.Problems;
+import dev.starloom.project.Project;
+import dev.starloom.project.Role;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The facts that a limited role may see. Every statement of its readings has these conditions, so
+ * no MDX can get around them.
+ */
+public final class Clearance {
+  static final Clearance FULL = new Clearance(null);
+
+  /** By identity, because two cubes' stars of one fact are equal. */
+  private final @Nullable IdentityHashMap<Star, List<Restriction>> byStar;
+
+  private Clearance(@Nullable IdentityHashMap<Star, List<Restriction>> byStar) {
+    this.byStar = byStar;
+  }
+
+  /** A member that the warehouse does not have yet lets nothing through. */
+  static Clearance of(Role role, List<CubeModel> cubes, Members members) {
+    IdentityHashMap<Star, List<Restriction>> byStar = new IdentityHashMap<>();
+    for (CubeModel cube : cubes) {
+      List<Restriction> limits = new ArrayList<>();
+      role.cubes()
+          .getOrDefault(cube.name(), Map.of())
+          .forEach(
+              (field, names) ->
+                  limits.addAll(
+                      Restriction.of(named(members, LevelNames.find(cube, field), names))));
+      cube.stars().forEach(star -> byStar.put(star, limits));
+    }
+    return new Clearance(byStar);
+  }
+
+  private static List<Tuple> named(Members members, Level level, List<String> names) {
+    Set<String> wanted = Set.copyOf(names);
+    return members.of(level).stream()
+        .filter(
+            member ->
+                wanted.contains(member.caption())
+                    || wanted.contains(Keys.spell(member.key()))
+                    || (names.stream().anyMatch(name -> name.startsWith("["))
+                        && wanted.contains(member.uniqueName())))
+        .map(Tuple::of)
+        .toList();
+  }
+
+  /** Checks that each of a project's roles names levels that its cubes have. */
+  public static void check(Project project, List<CubeModel> cubes) {
+    Problems problems = new Problems();
+    for (Role role : project.definition().roles().values()) {
+      for (CubeModel cube : cubes) {
+        for (String field : role.cubes().getOrDefault(cube.name(), Map.of()).keySet()) {
+          try {
+            LevelNames.find(cube, field);
+          } catch (Failure e) {
+            problems.add(
+                "UNKNOWN_NAME",
+                project.place().at("roles", role.name(), "cubes", cube.name(), field),
+                e.problems().get(0).message());
+          }
+        }
+      }
+    }
+    problems.throwIfAny();
+  }
+
+  /** What a fact's rows must lie within; nothing, if all may be seen. */
+  List<Restriction> on(Star star) {
+    return byStar == null ? List.of() : byStar.getOrDefault(star, List.of(Restriction.NOTHING));
+  }
+
+  List<Restriction> narrow(Star star, List<Restriction> within) {
+    return Stream.concat(within.stream(), on(star).stream()).toList();
+  }
+}

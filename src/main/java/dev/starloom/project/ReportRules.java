@@ -1,0 +1,123 @@
+package dev.starloom.project;
+
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Checks what the descriptions of reports and roles alone can tell. */
+final class ReportRules {
+  private static final String NAME = "[\\p{L}\\p{N}_][\\p{L}\\p{N}_-]{0,63}";
+  private static final String NAME_RULE =
+      "needs a name of up to 64 letters, digits, dashes and underscores.";
+
+  private ReportRules() {}
+
+  static void check(Project project, Problems problems, Set<String> unbound) {
+    Definition definition = project.definition();
+    for (Role role : definition.roles().values()) {
+      Findings findings =
+          new Findings(
+              "Role " + role.name(), project.place().at("roles", role.name()), problems, unbound);
+      findings.require(role.name().matches(NAME), "", NAME_RULE);
+      findings.require(
+          role.equals(Role.allIn(definition).get(role.name())),
+          "",
+          "is built in. Choose another name.");
+      role.cubes()
+          .keySet()
+          .forEach(
+              cube -> findings.requireKnown("cube", cube, definition.cubes().keySet(), "cubes"));
+    }
+    for (Report report : definition.reports().values()) {
+      Findings findings =
+          new Findings(
+              "Report " + report.name(),
+              project.place().at("reports", report.name()),
+              problems,
+              unbound);
+      findings.require(report.name().matches(NAME), "", NAME_RULE);
+      report
+          .parameters()
+          .values()
+          .forEach(parameter -> check(parameter, within(findings, "parameters", parameter.name())));
+      for (int i = 0; i < report.sections().size(); i++) {
+        check(report.sections().get(i), report, within(findings, "sections", String.valueOf(i)));
+      }
+      for (int i = 0; i < report.email().size(); i++) {
+        check(
+            report.email().get(i),
+            report,
+            definition,
+            within(findings, "email", String.valueOf(i)));
+      }
+    }
+  }
+
+  private static Findings within(Findings outer, String... path) {
+    return new Findings(outer.subject(), outer.place().at(path), outer.problems(), outer.excused());
+  }
+
+  private static void check(Report.Parameter parameter, Findings findings) {
+    findings.require(
+        parameter.name().matches("[a-z_][a-z0-9_]*"),
+        "",
+        "needs parameter names of ASCII letters, digits and underscores.");
+    findings.require(
+        parameter.preset() == null || parameter.presetSql() == null,
+        "preset_sql",
+        "can have preset or preset_sql, not both.");
+    findings.require(
+        parameter.level() == null || (parameter.type() == null && parameter.choices().isEmpty()),
+        "level",
+        "can give a level's parameter no type or choices.");
+  }
+
+  private static void check(Report.Section section, Report report, Findings findings) {
+    findings.require(
+        Stream.of(section.pivot(), section.mdx(), section.sql()).filter(Objects::nonNull).count()
+            == 1,
+        "",
+        "needs exactly one of pivot, mdx and sql in each section.");
+    findings.require(
+        section.sql() != null
+            || (section.groupBy().isEmpty()
+                && section.sum().isEmpty()
+                && section.formats().isEmpty()),
+        "",
+        "can have group_by, sum and formats only with sql. A cube has its own totals and formats.");
+    findings.require(
+        section.shown() == Report.Show.TABLE
+            || (section.groupBy().isEmpty() && section.sum().isEmpty()),
+        "show",
+        "can have group_by and sum only in a table.");
+    section
+        .ignore()
+        .forEach(
+            name ->
+                findings.requireKnown("parameter", name, report.parameters().keySet(), "ignore"));
+  }
+
+  private static void check(
+      Report.Delivery delivery, Report report, Definition definition, Findings findings) {
+    findings.require(
+        definition.mail() != null,
+        "",
+        "is sent by e-mail, so the project needs `mail: {host: ..., from: ...}`.");
+    delivery
+        .after()
+        .forEach(
+            name ->
+                findings.requireKnown("schedule", name, definition.schedules().keySet(), "after"));
+    delivery
+        .parameters()
+        .keySet()
+        .forEach(
+            name ->
+                findings.requireKnown(
+                    "parameter", name, report.parameters().keySet(), "parameters"));
+    String role = delivery.role();
+    if (role != null && findings.requireKnown("role", role, definition.roles().keySet(), "role")) {
+      findings.require(!report.usesSql(), "role", "has SQL, which a role's members cannot limit.");
+    }
+  }
+}

@@ -1,0 +1,204 @@
+package dev.starloom.report;
+
+import static dev.starloom.engine.Sql.literal;
+import static dev.starloom.engine.Sql.quote;
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.cube.CubeModel;
+import dev.starloom.cube.Labels;
+import dev.starloom.cube.Level;
+import dev.starloom.cube.LevelNames;
+import dev.starloom.cube.Member;
+import dev.starloom.cube.Reading;
+import dev.starloom.engine.Sql;
+import dev.starloom.mdx.Browser;
+import dev.starloom.mdx.CellSet;
+import dev.starloom.mdx.Mdx;
+import dev.starloom.project.ColumnType;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Nearest;
+import dev.starloom.project.Report;
+import dev.starloom.project.Typing;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The values of a report's parameters, and their way into its queries. */
+final class Arguments {
+  private static final String LATEST = "latest";
+
+  /** Each skips quoted text and comments, and captures a parameter's name. */
+  private static final Pattern IN_SQL =
+      Pattern.compile(
+          "(?s)'[^']*+'|\"[^\"]*+\"|--[^\\n]*+|/\\*.*?\\*/|::|\\$(\\w*)\\$.*?\\$\\1\\$|(?<![\\w\\]]):(?<name>[A-Za-z_]\\w*)");
+
+  private static final Pattern IN_MDX =
+      Pattern.compile(
+          "(?s)'[^']*+'|\"[^\"]*+\"|\\[(?:[^\\]]++|]])*+]|(?:--|//)[^\\n]*+|/\\*.*?\\*/|@(?<name>\\w+)");
+
+  private final Map<String, Object> values = new LinkedHashMap<>();
+  private final List<Document.Argument> shown = new ArrayList<>();
+
+  /**
+   * @param reading is needed only for parameters that are members
+   * @param firstValue answers a query
+   */
+  Arguments(
+      Report report,
+      Map<String, String> given,
+      @Nullable Reading reading,
+      Function<String, Optional<Object>> firstValue) {
+    for (String name : given.keySet()) {
+      if (!report.parameters().containsKey(name)) {
+        throw Failure.ofProject(
+            "UNKNOWN_NAME",
+            report.name()
+                + " has no parameter \""
+                + name
+                + "\". "
+                + Nearest.hint(name, report.parameters().keySet()));
+      }
+    }
+    for (Report.Parameter parameter : report.parameters().values()) {
+      String text = given.getOrDefault(parameter.name(), "").strip();
+      if (text.isEmpty()) {
+        text =
+            parameter.presetSql() == null
+                ? Objects.requireNonNullElse(parameter.preset(), "")
+                : firstValue.apply(intoSql(parameter.presetSql())).map(Sql::text).orElse("");
+      }
+      String label = Reports.labelOf(parameter);
+      if (parameter.level() == null) {
+        Object value = typed(parameter, text);
+        values.put(parameter.name(), value);
+        shown.add(new Document.Argument(parameter.name(), label, Sql.text(value), Sql.text(value)));
+      } else {
+        Member member = member(requireNonNull(reading), parameter, text);
+        values.put(parameter.name(), member);
+        shown.add(
+            new Document.Argument(
+                parameter.name(),
+                label,
+                member.isAll() ? "" : member.uniqueName(),
+                PivotAxis.captionOf(member)));
+      }
+    }
+  }
+
+  private static Member member(Reading reading, Report.Parameter parameter, String text) {
+    CubeModel cube = PivotQuery.cubeNamed(reading.edition().cubes(), parameter.cube());
+    Level level = LevelNames.find(cube, requireNonNull(parameter.level()));
+    if (text.isEmpty()) {
+      return level.hierarchy().all();
+    }
+    if (text.equals(LATEST)) {
+      CellSet filled =
+          (CellSet)
+              Mdx.answer(
+                  reading,
+                  "SELECT NON EMPTY "
+                      + level
+                      + ".Members ON COLUMNS FROM "
+                      + Labels.bracket(cube.name()));
+      return filled.axes().get(0).tuples().stream()
+          .map(tuple -> tuple.get(0))
+          .filter(member -> member.key() != null)
+          .reduce((earlier, later) -> later)
+          .orElse(level.hierarchy().all());
+    }
+    List<Member> found = MemberSearch.named(new Browser(reading, cube), level, text);
+    if (found.size() > 1) {
+      throw wrong(
+          parameter,
+          "has "
+              + found.size()
+              + " members called \""
+              + text
+              + "\". Give one's MDX name, such as "
+              + found.get(0)
+              + ".");
+    }
+    return found.get(0);
+  }
+
+  private static Object typed(Report.Parameter parameter, String text) {
+    if (text.isEmpty()) {
+      throw Failure.ofProject(
+          "MISSING_PARAMETER", "The parameter " + parameter.name() + " needs a value.");
+    }
+    if (!parameter.choices().isEmpty() && !parameter.choices().contains(text)) {
+      throw wrong(parameter, "takes one of " + String.join(", ", parameter.choices()) + ".");
+    }
+    ColumnType type = Objects.requireNonNullElse(parameter.type(), ColumnType.TEXT);
+    return Typing.read(text, type)
+        .orElseThrow(
+            () -> wrong(parameter, "takes " + Typing.describe(type) + ", not \"" + text + "\"."));
+  }
+
+  private static Failure wrong(Report.Parameter parameter, String complaint) {
+    return Failure.ofProject("BAD_VALUE", "The parameter " + parameter.name() + " " + complaint);
+  }
+
+  List<Document.Argument> shown() {
+    return shown;
+  }
+
+  /** The members that were chosen, but for some parameters'. */
+  List<Member> membersExcept(List<String> ignored) {
+    return values.entrySet().stream()
+        .filter(
+            each ->
+                !ignored.contains(each.getKey())
+                    && each.getValue() instanceof Member member
+                    && !member.isAll())
+        .map(each -> (Member) each.getValue())
+        .toList();
+  }
+
+  /**
+   * A member is its key, and NULL if none is chosen. The brackets keep a minus from starting a
+   * comment.
+   */
+  String intoSql(String sql) {
+    return fill(
+        IN_SQL,
+        sql,
+        value -> {
+          Object plain =
+              value instanceof Member member ? (member.isAll() ? null : member.key()) : value;
+          return plain instanceof Number number && number.doubleValue() < 0
+              ? "(" + literal(plain) + ")"
+              : literal(plain);
+        });
+  }
+
+  String intoMdx(String mdx) {
+    return fill(
+        IN_MDX,
+        mdx,
+        value ->
+            value instanceof Member
+                ? value.toString()
+                : value instanceof Number || value instanceof Boolean
+                    ? "(" + Sql.text(value) + ")"
+                    : quote(Sql.text(value)));
+  }
+
+  private String fill(Pattern uses, String query, Function<Object, String> spelling) {
+    return uses.matcher(query)
+        .replaceAll(
+            use -> {
+              String name = use.group(use.groupCount());
+              Object value = name == null ? null : values.get(name.toLowerCase(Locale.ROOT));
+              return Matcher.quoteReplacement(value == null ? use.group() : spelling.apply(value));
+            });
+  }
+}

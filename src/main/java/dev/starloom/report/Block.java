@@ -1,0 +1,85 @@
+package dev.starloom.report;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.starloom.project.Report;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+
+/** One part of a document, in a form that every output draws. */
+public sealed interface Block {
+  /** Empty if it has none. */
+  String title();
+
+  @JsonIgnore
+  Data data();
+
+  /** Which kind it is, for JSON. */
+  @JsonProperty
+  default String type() {
+    return getClass().getSimpleName().toLowerCase(Locale.ROOT);
+  }
+
+  /** Headline numbers: the names and the one row of its data. */
+  record Figures(String title, Data data) implements Block {
+    /** One of them. */
+    public record Figure(String label, Cell cell) {}
+
+    @JsonProperty
+    public List<Figure> figures() {
+      return IntStream.range(0, data.names().size())
+          .mapToObj(
+              i ->
+                  new Figure(
+                      data.names().get(i),
+                      data.rows().isEmpty() ? Cell.EMPTY : data.rows().get(0).get(i)))
+          .toList();
+    }
+  }
+
+  /** Bars or lines. */
+  record Chart(String title, @JsonIgnore Report.Show show, Data data) implements Block {
+    @JsonProperty
+    public Drawing drawing() {
+      return ChartLayout.draw(show, data, 960, 280);
+    }
+  }
+
+  /**
+   * Lines under headings.
+   *
+   * @param lineCount how many lines it had before any were cut off
+   */
+  record Table(String title, List<Heading> columns, List<Line> lines, int lineCount, Data data)
+      implements Block {
+    public static Table of(String title, Data data) {
+      return new Table(
+          title,
+          IntStream.range(0, data.names().size())
+              .mapToObj(i -> new Heading(data.names().get(i), data.isNumeric(i)))
+              .toList(),
+          data.rows().stream().map(row -> new Line(Line.Kind.DETAIL, 0, row)).toList(),
+          data.rows().size(),
+          data);
+    }
+
+    public Table firstLines(int most) {
+      return new Table(
+          title, columns, lines.subList(0, Math.min(most, lines.size())), lineCount, data);
+    }
+  }
+
+  /** A table's column. */
+  record Heading(String name, boolean isNumeric) {}
+
+  /** A table's row; its first cell is indented by its depth. */
+  record Line(Kind kind, int depth, List<Cell> cells) {
+    /** A group's line stands above its rows, and has their subtotals. */
+    public enum Kind {
+      DETAIL,
+      GROUP,
+      TOTAL
+    }
+  }
+}

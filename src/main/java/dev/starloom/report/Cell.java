@@ -1,0 +1,49 @@
+package dev.starloom.report;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.starloom.engine.Sql;
+import dev.starloom.mdx.FormatString;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+/** A value with the format string that it is shown by. */
+public record Cell(
+    @Nullable Object value, @com.fasterxml.jackson.annotation.JsonIgnore @Nullable String format) {
+  public static final Cell EMPTY = new Cell(null, null);
+  static final String WHOLE = "#,##0";
+
+  public static Cell of(@Nullable Object value) {
+    return new Cell(value, null);
+  }
+
+  /** A quantity, whose digits are grouped even if nobody gave it a format. */
+  static Cell quantity(@Nullable Object value, @Nullable String format) {
+    if (format != null || !(value instanceof Number)) {
+      return new Cell(value, format);
+    }
+    boolean isWhole =
+        value instanceof BigDecimal exact
+            ? exact.scale() <= 0
+            : !(value instanceof Double || value instanceof Float);
+    return new Cell(value, isWhole ? WHOLE : WHOLE + ".00");
+  }
+
+  /** A table's value. A whole number may be a key or a year, so it stays as it is. */
+  static Cell stored(@Nullable Object value, @Nullable String format) {
+    return format == null && value instanceof BigDecimal exact && exact.scale() > 0
+        ? new Cell(value, WHOLE + ".00" + "#".repeat(Math.max(0, exact.scale() - 2)))
+        : new Cell(value, format);
+  }
+
+  @JsonProperty
+  public String text() {
+    if (value == null) {
+      return "";
+    }
+    return format == null ? Sql.text(value) : FormatString.apply(format, value);
+  }
+
+  boolean holdsNumber() {
+    return value instanceof Number;
+  }
+}

@@ -1,0 +1,66 @@
+package dev.starloom.report;
+
+import dev.starloom.engine.Row;
+import dev.starloom.mdx.Answer;
+import dev.starloom.mdx.CellSet;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Plain rows, without totals or headings between them.
+ *
+ * @param labelCount how many of the first columns say what a row is about
+ */
+public record Data(List<String> names, int labelCount, List<List<Cell>> rows) {
+  public static Data of(List<String> names, List<Row> rows) {
+    return new Data(
+        names,
+        1,
+        rows.stream()
+            .map(row -> row.values().stream().map(value -> Cell.stored(value, null)).toList())
+            .toList());
+  }
+
+  /** An MDX answer, with a drill-through's columns named as people would. */
+  static Data of(Answer answer) {
+    if (answer instanceof CellSet set) {
+      Answer.Rows flat = set.flatten(cell -> Cell.quantity(cell.value(), cell.format()));
+      return new Data(
+          flat.names(),
+          set.axes().stream().skip(1).mapToInt(axis -> axis.hierarchies().size()).sum(),
+          flat.rows().stream()
+              .map(
+                  row ->
+                      row.values().stream()
+                          .map(value -> value instanceof Cell cell ? cell : Cell.of(value))
+                          .toList())
+              .toList());
+    }
+    Answer.Rows flat = answer.flatten();
+    List<List<String>> paths =
+        flat.names().stream()
+            .map(
+                name ->
+                    List.of(name.replaceAll("^\\[|]$", "").replace("]]", "]").split("]\\.\\[", -1)))
+            .toList();
+    List<String> ends = paths.stream().map(path -> path.get(path.size() - 1)).toList();
+    return of(
+        IntStream.range(0, ends.size())
+            .mapToObj(
+                i ->
+                    Collections.frequency(ends, ends.get(i)) == 1
+                        ? ends.get(i)
+                        : String.join(" ", new LinkedHashSet<>(paths.get(i))))
+            .toList(),
+        flat.rows());
+  }
+
+  /** Whether a column has numbers, and nothing else. */
+  boolean isNumeric(int column) {
+    return rows.stream().anyMatch(row -> row.get(column).holdsNumber())
+        && rows.stream()
+            .allMatch(row -> row.get(column).holdsNumber() || row.get(column).value() == null);
+  }
+}

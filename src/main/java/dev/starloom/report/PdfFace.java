@@ -1,0 +1,173 @@
+package dev.starloom.report;
+
+import static java.util.Objects.requireNonNull;
+
+import java.awt.font.TextLayout;
+import java.awt.geom.PathIterator;
+import java.io.IOException;
+import java.io.InputStream;
+import java.text.BreakIterator;
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.apache.fontbox.ttf.CmapLookup;
+import org.apache.fontbox.ttf.TTFParser;
+import org.apache.fontbox.ttf.TrueTypeFont;
+import org.apache.pdfbox.cos.COSDictionary;
+import org.apache.pdfbox.cos.COSName;
+import org.apache.pdfbox.io.RandomAccessReadBuffer;
+import org.apache.pdfbox.pdmodel.PDDocument;
+import org.apache.pdfbox.pdmodel.PDPageContentStream;
+import org.apache.pdfbox.pdmodel.documentinterchange.markedcontent.PDPropertyList;
+import org.apache.pdfbox.pdmodel.font.PDType0Font;
+import org.apache.pdfbox.pdmodel.graphics.state.RenderingMode;
+import org.apache.pdfbox.util.Matrix;
+import org.jspecify.annotations.Nullable;
+
+/** Measures, wraps and sets text of any script in one weight. */
+final class PdfFace {
+  private static final String FONTS = "/net/sf/jasperreports/fonts/dejavu/DejaVuSansCondensed";
+
+  private final boolean isBold;
+  private final TrueTypeFont outlines;
+  private final CmapLookup glyphs;
+  private final PDType0Font font;
+  private @Nullable Lettering lettering;
+
+  PdfFace(PDDocument document, boolean isBold) throws IOException {
+    this.isBold = isBold;
+    try (InputStream file = open()) {
+      outlines = new TTFParser().parse(new RandomAccessReadBuffer(file));
+    }
+    // Ligatures would change widths, and hide words from a search.
+    outlines.setEnableGsub(false);
+    glyphs = outlines.getUnicodeCmapLookup();
+    font = PDType0Font.load(document, outlines, true);
+  }
+
+  private InputStream open() {
+    return requireNonNull(
+        PdfFace.class.getResourceAsStream(FONTS + (isBold ? "-Bold" : "") + ".ttf"));
+  }
+
+  private static String clean(String text) {
+    return text.chars().allMatch(c -> c >= ' ' && c < 0x7F)
+        ? text
+        : Normalizer.normalize(text, Normalizer.Form.NFC)
+            .replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", " ");
+  }
+
+  /** Latin, Greek, Cyrillic, Armenian and signs, without combining marks. */
+  private boolean isPlain(String text) {
+    return text.codePoints()
+        .allMatch(
+            c ->
+                (c < 0x590 || (c >= 0x1E00 && c < 0x2C00))
+                    && Character.getType(c) != Character.NON_SPACING_MARK
+                    && Character.getType(c) != Character.FORMAT
+                    && glyphs.getGlyphId(c) != 0);
+  }
+
+  private TextLayout shaped(String text) throws IOException {
+    if (lettering == null) {
+      lettering = new Lettering(open(), isBold);
+    }
+    return lettering.layOut(text);
+  }
+
+  float width(String given, float size) throws IOException {
+    String text = clean(given);
+    if (!isPlain(text)) {
+      return shaped(text).getAdvance() * size / Lettering.SIZE;
+    }
+    float units = 0;
+    for (int i = 0; i < text.length(); i++) {
+      units += outlines.getAdvanceWidth(glyphs.getGlyphId(text.charAt(i)));
+    }
+    return units * size / outlines.getUnitsPerEm();
+  }
+
+  /** Breaks between words, or between letters where a word is too long for a line. */
+  List<String> wrap(String text, float size, float most) throws IOException {
+    if (width(text, size) <= most) {
+      return List.of(text);
+    }
+    List<String> lines = new ArrayList<>();
+    String line = "";
+    for (String word : pieces(text, BreakIterator.getLineInstance(Locale.ROOT))) {
+      for (String piece :
+          width(word.stripTrailing(), size) <= most
+              ? List.of(word)
+              : pieces(word, BreakIterator.getCharacterInstance(Locale.ROOT))) {
+        if (!line.isEmpty() && width((line + piece).stripTrailing(), size) > most) {
+          lines.add(line.stripTrailing());
+          line = "";
+        }
+        line += piece;
+      }
+    }
+    lines.add(line.stripTrailing());
+    return lines;
+  }
+
+  private static List<String> pieces(String text, BreakIterator breaks) {
+    breaks.setText(text);
+    List<String> pieces = new ArrayList<>();
+    for (int start = breaks.first(), end = breaks.next();
+        end != BreakIterator.DONE;
+        start = end, end = breaks.next()) {
+      pieces.add(text.substring(start, end));
+    }
+    return pieces;
+  }
+
+  void set(PDPageContentStream page, String given, float size, float x, float y)
+      throws IOException {
+    String text = clean(given);
+    if (isPlain(text)) {
+      show(page, text, size, Matrix.getTranslateInstance(x, y));
+      return;
+    }
+    // Outlines are no text, so an invisible letter as wide as they are stands for it in a search.
+    TextLayout layout = shaped(text);
+    float scale = size / Lettering.SIZE;
+    COSDictionary meaning = new COSDictionary();
+    meaning.setString(COSName.ACTUAL_TEXT, text);
+    page.saveGraphicsState();
+    page.beginMarkedContent(COSName.getPDFName("Span"), PDPropertyList.create(meaning));
+    page.setRenderingMode(RenderingMode.NEITHER);
+    show(
+        page, "M", size, new Matrix(layout.getAdvance() * scale / width("M", size), 0, 0, 1, x, y));
+    page.endMarkedContent();
+    page.transform(new Matrix(scale, 0, 0, -scale, x, y));
+    trace(page, layout.getOutline(null).getPathIterator(null, 0.2));
+    page.restoreGraphicsState();
+  }
+
+  private void show(PDPageContentStream page, String text, float size, Matrix place)
+      throws IOException {
+    page.beginText();
+    page.setFont(font, size);
+    page.setTextMatrix(place);
+    page.showText(text);
+    page.endText();
+  }
+
+  private static void trace(PDPageContentStream page, PathIterator path) throws IOException {
+    if (path.isDone()) {
+      return;
+    }
+    for (float[] point = new float[6]; !path.isDone(); path.next()) {
+      int kind = path.currentSegment(point);
+      float x = Math.round(point[0] * 4) / 4f;
+      float y = Math.round(point[1] * 4) / 4f;
+      switch (kind) {
+        case PathIterator.SEG_MOVETO -> page.moveTo(x, y);
+        case PathIterator.SEG_CLOSE -> page.closePath();
+        default -> page.lineTo(x, y);
+      }
+    }
+    page.fill();
+  }
+}

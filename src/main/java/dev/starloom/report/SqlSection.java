@@ -1,0 +1,172 @@
+package dev.starloom.report;
+
+import dev.starloom.cube.Labels;
+import dev.starloom.engine.Row;
+import dev.starloom.engine.RowSink;
+import dev.starloom.project.Column;
+import dev.starloom.project.ColumnType;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Nearest;
+import dev.starloom.project.Report;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Shapes a query's rows for a section: names, formats, groups and sums. */
+final class SqlSection implements RowSink {
+  static final int MOST_ROWS = 200_000;
+
+  private final Report.Section section;
+  private final List<List<Cell>> rows = new ArrayList<>();
+  private final Map<Integer, String> formats = new HashMap<>();
+  private List<Column> columns = List.of();
+  private List<Integer> groups = List.of();
+  private List<Integer> summed = List.of();
+
+  SqlSection(Report.Section section) {
+    this.section = section;
+  }
+
+  @Override
+  public void start(List<Column> given) {
+    columns = given;
+    groups = section.groupBy().stream().map(this::indexOf).toList();
+    summed = section.sum().stream().map(this::indexOf).toList();
+    section.formats().forEach((name, format) -> formats.put(indexOf(name), format));
+    for (int index : summed) {
+      if (!ColumnType.isNumber(columns.get(index).type()) || groups.contains(index)) {
+        throw Failure.ofProject(
+            "BAD_VALUE",
+            "sum takes columns of numbers that are not in group_by, and "
+                + columns.get(index).name()
+                + " is not one.");
+      }
+    }
+  }
+
+  private int indexOf(String name) {
+    List<String> names = Column.namesOf(columns);
+    return names.indexOf(
+        Labels.find(names, each -> each, name)
+            .orElseThrow(
+                () ->
+                    Failure.ofProject(
+                        "UNKNOWN_COLUMN",
+                        "The query gives no column \""
+                            + name
+                            + "\". "
+                            + Nearest.hint(name, names))));
+  }
+
+  @Override
+  public void accept(Row row) {
+    if (rows.size() == MOST_ROWS) {
+      throw Failure.ofProject(
+          "TOO_LARGE",
+          "A section can have 200,000 rows. Narrow its query, or use `starloom sql --format csv`.");
+    }
+    rows.add(IntStream.range(0, columns.size()).mapToObj(i -> cell(i, row.get(i))).toList());
+  }
+
+  private Cell cell(int column, @Nullable Object value) {
+    boolean isHeadline =
+        section.shown() == Report.Show.FIGURES
+            || (section.shown() != Report.Show.TABLE && column > 0);
+    boolean hasScale = value instanceof BigDecimal exact && exact.scale() > 0;
+    boolean isQuantity = !hasScale && (isHeadline || summed.contains(column));
+    return isQuantity
+        ? Cell.quantity(value, formats.get(column))
+        : Cell.stored(value, formats.get(column));
+  }
+
+  Data data() {
+    return new Data(
+        columns.stream().map(column -> Reports.spoken(column.name())).toList(), 1, rows);
+  }
+
+  Block.Table table(String title) {
+    Data data = data();
+    List<Integer> shown =
+        new ArrayList<>(
+            IntStream.range(0, columns.size()).filter(i -> !groups.contains(i)).boxed().toList());
+    // The headings of groups and the total need a first column that has no sums.
+    if (shown.isEmpty() || summed.contains(shown.get(0))) {
+      shown.add(0, -1);
+    }
+    List<Block.Line> lines = new ArrayList<>();
+    addLines(rows, 0, shown, lines);
+    if (!summed.isEmpty() && !rows.isEmpty()) {
+      lines.add(new Block.Line(Block.Line.Kind.TOTAL, 0, sums(Cell.of("Total"), rows, shown)));
+    }
+    boolean hasHeadings = !groups.isEmpty() || !summed.isEmpty();
+    List<Block.Heading> headings =
+        shown.stream()
+            .map(
+                i ->
+                    i < 0
+                        ? new Block.Heading("", false)
+                        : new Block.Heading(
+                            data.names().get(i),
+                            ColumnType.isNumber(columns.get(i).type())
+                                && !(hasHeadings && i.equals(shown.get(0)))))
+            .toList();
+    return new Block.Table(title, headings, lines, lines.size(), data);
+  }
+
+  /** Groups come in the order of their first rows, so the query need not be sorted by them. */
+  private void addLines(
+      List<List<Cell>> part, int depth, List<Integer> shown, List<Block.Line> lines) {
+    if (depth == groups.size()) {
+      part.forEach(
+          row ->
+              lines.add(
+                  new Block.Line(
+                      Block.Line.Kind.DETAIL,
+                      depth,
+                      shown.stream().map(i -> i < 0 ? Cell.EMPTY : row.get(i)).toList())));
+      return;
+    }
+    part.stream()
+        .collect(
+            Collectors.groupingBy(
+                row -> row.get(groups.get(depth)), LinkedHashMap::new, Collectors.toList()))
+        .forEach(
+            (name, members) -> {
+              lines.add(
+                  new Block.Line(
+                      Block.Line.Kind.GROUP,
+                      depth,
+                      sums(name.value() == null ? Cell.of("Unknown") : name, members, shown)));
+              addLines(members, depth + 1, shown, lines);
+            });
+  }
+
+  private List<Cell> sums(Cell label, List<List<Cell>> part, List<Integer> shown) {
+    List<Cell> cells = new ArrayList<>(List.of(label));
+    for (int column : shown.subList(1, shown.size())) {
+      Number sum =
+          !summed.contains(column)
+              ? null
+              : part.stream()
+                  .map(row -> (Number) row.get(column).value())
+                  .filter(Objects::nonNull)
+                  .reduce(SqlSection::add)
+                  .orElse(null);
+      cells.add(cell(column, sum));
+    }
+    return cells;
+  }
+
+  private static Number add(Number one, Number other) {
+    return one instanceof Double || one instanceof Float
+        ? (Number) (one.doubleValue() + other.doubleValue())
+        : new BigDecimal(one.toString()).add(new BigDecimal(other.toString()));
+  }
+}

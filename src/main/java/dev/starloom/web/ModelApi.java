@@ -1,0 +1,126 @@
+package dev.starloom.web;
+
+import static dev.starloom.web.Route.Need.TABLES;
+
+import dev.starloom.browse.Mapping;
+import dev.starloom.browse.ModelGraph;
+import dev.starloom.browse.StoredTable;
+import dev.starloom.engine.Row;
+import dev.starloom.plan.Catalog;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Project;
+import dev.starloom.report.Block;
+import dev.starloom.report.Data;
+import dev.starloom.schedule.Service;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The model, its mapping, and its tables' rows. */
+final class ModelApi {
+  private final Service service;
+  private @Nullable Project drawn;
+  private @Nullable ModelGraph graph;
+
+  /** A table with its columns; {@code rows} is null if none are stored. */
+  record Detail(
+      ModelGraph.Node node,
+      List<Mapping.Entry> columns,
+      List<String> businessKey,
+      @Nullable Long rows,
+      Block.@Nullable Table sample) {}
+
+  ModelApi(Service service) {
+    this.service = service;
+  }
+
+  List<Route> routes() {
+    return List.of(
+        Route.get("/api/model", TABLES, call -> graph()),
+        Route.get("/api/mapping", TABLES, this::mapping),
+        Route.get("/api/tables/{name}", TABLES, this::table),
+        Route.get("/api/tables/{name}/versions", TABLES, this::versions));
+  }
+
+  private synchronized ModelGraph graph() {
+    Project project = service.project();
+    if (graph == null || !project.equals(drawn)) {
+      graph = ModelGraph.of(project);
+      drawn = project;
+    }
+    return graph;
+  }
+
+  private Object mapping(Call call) {
+    List<Mapping.Entry> entries =
+        service.read(
+            session -> new Mapping(service.project(), graph(), Catalog.read(session)).all());
+    if (call.fileType().isEmpty()) {
+      return entries;
+    }
+    Map<String, String> origins =
+        graph().nodes().stream()
+            .collect(
+                Collectors.toMap(ModelGraph.Node::id, node -> Objects.toString(node.origin(), "")));
+    Data data =
+        Data.of(
+            List.of(
+                "Target",
+                "Column",
+                "Type",
+                "Key",
+                "History",
+                "Source",
+                "Source column",
+                "Rule",
+                "Read from"),
+            entries.stream()
+                .map(
+                    each ->
+                        new Row(
+                            Arrays.asList(
+                                each.table(),
+                                each.column(),
+                                each.type(),
+                                each.isKey() ? "yes" : "",
+                                each.history(),
+                                each.source(),
+                                each.sourceColumn(),
+                                each.rule(),
+                                origins.getOrDefault(each.source(), ""))))
+                .toList());
+    return call.table("mapping", "Source-to-target mapping", data, 0);
+  }
+
+  private Detail table(Call call) {
+    ModelGraph.Node node = graph().table(call.context().pathParam("name"));
+    int most = call.count("limit", 50, 1_000);
+    return service.read(
+        session -> {
+          Catalog catalog = Catalog.read(session);
+          Optional<StoredTable> stored =
+              StoredTable.of(service.project(), session, catalog, node.name());
+          return new Detail(
+              node,
+              new Mapping(service.project(), graph(), catalog).of(node),
+              stored.map(StoredTable::businessKey).orElse(List.of()),
+              stored.map(StoredTable::count).orElse(null),
+              stored
+                  .map(table -> Block.Table.of("", Data.of(table.names(), table.sample(most))))
+                  .orElse(null));
+        });
+  }
+
+  private List<StoredTable.Version> versions(Call call) {
+    String name = graph().table(call.context().pathParam("name")).name();
+    return service.read(
+        session ->
+            StoredTable.of(service.project(), session, Catalog.read(session), name)
+                .orElseThrow(() -> Failure.ofProject("BAD_VALUE", name + " has no stored rows."))
+                .versions(call.context().queryParams("key")));
+  }
+}

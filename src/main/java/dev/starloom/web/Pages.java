@@ -1,0 +1,79 @@
+package dev.starloom.web;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The app's page and assets, and the page that asks for a login. */
+final class Pages {
+  private static final Map<String, String> TYPES =
+      Map.of("js", "text/javascript", "css", "text/css");
+  private static final Pattern ASSET = Pattern.compile("[a-z-]+\\.(js|css)");
+
+  /** Assets need a login too, so this page carries its own style and script. */
+  static final String LOGIN = read("login.html").orElseThrow().replace("\r\n", "\n");
+
+  static final String POLICY =
+      "default-src 'none'; script-src 'self' "
+          + hashOf("script")
+          + "; style-src 'self' "
+          + hashOf("style")
+          + "; img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+  private Pages() {}
+
+  static List<Route> routes() {
+    return List.of(
+        Route.get(
+            "/",
+            Route.Need.LOGIN,
+            call -> call.text("text/html", read("index.html").orElseThrow())),
+        Route.get("/assets/{file}", Route.Need.LOGIN, Pages::asset));
+  }
+
+  private static Object asset(Call call) {
+    Matcher name = ASSET.matcher(call.context().pathParam("file"));
+    String text =
+        (name.matches() ? read("assets/" + name.group()) : Optional.<String>empty())
+            .orElseThrow(Server::notFound);
+    return call.text(requireNonNull(TYPES.get(name.group(1))), text);
+  }
+
+  private static Optional<String> read(String name) {
+    try (InputStream file = Pages.class.getResourceAsStream(name)) {
+      return file == null
+          ? Optional.empty()
+          : Optional.of(new String(file.readAllBytes(), StandardCharsets.UTF_8));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static String hashOf(String element) {
+    String text =
+        LOGIN.substring(
+            LOGIN.indexOf('>', LOGIN.indexOf("<" + element)) + 1,
+            LOGIN.indexOf("</" + element + ">"));
+    try {
+      return "'sha256-"
+          + Base64.getEncoder()
+              .encodeToString(
+                  MessageDigest.getInstance("SHA-256")
+                      .digest(text.getBytes(StandardCharsets.UTF_8)))
+          + "'";
+    } catch (NoSuchAlgorithmException e) {
+      throw new LinkageError("Every Java has SHA-256", e);
+    }
+  }
+}

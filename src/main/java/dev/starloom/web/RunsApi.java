@@ -1,0 +1,203 @@
+package dev.starloom.web;
+
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.web.Route.Need.OPERATOR;
+import static dev.starloom.web.Route.Need.TABLES;
+
+import dev.starloom.browse.TableStates;
+import dev.starloom.engine.Query;
+import dev.starloom.engine.Row;
+import dev.starloom.engine.RowSink;
+import dev.starloom.plan.Intent;
+import dev.starloom.plan.StoredFormat;
+import dev.starloom.project.Column;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Problem;
+import dev.starloom.project.Report;
+import dev.starloom.report.CsvReport;
+import dev.starloom.run.Inspector;
+import dev.starloom.run.RunOptions;
+import dev.starloom.schedule.Job;
+import dev.starloom.schedule.Service;
+import dev.starloom.schedule.Timetable;
+import io.javalin.http.HttpStatus;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The overview, the run log, and the jobs that make runs. */
+final class RunsApi {
+  private static final int MOST_LISTED = 10_000;
+
+  private final Service service;
+  private final TableStates tables = new TableStates();
+
+  /** A schedule's load, or one like {@code starloom run}'s. */
+  record Order(
+      @Nullable String schedule,
+      boolean full,
+      @Nullable List<String> select,
+      boolean allowDeletes,
+      boolean keepGoing) {}
+
+  record SourceState(String name, @Nullable Long runId, Instant since, boolean isOverdue) {}
+
+  record Overview(
+      List<Map<String, @Nullable Object>> runs,
+      List<Job.Status> jobs,
+      List<Timetable.Firing> next,
+      List<TableStates.State> tables,
+      List<SourceState> sources,
+      List<Problem> problems) {}
+
+  RunsApi(Service service) {
+    this.service = service;
+  }
+
+  List<Route> routes() {
+    return List.of(
+        Route.get("/api/overview", TABLES, call -> overview()),
+        Route.get("/api/runs", TABLES, call -> runs(call.count("limit", 100, MOST_LISTED))),
+        Route.post("/api/runs", OPERATOR, this::start),
+        Route.get("/api/runs/{id}", TABLES, call -> run(call.id())),
+        Route.post(
+            "/api/runs/{id}/retry", OPERATOR, call -> accepted(call, service.retry(call.id()))),
+        Route.get("/api/runs/{id}/rejects", TABLES, this::rejects),
+        Route.get(
+            "/api/plan",
+            TABLES,
+            call -> new Inspector(service.project(), service.clock()).preview(Intent.ORDINARY)),
+        Route.get("/api/jobs", TABLES, call -> jobs()),
+        Route.get("/api/jobs/{id}", TABLES, call -> job(call).status()),
+        Route.post(
+            "/api/jobs/{id}/cancel",
+            OPERATOR,
+            call -> {
+              service.cancel(job(call));
+              return accepted(call, job(call));
+            }));
+  }
+
+  private Overview overview() {
+    Instant now = service.clock().instant();
+    return new Overview(
+        runs(30),
+        jobs(),
+        service.nextFirings(),
+        service.read(session -> tables.of(service.project(), session)),
+        service.freshness().stream()
+            .map(
+                source ->
+                    new SourceState(
+                        source.source(), source.runId(), source.since(), source.isOverdue(now)))
+            .toList(),
+        service.projectProblems());
+  }
+
+  private List<Map<String, @Nullable Object>> runs(int most) {
+    return NamedRows.of(sink -> service.records().runs(most, sink));
+  }
+
+  private Map<String, @Nullable Object> run(long id) {
+    Map<String, @Nullable Object> run =
+        logged(query("select * from %s where run_id = %s", StoredFormat.RUNS, id)).stream()
+            .findFirst()
+            .orElseThrow(() -> Failure.ofProject("UNKNOWN_RUN", "There is no run " + id + "."));
+    run.put("steps", NamedRows.of(sink -> service.records().steps(id, sink)));
+    return run;
+  }
+
+  private List<Map<String, @Nullable Object>> logged(Query rows) {
+    return service.read(
+        session ->
+            StoredFormat.isPresent(session)
+                ? NamedRows.of(sink -> session.stream(rows, sink))
+                : List.of());
+  }
+
+  private Object rejects(Call call) throws IOException {
+    long id = call.id();
+    run(id);
+    if (call.fileType().isEmpty()) {
+      return logged(
+          query(
+              "select source, file, line, cell, column_name, reason, raw from %s where run_id = %s order by source, file, line limit %s",
+              StoredFormat.REJECTS, id, call.count("limit", 100, MOST_LISTED)));
+    }
+    if (call.fileType().get() != Report.FileType.CSV) {
+      throw Failure.ofProject("BAD_REQUEST", "Rejects come as json or csv.");
+    }
+    // There may be millions, so they are not held in memory.
+    call.offerAs("rejects-" + id + ".csv", "text/csv; charset=utf-8");
+    PrintWriter out =
+        new PrintWriter(
+            new BufferedWriter(
+                new OutputStreamWriter(call.context().outputStream(), StandardCharsets.UTF_8)));
+    service
+        .records()
+        .rejects(
+            id,
+            null,
+            new RowSink() {
+              @Override
+              public void start(List<Column> columns) {
+                out.print("\uFEFF" + CsvReport.line(Column.namesOf(columns)));
+              }
+
+              @Override
+              public void accept(Row row) {
+                out.print(CsvReport.line(row.values()));
+              }
+            });
+    out.flush();
+    return Call.ANSWERED;
+  }
+
+  private Job.Status start(Call call) throws IOException {
+    Order order = call.body(Order.class);
+    if (order.schedule() != null) {
+      if (!order.equals(new Order(order.schedule(), false, null, false, false))) {
+        throw Failure.ofProject(
+            "BAD_REQUEST", "A schedule has its own settings, so name it alone.");
+      }
+      return accepted(call, service.start(order.schedule()));
+    }
+    Intent intent =
+        new Intent(
+            Set.copyOf(Objects.requireNonNullElse(order.select(), List.of())),
+            Set.of(),
+            order.full(),
+            Set.of());
+    return accepted(
+        call,
+        service.start(
+            new RunOptions(intent, null, order.allowDeletes(), false, order.keepGoing())));
+  }
+
+  private static Job.Status accepted(Call call, Job job) {
+    call.context().status(HttpStatus.ACCEPTED);
+    return job.status();
+  }
+
+  private List<Job.Status> jobs() {
+    return service.activeJobs().stream().map(Job::status).toList();
+  }
+
+  private Job job(Call call) {
+    return service
+        .job(call.id())
+        .orElseThrow(
+            () ->
+                Failure.ofProject(
+                    "UNKNOWN_JOB",
+                    "The server does not remember that job. Its run, if it had one, is in the log."));
+  }
+}

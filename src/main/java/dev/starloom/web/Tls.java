@@ -1,0 +1,57 @@
+package dev.starloom.web;
+
+import dev.starloom.project.Failure;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.util.Collections;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.SecureRequestCustomizer;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.util.ssl.SslContextFactory;
+
+/** The server's own key and certificate. */
+public final class Tls {
+  public static final String PASSWORD = "STARLOOM_TLS_PASSWORD";
+
+  private final SslContextFactory.Server factory = new SslContextFactory.Server();
+
+  /** Reads a PKCS #12 file. */
+  public Tls(Path file, String password) {
+    try {
+      KeyStore keys = KeyStore.getInstance(file.toFile(), password.toCharArray());
+      boolean hasKey = false;
+      for (String alias : Collections.list(keys.aliases())) {
+        hasKey |= keys.isKeyEntry(alias);
+      }
+      if (!hasKey) {
+        throw new IOException("it has no private key");
+      }
+      factory.setKeyStore(keys);
+      factory.setKeyStorePassword(password);
+    } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
+      throw Failure.ofProject(
+              "BAD_KEYSTORE",
+              "Cannot use "
+                  + file
+                  + " as a PKCS #12 file with the password in "
+                  + PASSWORD
+                  + ": "
+                  + e.getMessage())
+          .causedBy(e);
+    }
+  }
+
+  ServerConnector connector(
+      org.eclipse.jetty.server.Server server, HttpConfiguration http, Server.Address address) {
+    // The gate checks hosts' names, with a clearer message.
+    http.addCustomizer(new SecureRequestCustomizer(false));
+    ServerConnector connector =
+        new ServerConnector(server, factory, new HttpConnectionFactory(http));
+    connector.setHost(address.host());
+    connector.setPort(address.port());
+    return connector;
+  }
+}

@@ -1,0 +1,65 @@
+/** @import {Job, Overview, Run, Visit} from "./types.js" */
+import { api } from "./api.js";
+import { h, to } from "./dom.js";
+import { duration, moment, number, relative } from "./format.js";
+import { badge, button, card, empty, heading, menu, table } from "./ui.js";
+
+const PAGE = 100;
+
+/** @param {Run} run */
+export const written = (run) => (run.rows_inserted ?? 0) + (run.rows_updated ?? 0) + (run.rows_deleted ?? 0);
+
+/**
+ * Queues a load, and goes to watch it.
+ * @param {string} path
+ * @param {object} body
+ */
+export async function startLoad(path, body) {
+  location.hash = to("jobs", (await api(path, { body })).id);
+}
+
+/** @param {string[]} schedules */
+export function startMenu(schedules) {
+  /** @type {(label: string, order: object) => import("./ui.js").Choice} */
+  const choice = (label, order) => [label, () => startLoad("runs", order)];
+  return menu("Start a load", [
+    choice("Delta: what is new", {}),
+    choice("Full: read everything, find deletes", { full: true }),
+    ...schedules.map((schedule) => choice(`Schedule ${schedule}`, { schedule })),
+  ], { icon: "play", kind: "primary" });
+}
+
+/** @param {number} id */
+export const retryButton = (id) => button("Run again", () => startLoad(`runs/${id}/retry`, {}), { icon: "retry" });
+
+/** @param {Job} job */
+export const nameOf = (job) => job.schedule ?? (job.is_full ? "Full load" : "Delta load");
+
+/** @param {Job[]} jobs */
+export function jobList(jobs) {
+  return jobs.length > 0 && card(null, h("ul.list", jobs.map((job) => h("li",
+    badge(job.state),
+    h("strong", nameOf(job)),
+    h("span.muted", job.not_before ? `tries again ${relative(job.not_before)}` : job.activities.findLast((each) => each.outcome == null)?.name),
+    h("a.end", { href: to("jobs", job.id) }, "Watch")))));
+}
+
+/** @param {Visit} visit */
+export async function runsPage({ me, query, signal, refreshIn }) {
+  const limit = Number(query.get("limit")) || PAGE;
+  /** @type {[Run[], Overview]} */
+  const [runs, { jobs, next }] = await Promise.all([api(`runs?limit=${limit}`, { signal }), api("overview", { signal })]);
+  refreshIn(jobs.length ? 1000 : 10_000);
+  return [
+    heading("Runs", "A run is all or nothing: one that fails changes no table.", me.can_operate && startMenu(next.map((each) => each.schedule))),
+    jobList(jobs),
+    card(null, runs.length === 0 ? empty("No runs yet", "Each load is listed here, with its steps and rejects.") : [
+      table(["Run", "Status", "Started", "~Schedule", "#Took", "~#Read", "~#Written", "~#Rejected", "~Error"], runs.map((run) => [
+        h("a", { href: to("runs", run.run_id) }, `Run ${run.run_id}`), badge(run.status), moment(run.started_at), run.schedule ?? h("span.muted", "on request"),
+        duration(run.duration_ms), number(run.rows_read), number(written(run)),
+        run.rows_rejected ? h("span.warning", number(run.rows_rejected)) : h("span.muted", "0"),
+        h(".clipped.muted", { title: run.error }, run.error)])),
+      runs.length === limit && h("footer", h("a", { href: `#/runs?limit=${limit * 5}` }, "Show older runs")),
+    ]),
+  ];
+}

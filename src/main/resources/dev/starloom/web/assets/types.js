@@ -1,0 +1,49 @@
+// The API's shapes, for JSDoc. docs/api.md describes them.
+
+/** @typedef {{user: string, role: string, can_operate: boolean, is_limited: boolean, project: string, timezone: string}} Identity */
+/** @typedef {{code: string, message: string, location?: {file: string, line: number}}} Problem */
+
+/**
+ * One showing of a page.
+ * @typedef {object} Visit
+ * @property {Identity} me
+ * @property {string[]} path what follows the page's name in the address
+ * @property {URLSearchParams} query
+ * @property {AbortSignal} signal aborts when the reader leaves
+ * @property {(millis: number) => void} refreshIn draws the page again after a while
+ */
+
+/** @typedef {{run_id: number, status: string, started_at: string, as_of: string, duration_ms: number?, schedule: string?, error: string?, rows_read: number?, rows_inserted: number?, rows_updated: number?, rows_deleted: number?, rows_rejected: number?}} Run */
+/** @typedef {{name: string, kind: string, status: string, rows_read: number, rows_inserted: number, rows_updated: number, rows_unchanged: number, rows_deleted: number, rows_rejected: number, duration_ms: number, notes: string?, error: string?}} Step */
+/** @typedef {{name: string, started_at: string, outcome: string?, millis: number}} Activity */
+/** @typedef {{id: number, schedule: string?, is_full: boolean, state: string, asked_at: string, not_before: string?, run_id: number?, activities: Activity[], problems: Problem[]}} Job */
+/** @typedef {{name: string, kind: string, rows: number, loaded_at: string?, changed_at: string?, is_stale: boolean, written: number[]}} TableState */
+/** @typedef {{name: string, run_id: number?, since: string, is_overdue: boolean}} SourceState */
+/** @typedef {{runs: Run[], jobs: Job[], next: {schedule: string, cron: string, at: string}[], tables: TableState[], sources: SourceState[], problems: Problem[]}} Overview */
+
+/** @typedef {{id: string, name: string, kind: string, description: string?, origin: string?, inputs: string[], references: Record<string, string>}} Part */
+/** @typedef {{table: string, column: string, type: string, is_key: boolean, history: string, source: string, source_column: string, rule: string}} Mapped */
+/** @typedef {{valid_from: string, valid_to: string, is_current: boolean, is_deleted: boolean, values: Record<string, string?>, changed: string[]}} Version */
+
+/** @typedef {{value: unknown, text: string}} Cell */
+/** @typedef {{type: "table", title: string, columns: {name: string, is_numeric: boolean}[], lines: {kind: string, depth: number, cells: Cell[]}[], line_count: number}} TableBlock */
+/** @typedef {{type: "figures", title: string, figures: {label: string, cell: Cell}[]}} FiguresBlock */
+/** @typedef {{x: number, y: number, series: number, tip: string}} Mark */
+/** @typedef {{width: number, height: number, strokes: {points: number[], series: number}[], boxes: (Mark & {width: number, height: number})[], dots: (Mark & {is_visible: boolean})[], labels: {x: number, y: number, text: string, anchor: string}[]}} Drawing */
+/** @typedef {{type: "chart", title: string, drawing: Drawing}} ChartBlock */
+/** @typedef {TableBlock | FiguresBlock | ChartBlock} Block */
+/** @typedef {{name: string, label: string, type: string, cube: string?, level: string?, choices: string[]}} Input */
+/** @typedef {{name: string, title: string, description: string?, parameters: Input[], sent_after: string[]}} ReportSummary */
+/** @typedef {{name: string, label: string, value: string, text: string}} Argument */
+
+/** @typedef {{dimension: string, name: string, field: string, is_attribute: boolean, is_time: boolean, levels: {name: string, field: string}[]}} Hierarchy */
+/** @typedef {{name: string, description: string?, loaded_at: string, measures: {name: string, description: string?, has_rows: boolean}[], hierarchies: Hierarchy[]}} Cube */
+/** @typedef {{by?: string, at?: string[], ascending: boolean}} Sort */
+/** @typedef {{cube: string, measures: string[], rows: string[], columns: string[], filters: Record<string, string[]>, exclude: Record<string, string[]>, expand: string[], sort?: Sort, top?: number, totals?: boolean}} Pivot */
+/** @typedef {{pivot: Pivot, show: string, captions: Record<string, string>, mdx?: string}} View */
+/** @typedef {{text: string, member: string, field: string, is_open: boolean?}} Label */
+/** @typedef {{path: Label[], measure: string, is_total: boolean}} GridColumn */
+/** @typedef {{mdx: string, row_levels: Record<string, string>, columns: GridColumn[], rows: {path: Label[], is_total: boolean, cells: Cell[]}[], row_count: number, column_count: number}} Grid */
+/** @typedef {{member: string, text: string, within: string}} Match */
+
+export {};

@@ -1,0 +1,89 @@
+// What Explore shows, its place in the address, and the edits that people make to it.
+
+/** @import {Cube, Pivot, View} from "./types.js" */
+
+/** @typedef {"rows" | "columns"} Axis */
+/** @typedef {(edit: (view: View) => unknown) => void} Change */
+
+/**
+ * The view in an address; without one, the cube's first measure.
+ * @param {URLSearchParams} query
+ * @param {Cube[]} cubes
+ * @returns {View}
+ */
+export function readView(query, cubes) {
+  let given;
+  try {
+    given = JSON.parse(query.get("view")) ?? {};
+  } catch {
+    throw new Error("This link is damaged. Was all of it copied?");
+  }
+  const cube = given.pivot?.cube ?? query.get("cube") ?? cubes[0].name;
+  const measures = cubes.find((each) => each.name === cube)?.measures.slice(0, 1).map((each) => each.name);
+  if (!measures) throw new Error(`There is no cube "${cube}".`);
+  return { show: "table", captions: {}, ...given, pivot: { cube, measures, rows: [], columns: [], filters: {}, exclude: {}, expand: [], ...given.pivot } };
+}
+
+/** @param {View} view */
+export function addressOf(view) {
+  const used = Object.values({ ...view.pivot.filters, ...view.pivot.exclude }).flat();
+  const captions = Object.fromEntries(used.map((member) => [member, view.captions[member]]));
+  const isEmpty = (/** @type {unknown} */ value) => value && typeof value === "object" && Object.keys(value).length === 0;
+  // Mail programs end a link at a bracket.
+  const text = encodeURIComponent(JSON.stringify({ ...view, captions }, (_, value) => (isEmpty(value) ? undefined : value)));
+  return "#/explore?view=" + text.replace(/[()']/g, (sign) => "%" + sign.charCodeAt(0).toString(16));
+}
+
+/**
+ * @param {Cube} cube
+ * @param {string} field
+ */
+export function locate(cube, field) {
+  const hierarchy = cube.hierarchies.find((each) => each.field === field || each.levels.some((level) => level.field === field));
+  const depth = Math.max(0, hierarchy?.levels.findIndex((level) => level.field === field) ?? 0);
+  return { hierarchy, depth, name: hierarchy?.levels[depth].name ?? field };
+}
+
+/**
+ * Puts a field on an axis. A hierarchy's levels move together, and stay in order.
+ * @param {Cube} cube
+ * @param {Pivot} pivot
+ * @param {string} field
+ * @param {Axis} axis
+ * @param {string} [before] the field to stand in front of
+ */
+export function place(cube, pivot, field, axis, before) {
+  const isKin = (/** @type {string} */ other) => locate(cube, other).hierarchy === locate(cube, field).hierarchy;
+  const kin = [...new Set([...pivot.rows, ...pivot.columns, field].filter(isKin))].sort((one, other) => locate(cube, one).depth - locate(cube, other).depth);
+  const former = pivot[axis].findIndex(isKin);
+  pivot.rows = pivot.rows.filter((other) => !isKin(other));
+  pivot.columns = pivot.columns.filter((other) => !isKin(other));
+  const wanted = before ? pivot[axis].findIndex((other) => locate(cube, other).hierarchy === locate(cube, before).hierarchy) : -1;
+  pivot[axis].splice(wanted >= 0 ? wanted : former >= 0 ? former : pivot[axis].length, 0, ...kin);
+}
+
+/**
+ * @param {Pivot} pivot
+ * @param {string} field
+ */
+export function remove(pivot, field) {
+  pivot.rows = pivot.rows.filter((other) => other !== field);
+  pivot.columns = pivot.columns.filter((other) => other !== field);
+}
+
+/**
+ * Adds an item to a list, or takes it out.
+ * @param {string[]} list
+ * @param {string} item
+ */
+export const toggled = (list, item) => (list.includes(item) ? list.filter((other) => other !== item) : [...list, item]);
+
+/**
+ * A pivot always has a measure.
+ * @param {Pivot} pivot
+ * @param {string} name
+ */
+export function toggleMeasure(pivot, name) {
+  if (pivot.measures.length > 1 || pivot.measures[0] !== name) pivot.measures = toggled(pivot.measures, name);
+  if (pivot.sort?.by && !pivot.measures.includes(pivot.sort.by)) delete pivot.sort;
+}
