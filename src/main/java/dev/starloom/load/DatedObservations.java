@@ -1,170 +1,86 @@
 package dev.starloom.load;
 
-import static dev.starloom.engine.Query.query;
-import static dev.starloom.engine.Sql.equalOn;
-import static dev.starloom.engine.Sql.names;
-import static dev.starloom.engine.Sql.quote;
-import static java.util.stream.Collectors.joining;
+import static dev.starloom.engine.Sql.and;
 
-import dev.starloom.engine.Counted;
-import dev.starloom.engine.Markers;
-import dev.starloom.engine.Relation;
-import dev.starloom.engine.Sql;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Map;
+import dev.starloom.engine.Markers;
+import java.util.Optional;
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Statement;
+import static dev.starloom.engine.Sql.names;
+import static dev.starloom.engine.Sql.equalOn;
+import static dev.starloom.engine.Query.query;
 
-/**
- * Works out a dimension's evidence from its sources' timelines, each of which keeps its own time.
- */
+/** Works out a table's evidence from its sources' timelines, each of which keeps its own time. */
 record DatedObservations(Flow flow, Tracked target) {
-  private static final String SINCE = "__since";
+  private static final String SINCE = TimelineJoin.SINCE;
 
-  private SourceTarget main() {
-    return target.timelines().get(0);
-  }
-
-  /** Rewrites each touched key's evidence from its earliest change on, and gives those keys. */
+  /** Rewrites the evidence of each member that an event reaches, and gives those members' keys. */
   Optional<Relation> record(Consumer<Relation> onLiveRows) {
     Fill fill = flow.fill(target.name());
-    Evidence evidence = new Evidence(flow, target);
-    if (fill.reason() == Fill.Reason.COLUMNS && !fill.added().isEmpty()) {
-      Relation latest =
-          query(
-              "select * from (select *, row_number() over (partition by %s order by __at desc) as"
-                  + " __age from %s as o where not __deleted) as o where __age = 1",
-              names(target.keyNames()), observations(everyKey()));
-      evidence.restate(
-          flow.session().keep("latest", latest).rows(),
-          fill.rewrittenAmong(target.observedColumns()));
+    TimelineJoin timelines = new TimelineJoin(flow, target);
+    if (fill.isNeeded() && !fill.isNew()) {
+      catchUp(fill, flow.session().keep("all", timelines.observations(timelines.everyKey())).rows());
     }
     boolean isAfresh = fill.isNeeded() && fill.reason() != Fill.Reason.COLUMNS;
-    Relation since = (isAfresh ? Optional.of(everyKey()) : changedKeys()).orElse(null);
-    if (since == null) {
-      return Optional.empty();
+    return (isAfresh ? Optional.of(timelines.everyKey()) : timelines.changedKeys()).map(since -> store(flow.session().keep("observed", timelines.observations(since)).rows(), onLiveRows));
+  }
+
+  private void catchUp(Fill fill, Relation observations) {
+    List<String> key = target.keyNames();
+    new Coverage(flow, target.name()).requireNone(Relations.notMatching(target.asInput().state(), observations, key));
+    if (fill.reason() == Fill.Reason.INPUT) {
+      // The old source's timeline cannot be asked again, so what it showed must stay.
+      flow.session().execute(new Statement.Update(target.evidence(), Map.of(Evidence.ORIGIN, Evidence.Origin.RUN.sql()), null, Evidence.Origin.TIMELINE.of("t")));
     }
-    Shape shape = target.shape();
-    Counted observed =
-        flow.session().keep("observed", Relations.where(observations(since), "__at >= " + SINCE));
-    Relation live = Relations.where(observed.rows(), "not __deleted");
-    flow.tally(target.name()).addRead(observed.count());
-    onLiveRows.accept(live);
-    shape.noteMisses(flow, target.name(), live);
-    Checks.run(flow, target.name(), shape.checks(), live, target.keyNames(), shape.fields());
+    if (fill.hasOtherLogic()) {
+      yieldToTimeline(flow.session().keep("starts", query("select %s, min(__at) as __at from %s as o group by %s", names(key), observations, names(key))).rows());
+    } else if (fill.reason() == Fill.Reason.COLUMNS) {
+      Relation latest = query("select * from (select *, row_number() over (partition by %s order by __at desc) as __age from %s as o where not __deleted) as o where __age = 1", names(key), observations);
+      new Evidence(flow, target).restate(flow.session().keep("latest", latest).rows(), fill.rewrittenAmong(target.observedColumns()));
+    }
+  }
+
+  /**
+   * From a member's first event on, its source's own dates replace the times of the runs that saw it.
+   * A dimension's first values stay, since they stand for always.
+   */
+  private void yieldToTimeline(Relation starts) {
+    List<String> key = target.keyNames();
+    String isOvertaken = Evidence.Origin.RUN.of("t") + " and t.__at >= s.__at";
+    if (target instanceof DimensionTarget) {
+      String isFirst = "not " + Relations.exists(target.evidence(), equalOn("t", "o", key) + " and o.__at < t.__at");
+      flow.session().execute(new Statement.Update(target.evidence(), Map.of(Markers.AT, Versions.BEGINNING), starts, and(List.of(equalOn("t", "s", key), isOvertaken, isFirst))));
+    }
+    new Evidence(flow, target).remove(starts, isOvertaken);
+  }
+
+  private Relation store(Relation all, Consumer<Relation> onLiveRows) {
+    List<String> key = target.keyNames();
+    Evidence evidence = new Evidence(flow, target);
+    // A late change redoes its whole member, whose older evidence may hold restated values.
     Relation keys =
         flow.session()
             .keep(
                 "keys",
                 query(
-                    "select %s, min(%s) as %s from %s as o group by %s",
-                    names(target.keyNames()), SINCE, SINCE, observed, names(target.keyNames())))
+                    """
+                    select %s, case when %s then %s else %s end as %s
+                    from (select %s, min(%s) as %sfrom %s as a group by %s) as k
+                    """,
+                    names(key), Relations.exists(target.evidence(), equalOn("k", "o", key) + " and o.__at >= k." + SINCE), Versions.BEGINNING, SINCE, SINCE, names(key), SINCE, SINCE, all, names(key)))
             .rows();
-    evidence.remove(keys, "t.__at >= s." + SINCE + " and " + Evidence.Origin.TIMELINE.of("t"));
-    evidence.add(
-        Relations.notMatching(
-            observed.rows(), target.evidence(), Relations.plus(target.keyNames(), Markers.AT)),
-        Markers.AT,
-        Markers.DELETED,
-        Evidence.Origin.TIMELINE);
-    return Optional.of(keys);
-  }
-
-  private Relation everyKey() {
-    return query(
-        "select distinct %s, %s as %s from %s as e",
-        names(main().source().key()), Versions.BEGINNING, SINCE, main().timeline());
-  }
-
-  /** The main source's keys that an event reaches, each with the earliest time it can matter. */
-  private Optional<Relation> changedKeys() {
-    List<String> key = main().source().key();
-    List<Relation> reached = new ArrayList<>();
-    for (int i = 0; i < target.timelines().size(); i++) {
-      SourceTarget source = target.timelines().get(i);
-      Changes events = flow.events(source.name());
-      Shape.Join join = i == 0 ? null : target.shape().lookups().get(i - 1);
-      if (events instanceof Changes.None) {
-        continue;
-      }
-      if (!(events instanceof Changes.Some some)
-          || (join != null && !main().columnNames().containsAll(join.byColumns()))) {
-        return Optional.of(everyKey());
-      }
-      if (join == null) {
-        reached.add(query("select %s, __at as %s from %s as e", names(key), SINCE, some.added()));
-      } else {
-        Relation spans =
-            Relations.matching(
-                new Timeline(flow, source).spans(some.added()),
-                some.added(),
-                Relations.plus(source.source().key(), Markers.AT));
-        reached.add(
-            query(
-                "select %s, l.__from as %s from %s as r join %s as l on %s",
-                names("r", key), SINCE, main().timeline(), spans, join.condition("l")));
-      }
-    }
-    return reached.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            flow.session()
-                .keep(
-                    "since",
-                    query(
-                        "select %s, min(%s) as %s from %s as s group by %s",
-                        names(key), SINCE, SINCE, Relations.union(reached), names(key)))
-                .rows());
-  }
-
-  /** The keys' shaped rows at each moment when the row or one of its lookups changed. */
-  private Relation observations(Relation since) {
+    Relation observed = Relations.where(all, Relations.exists(keys, equalOn("r", "o", key) + " and r.__at >= o." + SINCE));
+    Relation live = Relations.where(observed, "not __deleted");
     Shape shape = target.shape();
-    List<String> key = main().source().key();
-    List<String> columns = Relations.plus(main().columnNames(), SINCE, Markers.DELETED);
-    Relation rows =
-        query(
-            "select e.*, s.%s from %s as e join %s as s on %s",
-            SINCE, main().timeline(), since, equalOn("e", "s", key));
-    for (int i = 0; i < shape.lookups().size(); i++) {
-      Shape.Join join = shape.lookups().get(i);
-      Relation kept = flow.session().keep("events", rows).rows();
-      String wanted =
-          IntStream.range(0, join.by().size())
-              .mapToObj(n -> join.by().get(n) + " as " + quote(join.input().key().get(n)))
-              .collect(joining(", "));
-      Relation spans =
-          flow.session()
-              .keep(
-                  "spans",
-                  new Timeline(flow, target.timelines().get(i + 1))
-                      .spans(query("select %s from %s as r", wanted, kept)))
-              .rows();
-      Relation split = Splice.splitAt(kept, key, columns, spans, "__from", join.condition("l"));
-      rows =
-          join.onto(
-              split,
-              spans,
-              join.condition("l")
-                  + " and not l.__deleted and r.__at >= l.__from and r.__at < l.__until",
-              Shape.missColumn(i));
-      columns = Relations.plus(Relations.plus(columns, join.take().keySet()), Shape.missColumn(i));
-    }
-    Relation shaped =
-        shape.derive(flow.dialect(), rows, List.of(SINCE, Markers.AT, Markers.DELETED));
-    List<String> kept =
-        Relations.plus(
-            Relations.plus(
-                Field.namesOf(shape.fields()),
-                IntStream.range(0, shape.lookups().size()).mapToObj(Shape::missColumn).toList()),
-            SINCE,
-            Markers.AT);
-    // A row that the filter leaves out is as good as deleted.
-    String isLeftOut =
-        shape.where() == null ? "false" : Sql.enclosed(shape.where()) + " is not true";
-    return query(
-        "select %s, __deleted or %s as __deleted from %s as %s",
-        names(kept), isLeftOut, shaped, quote(shape.from().name()));
+    flow.tally(target.name()).addRead(flow.session().count(Relations.where(all, "__at >= " + SINCE)));
+    onLiveRows.accept(live);
+    shape.noteMisses(flow, target.name(), live);
+    Checks.run(flow, target.name(), shape.checks(), live, key, shape.fields());
+    evidence.remove(keys, Evidence.Origin.TIMELINE.of("t") + " and t.__at >= s." + SINCE);
+    evidence.add(Relations.notMatching(observed, target.evidence(), Relations.plus(key, Markers.AT)), Markers.AT, Markers.DELETED, Evidence.Origin.TIMELINE);
+    return keys;
   }
 }

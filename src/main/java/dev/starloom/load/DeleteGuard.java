@@ -17,11 +17,16 @@ interface DeleteGuard {
     return this;
   }
 
+  /** This guard, for a table that holds only some of the source's rows. */
+  default DeleteGuard forPartOfSource() {
+    return this;
+  }
+
   /** As {@link #check}, for rows without a key, where a corrected row is one gone and one added. */
   default void checkKeyless(Flow flow, long gone, long added, Relation stored) {}
 
   /** Whether keyless rows that are missing may all be this read's rejects, and so must stay. */
-  default boolean mayBeRejects(long gone, long added) {
+  default boolean mayBeRejects(Flow flow, long gone) {
     return false;
   }
 }

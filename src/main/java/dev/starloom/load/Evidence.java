@@ -103,11 +103,13 @@ record Evidence(Flow flow, Tracked target) {
     List<String> others = Relations.minus(Relations.minus(columns, versioned), key);
     Session session = flow.session();
     if (!versioned.isEmpty()) {
-      Relation withStart =
+      // A parent may have opened the current version, after the last observation.
+ Relation withStart =
           query(
-              "select p.*, d.valid_from as __start from %s as p join %s as d on %s and"
-                  + " d.is_current",
-              present, target.table(), equalOn("p", "d", key));
+              """
+              select p.*, least(d.valid_from, e.__last) as __start from %s as p join %s as d on %s and d.is_current
+              join (select %s, max(__at) as __last from %s as e group by %s) as e on %s
+              """, present, target.table(), equalOn("p", "d", key), names(key), target.evidence(), names(key), equalOn("p", "e", key));
       session.execute(
           Update.copying(
               target.evidence(),

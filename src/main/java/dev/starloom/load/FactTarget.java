@@ -98,7 +98,7 @@ public record FactTarget(
         fact.key(),
         carry == null
             ? shape.logic()
-            : Fingerprint.of(shape.logic(), carry.period(), carry.every()),
+            : shape.logic(carry.period(), carry.every()),
         parts);
   }
 

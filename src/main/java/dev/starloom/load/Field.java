@@ -31,7 +31,11 @@ public record Field(String name, ColumnType type, String tracking, String logic)
     return new Field(name, type, how, logic);
   }
 
-  public Column column() {
+  public Field madeBy(String otherLogic) {
+ return new Field(name, type, tracking, otherLogic);
+}
+
+public Column column() {
     return new Column(name, type);
   }
 

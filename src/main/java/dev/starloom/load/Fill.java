@@ -38,7 +38,9 @@ public record Fill(
     STALE,
     /** Its logic changed. */
     LOGIC,
-    /** The user asked. */
+    /** It reads another input. */
+ INPUT,
+ /** The user asked. */
     REBUILD
   }
 
@@ -65,35 +67,7 @@ public record Fill(
         .toList();
   }
 
-  /** Deals with stored rows that the input no longer has, and so cannot be brought up to date. */
-  void requireCovered(Flow flow, String table, Relation uncovered) {
-    flow.session()
-        .first(query("select count(*) from %s as u having count(*) > 0", uncovered))
-        .ifPresent(row -> leaveBehind(flow, table, Words.count(row.number(0), "stored row")));
-  }
-
-  void leaveBehind(Flow flow, String table, String rows) {
-    if (reason == Reason.REBUILD) {
-      throw Failure.ofWork(
-          "INPUT_INCOMPLETE",
-          "Cannot rebuild "
-              + table
-              + ": its input no longer holds "
-              + rows
-              + ". Put them back in the source first. Nothing was changed.");
-    }
-    if (reason == Reason.LOGIC && !mayMix) {
-      throw Failure.ofProject(
-          "MIXED_LOGIC",
-          "The logic of "
-              + table
-              + " changed, but its input no longer holds "
-              + rows
-              + ", which would keep the old results. Put them back in the source for a full read,"
-              + " or accept the mix with --allow "
-              + table
-              + ". Nothing was changed.");
-    }
-    flow.tally(table).note(rows + " could not be filled: the input no longer has them");
+  public boolean hasOtherLogic() {
+    return reason == Reason.LOGIC || reason == Reason.INPUT;
   }
 }

@@ -1,5 +1,9 @@
 package dev.starloom.load;
 
+import java.util.regex.Pattern;
+
+import java.util.regex.Matcher;
+
 import static dev.starloom.engine.Sql.quote;
 import static java.util.stream.Collectors.joining;
 
@@ -17,13 +21,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A short, stable digest of logic. It is stored, so its method must not change. */
 public final class Fingerprint {
-  private Fingerprint() {}
+  private static final Pattern QUOTED_OR_SPACE = Pattern.compile("'[^']*+'|\\s+");
 
-  /** Digests the parts' text; spacing makes no difference. */
+ private Fingerprint() {}
+
+  /** Digests the parts' text; spacing outside quotes makes no difference. */
   public static String of(@Nullable Object... parts) {
     String text =
         Arrays.stream(parts)
-            .map(part -> String.valueOf(part).strip().replaceAll("\\s+", " "))
+            .map(part -> QUOTED_OR_SPACE.matcher(String.valueOf(part).strip()).replaceAll(found -> Matcher.quoteReplacement(found.group().isBlank() ? " " : found.group())))
             .collect(joining("\n"));
     try {
       return HexFormat.of()

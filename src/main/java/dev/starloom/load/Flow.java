@@ -153,17 +153,20 @@ public final class Flow {
         new Marks(
             Math.max(lastKey, marks(name).lastKey()),
             marks(name).keptFrom(),
-            marks(name).isPartial()));
+            marks(name).outlivesInput()));
   }
 
   void keepFrom(String name, LocalDate start) {
-    marks.put(name, new Marks(marks(name).lastKey(), start, marks(name).isPartial()));
+    marks.put(name, new Marks(marks(name).lastKey(), start, marks(name).outlivesInput()));
   }
 
   /** Notes that a source, which tables have been taking rows from directly, is now staged. */
-  void stageLate(String source, boolean isPartial) {
+  void stageLate(String source) {
     stagedLate.add(source);
-    marks.put(source, new Marks(0, null, isPartial));
+  }
+
+  void markOutlivingInput(String name, boolean outlives) {
+    marks.put(name, new Marks(marks(name).lastKey(), marks(name).keptFrom(), outlives));
   }
 
   boolean isStagedInThisRun(String source) {

@@ -1,5 +1,7 @@
 package dev.starloom.load;
 
+import static dev.starloom.engine.Sql.names;
+
 import static dev.starloom.engine.Query.query;
 import static dev.starloom.engine.Sql.anyNull;
 import static dev.starloom.engine.Sql.literal;
@@ -22,7 +24,7 @@ record HistoryLoad(Flow flow, Tracked target) {
   /**
    * Loads it.
    *
-   * @param isEmpty whether it has no members yet
+   * @param isEmpty whether it has neither members yet nor parents
    * @param onLiveRows is shown the shaped rows that the members come from
    */
   void load(boolean isEmpty, Consumer<Relation> onLiveRows) {
@@ -77,12 +79,7 @@ record HistoryLoad(Flow flow, Tracked target) {
   private void begin(Relation members) {
     String now = literal(flow.occasion().time());
     new Evidence(flow, target).add(members, now, "false", Evidence.Origin.RUN);
-    References parents = new References(flow, target.links(), Markers.AT);
-    parents.admit(members);
-    Relation observed =
-        parents.resolve(
-            query("select *, %s as %s from %s as m", now, Markers.AT, members),
-            Relations.plus(target.observedColumns(), Markers.AT));
+    Relation observed = query("select %s, %s as %s from %s as m", names(target.observedColumns()), now, Markers.AT, members);
     List<String> columns = Field.namesOf(target.fields());
     Map<String, String> stamps = target.stamps(flow, "row_number() over ()");
     String values =
@@ -109,9 +106,7 @@ record HistoryLoad(Flow flow, Tracked target) {
     Relation live = target.asInput().state();
     List<String> key = target.keyNames();
     if (fill.isNeeded() && !fill.isNew()) {
-      if (!(intake.scope() instanceof Scope.Everything)) {
-        fill.requireCovered(flow, target.name(), Relations.notMatching(live, intake.sent(), key));
-      }
+      new Coverage(flow, target.name()).require(intake, intake.scope(), live, key);
       evidence.restate(members, fill.rewrittenAmong(target.observedColumns()));
     }
     // A type 0 value can change only by a correction of the load that brought it.

@@ -16,10 +16,15 @@ import org.jspecify.annotations.Nullable;
  * @param key empty if rows have no known key
  * @param table its current state; null for a source that is not staged
  * @param filter which of the table's rows count
+ * @param logic a fingerprint of what decides which of a source's rows are deletes
  */
 public record Input(
-    String name, List<Field> fields, List<String> key, @Nullable Table table, String filter) {
+    String name, List<Field> fields, List<String> key, @Nullable Table table, String filter, String logic) {
   static final String ALL_ROWS = "true";
+
+  Input(String name, List<Field> fields, List<String> key, @Nullable Table table, String filter) {
+    this(name, fields, key, table, filter, "");
+  }
 
   public Relation state() {
     return visible(requireNonNull(table));

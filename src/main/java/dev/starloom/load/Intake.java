@@ -1,5 +1,7 @@
 package dev.starloom.load;
 
+import static dev.starloom.engine.Sql.noneNull;
+
 import dev.starloom.engine.Counted;
 import dev.starloom.engine.Dialect;
 import dev.starloom.engine.Relation;
@@ -26,8 +28,8 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
   static Optional<Intake> of(
       Flow flow, String model, Shape shape, List<String> groupBy, Changes alsoTouched) {
     if (takesDelivery(flow, model, shape, shape.keepsKey(groupBy))) {
-      return flow.delivery(shape.from().name(), flow.fill(model))
-          .map(delivery -> direct(flow, shape, delivery));
+      noteRowsThatStageLacks(flow, model, shape);
+      return flow.delivery(shape.from().name(), flow.fill(model)).map(delivery -> direct(flow, shape, delivery));
     }
     Changes own = flow.changes(shape.from().name());
     List<Changes> lookups =
@@ -37,7 +39,7 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
         || own instanceof Changes.Everything
         || alsoTouched instanceof Changes.Everything
         || lookups.contains(Changes.EVERYTHING)) {
-      return Optional.of(whole(flow, shape, groupBy));
+      return Optional.of(whole(flow, model, shape, groupBy));
     }
     if (own instanceof Changes.None && alsoTouched instanceof Changes.None && areLookupsStill) {
       return Optional.empty();
@@ -45,7 +47,7 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
     if (groupBy.isEmpty()
         || (!areLookupsStill && !Collections.disjoint(groupBy, shape.lookedUp()))) {
       // What a row's group was before the lookup changed can no longer be worked out.
-      return Optional.of(whole(flow, shape, groupBy));
+      return Optional.of(whole(flow, model, shape, groupBy));
     }
     Dialect dialect = flow.dialect();
     Relation touched =
@@ -73,7 +75,8 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
             .filter(news -> news.scope() instanceof Scope.Groups)
             .isPresent();
     if (takesDelivery(flow, model, shape, shape.from().key().isEmpty() && !replacesFiles)) {
-      return flow.delivery(input, flow.fill(model))
+      noteRowsThatStageLacks(flow, model, shape);
+ return flow.delivery(input, flow.fill(model))
           .map(
               delivery -> direct(flow, shape, withoutRepeats(flow, model, input, table, delivery)));
     }
@@ -90,20 +93,32 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
       return Optional.of(new Intake(rows, rows.rows(), Scope.nothing(), DeleteGuard.NONE));
     }
     Optional<Intake> all = of(flow, model, shape, List.of(), Changes.NONE);
-    if (all.isPresent()
-        && flow.marks(input).isPartial()
-        && flow.session().count(table) > flow.session().count(shape.from().state())
-        && !flow.fill(model).mayMix()) {
-      throw Failure.ofProject(
-          "INPUT_INCOMPLETE",
-          model
-              + " has no key and must be computed again, but "
-              + input
-              + " no longer holds all of its rows. To drop those rows, run with --allow "
-              + model
-              + ". Nothing was changed.");
+    Fill fill = flow.fill(model);
+    boolean hasOtherInput = fill.reason() == Fill.Reason.INPUT;
+    if (all.isPresent() && (hasOtherInput ? flow.session().count(table) > flow.session().count(all.get().rows().rows()) : mayLoseRows(flow, model, input))) {
+      new Coverage(flow, model).lose("all of its rows");
+      flow.markOutlivingInput(model, false);
     }
     return all;
+  }
+
+  private static boolean mayLoseRows(Flow flow, String model, String input) {
+    boolean lacksFiles = flow.isStagedInThisRun(input) && !flow.fill(model).isNew() && !flow.arrival(input).orElseThrow().holdsHistory();
+    return lacksFiles || flow.marks(model).outlivesInput();
+  }
+
+  private static void noteRowsThatStageLacks(Flow flow, String model, Shape shape) {
+    String source = shape.from().name();
+    if (flow.isStagedInThisRun(source)) {
+      List<String> key = shape.keptKey();
+      Arrival arrival = flow.arrival(source).orElseThrow();
+      boolean lacksRows =
+          key.isEmpty()
+              ? !arrival.holdsHistory()
+              : (!arrival.isComplete() || arrival.rejected() > 0)
+                  && flow.session().first(Relations.notMatching(Relations.where(Table.model(model), noneNull("r", key)), shape.withKey(shape.from().state()), key)).isPresent();
+      flow.markOutlivingInput(model, lacksRows);
+    }
   }
 
   /**
@@ -127,14 +142,14 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
         || flow.isEmpty(model, table)) {
       return delivery;
     }
-    fill.leaveBehind(flow, model, "the rows of earlier files");
+    new Coverage(flow, model).leaveBehind("the rows of earlier files");
     return flow.delivery(source, Fill.NONE).orElseThrow();
   }
 
-  static Intake whole(Flow flow, Shape shape, List<String> key) {
+  static Intake whole(Flow flow, String model, Shape shape, List<String> key) {
     Input from = shape.from();
     Relation rows = shape.apply(flow.dialect(), from.state());
-    if (flow.marks(from.name()).isPartial() && shape.keepsKey(key)) {
+    if (flow.marks(model).outlivesInput() && shape.keepsKey(key)) {
       // Stored rows that the stage never had are not gone.
       List<Relation> known =
           new ArrayList<>(List.of(Relations.project(shape.withKey(from.state()), key)));
@@ -168,8 +183,7 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
     return new Intake(
         Counted.uncounted(fewer),
         sent,
-        needsScope ? new Scope.Groups(sent, Match.on(key)) : scope,
-        guard);
+        needsScope ? new Scope.Groups(sent, Match.on(key)) : scope, guard.forPartOfSource());
   }
 
   /** Counts the rows as read, and their lookup misses. */

@@ -23,16 +23,19 @@ record KeylessMerge(Flow flow, Destination into) {
     Relation stored = Relations.project(scope.within(flow.dialect(), into.table()), into.columns());
     Counted added = session.keep("added", Relations.except(wanted, stored));
     Counted gone = session.keep("gone", Relations.except(stored, wanted));
-    if (gone.isEmpty() || guard.mayBeRejects(gone.count(), added.count())) {
+    Fill fill = flow.fill(into.owner());
+    if (gone.isEmpty() || (!fill.isNeeded() && guard.mayBeRejects(flow, gone.count()))) {
+      flow.tally(into.owner()).note(gone.count(), "row missing from this read, but kept: it has at least as many rejects");
       return added.isEmpty() ? Merged.NOTHING : append(added.rows());
     }
-    if (flow.fill(into.owner()).rewrittenAmong(into.columns()).isEmpty()) {
+    if (!fill.hasOtherLogic() && fill.rewrittenAmong(into.columns()).isEmpty()) {
       guard.checkKeyless(flow, gone.count(), added.count(), into.table());
       into.archive(flow, gone.rows(), into.columns());
     } else {
       // With columns rewritten every row looks gone, so only the totals can be compared.
       long lost = Math.max(0, gone.count() - added.count());
-      guard.checkKeyless(flow, lost, 0, into.table());
+      // A new filter may leave rows out, though not an empty read.
+      guard.checkKeyless(flow, fill.hasOtherLogic() && session.count(wanted) > 0 ? 0 : lost, 0, into.table());
       into.archive(flow, Relations.where(gone.rows(), literal(lost > 0)), into.columns());
     }
     // One copy of a row cannot be told from another, so the whole scope is written again.

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lastKey the highest surrogate key ever given, so that none is used twice
  * @param keptFrom where a rolling window starts, once it has dropped rows
- * @param isPartial whether a source's stage began after tables had taken rows that it may lack
+ * @param outlivesInput whether it has rows from before its source was staged, which the stage lacks
  */
-public record Marks(long lastKey, @Nullable LocalDate keptFrom, boolean isPartial) {
+public record Marks(long lastKey, @Nullable LocalDate keptFrom, boolean outlivesInput) {
   public static final Marks NONE = new Marks(0, null, false);
 }

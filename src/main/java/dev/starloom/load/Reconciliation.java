@@ -86,16 +86,16 @@ record Reconciliation(Flow flow, Audit audit) {
     return flow.delivery(source, Fill.of(Fill.Reason.REBUILD));
   }
 
-  private Optional<Intake> intakeOf(Shape shape, List<String> key) {
+  private Optional<Intake> intakeOf(String model, Shape shape, List<String> key) {
     return shape.from().table() == null
         ? wholeOf(shape.from().name()).map(delivery -> Intake.direct(flow, shape, delivery))
-        : Optional.of(Intake.whole(flow, shape, key));
+        : Optional.of(Intake.whole(flow, model, shape, key));
   }
 
   private void holdsEveryKey(Anchor anchor, Shape shape, List<String> by) {
     String isStored =
         Relations.exists(anchor.table(), quote("o", anchor.hashKey()) + " = r.__hash");
-    intakeOf(shape, List.of())
+    intakeOf(anchor.name(), shape, List.of())
         .map(
             intake ->
                 query(
@@ -118,10 +118,8 @@ record Reconciliation(Flow flow, Audit audit) {
         || (target.shape().keepsKey(key) && target.shape().lookups().isEmpty())) {
       List<String> columns =
           Relations.plus(key, target.namesOf(tracking -> tracking != Dimension.Tracking.TYPE0));
-      intakeOf(target.shape(), key)
-          .map(
-              intake ->
-                  intake.narrowedTo(
+      intakeOf(target.name(), target.shape(), key)
+          .map(intake -> intake.narrowedTo(
                       Relations.distinct(
                           Relations.where(intake.rows().rows(), noneNull("r", key)), columns),
                       key))
@@ -140,7 +138,7 @@ record Reconciliation(Flow flow, Audit audit) {
   private void testFact(FactTarget target) {
     List<String> key = target.fact().key();
     Snapshot snapshot = target.snapshot();
-    intakeOf(target.shape(), key)
+    intakeOf(target.name(), target.shape(), key)
         .map(new RollingWindow(flow, target)::withoutExpired)
         .ifPresent(
             intake -> {

@@ -40,10 +40,10 @@ public record Shape(
    * A key that stands one for one for the input's own: a digest of it, and any columns left over.
    */
   public record Rekeying(Derived digest, List<String> key) {
-    /** Adds the digest to rows that have the input's key. */
+    /** This key of rows that have the input's. */
     Relation apply(Relation rows) {
-      return query(
-          "select *, %s as %s from %s as k", digest.sql(), quote(digest.column().name()), rows);
+      String name = digest.column().name();
+      return query("select %s as %s%s from %s as k", digest.sql(), quote(name), Relations.minus(key, List.of(name)).stream().map(column -> ", " + quote(column)).collect(joining()), rows);
     }
   }
 
@@ -62,7 +62,7 @@ public record Shape(
     List<Field> all =
         Stream.concat(
                 fields.stream().filter(field -> !field.name().equals(name)),
-                Stream.of(Field.plain(name, digest.column().type())))
+                Stream.of(new Field(name, digest.column().type(), "", Fingerprint.of(Field.pick(fields, grain).stream().map(Field::logic).toList()))))
             .toList();
     Set<String> dependent =
         Collections.disjoint(grain, lookedUp)
@@ -123,9 +123,14 @@ public record Shape(
         .toList();
   }
 
-  /** A fingerprint of what decides which rows there are. */
-  public String logic() {
-    return Fingerprint.of(from.name(), where == null ? "" : Fingerprint.ofSql(where, fields));
+  /** The input's name, then a fingerprint of what else decides which rows there are. */
+  String logic(Object... more) {
+    return from.name() + ":" + Fingerprint.of(from.logic(), where == null ? "" : Fingerprint.ofSql(where, fields), List.of(more));
+  }
+
+  /** The input's name in a layout's logic; empty if that is not a shape's. */
+  public static String inputIn(String logic) {
+    return logic.substring(0, Math.max(0, logic.indexOf(':')));
   }
 
   Relation apply(Dialect dialect, Relation rows) {

@@ -1,5 +1,7 @@
 package dev.starloom.load;
 
+import dev.starloom.project.Words;
+
 import static dev.starloom.engine.Query.query;
 
 import dev.starloom.engine.Relation;
@@ -8,18 +10,22 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 
 /** The guard for rows that a full read of a source no longer has. */
-record SourceGuard(SourceTarget target, Relation sent, List<String> key, long rejected)
-    implements DeleteGuard {
+record SourceGuard(SourceTarget target, Relation sent, List<String> key, long rejected, boolean isForPart) implements DeleteGuard {
   private static final int MOST_ROWS = 100;
   private static final int MOST_PERCENT = 20;
 
   SourceGuard(SourceTarget target, Arrival arrival) {
-    this(target, arrival.rows().rows(), target.source().key(), arrival.rejected());
+    this(target, arrival.rows().rows(), target.source().key(), arrival.rejected(), false);
   }
 
   @Override
   public DeleteGuard rekeyed(UnaryOperator<Relation> withKey, List<String> otherKey) {
-    return new SourceGuard(target, withKey.apply(sent), otherKey, rejected);
+    return new SourceGuard(target, withKey.apply(sent), otherKey, rejected, isForPart);
+  }
+
+  @Override
+  public DeleteGuard forPartOfSource() {
+    return new SourceGuard(target, sent, key, rejected, true);
   }
 
   @Override
@@ -30,23 +36,30 @@ record SourceGuard(SourceTarget target, Relation sent, List<String> key, long re
         .first(
             query(
                 "select (select count(*) from %s as m), (select count(*) from %s as s)",
-                missing, stored))
-        .ifPresent(counts -> judge(flow, counts.number(0), counts.number(0), counts.number(1)));
+                missing, isForPart ? sent : stored))
+ .ifPresent(counts -> judge(flow, counts.number(0), counts.number(0), counts.number(1)));
   }
 
   @Override
   public void checkKeyless(Flow flow, long gone, long added, Relation stored) {
     flow.session()
-        .first(query("select count(*) from %s as s", stored))
+        .first(query("select count(*) from %s as s", isForPart ? sent : stored))
         .ifPresent(count -> judge(flow, gone, gone - added, count.number(0)));
   }
 
   @Override
-  public boolean mayBeRejects(long gone, long added) {
-    return added == 0 && gone <= rejected;
+  public boolean mayBeRejects(Flow flow, long gone) {
+    if (rejected > 0 && gone > rejected && !flow.occasion().allowsDeletes()) {
+      throw Failure.ofWork(
+          "ROWS_MISSING",
+          target.name() + " no longer has " + Words.count(gone, "row") + ", and without a key they cannot be told from the " + rejected + " that it rejected. Mend those, or run with --allow-deletes. Nothing was changed.");
+    }
+    return gone <= rejected && !flow.occasion().allowsDeletes();
   }
 
-  private void judge(Flow flow, long missing, long lost, long stored) {
+  /** {@code counted} is the stored rows, or the sent ones where a filter keeps those too few. */
+  private void judge(Flow flow, long missing, long lost, long counted) {
+    long stored = isForPart ? counted + Math.max(0, lost) : counted;
     String name = target.name();
     boolean isTooMany =
         lost > 0

@@ -41,11 +41,7 @@ record SourceLoad(Flow flow, SourceTarget target) {
       if (!fill.isNew()
           && fill.newParts().contains(Layout.Part.MAIN)
           && !target.source().isDated()) {
-        boolean mayLackRows =
-            target.source().key().isEmpty()
-                ? !arrival.holdsHistory()
-                : target.source().isDelta() || arrival.rejected() > 0;
-        flow.stageLate(name, mayLackRows);
+        flow.stageLate(name);
       }
       flow.delivery(name, flow.fill(name)).ifPresent(this::stage);
     }
@@ -154,8 +150,8 @@ record SourceLoad(Flow flow, SourceTarget target) {
       Delivery rows = Intake.withoutRepeats(flow, name, name, target.stage(), delivery);
       merged = new KeylessMerge(flow, stage).merge(rows.rows().rows(), rows.scope(), rows.guard());
     } else {
-      merged =
-          new KeyedMerge(flow, stage, Match.on(target.source().key()))
+      new Coverage(flow, name).require(Intake.direct(flow, Shape.unchanged(target.asInput()), delivery), delivery.scope(), target.stage(), target.source().key());
+      merged = new KeyedMerge(flow, stage, Match.on(target.source().key()))
               .merge(delivery.rows().rows(), delivery.scope(), delivery.guard());
     }
     merged.report(flow, name);

@@ -100,12 +100,16 @@ public record SourceTarget(
               Stream.concat(Field.pick(events, rowKey()).stream(), Stream.of(file)).toList(),
               List.of(source.key())));
     }
-    return new Layout(Layout.Kind.SOURCE, source.key(), "", parts);
+    return new Layout(Layout.Kind.SOURCE, source.key(), logic(), parts);
   }
 
   @Override
   public Input asInput() {
-    return new Input(name(), fields(), source.key(), isStaged ? stage() : null, Input.ALL_ROWS);
+    return new Input(name(), fields(), source.key(), isStaged ? stage() : null, Input.ALL_ROWS, logic());
+}
+
+private String logic() {
+ return Fingerprint.of(source.deletedWhen());
   }
 
   @Override

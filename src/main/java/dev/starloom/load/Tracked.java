@@ -67,7 +67,7 @@ public sealed interface Tracked extends Target permits DimensionTarget, Satellit
     return new Layout(
         kind,
         keyNames(),
-        Fingerprint.of(shape().logic(), timelines().isEmpty()),
+        shape().logic(timelines().isEmpty()),
         List.of(
             new Layout.Part(Layout.Part.MAIN, table(), fields(), List.of(keyNames(), versionKey())),
             new Layout.Part("evidence", evidence(), evidence, List.of(keyNames()))));

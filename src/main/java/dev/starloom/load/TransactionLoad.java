@@ -41,10 +41,12 @@ record TransactionLoad(Flow flow, FactTarget target) {
     }
     Fill fill = flow.fill(name);
     boolean onlyAdds = target.fact().style() == Fact.Style.APPEND;
-    Scope scope = onlyAdds ? Scope.nothing() : intake.scope();
-    if (fill.isNeeded() && !fill.isNew() && !(scope instanceof Scope.Everything)) {
-      fill.requireCovered(flow, name, Relations.notMatching(target.table(), intake.sent(), key));
+    Scope scope = intake.scope();
+    if (onlyAdds) {
+      // Even so, rows that new logic leaves out must not stay.
+      scope = fill.hasOtherLogic() ? new Scope.Groups(intake.sent(), Match.on(key)) : Scope.nothing();
     }
+    new Coverage(flow, name).require(intake, scope, target.table(), key);
     KeyedMerge merge =
         onlyAdds && fill.reason() != Fill.Reason.REBUILD
             ? new KeyedMerge(

@@ -31,14 +31,8 @@ public record ViewTarget(
     return Table.model(name);
   }
 
-  /** For generated SQL that only passes columns through, where a new one changes no other. */
-  public ViewTarget withLogicByColumn() {
-    return new ViewTarget(
-        name,
-        sql,
-        reads,
-        fields.stream().map(field -> Field.plain(field.name(), field.type())).toList(),
-        refreshBy);
+  public ViewTarget withFields(List<Field> others) {
+    return new ViewTarget(name, sql, reads, others, refreshBy);
   }
 
   private List<String> refreshColumns() {
@@ -103,6 +97,10 @@ public record ViewTarget(
     new KeylessMerge(flow, stored)
         .merge(rowsIn(flow.dialect(), scope), scope, DeleteGuard.NONE)
         .report(flow, name);
+    if (flow.fill(name).isNew()) {
+      // It may replace a table whose rows its readers still have.
+      flow.handOn(name, Changes.EVERYTHING);
+    }
   }
 
   private Scope touchedBy(Flow flow, List<Input> changed) {

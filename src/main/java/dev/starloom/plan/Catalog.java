@@ -186,7 +186,7 @@ public record Catalog(
         layout.logic(),
         marks.lastKey(),
         marks.keptFrom(),
-        marks.isPartial(),
+        marks.outlivesInput(),
         entry.isStale());
   }
 

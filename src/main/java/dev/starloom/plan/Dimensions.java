@@ -70,7 +70,7 @@ record Dimensions(Resolver resolver, Definition definition, Dimension dimension)
           by.stream().allMatch(column -> requireNonNull(tracked.get(column)).opensVersions());
       parents.add(
           new Attribute(
-              Field.computed(link.column(), link.dimension().surrogateKeyType()),
+              link.field(Field.pick(shape.fields(), link.by())),
               isVersioned ? usual : Tracking.TYPE1));
     }
     List<Attribute> attributes =

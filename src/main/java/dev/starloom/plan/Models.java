@@ -1,5 +1,7 @@
 package dev.starloom.plan;
 
+import dev.starloom.load.ViewTarget;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.starloom.engine.JdbcSession;
@@ -33,13 +35,18 @@ public final class Models {
   private final Problems problems = new Problems();
   private final Map<String, Target> resolved = new LinkedHashMap<>();
 
-  /** What resolving needs to know of sources. */
-  public interface SourceFacts {
+  /** What resolving needs to know beyond the project. */
+  public interface Known {
     List<Column> columnsOf(Source source);
 
     /** Whether the source has a stage that must be kept, though nothing may need it. */
     default boolean staysStaged(Source source) {
       return false;
+    }
+
+    /** The view, with its columns' logic as it stands against what is stored. */
+    default ViewTarget settle(ViewTarget view) {
+      return view;
     }
   }
 
@@ -52,16 +59,16 @@ public final class Models {
    * Resolves every target, or fails with all that is wrong. It reads no rows and changes nothing.
    */
   public static List<Target> resolve(
-      Project project, Session engine, Workbench workbench, SourceFacts sources) {
+      Project project, Session engine, Workbench workbench, Known known) {
     Models models = new Models(project, engine);
     try (JdbcSession parser = workbench.newSession()) {
-      models.resolveAll(new Dependencies(project, parser, models.problems), sources);
+      models.resolveAll(new Dependencies(project, parser, models.problems), known);
     }
     models.problems.throwIfAny();
     return List.copyOf(models.resolved.values());
   }
 
-  private void resolveAll(Dependencies dependencies, SourceFacts sources) {
+  private void resolveAll(Dependencies dependencies, Known known) {
     Definition definition = project.definition();
     Vault vault = definition.dataVault();
     SourceUses uses = new SourceUses(definition, dependencies);
@@ -78,7 +85,7 @@ public final class Models {
       View view = definition.views().get(name);
       Optional<Target> target;
       if (source != null) {
-        target = source(resolver, source, sources, uses);
+        target = source(resolver, source, known, uses);
       } else if (view != null) {
         target =
             dependencies
@@ -95,16 +102,16 @@ public final class Models {
       target.ifPresent(
           found -> {
             resolver.checkColumnNames(found.asInput().fields());
-            resolved.put(name, found);
+            resolved.put(name, found instanceof ViewTarget stored ? known.settle(stored) : found);
           });
     }
   }
 
   private Optional<Target> source(
-      Resolver resolver, Source source, SourceFacts sources, SourceUses uses) {
+      Resolver resolver, Source source, Known known, SourceUses uses) {
     List<Column> columns;
     try {
-      columns = sources.columnsOf(source);
+      columns = known.columnsOf(source);
     } catch (Failure e) {
       if (e.blame() != Failure.Blame.PROJECT) {
         throw e;
@@ -115,7 +122,7 @@ public final class Models {
     }
     SourceRules.checkColumns(source, columns, resolver.findings());
     return Column.namesOf(columns).containsAll(source.key())
-        ? Optional.of(uses.targetOf(source, columns, sources.staysStaged(source)))
+        ? Optional.of(uses.targetOf(source, columns, known.staysStaged(source)))
         : Optional.empty();
   }
 

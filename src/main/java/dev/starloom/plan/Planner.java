@@ -1,5 +1,7 @@
 package dev.starloom.plan;
 
+import dev.starloom.load.ViewTarget;
+
 import dev.starloom.engine.Session;
 import dev.starloom.engine.Workbench;
 import dev.starloom.load.DimensionTarget;
@@ -44,7 +46,7 @@ public final class Planner {
     Planner planner = new Planner(project, sources, intent, Catalog.read(session));
     planner.checkNames();
     return planner.plan(
-        session, Models.resolve(project, session, workbench, planner.new StoredSourceFacts()));
+        session, Models.resolve(project, session, workbench, planner.new Stored(session)));
   }
 
   private void checkNames() {
@@ -97,7 +99,7 @@ public final class Planner {
   private Plan plan(Session session, List<Target> targets) {
     Renames renames = new Renames(project, catalog, intent.formerNames());
     Migrator.Context context =
-        new Migrator.Context(project, session, catalog, renames, consent, new HashSet<>());
+        new Migrator.Context(project, catalog, renames, consent, new HashSet<>());
     List<Step> all =
         targets.stream()
             .map(
@@ -129,7 +131,7 @@ public final class Planner {
     boolean isRebuilt =
         intent.rebuilt().contains(target.name())
             && !fill.isNew()
-            && fill.reason() != Fill.Reason.LOGIC;
+            && !fill.hasOtherLogic();
     return isRebuilt
         ? new Migration(
             migration.summary(),
@@ -169,7 +171,17 @@ public final class Planner {
     return new Plan.Removal(name, layout.parts().stream().map(Layout.Part::table).toList());
   }
 
-  private final class StoredSourceFacts implements Models.SourceFacts {
+  private final class Stored implements Models.Known {
+    private final Session session;
+
+    Stored(Session session) {
+      this.session = session;
+    }
+
+    @Override
+    public ViewTarget settle(ViewTarget view) {
+      return new ViewLogic(session, catalog).settle(view);
+    }
     /** A database that is down fails its own read, so that other branches can keep going. */
     @Override
     public List<Column> columnsOf(Source source) {

@@ -1,5 +1,7 @@
 package dev.starloom.plan;
 
+import java.util.Locale;
+
 import static dev.starloom.engine.Sql.quote;
 import static java.util.Objects.requireNonNull;
 
@@ -125,7 +127,9 @@ final class Shapes {
         .typeOf(sql, from.name(), fields, "derive", name)
         .map(
             type -> {
-              Field field = new Field(name, type, "", Fingerprint.ofSql(sql, fields));
+              // Another name for a column is no other logic.
+              String logic = Field.find(fields, sql.strip().toLowerCase(Locale.ROOT)).map(Field::logic).orElseGet(() -> Fingerprint.ofSql(sql, fields));
+              Field field = new Field(name, type, "", logic);
               if (Fingerprint.mentionedIn(sql, fields).stream()
                   .anyMatch(used -> lookedUp.contains(used.name()))) {
                 lookedUp.add(name);

@@ -27,7 +27,7 @@ public final class StoredFormat {
       declare(
           "models",
           "name text, kind text, key_columns text, logic text, last_key bigint, kept_from date,"
-              + " is_partial boolean, is_stale boolean");
+              + " outlives_input boolean, is_stale boolean");
   public static final Table COLUMNS =
       declare(
           "model_columns",

@@ -172,6 +172,6 @@ record Vaults(Resolver resolver, Definition definition) {
         .resolve(
             view.kind() == Vault.VaultView.Kind.POINT_IN_TIME ? sql.pointInTime() : sql.current(),
             inputs)
-        .map(target -> target.withLogicByColumn());
+        .map(Target.class::cast);
   }
 }

@@ -1,0 +1,68 @@
+package dev.starloom.plan;
+
+import java.util.ArrayList;
+import dev.starloom.load.Fill;
+import java.util.HashSet;
+import dev.starloom.load.Layout;
+import java.util.LinkedHashSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import dev.starloom.load.SourceTarget;
+import dev.starloom.engine.Statement;
+import java.util.stream.Stream;
+import dev.starloom.load.Target;
+
+import dev.starloom.load.Layout.Part;
+
+/** One target's migration, while it is being worked out. */
+final class Draft {
+  final Target target;
+  final Layout wanted;
+  final Migrator.Context context;
+  final Set<String> summary = new LinkedHashSet<>();
+  final List<Statement> statements = new ArrayList<>();
+  final Set<String> newParts = new HashSet<>();
+  final Set<String> added = new HashSet<>();
+  final Set<String> restated = new HashSet<>();
+  final Set<String> retracked = new HashSet<>();
+  private final Set<Fill.Reason> reasons = new HashSet<>();
+
+  Draft(Target target, Migrator.Context context) {
+    this.target = target;
+    this.wanted = target.layout();
+    this.context = context;
+  }
+
+  /** Adds a statement; users hear only of the tables that they know. */
+  void change(Part part, String words, Statement statement) {
+    if (part.role().equals(Part.MAIN) || part.role().equals(SourceTarget.TIMELINE)) {
+      summary.add(words);
+    }
+    statements.add(statement);
+  }
+
+  void fillFor(Fill.Reason reason) {
+    reasons.add(reason);
+  }
+
+  /** Whether stored rows could not simply be computed or read again. */
+  boolean isPrecious(Layout layout) {
+    boolean isWholeSource = target instanceof SourceTarget source && !source.source().isDelta() && !source.source().isDated();
+    return switch (layout.kind()) {
+      case VIEW, CALENDAR -> false;
+      case SOURCE -> !layout.parts().isEmpty() && !isWholeSource;
+      default -> true;
+    };
+  }
+
+  void requireConsent(String name, String loss, String otherwise) {
+    context.consent().require(name, context.project().placeOf(target.name()), name + " " + loss, otherwise);
+  }
+
+  Migration finish(@Nullable String formerName) {
+    Fill.Reason reason =
+        Stream.of(Fill.Reason.NEW, Fill.Reason.INPUT, Fill.Reason.LOGIC, Fill.Reason.STALE, Fill.Reason.COLUMNS).filter(reasons::contains).findFirst().orElse(Fill.Reason.NONE);
+    return new Migration(List.copyOf(summary), statements, new Fill(reason, added, restated, retracked, newParts, context.consent().isGiven(target.name())), formerName);
+  }
+}
