@@ -1,17 +1,17 @@
 package dev.starloom.load;
 
+import static dev.starloom.engine.Query.query;
 import static dev.starloom.engine.Sql.and;
+import static dev.starloom.engine.Sql.equalOn;
+import static dev.starloom.engine.Sql.names;
 
-import java.util.function.Consumer;
-import java.util.List;
-import java.util.Map;
 import dev.starloom.engine.Markers;
-import java.util.Optional;
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Statement;
-import static dev.starloom.engine.Sql.names;
-import static dev.starloom.engine.Sql.equalOn;
-import static dev.starloom.engine.Query.query;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Works out a table's evidence from its sources' timelines, each of which keeps its own time. */
 record DatedObservations(Flow flow, Tracked target) {
@@ -22,37 +22,72 @@ record DatedObservations(Flow flow, Tracked target) {
     Fill fill = flow.fill(target.name());
     TimelineJoin timelines = new TimelineJoin(flow, target);
     if (fill.isNeeded() && !fill.isNew()) {
-      catchUp(fill, flow.session().keep("all", timelines.observations(timelines.everyKey())).rows());
+      catchUp(
+          fill, flow.session().keep("all", timelines.observations(timelines.everyKey())).rows());
     }
     boolean isAfresh = fill.isNeeded() && fill.reason() != Fill.Reason.COLUMNS;
-    return (isAfresh ? Optional.of(timelines.everyKey()) : timelines.changedKeys()).map(since -> store(flow.session().keep("observed", timelines.observations(since)).rows(), onLiveRows));
+    return (isAfresh ? Optional.of(timelines.everyKey()) : timelines.changedKeys())
+        .map(
+            since ->
+                store(
+                    flow.session().keep("observed", timelines.observations(since)).rows(),
+                    onLiveRows));
   }
 
   private void catchUp(Fill fill, Relation observations) {
     List<String> key = target.keyNames();
-    new Coverage(flow, target.name()).requireNone(Relations.notMatching(target.asInput().state(), observations, key));
+    new Coverage(flow, target.name())
+        .requireNone(Relations.notMatching(target.asInput().state(), observations, key));
     if (fill.reason() == Fill.Reason.INPUT) {
       // The old source's timeline cannot be asked again, so what it showed must stay.
-      flow.session().execute(new Statement.Update(target.evidence(), Map.of(Evidence.ORIGIN, Evidence.Origin.RUN.sql()), null, Evidence.Origin.TIMELINE.of("t")));
+      flow.session()
+          .execute(
+              new Statement.Update(
+                  target.evidence(),
+                  Map.of(Evidence.ORIGIN, Evidence.Origin.RUN.sql()),
+                  null,
+                  Evidence.Origin.TIMELINE.of("t")));
     }
     if (fill.hasOtherLogic()) {
-      yieldToTimeline(flow.session().keep("starts", query("select %s, min(__at) as __at from %s as o group by %s", names(key), observations, names(key))).rows());
+      yieldToTimeline(
+          flow.session()
+              .keep(
+                  "starts",
+                  query(
+                      "select %s, min(__at) as __at from %s as o group by %s",
+                      names(key), observations, names(key)))
+              .rows());
     } else if (fill.reason() == Fill.Reason.COLUMNS) {
-      Relation latest = query("select * from (select *, row_number() over (partition by %s order by __at desc) as __age from %s as o where not __deleted) as o where __age = 1", names(key), observations);
-      new Evidence(flow, target).restate(flow.session().keep("latest", latest).rows(), fill.rewrittenAmong(target.observedColumns()));
+      Relation latest =
+          query(
+              "select * from (select *, row_number() over (partition by %s order by __at desc) as __age from %s as o where not __deleted) as o where __age = 1",
+              names(key), observations);
+      new Evidence(flow, target)
+          .restate(
+              flow.session().keep("latest", latest).rows(),
+              fill.rewrittenAmong(target.observedColumns()));
     }
   }
 
   /**
-   * From a member's first event on, its source's own dates replace the times of the runs that saw it.
-   * A dimension's first values stay, since they stand for always.
+   * From a member's first event on, its source's own dates replace the times of the runs that saw
+   * it. A dimension's first values stay, since they stand for always.
    */
   private void yieldToTimeline(Relation starts) {
     List<String> key = target.keyNames();
     String isOvertaken = Evidence.Origin.RUN.of("t") + " and t.__at >= s.__at";
     if (target instanceof DimensionTarget) {
-      String isFirst = "not " + Relations.exists(target.evidence(), equalOn("t", "o", key) + " and o.__at < t.__at");
-      flow.session().execute(new Statement.Update(target.evidence(), Map.of(Markers.AT, Versions.BEGINNING), starts, and(List.of(equalOn("t", "s", key), isOvertaken, isFirst))));
+      String isFirst =
+          "not "
+              + Relations.exists(
+                  target.evidence(), equalOn("t", "o", key) + " and o.__at < t.__at");
+      flow.session()
+          .execute(
+              new Statement.Update(
+                  target.evidence(),
+                  Map.of(Markers.AT, Versions.BEGINNING),
+                  starts,
+                  and(List.of(equalOn("t", "s", key), isOvertaken, isFirst))));
     }
     new Evidence(flow, target).remove(starts, isOvertaken);
   }
@@ -70,17 +105,34 @@ record DatedObservations(Flow flow, Tracked target) {
                     select %s, case when %s then %s else %s end as %s
                     from (select %s, min(%s) as %sfrom %s as a group by %s) as k
                     """,
-                    names(key), Relations.exists(target.evidence(), equalOn("k", "o", key) + " and o.__at >= k." + SINCE), Versions.BEGINNING, SINCE, SINCE, names(key), SINCE, SINCE, all, names(key)))
+                    names(key),
+                    Relations.exists(
+                        target.evidence(), equalOn("k", "o", key) + " and o.__at >= k." + SINCE),
+                    Versions.BEGINNING,
+                    SINCE,
+                    SINCE,
+                    names(key),
+                    SINCE,
+                    SINCE,
+                    all,
+                    names(key)))
             .rows();
-    Relation observed = Relations.where(all, Relations.exists(keys, equalOn("r", "o", key) + " and r.__at >= o." + SINCE));
+    Relation observed =
+        Relations.where(
+            all, Relations.exists(keys, equalOn("r", "o", key) + " and r.__at >= o." + SINCE));
     Relation live = Relations.where(observed, "not __deleted");
     Shape shape = target.shape();
-    flow.tally(target.name()).addRead(flow.session().count(Relations.where(all, "__at >= " + SINCE)));
+    flow.tally(target.name())
+        .addRead(flow.session().count(Relations.where(all, "__at >= " + SINCE)));
     onLiveRows.accept(live);
     shape.noteMisses(flow, target.name(), live);
     Checks.run(flow, target.name(), shape.checks(), live, key, shape.fields());
     evidence.remove(keys, Evidence.Origin.TIMELINE.of("t") + " and t.__at >= s." + SINCE);
-    evidence.add(Relations.notMatching(observed, target.evidence(), Relations.plus(key, Markers.AT)), Markers.AT, Markers.DELETED, Evidence.Origin.TIMELINE);
+    evidence.add(
+        Relations.notMatching(observed, target.evidence(), Relations.plus(key, Markers.AT)),
+        Markers.AT,
+        Markers.DELETED,
+        Evidence.Origin.TIMELINE);
     return keys;
   }
 }

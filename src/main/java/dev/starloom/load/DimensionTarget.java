@@ -125,7 +125,10 @@ public record DimensionTarget(
     if (flow.fill(name).isNeeded()) {
       giveUnknownParents(flow, "is_inferred or " + quote(surrogateKey()) + " < 0");
     }
-    boolean isEmpty = adopted == null && links.isEmpty() && flow.isEmpty(name, Relations.where(table(), quote(surrogateKey()) + " > 0"));
+    boolean isEmpty =
+        adopted == null
+            && links.isEmpty()
+            && flow.isEmpty(name, Relations.where(table(), quote(surrogateKey()) + " > 0"));
     new HistoryLoad(flow, this).load(isEmpty, unused -> {});
   }
 

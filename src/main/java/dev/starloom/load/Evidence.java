@@ -104,12 +104,19 @@ record Evidence(Flow flow, Tracked target) {
     Session session = flow.session();
     if (!versioned.isEmpty()) {
       // A parent may have opened the current version, after the last observation.
- Relation withStart =
+      Relation withStart =
           query(
               """
               select p.*, least(d.valid_from, e.__last) as __start from %s as p join %s as d on %s and d.is_current
               join (select %s, max(__at) as __last from %s as e group by %s) as e on %s
-              """, present, target.table(), equalOn("p", "d", key), names(key), target.evidence(), names(key), equalOn("p", "e", key));
+              """,
+              present,
+              target.table(),
+              equalOn("p", "d", key),
+              names(key),
+              target.evidence(),
+              names(key),
+              equalOn("p", "e", key));
       session.execute(
           Update.copying(
               target.evidence(),

@@ -96,9 +96,7 @@ public record FactTarget(
     return new Layout(
         kind,
         fact.key(),
-        carry == null
-            ? shape.logic()
-            : shape.logic(carry.period(), carry.every()),
+        carry == null ? shape.logic() : shape.logic(carry.period(), carry.every()),
         parts);
   }
 

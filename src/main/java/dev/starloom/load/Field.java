@@ -32,10 +32,10 @@ public record Field(String name, ColumnType type, String tracking, String logic)
   }
 
   public Field madeBy(String otherLogic) {
- return new Field(name, type, tracking, otherLogic);
-}
+    return new Field(name, type, tracking, otherLogic);
+  }
 
-public Column column() {
+  public Column column() {
     return new Column(name, type);
   }
 

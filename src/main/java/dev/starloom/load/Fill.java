@@ -1,10 +1,5 @@
 package dev.starloom.load;
 
-import static dev.starloom.engine.Query.query;
-
-import dev.starloom.engine.Relation;
-import dev.starloom.project.Failure;
-import dev.starloom.project.Words;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -39,8 +34,8 @@ public record Fill(
     /** Its logic changed. */
     LOGIC,
     /** It reads another input. */
- INPUT,
- /** The user asked. */
+    INPUT,
+    /** The user asked. */
     REBUILD
   }
 

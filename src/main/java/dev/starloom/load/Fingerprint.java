@@ -1,9 +1,5 @@
 package dev.starloom.load;
 
-import java.util.regex.Pattern;
-
-import java.util.regex.Matcher;
-
 import static dev.starloom.engine.Sql.quote;
 import static java.util.stream.Collectors.joining;
 
@@ -17,19 +13,28 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A short, stable digest of logic. It is stored, so its method must not change. */
 public final class Fingerprint {
   private static final Pattern QUOTED_OR_SPACE = Pattern.compile("'[^']*+'|\\s+");
 
- private Fingerprint() {}
+  private Fingerprint() {}
 
   /** Digests the parts' text; spacing outside quotes makes no difference. */
   public static String of(@Nullable Object... parts) {
     String text =
         Arrays.stream(parts)
-            .map(part -> QUOTED_OR_SPACE.matcher(String.valueOf(part).strip()).replaceAll(found -> Matcher.quoteReplacement(found.group().isBlank() ? " " : found.group())))
+            .map(
+                part ->
+                    QUOTED_OR_SPACE
+                        .matcher(String.valueOf(part).strip())
+                        .replaceAll(
+                            found ->
+                                Matcher.quoteReplacement(
+                                    found.group().isBlank() ? " " : found.group())))
             .collect(joining("\n"));
     try {
       return HexFormat.of()

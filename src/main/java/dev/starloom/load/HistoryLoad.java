@@ -1,10 +1,9 @@
 package dev.starloom.load;
 
-import static dev.starloom.engine.Sql.names;
-
 import static dev.starloom.engine.Query.query;
 import static dev.starloom.engine.Sql.anyNull;
 import static dev.starloom.engine.Sql.literal;
+import static dev.starloom.engine.Sql.names;
 import static dev.starloom.engine.Sql.noneNull;
 import static dev.starloom.engine.Sql.quote;
 import static java.util.stream.Collectors.joining;
@@ -79,7 +78,10 @@ record HistoryLoad(Flow flow, Tracked target) {
   private void begin(Relation members) {
     String now = literal(flow.occasion().time());
     new Evidence(flow, target).add(members, now, "false", Evidence.Origin.RUN);
-    Relation observed = query("select %s, %s as %s from %s as m", names(target.observedColumns()), now, Markers.AT, members);
+    Relation observed =
+        query(
+            "select %s, %s as %s from %s as m",
+            names(target.observedColumns()), now, Markers.AT, members);
     List<String> columns = Field.namesOf(target.fields());
     Map<String, String> stamps = target.stamps(flow, "row_number() over ()");
     String values =

@@ -19,7 +19,12 @@ import org.jspecify.annotations.Nullable;
  * @param logic a fingerprint of what decides which of a source's rows are deletes
  */
 public record Input(
-    String name, List<Field> fields, List<String> key, @Nullable Table table, String filter, String logic) {
+    String name,
+    List<Field> fields,
+    List<String> key,
+    @Nullable Table table,
+    String filter,
+    String logic) {
   static final String ALL_ROWS = "true";
 
   Input(String name, List<Field> fields, List<String> key, @Nullable Table table, String filter) {

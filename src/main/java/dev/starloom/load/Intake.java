@@ -6,7 +6,6 @@ import dev.starloom.engine.Counted;
 import dev.starloom.engine.Dialect;
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Table;
-import dev.starloom.project.Failure;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -29,7 +28,8 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
       Flow flow, String model, Shape shape, List<String> groupBy, Changes alsoTouched) {
     if (takesDelivery(flow, model, shape, shape.keepsKey(groupBy))) {
       noteRowsThatStageLacks(flow, model, shape);
-      return flow.delivery(shape.from().name(), flow.fill(model)).map(delivery -> direct(flow, shape, delivery));
+      return flow.delivery(shape.from().name(), flow.fill(model))
+          .map(delivery -> direct(flow, shape, delivery));
     }
     Changes own = flow.changes(shape.from().name());
     List<Changes> lookups =
@@ -76,7 +76,7 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
             .isPresent();
     if (takesDelivery(flow, model, shape, shape.from().key().isEmpty() && !replacesFiles)) {
       noteRowsThatStageLacks(flow, model, shape);
- return flow.delivery(input, flow.fill(model))
+      return flow.delivery(input, flow.fill(model))
           .map(
               delivery -> direct(flow, shape, withoutRepeats(flow, model, input, table, delivery)));
     }
@@ -95,7 +95,10 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
     Optional<Intake> all = of(flow, model, shape, List.of(), Changes.NONE);
     Fill fill = flow.fill(model);
     boolean hasOtherInput = fill.reason() == Fill.Reason.INPUT;
-    if (all.isPresent() && (hasOtherInput ? flow.session().count(table) > flow.session().count(all.get().rows().rows()) : mayLoseRows(flow, model, input))) {
+    if (all.isPresent()
+        && (hasOtherInput
+            ? flow.session().count(table) > flow.session().count(all.get().rows().rows())
+            : mayLoseRows(flow, model, input))) {
       new Coverage(flow, model).lose("all of its rows");
       flow.markOutlivingInput(model, false);
     }
@@ -103,7 +106,10 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
   }
 
   private static boolean mayLoseRows(Flow flow, String model, String input) {
-    boolean lacksFiles = flow.isStagedInThisRun(input) && !flow.fill(model).isNew() && !flow.arrival(input).orElseThrow().holdsHistory();
+    boolean lacksFiles =
+        flow.isStagedInThisRun(input)
+            && !flow.fill(model).isNew()
+            && !flow.arrival(input).orElseThrow().holdsHistory();
     return lacksFiles || flow.marks(model).outlivesInput();
   }
 
@@ -116,7 +122,13 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
           key.isEmpty()
               ? !arrival.holdsHistory()
               : (!arrival.isComplete() || arrival.rejected() > 0)
-                  && flow.session().first(Relations.notMatching(Relations.where(Table.model(model), noneNull("r", key)), shape.withKey(shape.from().state()), key)).isPresent();
+                  && flow.session()
+                      .first(
+                          Relations.notMatching(
+                              Relations.where(Table.model(model), noneNull("r", key)),
+                              shape.withKey(shape.from().state()),
+                              key))
+                      .isPresent();
       flow.markOutlivingInput(model, lacksRows);
     }
   }
@@ -183,7 +195,8 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
     return new Intake(
         Counted.uncounted(fewer),
         sent,
-        needsScope ? new Scope.Groups(sent, Match.on(key)) : scope, guard.forPartOfSource());
+        needsScope ? new Scope.Groups(sent, Match.on(key)) : scope,
+        guard.forPartOfSource());
   }
 
   /** Counts the rows as read, and their lookup misses. */

@@ -25,7 +25,10 @@ record KeylessMerge(Flow flow, Destination into) {
     Counted gone = session.keep("gone", Relations.except(stored, wanted));
     Fill fill = flow.fill(into.owner());
     if (gone.isEmpty() || (!fill.isNeeded() && guard.mayBeRejects(flow, gone.count()))) {
-      flow.tally(into.owner()).note(gone.count(), "row missing from this read, but kept: it has at least as many rejects");
+      flow.tally(into.owner())
+          .note(
+              gone.count(),
+              "row missing from this read, but kept: it has at least as many rejects");
       return added.isEmpty() ? Merged.NOTHING : append(added.rows());
     }
     if (!fill.hasOtherLogic() && fill.rewrittenAmong(into.columns()).isEmpty()) {
@@ -35,7 +38,8 @@ record KeylessMerge(Flow flow, Destination into) {
       // With columns rewritten every row looks gone, so only the totals can be compared.
       long lost = Math.max(0, gone.count() - added.count());
       // A new filter may leave rows out, though not an empty read.
-      guard.checkKeyless(flow, fill.hasOtherLogic() && session.count(wanted) > 0 ? 0 : lost, 0, into.table());
+      guard.checkKeyless(
+          flow, fill.hasOtherLogic() && session.count(wanted) > 0 ? 0 : lost, 0, into.table());
       into.archive(flow, Relations.where(gone.rows(), literal(lost > 0)), into.columns());
     }
     // One copy of a row cannot be told from another, so the whole scope is written again.

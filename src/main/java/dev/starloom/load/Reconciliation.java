@@ -119,7 +119,9 @@ record Reconciliation(Flow flow, Audit audit) {
       List<String> columns =
           Relations.plus(key, target.namesOf(tracking -> tracking != Dimension.Tracking.TYPE0));
       intakeOf(target.name(), target.shape(), key)
-          .map(intake -> intake.narrowedTo(
+          .map(
+              intake ->
+                  intake.narrowedTo(
                       Relations.distinct(
                           Relations.where(intake.rows().rows(), noneNull("r", key)), columns),
                       key))

@@ -43,7 +43,14 @@ public record Shape(
     /** This key of rows that have the input's. */
     Relation apply(Relation rows) {
       String name = digest.column().name();
-      return query("select %s as %s%s from %s as k", digest.sql(), quote(name), Relations.minus(key, List.of(name)).stream().map(column -> ", " + quote(column)).collect(joining()), rows);
+      return query(
+          "select %s as %s%s from %s as k",
+          digest.sql(),
+          quote(name),
+          Relations.minus(key, List.of(name)).stream()
+              .map(column -> ", " + quote(column))
+              .collect(joining()),
+          rows);
     }
   }
 
@@ -62,7 +69,13 @@ public record Shape(
     List<Field> all =
         Stream.concat(
                 fields.stream().filter(field -> !field.name().equals(name)),
-                Stream.of(new Field(name, digest.column().type(), "", Fingerprint.of(Field.pick(fields, grain).stream().map(Field::logic).toList()))))
+                Stream.of(
+                    new Field(
+                        name,
+                        digest.column().type(),
+                        "",
+                        Fingerprint.of(
+                            Field.pick(fields, grain).stream().map(Field::logic).toList()))))
             .toList();
     Set<String> dependent =
         Collections.disjoint(grain, lookedUp)
@@ -125,7 +138,10 @@ public record Shape(
 
   /** The input's name, then a fingerprint of what else decides which rows there are. */
   String logic(Object... more) {
-    return from.name() + ":" + Fingerprint.of(from.logic(), where == null ? "" : Fingerprint.ofSql(where, fields), List.of(more));
+    return from.name()
+        + ":"
+        + Fingerprint.of(
+            from.logic(), where == null ? "" : Fingerprint.ofSql(where, fields), List.of(more));
   }
 
   /** The input's name in a layout's logic; empty if that is not a shape's. */

@@ -164,7 +164,8 @@ public record Snapshot(
 
   private static String extreme(Dialect dialect, String function, String value, ColumnType type) {
     if (type.equals(HashKeys.TYPE)) {
-      return dialect.cast(extreme(dialect, function, dialect.cast(value, ColumnType.TEXT), ColumnType.TEXT), type);
+      return dialect.cast(
+          extreme(dialect, function, dialect.cast(value, ColumnType.TEXT), ColumnType.TEXT), type);
     }
     if (type.equals(ColumnType.BOOLEAN)) {
       return "(" + function + "(" + dialect.cast(value, ColumnType.INT) + ") = 1)";

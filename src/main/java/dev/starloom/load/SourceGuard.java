@@ -1,16 +1,17 @@
 package dev.starloom.load;
 
-import dev.starloom.project.Words;
-
 import static dev.starloom.engine.Query.query;
 
 import dev.starloom.engine.Relation;
 import dev.starloom.project.Failure;
+import dev.starloom.project.Words;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
 /** The guard for rows that a full read of a source no longer has. */
-record SourceGuard(SourceTarget target, Relation sent, List<String> key, long rejected, boolean isForPart) implements DeleteGuard {
+record SourceGuard(
+    SourceTarget target, Relation sent, List<String> key, long rejected, boolean isForPart)
+    implements DeleteGuard {
   private static final int MOST_ROWS = 100;
   private static final int MOST_PERCENT = 20;
 
@@ -37,7 +38,7 @@ record SourceGuard(SourceTarget target, Relation sent, List<String> key, long re
             query(
                 "select (select count(*) from %s as m), (select count(*) from %s as s)",
                 missing, isForPart ? sent : stored))
- .ifPresent(counts -> judge(flow, counts.number(0), counts.number(0), counts.number(1)));
+        .ifPresent(counts -> judge(flow, counts.number(0), counts.number(0), counts.number(1)));
   }
 
   @Override
@@ -52,7 +53,12 @@ record SourceGuard(SourceTarget target, Relation sent, List<String> key, long re
     if (rejected > 0 && gone > rejected && !flow.occasion().allowsDeletes()) {
       throw Failure.ofWork(
           "ROWS_MISSING",
-          target.name() + " no longer has " + Words.count(gone, "row") + ", and without a key they cannot be told from the " + rejected + " that it rejected. Mend those, or run with --allow-deletes. Nothing was changed.");
+          target.name()
+              + " no longer has "
+              + Words.count(gone, "row")
+              + ", and without a key they cannot be told from the "
+              + rejected
+              + " that it rejected. Mend those, or run with --allow-deletes. Nothing was changed.");
     }
     return gone <= rejected && !flow.occasion().allowsDeletes();
   }

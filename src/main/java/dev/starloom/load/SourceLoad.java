@@ -150,8 +150,14 @@ record SourceLoad(Flow flow, SourceTarget target) {
       Delivery rows = Intake.withoutRepeats(flow, name, name, target.stage(), delivery);
       merged = new KeylessMerge(flow, stage).merge(rows.rows().rows(), rows.scope(), rows.guard());
     } else {
-      new Coverage(flow, name).require(Intake.direct(flow, Shape.unchanged(target.asInput()), delivery), delivery.scope(), target.stage(), target.source().key());
-      merged = new KeyedMerge(flow, stage, Match.on(target.source().key()))
+      new Coverage(flow, name)
+          .require(
+              Intake.direct(flow, Shape.unchanged(target.asInput()), delivery),
+              delivery.scope(),
+              target.stage(),
+              target.source().key());
+      merged =
+          new KeyedMerge(flow, stage, Match.on(target.source().key()))
               .merge(delivery.rows().rows(), delivery.scope(), delivery.guard());
     }
     merged.report(flow, name);

@@ -105,11 +105,12 @@ public record SourceTarget(
 
   @Override
   public Input asInput() {
-    return new Input(name(), fields(), source.key(), isStaged ? stage() : null, Input.ALL_ROWS, logic());
-}
+    return new Input(
+        name(), fields(), source.key(), isStaged ? stage() : null, Input.ALL_ROWS, logic());
+  }
 
-private String logic() {
- return Fingerprint.of(source.deletedWhen());
+  private String logic() {
+    return Fingerprint.of(source.deletedWhen());
   }
 
   @Override

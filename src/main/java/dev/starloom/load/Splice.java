@@ -1,7 +1,5 @@
 package dev.starloom.load;
 
-import dev.starloom.engine.Table;
-
 import static dev.starloom.engine.Query.query;
 import static dev.starloom.engine.Sql.equalOn;
 import static dev.starloom.engine.Sql.names;
@@ -11,6 +9,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.Markers;
 import dev.starloom.engine.Relation;
+import dev.starloom.engine.Table;
 import dev.starloom.project.Dimension.Tracking;
 import java.util.ArrayList;
 import java.util.List;
@@ -90,7 +89,10 @@ record Splice(Flow flow, Tracked target) {
     List<String> columns = Relations.plus(target.observedColumns(), Markers.DELETED, PINNED);
     References parents = new References(flow, target.links(), Markers.AT);
     // Members of the first load were there before it, under their parents' earlier versions.
-    Relation timed = target.timelines().isEmpty() ? withFirstLoadAtBeginning(observations, columns, target.evidence()) : observations;
+    Relation timed =
+        target.timelines().isEmpty()
+            ? withFirstLoadAtBeginning(observations, columns, target.evidence())
+            : observations;
     Relation rows = flow.session().keep("observed", timed).rows();
     parents.admit(rows);
     for (Link link : target.links()) {
@@ -148,7 +150,9 @@ record Splice(Flow flow, Tracked target) {
 
   /** Moves the rows that have the earliest time in {@code all} back to the beginning of time. */
   static Relation withFirstLoadAtBeginning(Relation rows, List<String> columns, Table all) {
-    return query("select %s, case when __at = (select min(__at) from %s) then %s else __at end as __at from %s as f", names(columns), all, Versions.BEGINNING, rows);
+    return query(
+        "select %s, case when __at = (select min(__at) from %s) then %s else __at end as __at from %s as f",
+        names(columns), all, Versions.BEGINNING, rows);
   }
 
   /** SQL that is true if any column differs from the row before it in window {@code w}. */

@@ -1,12 +1,11 @@
 package dev.starloom.load;
 
-import static dev.starloom.engine.Sql.quote;
-import static java.util.Objects.requireNonNull;
-
 import static dev.starloom.engine.Query.query;
 import static dev.starloom.engine.Sql.equalOn;
 import static dev.starloom.engine.Sql.literal;
 import static dev.starloom.engine.Sql.names;
+import static dev.starloom.engine.Sql.quote;
+import static java.util.Objects.requireNonNull;
 
 import dev.starloom.engine.Counted;
 import dev.starloom.engine.Dialect;
@@ -81,16 +80,25 @@ record Timeline(Flow flow, SourceTarget target) {
         DeleteGuard.NONE);
   }
 
-  /** A complete read also tells of keys that left, came back or went back, without a date of their own. */
+  /**
+   * A complete read also tells of keys that left, came back or went back, without a date of their
+   * own.
+   */
   private void recordAbsences(Relation events, Scope scope, DeleteGuard guard) {
     Session session = flow.session();
-    Relation present = session.keep("present", Relations.where(latestOf(events), "not " + Markers.DELETED)).rows();
+    Relation present =
+        session.keep("present", Relations.where(latestOf(events), "not " + Markers.DELETED)).rows();
     String changedAt = requireNonNull(target.source().changedAt());
     // A return was stored with the values it had then, which a newer change must not stay behind.
     Relation outdated =
         query(
             "select %s, t.__at, false as __deleted from %s as t join %s as s on %s and t.__at > s.__at and %s < %s and not t.__deleted",
-            names("s", target.columnNames()), target.timeline(), present, equalOn("t", "s", key()), quote("t", changedAt), quote("s", changedAt));
+            names("s", target.columnNames()),
+            target.timeline(),
+            present,
+            equalOn("t", "s", key()),
+            quote("t", changedAt),
+            quote("s", changedAt));
     Counted refreshed = session.keep("returns", outdated);
     if (!refreshed.isEmpty()) {
       store(refreshed.rows());
@@ -99,7 +107,13 @@ record Timeline(Flow flow, SourceTarget target) {
     Relation live = Relations.where(stored, "not " + Markers.DELETED);
     Difference difference =
         Difference.find(
-            session, present, live, scope, Match.on(key()), target.columnNames(), Relations.minus(target.columnNames(), List.of(changedAt)));
+            session,
+            present,
+            live,
+            scope,
+            Match.on(key()),
+            target.columnNames(),
+            Relations.minus(target.columnNames(), List.of(changedAt)));
     if (difference.gone() > 0) {
       guard.check(flow, difference.rows(Difference.GONE), live);
     }

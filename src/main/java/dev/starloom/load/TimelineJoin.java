@@ -1,20 +1,20 @@
 package dev.starloom.load;
 
-import static dev.starloom.engine.Sql.or;
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.equalOn;
+import static dev.starloom.engine.Sql.names;
 import static dev.starloom.engine.Sql.noneNull;
+import static dev.starloom.engine.Sql.or;
+import static dev.starloom.engine.Sql.quote;
+import static java.util.stream.Collectors.joining;
 
-import java.util.ArrayList;
-import java.util.stream.IntStream;
-import java.util.List;
 import dev.starloom.engine.Markers;
-import java.util.Optional;
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Sql;
-import static dev.starloom.engine.Sql.quote;
-import static dev.starloom.engine.Sql.names;
-import static dev.starloom.engine.Sql.equalOn;
-import static java.util.stream.Collectors.joining;
-import static dev.starloom.engine.Query.query;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Joins the timelines of a table's main source and its lookups. */
 final class TimelineJoin {
@@ -30,7 +30,12 @@ final class TimelineJoin {
     this.target = target;
     // Not if the table has history from before the timeline, which then began late.
     this.isFirstLoadForAlways =
-        target instanceof DimensionTarget && !main().source().isDated() && flow.session().first(Relations.where(target.evidence(), "not " + Evidence.Origin.TIMELINE.of("r"))).isEmpty();
+        target instanceof DimensionTarget
+            && !main().source().isDated()
+            && flow.session()
+                .first(
+                    Relations.where(target.evidence(), "not " + Evidence.Origin.TIMELINE.of("r")))
+                .isEmpty();
   }
 
   private SourceTarget main() {
@@ -39,7 +44,10 @@ final class TimelineJoin {
 
   /** The main source's events. What an undated one held at first was there before, too. */
   private Relation timed(Relation events) {
-    return isFirstLoadForAlways ? Splice.withFirstLoadAtBeginning(events, Relations.plus(main().columnNames(), Markers.DELETED), main().timeline()) : events;
+    return isFirstLoadForAlways
+        ? Splice.withFirstLoadAtBeginning(
+            events, Relations.plus(main().columnNames(), Markers.DELETED), main().timeline())
+        : events;
   }
 
   Relation everyKey() {
@@ -57,7 +65,9 @@ final class TimelineJoin {
       Changes events = flow.events(source.name());
       Shape.Join join = i == 0 ? null : target.shape().lookups().get(i - 1);
       // A lookup that is new brings only new columns, and those have been filled.
-      if (events instanceof Changes.None || (join != null && flow.fill(source.name()).newParts().contains(SourceTarget.TIMELINE))) {
+      if (events instanceof Changes.None
+          || (join != null
+              && flow.fill(source.name()).newParts().contains(SourceTarget.TIMELINE))) {
         continue;
       }
       if (!(events instanceof Changes.Some some)
@@ -65,7 +75,8 @@ final class TimelineJoin {
         return Optional.of(everyKey());
       }
       if (join == null) {
-        reached.add(query("select %s, __at as %s from %s as e", names(key), SINCE, timed(some.added())));
+        reached.add(
+            query("select %s, __at as %s from %s as e", names(key), SINCE, timed(some.added())));
       } else {
         Relation spans =
             Relations.matching(
@@ -135,8 +146,15 @@ final class TimelineJoin {
     // A row that the filter leaves out is as good as deleted.
     String isLeftOut =
         shape.where() == null ? "false" : Sql.enclosed(shape.where()) + " is not true";
-    Relation observed = query("select %s, __deleted or %s as __deleted from %s as %s", names(kept), isLeftOut, shaped, quote(shape.from().name()));
-    return target instanceof SatelliteTarget satellite && satellite.parent() instanceof LinkTarget && shape.lookups().isEmpty() ? withDepartures(observed, kept) : observed;
+    Relation observed =
+        query(
+            "select %s, __deleted or %s as __deleted from %s as %s",
+            names(kept), isLeftOut, shaped, quote(shape.from().name()));
+    return target instanceof SatelliteTarget satellite
+            && satellite.parent() instanceof LinkTarget
+            && shape.lookups().isEmpty()
+        ? withDepartures(observed, kept)
+        : observed;
   }
 
   /** One source row is in one combination at a time, so moving to another ends the one before. */
@@ -146,18 +164,40 @@ final class TimelineJoin {
     Relation marked =
         query(
             "select *, lead(__at) over w as __next, lead(__deleted) over w or %s as __leaves from %s as o window w as (partition by %s order by __at)",
-            or(key.stream().map(column -> quote(column) + " is distinct from lead(" + quote(column) + ") over w").toList()), all, names(main().source().key()));
+            or(
+                key.stream()
+                    .map(
+                        column ->
+                            quote(column) + " is distinct from lead(" + quote(column) + ") over w")
+                    .toList()),
+            all,
+            names(main().source().key()));
     String isLive = "not __deleted and " + noneNull("r", key);
     List<String> values = Relations.minus(columns, List.of(Markers.AT));
     List<Relation> parts =
         new ArrayList<>(
             List.of(
-                query("select %s, __at, false as __deleted from %s as r where %s", names(values), all, isLive),
-                query("select %s, __next, true from %s as r where %s and __leaves and __next is not null", names(values), marked, isLive)));
+                query(
+                    "select %s, __at, false as __deleted from %s as r where %s",
+                    names(values), all, isLive),
+                query(
+                    "select %s, __next, true from %s as r where %s and __leaves and __next is not null",
+                    names(values), marked, isLive)));
     if (flow.events(main().name()) instanceof Changes.Some some && some.removed() != null) {
       // A corrected event may have named a combination that no event names now.
-      Relation old = target.shape().derive(flow.dialect(), query("select *, __at as %s from %s as e", SINCE, some.removed()), List.of(SINCE, Markers.AT, Markers.DELETED));
-      parts.add(query("select %s, __at, true from %s as r where %s", names(values), Relations.notMatching(old, Relations.union(parts), Relations.plus(key, Markers.AT)), isLive));
+      Relation old =
+          target
+              .shape()
+              .derive(
+                  flow.dialect(),
+                  query("select *, __at as %s from %s as e", SINCE, some.removed()),
+                  List.of(SINCE, Markers.AT, Markers.DELETED));
+      parts.add(
+          query(
+              "select %s, __at, true from %s as r where %s",
+              names(values),
+              Relations.notMatching(old, Relations.union(parts), Relations.plus(key, Markers.AT)),
+              isLive));
     }
     return Relations.union(parts);
   }

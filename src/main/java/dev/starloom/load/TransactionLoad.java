@@ -44,7 +44,8 @@ record TransactionLoad(Flow flow, FactTarget target) {
     Scope scope = intake.scope();
     if (onlyAdds) {
       // Even so, rows that new logic leaves out must not stay.
-      scope = fill.hasOtherLogic() ? new Scope.Groups(intake.sent(), Match.on(key)) : Scope.nothing();
+      scope =
+          fill.hasOtherLogic() ? new Scope.Groups(intake.sent(), Match.on(key)) : Scope.nothing();
     }
     new Coverage(flow, name).require(intake, scope, target.table(), key);
     KeyedMerge merge =

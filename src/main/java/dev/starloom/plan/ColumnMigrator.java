@@ -1,25 +1,25 @@
 package dev.starloom.plan;
 
-import dev.starloom.project.Fact;
-import dev.starloom.load.FactTarget;
-import dev.starloom.load.Field;
-import dev.starloom.load.Fill;
-import dev.starloom.load.Link;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import dev.starloom.load.SourceTarget;
-import dev.starloom.engine.Statement;
-import dev.starloom.load.Tracked;
-import dev.starloom.load.Versions;
 import static dev.starloom.engine.Sql.literal;
 
+import dev.starloom.engine.Statement;
 import dev.starloom.engine.Statement.AddColumn;
 import dev.starloom.engine.Statement.DropColumn;
 import dev.starloom.engine.Statement.RenameColumn;
 import dev.starloom.engine.Statement.RetypeColumn;
+import dev.starloom.load.FactTarget;
+import dev.starloom.load.Field;
+import dev.starloom.load.Fill;
 import dev.starloom.load.Layout.Part;
+import dev.starloom.load.Link;
+import dev.starloom.load.SourceTarget;
+import dev.starloom.load.Tracked;
+import dev.starloom.load.Versions;
+import dev.starloom.project.Fact;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** Brings one stored table's columns to those of a wanted part. */
 record ColumnMigrator(Draft draft, Part part) {
@@ -31,7 +31,10 @@ record ColumnMigrator(Draft draft, Part part) {
     stored.forEach(old -> byNewName.put(newNames.getOrDefault(old.name(), old.name()), old));
     // Additions come first, since a table cannot lose its last column.
     part.fields().stream().filter(field -> !byNewName.containsKey(field.name())).forEach(this::add);
-    byNewName.forEach((name, old) -> Field.find(part.fields(), name).ifPresentOrElse(field -> alter(old, field), () -> drop(old)));
+    byNewName.forEach(
+        (name, old) ->
+            Field.find(part.fields(), name)
+                .ifPresentOrElse(field -> alter(old, field), () -> drop(old)));
   }
 
   private boolean isMain() {
@@ -43,7 +46,10 @@ record ColumnMigrator(Draft draft, Part part) {
   }
 
   private void add(Field field) {
-    draft.change(part, "add " + label(field) + " " + field.type(), new AddColumn(part.table(), field.column()));
+    draft.change(
+        part,
+        "add " + label(field) + " " + field.type(),
+        new AddColumn(part.table(), field.column()));
     draft.added.add(field.name());
     draft.fillFor(Fill.Reason.COLUMNS);
     pointAtUnknown(field);
@@ -51,8 +57,12 @@ record ColumnMigrator(Draft draft, Part part) {
 
   private void drop(Field old) {
     boolean isFactKey = old.name().equals(Fact.surrogateKeyOf(draft.target.name()));
-    if ((isMain() || draft.target instanceof SourceTarget) && (!old.tracking().equals(Field.COMPUTED) || isFactKey)) {
-      requireConsent(old, "is no longer in the project, so its stored values would be dropped.", "If it was renamed, say so: renamed: {new_name: " + old.name() + "}.");
+    if ((isMain() || draft.target instanceof SourceTarget)
+        && (!old.tracking().equals(Field.COMPUTED) || isFactKey)) {
+      requireConsent(
+          old,
+          "is no longer in the project, so its stored values would be dropped.",
+          "If it was renamed, say so: renamed: {new_name: " + old.name() + "}.");
     }
     draft.change(part, "drop " + label(old), new DropColumn(part.table(), old.name()));
     if (draft.target instanceof Tracked) {
@@ -62,7 +72,10 @@ record ColumnMigrator(Draft draft, Part part) {
 
   private void alter(Field old, Field field) {
     if (!old.name().equals(field.name())) {
-      draft.change(part, "rename " + label(old) + " to " + field.name(), new RenameColumn(part.table(), old.name(), field.name()));
+      draft.change(
+          part,
+          "rename " + label(old) + " to " + field.name(),
+          new RenameColumn(part.table(), old.name(), field.name()));
     }
     if (!old.type().equals(field.type())) {
       retype(old, field);
@@ -79,9 +92,13 @@ record ColumnMigrator(Draft draft, Part part) {
     String words = "change " + label(field) + " from " + old.type() + " to " + field.type();
     boolean widens = Types.widens(old.type(), field.type());
     boolean isKey = draft.wanted.key().contains(field.name());
-    boolean isSummary = draft.target instanceof FactTarget fact && fact.snapshot() != null && !isKey;
+    boolean isSummary =
+        draft.target instanceof FactTarget fact && fact.snapshot() != null && !isKey;
     if (!widens && !isSummary && !field.tracking().equals(Field.COMPUTED)) {
-      requireConsent(field, "changes from " + old.type() + " to " + field.type() + ", which may alter stored values.", "");
+      requireConsent(
+          field,
+          "changes from " + old.type() + " to " + field.type() + ", which may alter stored values.",
+          "");
     }
     boolean isReadAgain = draft.target instanceof FactTarget || !draft.isPrecious(draft.wanted);
     if (widens || isKey || !isReadAgain || !isMain() || part.fields().size() == 1) {
@@ -95,10 +112,21 @@ record ColumnMigrator(Draft draft, Part part) {
   }
 
   private void retrack(Field old, Field field) {
-    draft.summary.add("track " + label(field) + " as " + field.tracking() + ", not " + old.tracking());
-    boolean losesHistory = VERSIONED.contains(old.tracking()) ? !VERSIONED.contains(field.tracking()) : REMEMBERING.contains(old.tracking());
+    draft.summary.add(
+        "track " + label(field) + " as " + field.tracking() + ", not " + old.tracking());
+    boolean losesHistory =
+        VERSIONED.contains(old.tracking())
+            ? !VERSIONED.contains(field.tracking())
+            : REMEMBERING.contains(old.tracking());
     if (losesHistory && !isReference(field)) {
-      requireConsent(field, "changes from " + old.tracking() + " to " + field.tracking() + ", so its earlier values would be overwritten.", "");
+      requireConsent(
+          field,
+          "changes from "
+              + old.tracking()
+              + " to "
+              + field.tracking()
+              + ", so its earlier values would be overwritten.",
+          "");
     }
     draft.retracked.add(field.name());
     draft.fillFor(Fill.Reason.COLUMNS);
@@ -106,9 +134,13 @@ record ColumnMigrator(Draft draft, Part part) {
 
   private void compareLogic(Field old, Field field) {
     String oldDimension = draft.context.renames().presentName(dimensionOf(old));
-    boolean pointsElsewhere = !oldDimension.equals(dimensionOf(field)) || draft.context.startedAfresh().contains(oldDimension);
-    boolean isRenamedInInputToo = old.logic().equals(old.name()) && field.logic().equals(field.name());
-    if (!pointsElsewhere && (isRenamedInInputToo || withoutDimension(old).equals(withoutDimension(field)))) {
+    boolean pointsElsewhere =
+        !oldDimension.equals(dimensionOf(field))
+            || draft.context.startedAfresh().contains(oldDimension);
+    boolean isRenamedInInputToo =
+        old.logic().equals(old.name()) && field.logic().equals(field.name());
+    if (!pointsElsewhere
+        && (isRenamedInInputToo || withoutDimension(old).equals(withoutDimension(field)))) {
       return;
     }
     draft.summary.add("recompute " + label(field) + ": its logic changed");
@@ -116,10 +148,19 @@ record ColumnMigrator(Draft draft, Part part) {
     if (pointsElsewhere) {
       pointAtUnknown(field);
     }
-    boolean isMemberKey = draft.target instanceof Tracked && draft.wanted.key().contains(field.name());
-    boolean hasHistory = isMemberKey || VERSIONED.contains(field.tracking()) || REMEMBERING.contains(field.tracking());
-    if (hasHistory && !isReference(field) && !draft.context.consent().isGiven(draft.target.name())) {
-      requireConsent(field, "is computed in a new way. Its history cannot be, so old and new results would be mixed.", "Add it under a new name to keep them apart.");
+    boolean isMemberKey =
+        draft.target instanceof Tracked && draft.wanted.key().contains(field.name());
+    boolean hasHistory =
+        isMemberKey
+            || VERSIONED.contains(field.tracking())
+            || REMEMBERING.contains(field.tracking());
+    if (hasHistory
+        && !isReference(field)
+        && !draft.context.consent().isGiven(draft.target.name())) {
+      requireConsent(
+          field,
+          "is computed in a new way. Its history cannot be, so old and new results would be mixed.",
+          "Add it under a new name to keep them apart.");
     }
   }
 
@@ -143,7 +184,9 @@ record ColumnMigrator(Draft draft, Part part) {
   /** Rows that the fill cannot reach must not be left without a member, or with a wrong one. */
   private void pointAtUnknown(Field field) {
     if (isMain() && isReference(field) && draft.target instanceof FactTarget) {
-      draft.statements.add(new Statement.Update(part.table(), Map.of(field.name(), literal(Versions.UNKNOWN)), null, "true"));
+      draft.statements.add(
+          new Statement.Update(
+              part.table(), Map.of(field.name(), literal(Versions.UNKNOWN)), null, "true"));
     }
   }
 

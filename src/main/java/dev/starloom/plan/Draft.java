@@ -1,19 +1,18 @@
 package dev.starloom.plan;
 
-import java.util.ArrayList;
+import dev.starloom.engine.Statement;
 import dev.starloom.load.Fill;
-import java.util.HashSet;
 import dev.starloom.load.Layout;
+import dev.starloom.load.Layout.Part;
+import dev.starloom.load.SourceTarget;
+import dev.starloom.load.Target;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import dev.starloom.load.SourceTarget;
-import dev.starloom.engine.Statement;
 import java.util.stream.Stream;
-import dev.starloom.load.Target;
-
-import dev.starloom.load.Layout.Part;
+import org.jspecify.annotations.Nullable;
 
 /** One target's migration, while it is being worked out. */
 final class Draft {
@@ -48,7 +47,10 @@ final class Draft {
 
   /** Whether stored rows could not simply be computed or read again. */
   boolean isPrecious(Layout layout) {
-    boolean isWholeSource = target instanceof SourceTarget source && !source.source().isDelta() && !source.source().isDated();
+    boolean isWholeSource =
+        target instanceof SourceTarget source
+            && !source.source().isDelta()
+            && !source.source().isDated();
     return switch (layout.kind()) {
       case VIEW, CALENDAR -> false;
       case SOURCE -> !layout.parts().isEmpty() && !isWholeSource;
@@ -57,12 +59,27 @@ final class Draft {
   }
 
   void requireConsent(String name, String loss, String otherwise) {
-    context.consent().require(name, context.project().placeOf(target.name()), name + " " + loss, otherwise);
+    context
+        .consent()
+        .require(name, context.project().placeOf(target.name()), name + " " + loss, otherwise);
   }
 
   Migration finish(@Nullable String formerName) {
     Fill.Reason reason =
-        Stream.of(Fill.Reason.NEW, Fill.Reason.INPUT, Fill.Reason.LOGIC, Fill.Reason.STALE, Fill.Reason.COLUMNS).filter(reasons::contains).findFirst().orElse(Fill.Reason.NONE);
-    return new Migration(List.copyOf(summary), statements, new Fill(reason, added, restated, retracked, newParts, context.consent().isGiven(target.name())), formerName);
+        Stream.of(
+                Fill.Reason.NEW,
+                Fill.Reason.INPUT,
+                Fill.Reason.LOGIC,
+                Fill.Reason.STALE,
+                Fill.Reason.COLUMNS)
+            .filter(reasons::contains)
+            .findFirst()
+            .orElse(Fill.Reason.NONE);
+    return new Migration(
+        List.copyOf(summary),
+        statements,
+        new Fill(
+            reason, added, restated, retracked, newParts, context.consent().isGiven(target.name())),
+        formerName);
   }
 }

@@ -1,25 +1,26 @@
 package dev.starloom.plan;
 
-import dev.starloom.load.Anchor;
-import dev.starloom.load.Fill;
-import dev.starloom.load.Layout;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import dev.starloom.project.Project;
-import java.util.Set;
-import dev.starloom.load.Shape;
-import dev.starloom.load.SourceTarget;
-import dev.starloom.engine.Table;
-import dev.starloom.load.Target;
-
 import dev.starloom.engine.Statement.CreateTable;
 import dev.starloom.engine.Statement.DropTable;
 import dev.starloom.engine.Statement.RenameTable;
+import dev.starloom.engine.Table;
+import dev.starloom.load.Anchor;
+import dev.starloom.load.Fill;
+import dev.starloom.load.Layout;
 import dev.starloom.load.Layout.Kind;
 import dev.starloom.load.Layout.Part;
+import dev.starloom.load.Shape;
+import dev.starloom.load.SourceTarget;
+import dev.starloom.load.Target;
+import dev.starloom.project.Project;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
-/** Compares one target with what is stored of it. Additions apply themselves; losses need consent. */
+/**
+ * Compares one target with what is stored of it. Additions apply themselves; losses need consent.
+ */
 final class Migrator {
   private final Target target;
   private final Layout wanted;
@@ -31,7 +32,12 @@ final class Migrator {
    *
    * @param startedAfresh the tables that the plan creates, filled in as it is made
    */
-  record Context(Project project, Catalog catalog, Renames renames, Consent consent, Set<String> startedAfresh) {}
+  record Context(
+      Project project,
+      Catalog catalog,
+      Renames renames,
+      Consent consent,
+      Set<String> startedAfresh) {}
 
   Migrator(Target target, Context context) {
     this.target = target;
@@ -52,19 +58,29 @@ final class Migrator {
     Optional<String> breach = breachWith(stored, newNames);
     if (breach.isPresent()) {
       if (draft.isPrecious(stored)) {
-        draft.requireConsent(target.name(), "changes " + breach.get() + ", so its stored rows would be dropped.", "If a column was renamed, say so under renamed.");
+        draft.requireConsent(
+            target.name(),
+            "changes " + breach.get() + ", so its stored rows would be dropped.",
+            "If a column was renamed, say so under renamed.");
       }
       stored.parts().forEach(this::drop);
       startAfresh();
       return;
     }
     for (Part part : stored.parts()) {
-      wanted.part(part.role()).ifPresentOrElse(later -> alter(part, later, newNames), () -> dropUnwanted(part));
+      wanted
+          .part(part.role())
+          .ifPresentOrElse(later -> alter(part, later, newNames), () -> dropUnwanted(part));
     }
-    wanted.parts().stream().filter(part -> stored.part(part.role()).isEmpty()).forEach(this::create);
+    wanted.parts().stream()
+        .filter(part -> stored.part(part.role()).isEmpty())
+        .forEach(this::create);
     if (!stored.logic().equals(wanted.logic())) {
       draft.summary.add("recompute " + target.name() + ": its input, filter or settings changed");
-      draft.fillFor(Shape.inputIn(stored.logic()).equals(Shape.inputIn(wanted.logic())) ? Fill.Reason.LOGIC : Fill.Reason.INPUT);
+      draft.fillFor(
+          Shape.inputIn(stored.logic()).equals(Shape.inputIn(wanted.logic()))
+              ? Fill.Reason.LOGIC
+              : Fill.Reason.INPUT);
     }
     if (entry.isStale()) {
       draft.fillFor(Fill.Reason.STALE);
@@ -73,9 +89,13 @@ final class Migrator {
 
   /** What keeps the stored tables from being altered into the wanted ones, if anything. */
   private Optional<String> breachWith(Layout stored, Map<String, String> newNames) {
-    List<String> key = stored.key().stream().map(column -> newNames.getOrDefault(column, column)).toList();
+    List<String> key =
+        stored.key().stream().map(column -> newNames.getOrDefault(column, column)).toList();
     // The order of a key's parts matters only to a hash.
-    boolean hasSameKey = target instanceof Anchor ? key.equals(wanted.key()) : Set.copyOf(key).equals(Set.copyOf(wanted.key()));
+    boolean hasSameKey =
+        target instanceof Anchor
+            ? key.equals(wanted.key())
+            : Set.copyOf(key).equals(Set.copyOf(wanted.key()));
     if (stored.kind() != wanted.kind()) {
       return Optional.of("from a " + stored.kind() + " to a " + wanted.kind());
     }
@@ -85,7 +105,9 @@ final class Migrator {
     if (target.anchors().stream().anyMatch(context.startedAfresh()::contains)) {
       return Optional.of("its hash keys with its parent's");
     }
-    boolean isOtherView = wanted.kind() == Kind.VIEW && !stored.parts().get(0).columns().equals(wanted.parts().get(0).columns());
+    boolean isOtherView =
+        wanted.kind() == Kind.VIEW
+            && !stored.parts().get(0).columns().equals(wanted.parts().get(0).columns());
     return isOtherView ? Optional.of("its columns") : Optional.empty();
   }
 
@@ -100,7 +122,8 @@ final class Migrator {
   }
 
   private void create(Part part) {
-    draft.change(part, "create " + label(part.table()), new CreateTable(part.table(), part.columns()));
+    draft.change(
+        part, "create " + label(part.table()), new CreateTable(part.table(), part.columns()));
     draft.newParts.add(part.role());
     draft.fillFor(Fill.Reason.COLUMNS);
   }
@@ -110,15 +133,24 @@ final class Migrator {
   }
 
   private void dropUnwanted(Part part) {
-    if (part.role().equals(SourceTarget.TIMELINE) && target instanceof SourceTarget source && source.source().isDelta() && !source.isStaged()) {
-      draft.requireConsent(target.name(), "no longer dates its changes, so the record of them would be dropped.", "");
+    if (part.role().equals(SourceTarget.TIMELINE)
+        && target instanceof SourceTarget source
+        && source.source().isDelta()
+        && !source.isStaged()) {
+      draft.requireConsent(
+          target.name(),
+          "no longer dates its changes, so the record of them would be dropped.",
+          "");
     }
     drop(part);
   }
 
   private void alter(Part stored, Part later, Map<String, String> newNames) {
     if (!stored.table().equals(later.table())) {
-      draft.change(later, "rename " + label(stored.table()) + " to " + label(later.table()), new RenameTable(stored.table(), later.table().name()));
+      draft.change(
+          later,
+          "rename " + label(stored.table()) + " to " + label(later.table()),
+          new RenameTable(stored.table(), later.table().name()));
     }
     new ColumnMigrator(draft, later).migrate(stored.fields(), newNames);
   }

@@ -1,13 +1,12 @@
 package dev.starloom.plan;
 
-import dev.starloom.load.ViewTarget;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.starloom.engine.JdbcSession;
 import dev.starloom.engine.Session;
 import dev.starloom.engine.Workbench;
 import dev.starloom.load.Target;
+import dev.starloom.load.ViewTarget;
 import dev.starloom.project.Bridge;
 import dev.starloom.project.Column;
 import dev.starloom.project.Definition;
@@ -107,8 +106,7 @@ public final class Models {
     }
   }
 
-  private Optional<Target> source(
-      Resolver resolver, Source source, Known known, SourceUses uses) {
+  private Optional<Target> source(Resolver resolver, Source source, Known known, SourceUses uses) {
     List<Column> columns;
     try {
       columns = known.columnsOf(source);

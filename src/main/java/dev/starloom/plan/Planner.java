@@ -1,7 +1,5 @@
 package dev.starloom.plan;
 
-import dev.starloom.load.ViewTarget;
-
 import dev.starloom.engine.Session;
 import dev.starloom.engine.Workbench;
 import dev.starloom.load.DimensionTarget;
@@ -11,6 +9,7 @@ import dev.starloom.load.Layout;
 import dev.starloom.load.Relations;
 import dev.starloom.load.SourceTarget;
 import dev.starloom.load.Target;
+import dev.starloom.load.ViewTarget;
 import dev.starloom.plan.Plan.Step;
 import dev.starloom.project.Column;
 import dev.starloom.project.Definition;
@@ -129,9 +128,7 @@ public final class Planner {
   private Migration withIntent(Target target, Migration migration) {
     Fill fill = migration.fill();
     boolean isRebuilt =
-        intent.rebuilt().contains(target.name())
-            && !fill.isNew()
-            && !fill.hasOtherLogic();
+        intent.rebuilt().contains(target.name()) && !fill.isNew() && !fill.hasOtherLogic();
     return isRebuilt
         ? new Migration(
             migration.summary(),
@@ -182,6 +179,7 @@ public final class Planner {
     public ViewTarget settle(ViewTarget view) {
       return new ViewLogic(session, catalog).settle(view);
     }
+
     /** A database that is down fails its own read, so that other branches can keep going. */
     @Override
     public List<Column> columnsOf(Source source) {

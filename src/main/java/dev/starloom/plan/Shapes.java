@@ -1,7 +1,5 @@
 package dev.starloom.plan;
 
-import java.util.Locale;
-
 import static dev.starloom.engine.Sql.quote;
 import static java.util.Objects.requireNonNull;
 
@@ -21,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -128,7 +127,10 @@ final class Shapes {
         .map(
             type -> {
               // Another name for a column is no other logic.
-              String logic = Field.find(fields, sql.strip().toLowerCase(Locale.ROOT)).map(Field::logic).orElseGet(() -> Fingerprint.ofSql(sql, fields));
+              String logic =
+                  Field.find(fields, sql.strip().toLowerCase(Locale.ROOT))
+                      .map(Field::logic)
+                      .orElseGet(() -> Fingerprint.ofSql(sql, fields));
               Field field = new Field(name, type, "", logic);
               if (Fingerprint.mentionedIn(sql, fields).stream()
                   .anyMatch(used -> lookedUp.contains(used.name()))) {

@@ -111,8 +111,13 @@ final class SourceUses {
         definition.sources().keySet().containsAll(model.inputs())
             && model.inputs().stream().anyMatch(input -> isDated(input, definition));
     // A link's satellite may have more in its key: the source's own is then the driving key.
-    boolean isDriven = model instanceof Vault.Satellite satellite && definition.dataVault().links().containsKey(satellite.parent()) && model.lookups().isEmpty() && key.containsAll(source.key());
-    return (isDriven || key.equals(Set.copyOf(source.key()))) && (source.isDated() || areLookupsDated);
+    boolean isDriven =
+        model instanceof Vault.Satellite satellite
+            && definition.dataVault().links().containsKey(satellite.parent())
+            && model.lookups().isEmpty()
+            && key.containsAll(source.key());
+    return (isDriven || key.equals(Set.copyOf(source.key())))
+        && (source.isDated() || areLookupsDated);
   }
 
   private static boolean isDated(String name, Definition definition) {

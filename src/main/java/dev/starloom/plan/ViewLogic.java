@@ -1,24 +1,25 @@
 package dev.starloom.plan;
 
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.names;
+import static dev.starloom.engine.Sql.quote;
+import static java.util.stream.Collectors.joining;
+
 import dev.starloom.engine.Dialect;
-import dev.starloom.project.Failure;
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Session;
+import dev.starloom.engine.Table;
 import dev.starloom.load.Field;
 import dev.starloom.load.Fingerprint;
 import dev.starloom.load.Input;
 import dev.starloom.load.Layout;
+import dev.starloom.load.Relations;
+import dev.starloom.load.ViewTarget;
+import dev.starloom.project.Failure;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.starloom.engine.Relation;
-import dev.starloom.load.Relations;
-import dev.starloom.engine.Session;
-import dev.starloom.engine.Table;
-import dev.starloom.load.ViewTarget;
-import static dev.starloom.engine.Sql.quote;
-import static dev.starloom.engine.Sql.names;
-import static java.util.stream.Collectors.joining;
-import static dev.starloom.engine.Query.query;
 
 /**
  * Tells which of an edited view's columns mean something new. A query is one text, so its words
@@ -27,14 +28,28 @@ import static dev.starloom.engine.Query.query;
 record ViewLogic(Session session, Catalog catalog) {
   /** The view, with the stored logic for each column that still means what it did. */
   ViewTarget settle(ViewTarget view) {
-    Layout stored = catalog.entry(view.name()).map(Catalog.Entry::layout).filter(layout -> layout.kind() == Layout.Kind.VIEW).orElse(null);
+    Layout stored =
+        catalog
+            .entry(view.name())
+            .map(Catalog.Entry::layout)
+            .filter(layout -> layout.kind() == Layout.Kind.VIEW)
+            .orElse(null);
     if (stored == null || view.reads().stream().anyMatch(input -> hasNewLogic(input, view.sql()))) {
       return view;
     }
     List<Field> old = stored.parts().get(0).fields();
-    List<String> shared = Field.namesOf(view.fields()).stream().filter(Field.namesOf(old)::contains).toList();
-    List<String> same = stored.logic().equals(view.layout().logic()) ? shared : agreeing(view, shared);
-    return view.withFields(view.fields().stream().map(field -> same.contains(field.name()) ? field.madeBy(Field.find(old, field.name()).orElseThrow().logic()) : field).toList());
+    List<String> shared =
+        Field.namesOf(view.fields()).stream().filter(Field.namesOf(old)::contains).toList();
+    List<String> same =
+        stored.logic().equals(view.layout().logic()) ? shared : agreeing(view, shared);
+    return view.withFields(
+        view.fields().stream()
+            .map(
+                field ->
+                    same.contains(field.name())
+                        ? field.madeBy(Field.find(old, field.name()).orElseThrow().logic())
+                        : field)
+            .toList());
   }
 
   private Optional<Layout.Part> storedPart(Input input) {
@@ -43,16 +58,26 @@ record ViewLogic(Session session, Catalog catalog) {
 
   private boolean hasNewLogic(Input input, String sql) {
     List<Field> stored = storedPart(input).map(Layout.Part::fields).orElse(List.of());
-    return Fingerprint.mentionedIn(sql, input.fields()).stream().anyMatch(field -> Field.find(stored, field.name()).filter(old -> !old.logic().equals(field.logic())).isPresent());
+    return Fingerprint.mentionedIn(sql, input.fields()).stream()
+        .anyMatch(
+            field ->
+                Field.find(stored, field.name())
+                    .filter(old -> !old.logic().equals(field.logic()))
+                    .isPresent());
   }
 
   private List<String> agreeing(ViewTarget view, List<String> columns) {
     Map<String, Relation> inputs = new LinkedHashMap<>();
     view.reads().forEach(input -> inputs.put(input.name(), asStored(input)));
-    Relation edited = query("select * from %s as v(%s)", ViewTarget.over(view.sql(), inputs), names(Field.namesOf(view.fields())));
+    Relation edited =
+        query(
+            "select * from %s as v(%s)",
+            ViewTarget.over(view.sql(), inputs), names(Field.namesOf(view.fields())));
     Table stored = Table.model(view.name());
     // All at once first, which is the usual case and the stricter test.
-    return columns.isEmpty() || agree(edited, stored, columns) ? columns : columns.stream().filter(column -> agree(edited, stored, List.of(column))).toList();
+    return columns.isEmpty() || agree(edited, stored, columns)
+        ? columns
+        : columns.stream().filter(column -> agree(edited, stored, List.of(column))).toList();
   }
 
   /** Rows that the edit adds or leaves out are no new meaning, as long as the others stay. */
@@ -60,7 +85,8 @@ record ViewLogic(Session session, Catalog catalog) {
     Relation now = Relations.project(edited, columns);
     Relation before = Relations.project(stored, columns);
     try {
-      return session.first(Relations.except(now, before)).isEmpty() || session.first(Relations.except(before, now)).isEmpty();
+      return session.first(Relations.except(now, before)).isEmpty()
+          || session.first(Relations.except(before, now)).isEmpty();
     } catch (Failure notComparable) {
       return false;
     }
@@ -74,7 +100,17 @@ record ViewLogic(Session session, Catalog catalog) {
             part ->
                 query(
                     "select %s from %s",
-                    input.fields().stream().map(field -> dialect.cast(Field.find(part.fields(), field.name()).isPresent() ? quote(field.name()) : "null", field.type()) + " as " + quote(field.name())).collect(joining(", ")),
+                    input.fields().stream()
+                        .map(
+                            field ->
+                                dialect.cast(
+                                        Field.find(part.fields(), field.name()).isPresent()
+                                            ? quote(field.name())
+                                            : "null",
+                                        field.type())
+                                    + " as "
+                                    + quote(field.name()))
+                        .collect(joining(", ")),
                     part.table()))
         .orElseGet(() -> dialect.nothing(Field.columnsOf(input.fields())));
   }

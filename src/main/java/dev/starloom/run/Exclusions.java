@@ -1,11 +1,9 @@
 package dev.starloom.run;
 
-import dev.starloom.load.Layout;
-
-import dev.starloom.plan.Catalog;
-
 import dev.starloom.load.DimensionTarget;
+import dev.starloom.load.Layout;
 import dev.starloom.load.SourceTarget;
+import dev.starloom.plan.Catalog;
 import dev.starloom.plan.Plan;
 import dev.starloom.plan.Plan.Step;
 import dev.starloom.project.Failure;
@@ -18,13 +16,13 @@ import java.util.Set;
 /** The steps that failed, and all that a partial run must leave out with them. */
 final class Exclusions {
   private final List<Step> steps;
- private final Catalog catalog;
+  private final Catalog catalog;
   private final Map<String, Failure> failures = new LinkedHashMap<>();
   private final Set<String> excluded = new HashSet<>();
 
   Exclusions(Plan plan) {
     this.steps = plan.steps();
- this.catalog = plan.catalog();
+    this.catalog = plan.catalog();
   }
 
   void fail(String name, Failure failure) {
@@ -47,8 +45,11 @@ final class Exclusions {
         if (!step.fill().isNew() && !step.migration().leavesTablesAlone()) {
           excludeDimensionsOf(step);
         }
-        boolean outlivesInput = catalog.entry(name).filter(entry -> entry.marks().outlivesInput()).isPresent();
-        step.target().inputs().stream().filter(input -> outlivesInput || wouldRepeatRows(input) || isStagedLate(input)).forEach(this::exclude);
+        boolean outlivesInput =
+            catalog.entry(name).filter(entry -> entry.marks().outlivesInput()).isPresent();
+        step.target().inputs().stream()
+            .filter(input -> outlivesInput || wouldRepeatRows(input) || isStagedLate(input))
+            .forEach(this::exclude);
       }
     }
   }
@@ -73,7 +74,12 @@ final class Exclusions {
 
   /** A table cannot catch up from a stage that lacks its older rows. */
   private boolean isStagedLate(String name) {
-    return steps.stream().anyMatch(step -> step.name().equals(name) && !step.fill().isNew() && step.fill().newParts().contains(Layout.Part.MAIN));
+    return steps.stream()
+        .anyMatch(
+            step ->
+                step.name().equals(name)
+                    && !step.fill().isNew()
+                    && step.fill().newParts().contains(Layout.Part.MAIN));
   }
 
   boolean contains(String name) {

@@ -1,13 +1,15 @@
 package dev.starloom.load;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.starloom.testing.OnEveryEngine;
 import dev.starloom.testing.TestWarehouse;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ColumnNamesTest {
   @OnEveryEngine
   void keywordsAndShortNamesAreOnlyNames(TestWarehouse warehouse) {
-    warehouse.project("""
+    warehouse.project(
+        """
         sources:
           order: {file: o.csv, load: delta, key: [user], changed_at: valid_from, deleted_when: is_deleted, columns: {user: int, r: text, s: text, t: int, w: text, valid_from: timestamp, is_deleted: boolean}}
           o: {file: p.csv, key: [t], columns: {t: int, l: text}}
@@ -16,15 +18,30 @@ class ColumnNamesTest {
         facts:
           r: {kind: periodic, from: order, key: [s], time: valid_from, measures: {b: last(r), g: sum(t)}, references: {d: {dimension: dim_d, by: [user]}}}
         """);
-    warehouse.file("o.csv", "user,r,s,t,w,valid_from,is_deleted", "1,a,,1,x,2024-01-01,false", "1,c,,1,z,2024-03-01,false").file("p.csv", "t,l", "1,L").load("2024-04-01");
-    warehouse.file("o.csv", "user,r,s,t,w,valid_from,is_deleted", "1,b,q,1,y,2024-02-01,false", "1,d,,1,z,2024-03-05,false").load("2024-04-02");
+    warehouse
+        .file(
+            "o.csv",
+            "user,r,s,t,w,valid_from,is_deleted",
+            "1,a,,1,x,2024-01-01,false",
+            "1,c,,1,z,2024-03-01,false")
+        .file("p.csv", "t,l", "1,L")
+        .load("2024-04-01");
+    warehouse
+        .file(
+            "o.csv",
+            "user,r,s,t,w,valid_from,is_deleted",
+            "1,b,q,1,y,2024-02-01,false",
+            "1,d,,1,z,2024-03-05,false")
+        .load("2024-04-02");
 
-    assertThat(warehouse.rows("select b, d.r, previous_s from r f join dim_d d using (d_sk)")).containsExactly("d,d,q");
+    assertThat(warehouse.rows("select b, d.r, previous_s from r f join dim_d d using (d_sk)"))
+        .containsExactly("d,d,q");
   }
 
   @OnEveryEngine
   void aSourceMayHaveAColumnNamedLikeTheHashKey(TestWarehouse warehouse) {
-    warehouse.project("""
+    warehouse.project(
+        """
         sources:
           c: {file: c.csv, load: delta, key: [cid], deleted_when: n = 'D', columns: {cid: int, c_hk: text, n: text}}
         vault:
@@ -41,7 +58,8 @@ class ColumnNamesTest {
 
   @OnEveryEngine
   void aSnapshotCanReferByAHashKey(TestWarehouse warehouse) {
-    warehouse.project("""
+    warehouse.project(
+        """
         sources:
           o: {file: o.csv, load: full, key: [oid], columns: {oid: int, d: date, amt: int}}
         vault:
@@ -60,5 +78,4 @@ class ColumnNamesTest {
 
     assertThat(warehouse.rows("select total, o_sk from f")).containsExactly("5,1");
   }
-
 }

@@ -1,13 +1,15 @@
 package dev.starloom.load;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.starloom.testing.OnEveryEngine;
 import dev.starloom.testing.TestWarehouse;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class TimelineTest {
   @OnEveryEngine
   void aKeyThatCameBackFollowsItsNextChange(TestWarehouse warehouse) {
-    warehouse.project("""
+    warehouse.project(
+        """
         sources:
           c: {file: c.csv, key: [id], changed_at: ch, columns: {id: int, city: text, ch: timestamp}}
         dimensions:
@@ -15,15 +17,21 @@ class TimelineTest {
         """);
     warehouse.file("c.csv", "id,city,ch", "1,A,2024-01-01", "2,Z,2024-01-01").load("2024-02-01");
     warehouse.file("c.csv", "id,city,ch", "2,Z,2024-01-01").load("2024-02-02");
-    warehouse.file("c.csv", "id,city,ch", "1,A,2024-01-01", "2,Z,2024-01-01").load("2024-02-03 02:00:00");
-    warehouse.file("c.csv", "id,city,ch", "1,B,2024-02-03 01:00:00", "2,Z,2024-01-01").load("2024-02-04");
+    warehouse
+        .file("c.csv", "id,city,ch", "1,A,2024-01-01", "2,Z,2024-01-01")
+        .load("2024-02-03 02:00:00");
+    warehouse
+        .file("c.csv", "id,city,ch", "1,B,2024-02-03 01:00:00", "2,Z,2024-01-01")
+        .load("2024-02-04");
 
-    assertThat(warehouse.rows("select city from dim_c where id = 1 and is_current")).containsExactly("B");
+    assertThat(warehouse.rows("select city from dim_c where id = 1 and is_current"))
+        .containsExactly("B");
   }
 
   @OnEveryEngine
   void aFullSourceCanGoBackToAnOlderRow(TestWarehouse warehouse) {
-    warehouse.project("""
+    warehouse.project(
+        """
         sources:
           c: {file: c.csv, load: full, key: [id], changed_at: ch, columns: {id: int, city: text, ch: date}}
         dimensions:
@@ -33,12 +41,14 @@ class TimelineTest {
     warehouse.file("c.csv", "id,city,ch", "1,WRONG,2024-02-01").load("2024-02-02");
     warehouse.file("c.csv", "id,city,ch", "1,A,2024-01-01").load("2024-02-02");
 
-    assertThat(warehouse.rows("select city from dim_c where id = 1 and is_current")).containsExactly("A");
+    assertThat(warehouse.rows("select city from dim_c where id = 1 and is_current"))
+        .containsExactly("A");
   }
 
   @OnEveryEngine
   void aParentsLateChangeReachesBeforeTheChildsFirstLoad(TestWarehouse warehouse) {
-    warehouse.project("""
+    warehouse.project(
+        """
         sources:
           r: {file: r.csv, load: delta, key: [rid], changed_at: ch, columns: {rid: int, rn: text, ch: date}}
           b: {file: b.csv, key: [id], columns: {id: int, rid: int, bn: text}}
@@ -49,30 +59,41 @@ class TimelineTest {
         facts:
           f: {from: s, key: [sid], time: d, references: {b: {dimension: dim_b, by: [id]}}}
         """);
-    warehouse.file("r.csv", "rid,rn,ch", "1,Old,2023-01-01").file("b.csv", "id,rid,bn", "1,1,X").file("s.csv", "sid,id,d", "1,1,2024-01-15").load("2024-04-01");
+    warehouse
+        .file("r.csv", "rid,rn,ch", "1,Old,2023-01-01")
+        .file("b.csv", "id,rid,bn", "1,1,X")
+        .file("s.csv", "sid,id,d", "1,1,2024-01-15")
+        .load("2024-04-01");
     warehouse.file("r.csv", "rid,rn,ch", "1,New,2024-03-15").load("2024-04-02");
 
-    assertThat(warehouse.rows("select rn from f join dim_b using (b_sk) join dim_r using (r_sk)")).containsExactly("Old");
+    assertThat(warehouse.rows("select rn from f join dim_b using (b_sk) join dim_r using (r_sk)"))
+        .containsExactly("Old");
   }
 
   @OnEveryEngine
   void aLookupsLateChangeReachesBeforeTheRowsFirstLoad(TestWarehouse warehouse) {
-    warehouse.project("""
+    warehouse.project(
+        """
         sources:
           r: {file: r.csv, load: delta, key: [rid], changed_at: ch, columns: {rid: int, rn: text, ch: date}}
           b: {file: b.csv, key: [id], columns: {id: int, rid: int}}
         dimensions:
           dim_b: {from: b, key: [id], type2: [rn], lookups: {r: {by: [rid], take: [rn]}}}
         """);
-    warehouse.file("r.csv", "rid,rn,ch", "1,Old,2023-01-01").file("b.csv", "id,rid", "1,1").load("2024-04-01");
+    warehouse
+        .file("r.csv", "rid,rn,ch", "1,Old,2023-01-01")
+        .file("b.csv", "id,rid", "1,1")
+        .load("2024-04-01");
     warehouse.file("r.csv", "rid,rn,ch", "1,New,2024-03-15").load("2024-04-02");
 
-    assertThat(warehouse.rows("select rn from dim_b where id = 1 order by valid_from")).containsExactly("Old", "New");
+    assertThat(warehouse.rows("select rn from dim_b where id = 1 order by valid_from"))
+        .containsExactly("Old", "New");
   }
 
   @OnEveryEngine
   void aDatedSourceMovesFromOneLinkToTheNext(TestWarehouse warehouse) {
-    warehouse.project("""
+    warehouse.project(
+        """
         sources:
           c: {file: c.csv, load: delta, key: [cid], changed_at: ch, columns: {cid: int, sid: int, ch: timestamp}}
         vault:
@@ -86,10 +107,20 @@ class TimelineTest {
         """);
     warehouse.file("c.csv", "cid,sid,ch", "1,10,2024-01-01", "1,20,2024-02-01").load("2024-04-01");
 
-    assertThat(warehouse.rows("select sid, valid_from, is_deleted from e_cs join l_cs using (cs_hk) join h_s using (s_hk) order by 1, 2")).containsExactly("10,2024-01-01,false", "10,2024-02-01,true", "20,2024-02-01,false");
+    assertThat(
+            warehouse.rows(
+                "select sid, valid_from, is_deleted from e_cs join l_cs using (cs_hk) join h_s using (s_hk) order by 1, 2"))
+        .containsExactly("10,2024-01-01,false", "10,2024-02-01,true", "20,2024-02-01,false");
     warehouse.file("c.csv", "cid,sid,ch", "1,30,2024-02-01", "1,,2024-03-01").load("2024-04-02");
 
-    assertThat(warehouse.rows("select sid, valid_from, is_deleted from e_cs join l_cs using (cs_hk) join h_s using (s_hk) order by 1, 2")).containsExactly("10,2024-01-01,false", "10,2024-02-01,true", "20,2024-02-01,true", "30,2024-02-01,false", "30,2024-03-01,true");
+    assertThat(
+            warehouse.rows(
+                "select sid, valid_from, is_deleted from e_cs join l_cs using (cs_hk) join h_s using (s_hk) order by 1, 2"))
+        .containsExactly(
+            "10,2024-01-01,false",
+            "10,2024-02-01,true",
+            "20,2024-02-01,true",
+            "30,2024-02-01,false",
+            "30,2024-03-01,true");
   }
-
 }

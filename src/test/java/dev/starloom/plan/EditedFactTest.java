@@ -1,20 +1,23 @@
 package dev.starloom.plan;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.starloom.testing.OnEveryEngine;
 import dev.starloom.testing.TestWarehouse;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class EditedFactTest {
   @OnEveryEngine
   void anotherInputTakesNoRowsAwayUnasked(TestWarehouse warehouse) {
-    warehouse.project("""
+    warehouse.project(
+        """
         sources:
           s: {file: s.csv, load: delta, key: [id], columns: {id: int, amt: int}}
         facts:
           f: {from: s, key: [id], measures: [amt]}
         """);
     warehouse.file("s.csv", "id,amt", "1,10", "2,20", "3,30").load("2024-01-01");
-    warehouse.project("""
+    warehouse.project(
+        """
         sources:
           s: {file: s.csv, load: delta, key: [id], columns: {id: int, amt: int}}
         facts:
@@ -24,12 +27,14 @@ class EditedFactTest {
         """);
     warehouse.file("s.csv", "id,amt", "4,40").run("2024-01-02", "--full").exits(2, "--allow f");
 
-    assertThat(warehouse.rows("select id from f where id < 4 order by 1")).containsExactly("1", "2", "3");
+    assertThat(warehouse.rows("select id from f where id < 4 order by 1"))
+        .containsExactly("1", "2", "3");
   }
 
   @OnEveryEngine
   void aRenameDoesNotHideNewLogic(TestWarehouse warehouse) {
-    String project = """
+    String project =
+        """
         sources:
           s: {file: in/*.csv, load: delta, key: [id], columns: {id: int, amt: int}}
         facts:
@@ -37,7 +42,10 @@ class EditedFactTest {
         """;
     warehouse.project(project);
     warehouse.file("in/1.csv", "id,amt", "1,10").load("2024-01-01");
-    warehouse.project(project.replace("eur: amt}, measures: [eur]", "cents: amt * 100}, measures: [cents], renamed: {cents: eur}"));
+    warehouse.project(
+        project.replace(
+            "eur: amt}, measures: [eur]",
+            "cents: amt * 100}, measures: [cents], renamed: {cents: eur}"));
     warehouse.file("in/2.csv", "id,amt", "2,10").load("2024-01-02");
 
     assertThat(warehouse.rows("select cents from f order by id")).containsExactly("1000", "1000");
@@ -45,14 +53,16 @@ class EditedFactTest {
 
   @OnEveryEngine
   void keepingGoingOnTheNightAFeedIsFirstStagedLosesNoDelete(TestWarehouse warehouse) {
-    warehouse.project("""
+    warehouse.project(
+        """
         sources:
           s: {file: in/*.csv, load: delta, key: [id], deleted_when: op = 'D', columns: {id: int, amt: int, op: text}}
         facts:
           f: {from: s, key: [id], measures: [amt], checks: {small: amt < 100}}
         """);
     warehouse.file("in/1.csv", "id,amt,op", "1,10,I", "2,20,I").load("2024-01-01");
-    warehouse.project("""
+    warehouse.project(
+        """
         sources:
           s: {file: in/*.csv, load: delta, key: [id], deleted_when: op = 'D', columns: {id: int, amt: int, op: text}}
         facts:
@@ -60,7 +70,10 @@ class EditedFactTest {
         views:
           v: {sql: select id from s}
         """);
-    warehouse.file("in/2.csv", "id,amt,op", "2,20,D", "3,500,I").run("2024-01-02", "--keep-going").exits(1);
+    warehouse
+        .file("in/2.csv", "id,amt,op", "2,20,D", "3,500,I")
+        .run("2024-01-02", "--keep-going")
+        .exits(1);
     warehouse.file("in/3.csv", "id,amt,op", "3,50,U").load("2024-01-03");
 
     assertThat(warehouse.rows("select id from f order by 1")).containsExactly("1", "3");
@@ -68,7 +81,8 @@ class EditedFactTest {
 
   @OnEveryEngine
   void aKeylessFactThatOutlivesItsStageIsNotComputedAgainUnasked(TestWarehouse warehouse) {
-    String project = """
+    String project =
+        """
         sources:
           s: {file: s.csv, load: delta, changed_file: add, columns: {k: text, amt: int}}
           p: {file: p.csv, key: [k], columns: {k: text, label: text}}
@@ -77,7 +91,10 @@ class EditedFactTest {
         """;
     warehouse.project(project);
     warehouse.file("s.csv", "k,amt", "a,1").file("p.csv", "k,label", "a,A").load("2024-01-01");
-    warehouse.project(project.replace("measures: [amt]", "measures: [amt], attributes: [label], lookups: {p: {by: [k], take: [label]}}"));
+    warehouse.project(
+        project.replace(
+            "measures: [amt]",
+            "measures: [amt], attributes: [label], lookups: {p: {by: [k], take: [label]}}"));
     warehouse.file("s.csv", "k,amt", "a,2", "a,0", "a,0").load("2024-01-02", "--full");
     warehouse.file("p.csv", "k,label", "a,B").run("2024-01-03").exits(2, "--allow f");
 
@@ -86,7 +103,8 @@ class EditedFactTest {
 
   @OnEveryEngine
   void aNewDeleteRuleReachesOldRows(TestWarehouse warehouse) {
-    String project = """
+    String project =
+        """
         sources:
           s: {file: in/*.csv, load: delta, key: [id], columns: {id: int, op: text}}
         facts:
@@ -102,7 +120,8 @@ class EditedFactTest {
 
   @OnEveryEngine
   void aNarrowerFilterRemovesAnAppendFactsRows(TestWarehouse warehouse) {
-    String project = """
+    String project =
+        """
         sources:
           s: {file: s.csv, key: [id], columns: {id: int, amt: int}}
         facts:
@@ -118,7 +137,8 @@ class EditedFactTest {
 
   @OnEveryEngine
   void aNarrowerFilterIsNoMissingRow(TestWarehouse warehouse) {
-    String project = """
+    String project =
+        """
         sources:
           s: {file: s.csv, columns: {amt: int}}
         facts:
@@ -134,7 +154,8 @@ class EditedFactTest {
 
   @OnEveryEngine
   void aRejectedRowWouldKeepTheOldLogic(TestWarehouse warehouse) {
-    String project = """
+    String project =
+        """
         sources:
           s: {file: s.csv, load: full, max_rejects: 1, key: [id], columns: {id: int, amt: int}}
         facts:
@@ -148,7 +169,8 @@ class EditedFactTest {
 
   @OnEveryEngine
   void aSumWidensWithItsColumn(TestWarehouse warehouse) {
-    String project = """
+    String project =
+        """
         sources:
           s: {file: s.csv, load: full, key: [id], columns: {id: int, amt: 'decimal(10,2)'}}
         dimensions:
@@ -161,12 +183,14 @@ class EditedFactTest {
     warehouse.project(project.replace("int, amt: 'decimal(10,2", "bigint, amt: 'decimal(12,3"));
     warehouse.file("s.csv", "id,amt", "1,1.50", "2,3.001").load("2024-02-02");
 
-    assertThat(warehouse.rows("select g, cast(t as decimal(9,3)) from f order by t")).containsExactly("1,3.000", ",6.002");
+    assertThat(warehouse.rows("select g, cast(t as decimal(9,3)) from f order by t"))
+        .containsExactly("1,3.000", ",6.002");
   }
 
   @OnEveryEngine
   void aStagedKeylessFeedCanStartReplacingFiles(TestWarehouse warehouse) {
-    String project = """
+    String project =
+        """
         sources:
           s: {file: in/*.csv, load: delta, stage: keep, columns: {amt: int}}
         facts:
@@ -179,5 +203,4 @@ class EditedFactTest {
 
     assertThat(warehouse.rows("select amt from f order by 1")).containsExactly("2", "5");
   }
-
 }

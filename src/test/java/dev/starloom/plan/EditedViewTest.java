@@ -1,13 +1,15 @@
 package dev.starloom.plan;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.starloom.testing.OnEveryEngine;
 import dev.starloom.testing.TestWarehouse;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class EditedViewTest {
   @OnEveryEngine
   void aColumnAddedToAViewSwallowsNoChange(TestWarehouse warehouse) {
-    String project = """
+    String project =
+        """
         sources:
           c: {file: c.csv, key: [id], columns: {id: int, city: text, tier: text}}
         views:
@@ -20,12 +22,14 @@ class EditedViewTest {
     warehouse.project(project.replace("sql: 'select id, city", "sql: 'select id, city, tier"));
     warehouse.file("c.csv", "id,city,tier", "1,Rome,g").load("2024-02-01");
 
-    assertThat(warehouse.rows("select city from dim_c where id = 1 order by valid_from")).containsExactly("Oslo", "Rome");
+    assertThat(warehouse.rows("select city from dim_c where id = 1 order by valid_from"))
+        .containsExactly("Oslo", "Rome");
   }
 
   @OnEveryEngine
   void aColumnAddedToAViewNeedsNoConsentDownstream(TestWarehouse warehouse) {
-    String project = """
+    String project =
+        """
         sources:
           c: {file: c.csv, key: [id], columns: {id: int, city: text, tier: text}}
         views:
@@ -39,12 +43,14 @@ class EditedViewTest {
     warehouse.project(project.replace("sql: 'select id, city", "sql: 'select id, city, tier"));
     warehouse.load("2024-02-01");
 
-    assertThat(warehouse.rows("select city from dim_c where id = 1 order by valid_from")).containsExactly("Oslo", "Rome");
+    assertThat(warehouse.rows("select city from dim_c where id = 1 order by valid_from"))
+        .containsExactly("Oslo", "Rome");
   }
 
   @OnEveryEngine
   void allOfAViewsColumnsCanBeRenamed(TestWarehouse warehouse) {
-    String project = """
+    String project =
+        """
         sources:
           s: {file: s.csv, key: [id], columns: {id: int}}
         views:
@@ -52,7 +58,8 @@ class EditedViewTest {
         """;
     warehouse.project(project);
     warehouse.file("s.csv", "id", "1").load("2024-02-01");
-    warehouse.project(project.replace("sql: 'select id as a, id + 1 as b", "sql: 'select id as x, id + 1 as y"));
+    warehouse.project(
+        project.replace("sql: 'select id as a, id + 1 as b", "sql: 'select id as x, id + 1 as y"));
     warehouse.load("2024-02-02");
 
     assertThat(warehouse.rows("select x, y from v")).containsExactly("1,2");
@@ -60,7 +67,8 @@ class EditedViewTest {
 
   @OnEveryEngine
   void aDeleteIsSeenOnTheNightThatAViewsKeyWidens(TestWarehouse warehouse) {
-    String project = """
+    String project =
+        """
         sources:
           s: {file: s.csv, load: full, key: [id], columns: {id: int, amt: int}}
         views:
@@ -78,7 +86,8 @@ class EditedViewTest {
 
   @OnEveryEngine
   void spacingInsideALiteralIsLogic(TestWarehouse warehouse) {
-    String project = """
+    String project =
+        """
         sources:
           s: {file: s.csv, key: [id], columns: {id: int, n: text}}
         views:
@@ -86,7 +95,8 @@ class EditedViewTest {
         """;
     warehouse.project(project);
     warehouse.file("s.csv", "id,n", "1,a  b").load("2024-01-01");
-    warehouse.project(project.replace("sql: 'select replace(n, '' ", "sql: 'select replace(n, ''  "));
+    warehouse.project(
+        project.replace("sql: 'select replace(n, '' ", "sql: 'select replace(n, ''  "));
     warehouse.load("2024-01-02");
 
     assertThat(warehouse.rows("select n from v")).containsExactly("a_b");
@@ -94,7 +104,8 @@ class EditedViewTest {
 
   @OnEveryEngine
   void aFullSourcesStageIsReadAgainForAStricterType(TestWarehouse warehouse) {
-    String project = """
+    String project =
+        """
         sources:
           s: {file: s.csv, key: [id], columns: {id: int, d: text}}
         views:
@@ -107,5 +118,4 @@ class EditedViewTest {
 
     assertThat(warehouse.rows("select d from v")).containsExactly("2024-01-31");
   }
-
 }
