@@ -103,7 +103,7 @@ record DatedObservations(Flow flow, Tracked target) {
                 query(
                     """
                     select %s, case when %s then %s else %s end as %s
-                    from (select %s, min(%s) as %sfrom %s as a group by %s) as k
+                    from (select %s, min(%s) as %s from %s as a group by %s) as k
                     """,
                     names(key),
                     Relations.exists(
