@@ -26,9 +26,9 @@ final class AggregateDesign {
   /**
    * The commonest queries get aggregates of their own, so small that reading them costs nothing.
    */
-  private static final int MOST_SMALL = 4;
+  private static final int MOST_SMALL = 6;
 
-  private static final int SMALL_ROWS = 10_000;
+  private static final int SMALL_ROWS = 5_000;
 
   /** A cut by one level counts for this many by two, and one by two for this many by three. */
   private static final int STEP_WEIGHT = 4;

@@ -1,5 +1,7 @@
 package dev.starloom.cube;
 
+import java.util.stream.Collectors;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.starloom.engine.Query;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * #fetchMissing} then gets all such cells in a few statements, and the caller evaluates again.
  */
 public final class Cells {
-  /** Beyond this many members, reading the level whole is cheaper than naming them. */
+  /** Beyond this many members, reading their parents whole is cheaper than naming them. */
   private static final int LONGEST_LIST = 10_000;
 
   /** Beyond this many rows, the warehouse adds up faster than Java. */
@@ -125,8 +127,7 @@ public final class Cells {
     only.entrySet()
         .removeIf(
             each ->
-                each.getValue().size() > LONGEST_LIST
-                    || each.getValue().size() * 2 > reading.members().count(each.getKey()));
+                 each.getValue().size() * 2 > reading.members().count(each.getKey()));
     return only;
   }
 
@@ -205,13 +206,22 @@ public final class Cells {
         grain, parts, only, read(grain, source, query.of(parts, source), parts.size()));
   }
 
-  /** Every statement for cells is made from this, so a limit added here holds for them all. */
+  /** Members of one level, or their ancestors at the first level where those are few enough to name. */
+  private static Set<Member> fewAncestors(Set<Member> members) {
+    Set<Member> named = members;
+    while (named.size() > LONGEST_LIST) {
+      named = named.stream().map(member -> requireNonNull(member.parent())).collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+    return named;
+  }
+
+/** Every statement for cells is made from this, so a limit added here holds for them all. */
   private CellQuery toAsk(CellQuery grain, Map<Level, Set<Member>> only) {
     List<Restriction> within =
         new ArrayList<>(reading.edition().clearance().narrow(grain.star(), grain.within()));
     only.values()
         .forEach(
-            members -> within.addAll(Restriction.of(members.stream().map(Tuple::of).toList())));
+            members -> within.addAll(Restriction.of(fewAncestors(members).stream().map(Tuple::of).toList())));
     return new CellQuery(
         grain.star(), grain.levels().stream().filter(level -> level.depth() > 0).toList(), within);
   }

@@ -20,7 +20,10 @@ import java.util.stream.Stream;
  */
 record Demand(
     Star star, List<Part> parts, Map<List<Field>, Double> cuts, List<List<Field>> declared) {
-  static final double LIKELY = 1;
+  private static final double LIKELY = 1;
+
+  /** The share of the pivots on a level that go on to the next. */
+  private static final double EXPANDED = 0.7;
 
   static List<Demand> of(List<CubeModel> cubes) {
     return cubes.stream()
@@ -57,7 +60,7 @@ record Demand(
           double weight = weightOf(hierarchy);
           hierarchy.levels().stream()
               .filter(level -> level.depth() > 0 && level.cuts(star))
-              .forEach(level -> cuts.merge(fieldsOf(level, star), weight, Math::max));
+              .forEach(level -> cuts.merge(fieldsOf(level, star), weight * Math.pow(EXPANDED, level.depth() - 1), Math::max));
         }
       }
     }

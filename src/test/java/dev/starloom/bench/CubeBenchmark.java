@@ -128,7 +128,7 @@ public final class CubeBenchmark {
       Map<Pivot, Double> first = new HashMap<>();
       CubePivots.ALL.forEach(
           pivot -> first.put(pivot, millis(1, () -> {}, () -> client.query(pivot.asExcel()))));
-      for (int round = 0; round < 100; round++) {
+      for (int round = 0; round < 200; round++) {
         CubePivots.ALL.forEach(pivot -> client.query(pivot.asExcel()));
       }
       System.out.println("| Pivot | Cells | First, ms | XMLA, ms | SQL, ms | Times as fast |");
@@ -140,9 +140,16 @@ public final class CubeBenchmark {
                 .map(each -> Double.valueOf(each.group(1)))
                 .toList();
         assertAgrees(pivot, cells, warehouse.session().rows(new Query(pivot.sql())));
-        double xmla = millis(51, () -> {}, () -> client.query(pivot.asExcel()));
-        double sql = millis(5, () -> {}, () -> warehouse.session().rows(new Query(pivot.sql())));
-        System.out.printf(
+        // In turns, so that a slow spell of the machine hits both alike.
+        List<Double> ours = new ArrayList<>();
+        List<Double> plainSql = new ArrayList<>();
+        for (int round = 0; round < 5; round++) {
+          ours.add(millis(21, () -> {}, () -> client.query(pivot.asExcel())));
+          plainSql.add(millis(1, () -> {}, () -> warehouse.session().rows(new Query(pivot.sql()))));
+        }
+        double xmla = median(ours);
+        double sql = median(plainSql);
+System.out.printf(
             "| %s | %d | %.0f | %.1f | %.0f | %.0f |%n",
             pivot.name(), cells.size(), first.get(pivot), xmla, sql, sql / xmla);
       }
