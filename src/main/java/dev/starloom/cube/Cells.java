@@ -1,7 +1,5 @@
 package dev.starloom.cube;
 
-import java.util.stream.Collectors;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.starloom.engine.Query;
@@ -16,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -125,9 +124,7 @@ public final class Cells {
   private Map<Level, Set<Member>> worthNaming(Map<Level, Set<Member>> wanted) {
     Map<Level, Set<Member>> only = new LinkedHashMap<>(wanted);
     only.entrySet()
-        .removeIf(
-            each ->
-                 each.getValue().size() * 2 > reading.members().count(each.getKey()));
+        .removeIf(each -> each.getValue().size() * 2 > reading.members().count(each.getKey()));
     return only;
   }
 
@@ -206,22 +203,29 @@ public final class Cells {
         grain, parts, only, read(grain, source, query.of(parts, source), parts.size()));
   }
 
-  /** Members of one level, or their ancestors at the first level where those are few enough to name. */
+  /**
+   * Members of one level, or their ancestors at the first level where those are few enough to name.
+   */
   private static Set<Member> fewAncestors(Set<Member> members) {
     Set<Member> named = members;
     while (named.size() > LONGEST_LIST) {
-      named = named.stream().map(member -> requireNonNull(member.parent())).collect(Collectors.toCollection(LinkedHashSet::new));
+      named =
+          named.stream()
+              .map(member -> requireNonNull(member.parent()))
+              .collect(Collectors.toCollection(LinkedHashSet::new));
     }
     return named;
   }
 
-/** Every statement for cells is made from this, so a limit added here holds for them all. */
+  /** Every statement for cells is made from this, so a limit added here holds for them all. */
   private CellQuery toAsk(CellQuery grain, Map<Level, Set<Member>> only) {
     List<Restriction> within =
         new ArrayList<>(reading.edition().clearance().narrow(grain.star(), grain.within()));
     only.values()
         .forEach(
-            members -> within.addAll(Restriction.of(fewAncestors(members).stream().map(Tuple::of).toList())));
+            members ->
+                within.addAll(
+                    Restriction.of(fewAncestors(members).stream().map(Tuple::of).toList())));
     return new CellQuery(
         grain.star(), grain.levels().stream().filter(level -> level.depth() > 0).toList(), within);
   }

@@ -60,7 +60,12 @@ record Demand(
           double weight = weightOf(hierarchy);
           hierarchy.levels().stream()
               .filter(level -> level.depth() > 0 && level.cuts(star))
-              .forEach(level -> cuts.merge(fieldsOf(level, star), weight * Math.pow(EXPANDED, level.depth() - 1), Math::max));
+              .forEach(
+                  level ->
+                      cuts.merge(
+                          fieldsOf(level, star),
+                          weight * Math.pow(EXPANDED, level.depth() - 1),
+                          Math::max));
         }
       }
     }

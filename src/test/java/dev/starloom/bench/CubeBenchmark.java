@@ -149,7 +149,7 @@ public final class CubeBenchmark {
         }
         double xmla = median(ours);
         double sql = median(plainSql);
-System.out.printf(
+        System.out.printf(
             "| %s | %d | %.0f | %.1f | %.0f | %.0f |%n",
             pivot.name(), cells.size(), first.get(pivot), xmla, sql, sql / xmla);
       }

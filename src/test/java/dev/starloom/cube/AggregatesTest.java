@@ -45,10 +45,12 @@ class AggregatesTest {
           "SELECT [Sales].[Channel].Members ON 0, [Date].[Calendar].[Month].Members * [Store].[Country].Members ON 1 FROM Shop";
       assertThat(cubes.sources(pivot)).singleElement().asString().contains("aggregate");
       assertThat(cubes.rows(pivot)).isEqualTo(cubes.rowsFromFacts(pivot));
-      assertThat(cubes.rows("WITH MEMBER X AS Sum(Head([Sales].[Buyer].Children, 20000), [Sales Count]) SELECT X ON 0 FROM Shop"))
+      assertThat(
+              cubes.rows(
+                  "WITH MEMBER X AS Sum(Head([Sales].[Buyer].Children, 20000), [Sales Count]) SELECT X ON 0 FROM Shop"))
           .as("more members than a statement names: ann has four sales and bob two")
           .containsExactly("20004");
-assertThat(cubes.sources("SELECT FROM Shop WHERE [Sales].[Buyer].[ann]"))
+      assertThat(cubes.sources("SELECT FROM Shop WHERE [Sales].[Buyer].[ann]"))
           .containsExactly("cells from table fact_sales");
     }
   }
