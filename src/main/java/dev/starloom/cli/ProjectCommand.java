@@ -8,6 +8,7 @@ import dev.starloom.project.Problem;
 import dev.starloom.project.Project;
 import dev.starloom.project.ProjectFiles;
 import dev.starloom.schedule.Service;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -101,6 +102,15 @@ abstract class ProjectCommand extends BaseCommand {
     if (project == null) {
       project =
           service().map(this::projectOf).orElseGet(() -> ProjectFiles.read(folder, variables()));
+      if (project.origin().release() != null
+          && Files.exists(project.folder().resolve(Project.FILE))) {
+        console()
+            .err()
+            .println(
+                "Using the deployed release "
+                    + project.origin().release()
+                    + ", not the working files.");
+      }
     }
     return project;
   }

@@ -7,17 +7,24 @@ import dev.starloom.engine.Row;
 import dev.starloom.engine.Session;
 import dev.starloom.plan.StoredFormat;
 import dev.starloom.project.Failure;
+import dev.starloom.project.Schedule;
+import dev.starloom.run.RunOptions;
 import dev.starloom.schedule.Freshness;
 import dev.starloom.schedule.Job;
 import dev.starloom.schedule.Service;
 import dev.starloom.schedule.Timetable;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** What a monitor asks the server: whether it is well, and Prometheus metrics. */
 final class Monitoring {
@@ -90,6 +97,7 @@ final class Monitoring {
             order by 1
             """,
             StoredFormat.STEPS, StoredFormat.RUNS, StoredFormat.RUNS);
+    Map<String, LocalDateTime> successes = new TreeMap<>();
     for (Row run : session.rows(latest)) {
       String schedule = label("schedule", run.text(0));
       gauges.add(
@@ -103,14 +111,13 @@ final class Monitoring {
           schedule,
           BigDecimal.valueOf(run.number(2), 3));
       gauges.add("last_run_rejected_rows", "The rows that it rejected.", schedule, run.number(4));
-      run.time(3)
-          .ifPresent(
-              time ->
-                  gauges.add(
-                      "last_success_timestamp_seconds",
-                      "The time of a schedule's last successful run.",
-                      schedule,
-                      time.toEpochSecond(ZoneOffset.UTC)));
+      run.time(3).ifPresent(time -> successes.put(run.text(0), time));
+    }
+    addSuccesses(gauges, successes);
+    for (Row count :
+        session.rows(
+            query("select kind, count(*) from %s group by kind order by 1", StoredFormat.ALERTS))) {
+      gauges.add("alerts", "Alerts in the log.", label("kind", count.text(0)), count.number(1));
     }
     for (Row count :
         session.rows(
@@ -134,6 +141,24 @@ final class Monitoring {
       }
     }
     return true;
+  }
+
+  /** A larger schedule's run counts too, or the night that it absorbs would look missed. */
+  private void addSuccesses(Gauges gauges, Map<String, LocalDateTime> successes) {
+    Collection<Schedule> schedules = service.project().definition().schedules().values();
+    for (Schedule schedule : schedules) {
+      schedules.stream()
+          .filter(other -> RunOptions.of(other).covers(RunOptions.of(schedule)))
+          .flatMap(other -> Stream.ofNullable(successes.get(other.name())))
+          .max(Comparator.naturalOrder())
+          .ifPresent(
+              time ->
+                  gauges.add(
+                      "last_success_timestamp_seconds",
+                      "When a schedule's work was last done.",
+                      label("schedule", schedule.name()),
+                      time.toEpochSecond(ZoneOffset.UTC)));
+    }
   }
 
   private static String label(String name, Object value) {

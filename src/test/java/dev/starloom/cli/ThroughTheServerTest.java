@@ -11,6 +11,7 @@ import dev.starloom.testing.SlowProject;
 import dev.starloom.testing.TestWarehouse;
 import dev.starloom.testing.TestWarehouse.Engine;
 import dev.starloom.testing.TestWarehouse.Outcome;
+import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -143,6 +144,30 @@ class ThroughTheServerTest {
     }
     warehouse.command("sql", "with c as (copy dim_customer to '" + written + "') select * from c");
     assertThat(written).doesNotExist();
+  }
+
+  @Test
+  void aKilledServersCardIsIgnored() throws IOException {
+    try (TestWarehouse warehouse = SlowProject.write(new TestWarehouse(Engine.DUCKDB), "")) {
+      Path file = ServerCard.fileOf(warehouse.folder(), null);
+      new ServerCard(ProcessHandle.current().pid(), "long-ago", 0, "token").store(file);
+      assertThat(ServerCard.find(file)).isEmpty();
+      new RunningServer(warehouse, Map.of()).close();
+    }
+  }
+
+  @Test
+  void aFullLoadCountsAsASuccessOfTheDeltaThatItCovers() throws Exception {
+    try (TestWarehouse warehouse =
+            SlowProject.write(
+                new TestWarehouse(Engine.DUCKDB),
+                "schedules: {nightly: {}, weekly: {full: true}}");
+        RunningServer server = new RunningServer(warehouse, Map.of())) {
+      customer(warehouse, "Oslo", 0);
+      warehouse.command("run", "--schedule", "weekly").exits(0);
+      assertThat(server.getLoggedIn("/metrics").body())
+          .contains("starloom_last_success_timestamp_seconds{schedule=\"nightly\"}");
+    }
   }
 
   @Test

@@ -149,7 +149,8 @@ class ReleaseTest {
     dev.environment().remove("STARLOOM_ENV");
     dev.command("run", "--env", "prod").exits(2, "WRONG_RELEASE", "release deploy 1 --env prod");
     release(dev, "deploy", "1", "--env", "prod").exits(0, "its warehouse has this release");
-    dev.command("plan", "--env", "prod", "--brief").exits(0, "No schema changes");
+    dev.command("plan", "--env", "prod", "--brief")
+        .exits(0, "No schema changes", "not the working files");
 
     dev.remove("releases/test-1.zip");
     release(prod, "deploy", build(SECOND, "1")).exits(2, "VERSION_REUSED");
