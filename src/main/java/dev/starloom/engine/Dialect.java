@@ -59,6 +59,11 @@ public interface Dialect {
         "select cast(n as int) as n from generate_series(%s, %s) as g(n)", first, last);
   }
 
+  /** SQL for distinct positive numbers, maybe with gaps, for rows that have these columns. */
+  default String rowNumber(Relation rows, List<String> columns) {
+    return "row_number() over ()";
+  }
+
   default String plusDays(String day, String days) {
     return "(" + day + " + " + days + ")";
   }

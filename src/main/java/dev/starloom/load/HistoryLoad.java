@@ -80,10 +80,14 @@ record HistoryLoad(Flow flow, Tracked target) {
     new Evidence(flow, target).add(members, now, "false", Evidence.Origin.RUN);
     Relation observed =
         query(
-            "select %s, %s as %s from %s as m",
-            names(target.observedColumns()), now, Markers.AT, members);
+            "select %s, %s as %s, %s as __number from %s as m",
+            names(target.observedColumns()),
+            now,
+            Markers.AT,
+            flow.dialect().rowNumber(members, Field.namesOf(target.shape().fields())),
+            members);
     List<String> columns = Field.namesOf(target.fields());
-    Map<String, String> stamps = target.stamps(flow, "row_number() over ()");
+    Map<String, String> stamps = target.stamps(flow, "__number");
     String values =
         columns.stream()
             .map(column -> stamps.getOrDefault(column, quote(column)))
@@ -97,7 +101,11 @@ record HistoryLoad(Flow flow, Tracked target) {
                     query(
                         "select %s from %s as v",
                         values, new Splice(flow, target).onlyVersions(observed))));
-    flow.useKeysUpTo(target.name(), flow.marks(target.name()).lastKey() + inserted);
+    if (target instanceof DimensionTarget dimension) {
+      flow.session()
+          .first(query("select max(%s) from %s", quote(dimension.surrogateKey()), target.table()))
+          .ifPresent(last -> flow.useKeysUpTo(target.name(), last.number(0)));
+    }
     Merged.firstRows(inserted).report(flow, target.name());
   }
 

@@ -1,10 +1,15 @@
 package dev.starloom.load;
 
 import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.and;
+import static dev.starloom.engine.Sql.anyNull;
 import static dev.starloom.engine.Sql.literal;
+import static dev.starloom.engine.Sql.noneNull;
+import static dev.starloom.engine.Sql.or;
 import static dev.starloom.engine.Sql.quote;
 import static java.util.stream.Collectors.joining;
 
+import dev.starloom.engine.Counted;
 import dev.starloom.engine.Dialect;
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Session;
@@ -27,25 +32,84 @@ record References(Flow flow, List<Link> links, @Nullable String time) {
 
   /** These columns of the rows, then each link's key. */
   Relation resolve(Relation rows, List<String> columns) {
+    return resolve(rows, columns, false);
+  }
+
+  private Relation resolve(Relation rows, List<String> columns, boolean skipsUnseen) {
     Dialect dialect = flow.dialect();
     List<String> selected =
         new ArrayList<>(columns.stream().map(column -> quote("r", column)).toList());
+    List<String> isSeen = new ArrayList<>();
     StringBuilder joins = new StringBuilder();
     for (int i = 0; i < links.size(); i++) {
       Link link = links.get(i);
       Referable.Pointer pointer =
           link.dimension()
               .pointer(
-                  dialect, "d" + i, link.values(dialect, "r"), time == null ? null : "r.__when");
+                  dialect,
+                  "d" + i,
+                  link.values(dialect, "r"),
+                  goesByTime(link) ? "r.__when" : null);
       selected.add(
           "coalesce(" + pointer.key() + ", " + Versions.UNKNOWN + ") as " + quote(link.column()));
       joins.append(pointer.join());
+      if (skipsUnseen && infers(link)) {
+        isSeen.add(or(List.of(pointer.key() + " is not null", anyNull("r", link.by()))));
+      }
     }
     Relation timed =
-        time == null || links.stream().noneMatch(Link::isVersioned)
-            ? rows
-            : query("select *, %s as __when from %s as w", timeOf("w"), rows);
-    return query("select %s\nfrom %s as r%s", String.join(", ", selected), timed, joins);
+        time == null ? rows : query("select *, %s as __when from %s as w", timeOf("w"), rows);
+    return query(
+        "select %s\nfrom %s as r%s%s",
+        String.join(", ", selected),
+        timed,
+        joins,
+        isSeen.isEmpty() ? "" : "\nwhere " + and(isSeen));
+  }
+
+  /** While each member has one version, time need not be compared. */
+  private boolean goesByTime(Link link) {
+    return time != null
+        && link.isVersioned()
+        && flow.session()
+                .count(
+                    query(
+                        "select 1 as found from %s where not is_current limit 1",
+                        link.dimension().table()))
+            > 0;
+  }
+
+  private static boolean infers(Link link) {
+    return link.dimension() instanceof DimensionTarget;
+  }
+
+  /**
+   * Fills an empty table. Rows whose members are known go straight in, so that looking for unseen
+   * members costs a second pass only if there are some.
+   */
+  long insertFirst(Destination into, Counted rows, List<String> columns) {
+    Dialect dialect = flow.dialect();
+    new References(flow, links.stream().filter(link -> !infers(link)).toList(), time)
+        .admit(rows.rows());
+    long inserted = into.insert(flow, resolve(rows.rows(), columns, true));
+    if (inserted == rows.countIn(flow.session())) {
+      return inserted;
+    }
+    List<String> isUnseen =
+        links.stream()
+            .filter(References::infers)
+            .map(
+                link ->
+                    "("
+                        + noneNull("r", link.by())
+                        + " and not "
+                        + Relations.exists(link.dimension().table(), link.pairs(dialect, "r", "o"))
+                        + ")")
+            .toList();
+    Relation rest =
+        flow.session().keep("unseen", Relations.where(rows.rows(), or(isUnseen))).rows();
+    admit(rest);
+    return inserted + into.insert(flow, resolve(rest, columns));
   }
 
   /** Moves stored rows to the versions that now hold at their time. */

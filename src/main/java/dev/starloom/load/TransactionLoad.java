@@ -2,6 +2,7 @@ package dev.starloom.load;
 
 import static dev.starloom.engine.Sql.anyNull;
 
+import dev.starloom.engine.Counted;
 import dev.starloom.engine.Relation;
 import dev.starloom.project.Fact;
 import dev.starloom.project.Failure;
@@ -30,6 +31,14 @@ record TransactionLoad(Flow flow, FactTarget target) {
     Checks.run(flow, name, shape.checks(), intake.rows().rows(), key, shape.fields());
     Relation rows = onePerKey(intake.rows().rows());
     References references = target.references(flow);
+    if (flow.isEmpty(name, target.table())) {
+      Counted counted = rows.equals(intake.rows().rows()) ? intake.rows() : Counted.uncounted(rows);
+      Merged.firstRows(
+              references.insertFirst(
+                  target.destination(flow), counted, Field.namesOf(target.values())))
+          .report(flow, name);
+      return;
+    }
     references.admit(rows);
     Relation resolved = references.resolve(rows, Field.namesOf(target.values()));
     Destination stored = target.destination(flow);

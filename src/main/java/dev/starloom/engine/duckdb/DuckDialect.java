@@ -1,9 +1,11 @@
 package dev.starloom.engine.duckdb;
 
 import dev.starloom.engine.Dialect;
+import dev.starloom.engine.Relation;
 import dev.starloom.engine.Statement;
 import dev.starloom.engine.Table;
 import dev.starloom.project.ColumnType;
+import java.util.List;
 import java.util.Optional;
 
 /** DuckDB's SQL. Zone maps and its own statistics make indexes and ANALYZE needless. */
@@ -22,6 +24,16 @@ public final class DuckDialect implements Dialect {
       case "UUID" -> new ColumnType.Native("uuid");
       default -> ColumnType.named(name);
     };
+  }
+
+  /** Numbering by a window runs on one thread; a batch's rows have numbers already. */
+  @Override
+  public String rowNumber(Relation rows, List<String> columns) {
+    boolean isBatch =
+        rows instanceof Table table && table.schema().startsWith(DuckInstance.WORKBENCH);
+    return isBatch && !columns.contains("rowid")
+        ? "(rowid + 1)"
+        : Dialect.super.rowNumber(rows, columns);
   }
 
   @Override

@@ -22,6 +22,8 @@ import org.duckdb.DuckDBDriver;
 
 /** One in-memory DuckDB, to which a warehouse file and workbenches are attached. */
 public final class DuckInstance implements AutoCloseable {
+  static final String WORKBENCH = "workbench_";
+
   private final JdbcSession root;
   private final ZoneId zone;
   private final Path scratch;
@@ -73,7 +75,7 @@ public final class DuckInstance implements AutoCloseable {
   }
 
   public Workbench newWorkbench() {
-    String catalog = "workbench_" + names.incrementAndGet();
+    String catalog = WORKBENCH + names.incrementAndGet();
     administer("attach ':memory:' as " + catalog);
     return new Workbench() {
       @Override
