@@ -1,5 +1,9 @@
 package dev.starloom.load;
 
+import java.util.function.UnaryOperator;
+import static dev.starloom.engine.Sql.equalOn;
+import static dev.starloom.engine.Query.query;
+
 import static dev.starloom.engine.Sql.names;
 import static dev.starloom.engine.Sql.quote;
 import static java.util.stream.Collectors.joining;
@@ -15,69 +19,29 @@ import java.util.stream.Stream;
 public record VaultViews(Anchor parent, List<SatelliteTarget> satellites) {
   /** Each key with its satellites' present values, unless all that know it have deleted it. */
   public String current() {
-    String hashKey = quote(parent.hashKey());
-    return """
-    select %s
-    from %s as p%s
-    where %s
-    """
-        .formatted(
-            String.join(", ", columns()),
-            parent.table(),
-            each(
-                (satellite, alias) ->
-                    "\nleft join "
-                        + satellite.table()
-                        + " as "
-                        + alias
-                        + " on "
-                        + alias
-                        + "."
-                        + hashKey
-                        + " = p."
-                        + hashKey
-                        + " and "
-                        + alias
-                        + ".is_current",
-                ""),
-            "not " + isDeleted());
+    return query("select %s\nfrom %s as p%s\nwhere not %s", String.join(", ", columns()), parent.table(), joins(alias -> alias + ".is_current"), isDeleted()).select();
   }
 
   /** Each key once for every span in which none of its satellites changed. */
   public String pointInTime() {
     String hashKey = quote(parent.hashKey());
-    return """
-    select %s, m.valid_from, coalesce(lead(m.valid_from) over (partition by m.%s order by m.valid_from), %s) as valid_to, %s as is_deleted
-    from (%s) as m
-    join %s as p on p.%s = m.%s%s
-    """
-        .formatted(
-            String.join(", ", columns()),
-            hashKey,
-            Versions.END,
-            isDeleted(),
-            each(
-                (satellite, alias) ->
-                    "select " + hashKey + ", valid_from from " + satellite.table(),
-                " union "),
-            parent.table(),
-            hashKey,
-            hashKey,
-            each(
-                (satellite, alias) ->
-                    "\nleft join "
-                        + satellite.table()
-                        + " as "
-                        + alias
-                        + " on "
-                        + alias
-                        + "."
-                        + hashKey
-                        + " = m."
-                        + hashKey
-                        + " and "
-                        + Versions.holdsAt(alias, "m.valid_from"),
-                ""));
+    String moments = each((satellite, alias) -> "select " + hashKey + ", valid_from from " + satellite.table(), " union ");
+    String end = "coalesce(lead(m.valid_from) over (partition by m." + hashKey + " order by m.valid_from), " + Versions.END + ")";
+    return query(
+            """
+            select %s, m.valid_from, %s as valid_to, %s as is_deleted
+            from (%s) as m join %s as p on %s%s
+            """,
+            String.join(", ", columns()), end, isDeleted(), moments, parent.table(), sameKey("m"), joins(alias -> Versions.holdsAt(alias, "m.valid_from")))
+        .select();
+  }
+
+  private String joins(UnaryOperator<String> isWantedVersion) {
+    return each((satellite, alias) -> "\nleft join " + satellite.table() + " as " + alias + " on " + sameKey(alias) + " and " + isWantedVersion.apply(alias), "");
+  }
+
+  private String sameKey(String alias) {
+    return equalOn(alias, "p", List.of(parent.hashKey()));
   }
 
   private String isDeleted() {

@@ -28,11 +28,11 @@ class KillTest {
   void aKillAndARetryEqualACleanRun(ExampleProject.Engine engine) throws Exception {
     Random random = new Random(engine.name().hashCode());
     Map<Example, Map<String, List<String>>> clean = new HashMap<>();
-    Map<Example, Long> nanos = new HashMap<>();
+    List<Example> examples = List.of(Example.values());
+ Map<Example, Long> nanos = new HashMap<>();
     for (int kill = 0; kill < Integer.getInteger("kills", 2); kill++) {
       Example example =
-          Example.values()[
-              (kill + (engine == ExampleProject.Engine.DUCKDB ? 0 : 2)) % Example.values().length];
+          examples.get((kill + (engine == ExampleProject.Engine.DUCKDB ? 0 : 2)) % examples.size());
       if (!clean.containsKey(example)) {
         Path home = folder.resolve("clean-" + example);
         ExampleProject project = new ExampleProject(example, engine, home);
