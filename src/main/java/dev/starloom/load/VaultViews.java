@@ -1,9 +1,7 @@
 package dev.starloom.load;
 
-import java.util.function.UnaryOperator;
-import static dev.starloom.engine.Sql.equalOn;
 import static dev.starloom.engine.Query.query;
-
+import static dev.starloom.engine.Sql.equalOn;
 import static dev.starloom.engine.Sql.names;
 import static dev.starloom.engine.Sql.quote;
 import static java.util.stream.Collectors.joining;
@@ -12,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -19,25 +18,55 @@ import java.util.stream.Stream;
 public record VaultViews(Anchor parent, List<SatelliteTarget> satellites) {
   /** Each key with its satellites' present values, unless all that know it have deleted it. */
   public String current() {
-    return query("select %s\nfrom %s as p%s\nwhere not %s", String.join(", ", columns()), parent.table(), joins(alias -> alias + ".is_current"), isDeleted()).select();
+    return query(
+            "select %s\nfrom %s as p%s\nwhere not %s",
+            String.join(", ", columns()),
+            parent.table(),
+            joins(alias -> alias + ".is_current"),
+            isDeleted())
+        .select();
   }
 
   /** Each key once for every span in which none of its satellites changed. */
   public String pointInTime() {
     String hashKey = quote(parent.hashKey());
-    String moments = each((satellite, alias) -> "select " + hashKey + ", valid_from from " + satellite.table(), " union ");
-    String end = "coalesce(lead(m.valid_from) over (partition by m." + hashKey + " order by m.valid_from), " + Versions.END + ")";
+    String moments =
+        each(
+            (satellite, alias) -> "select " + hashKey + ", valid_from from " + satellite.table(),
+            " union ");
+    String end =
+        "coalesce(lead(m.valid_from) over (partition by m."
+            + hashKey
+            + " order by m.valid_from), "
+            + Versions.END
+            + ")";
     return query(
             """
             select %s, m.valid_from, %s as valid_to, %s as is_deleted
             from (%s) as m join %s as p on %s%s
             """,
-            String.join(", ", columns()), end, isDeleted(), moments, parent.table(), sameKey("m"), joins(alias -> Versions.holdsAt(alias, "m.valid_from")))
+            String.join(", ", columns()),
+            end,
+            isDeleted(),
+            moments,
+            parent.table(),
+            sameKey("m"),
+            joins(alias -> Versions.holdsAt(alias, "m.valid_from")))
         .select();
   }
 
   private String joins(UnaryOperator<String> isWantedVersion) {
-    return each((satellite, alias) -> "\nleft join " + satellite.table() + " as " + alias + " on " + sameKey(alias) + " and " + isWantedVersion.apply(alias), "");
+    return each(
+        (satellite, alias) ->
+            "\nleft join "
+                + satellite.table()
+                + " as "
+                + alias
+                + " on "
+                + sameKey(alias)
+                + " and "
+                + isWantedVersion.apply(alias),
+        "");
   }
 
   private String sameKey(String alias) {

@@ -27,6 +27,16 @@ final class ReportRules {
           .keySet()
           .forEach(
               cube -> findings.requireKnown("cube", cube, definition.cubes().keySet(), "cubes"));
+      role.cubes()
+          .forEach(
+              (cube, limits) ->
+                  limits.forEach(
+                      (field, members) ->
+                          within(findings, "cubes", cube)
+                              .require(
+                                  !members.isEmpty() && members.stream().noneMatch(String::isBlank),
+                                  field,
+                                  "needs members for " + field + ".")));
     }
     for (Report report : definition.reports().values()) {
       Findings findings =

@@ -21,8 +21,8 @@ final class GridBuilder {
   private final Node rowRoot = new Node(List.of());
   private final Node columnRoot = new Node(List.of());
   private final List<Tuple> columnTuples;
+  private final List<Tuple> rowTuples;
   private @Nullable Comparator<Node> order;
-  private int rowCount;
 
   /** A heading, with the places of its tuples on the axis: one for each measure that it has. */
   private static final class Node {
@@ -46,7 +46,13 @@ final class GridBuilder {
               whole.get(path.size()), unused -> new Node(whole.subList(0, path.size() + 1)))
           .reach(whole);
     }
+
+    int countBelow() {
+      return children.size() + children.values().stream().mapToInt(Node::countBelow).sum();
+    }
   }
+
+  private record Column(Node heading, int place) {}
 
   GridBuilder(CellSet cells, PivotAxis rowAxis, PivotAxis columnAxis, boolean showsTotals) {
     this.cells = cells;
@@ -54,9 +60,9 @@ final class GridBuilder {
     this.columnAxis = columnAxis;
     this.showsTotals = showsTotals;
     this.columnTuples = cells.axes().get(0).tuples();
+    this.rowTuples = rowAxis.isEmpty() ? List.of(Tuple.EMPTY) : cells.axes().get(1).tuples();
     plant(columnRoot, columnAxis, columnTuples);
-    plant(
-        rowRoot, rowAxis, rowAxis.isEmpty() ? List.of(Tuple.EMPTY) : cells.axes().get(1).tuples());
+    plant(rowRoot, rowAxis, rowTuples);
   }
 
   private static void plant(Node root, PivotAxis axis, List<Tuple> tuples) {
@@ -93,64 +99,85 @@ final class GridBuilder {
     }
   }
 
-  Grid build(String mdx, int mostRows, int mostColumns) {
-    List<Node> headings = new ArrayList<>();
-    addColumns(columnRoot, headings);
-    List<Grid.Column> columns = new ArrayList<>();
-    List<Integer> places = new ArrayList<>();
-    for (Node node : headings) {
-      for (int place : node.places) {
-        if (columns.size() < mostColumns) {
-          columns.add(
-              new Grid.Column(
-                  labels(columnAxis, node), measureAt(place), !node.children.isEmpty()));
-          places.add(place);
-        }
-      }
-    }
-    List<Node> shown = new ArrayList<>();
-    addRowsUnder(rowRoot, shown, mostRows);
-    if (!rowRoot.places.isEmpty() && (showsTotals || rowAxis.isEmpty())) {
-      shown.add(rowRoot);
-      rowCount++;
-    }
+  int rowCount() {
+    return rowRoot.countBelow() + (showsTotalRow() ? 1 : 0);
+  }
+
+  int columnCount() {
+    return columns(Integer.MAX_VALUE).size();
+  }
+
+  List<Tuple> firstRows(int most) {
+    return rows(most).stream().flatMap(node -> node.places.stream()).map(rowTuples::get).toList();
+  }
+
+  List<Tuple> firstColumns(int most) {
+    return columns(most).stream().map(column -> columnTuples.get(column.place())).toList();
+  }
+
+  Grid build(String mdx, int mostRows, int mostColumns, int rowCount, int columnCount) {
+    List<Column> columns = columns(mostColumns);
     Map<String, String> levels = new LinkedHashMap<>();
     rowAxis.levels().forEach(level -> levels.put(LevelNames.of(level), level.name()));
     return new Grid(
         mdx,
         levels,
-        columns,
-        shown.stream()
+        columns.stream()
+            .map(
+                column ->
+                    new Grid.Column(
+                        labels(columnAxis, column.heading()),
+                        measureAt(column.place()),
+                        !column.heading().children.isEmpty()))
+            .toList(),
+        rows(mostRows).stream()
             .map(
                 node ->
                     new Grid.Line(
                         labels(rowAxis, node),
                         !node.children.isEmpty(),
-                        places.stream().map(place -> cell(node, place)).toList()))
+                        columns.stream().map(column -> cell(node, column.place())).toList()))
             .toList(),
         rowCount,
-        headings.stream().mapToInt(node -> node.places.size()).sum());
+        columnCount);
   }
 
-  /** A column's total comes after its parts. */
-  private void addColumns(Node node, List<Node> all) {
-    node.children.values().forEach(child -> addColumns(child, all));
-    if (showsTotals || node.children.isEmpty()) {
-      all.add(node);
+  /** The first, each total after its parts, and then the grand total. */
+  private List<Column> columns(int most) {
+    List<Column> all = new ArrayList<>();
+    addColumns(columnRoot, all, most);
+    return all;
+  }
+
+  private void addColumns(Node node, List<Column> all, int most) {
+    node.children.values().forEach(child -> addColumns(child, all, most));
+    if ((showsTotals || node.children.isEmpty()) && (all.size() < most || node.path.isEmpty())) {
+      node.places.forEach(place -> all.add(new Column(node, place)));
     }
+  }
+
+  /** The first, each total before its parts, and then the grand total. */
+  private List<Node> rows(int most) {
+    List<Node> shown = new ArrayList<>();
+    addRowsUnder(rowRoot, shown, most);
+    if (showsTotalRow()) {
+      shown.add(rowRoot);
+    }
+    return shown;
+  }
+
+  private boolean showsTotalRow() {
+    return !rowRoot.places.isEmpty() && (showsTotals || rowAxis.isEmpty());
   }
 
   private void addRowsUnder(Node node, List<Node> shown, int most) {
     List<Node> children = new ArrayList<>(node.children.values());
-    if (order != null && shown.size() < most) {
+    if (order != null) {
       children.sort(order);
     }
-    for (Node child : children) {
-      rowCount++;
-      if (shown.size() < most) {
-        shown.add(child);
-      }
-      addRowsUnder(child, shown, most);
+    for (int i = 0; i < children.size() && shown.size() < most; i++) {
+      shown.add(children.get(i));
+      addRowsUnder(children.get(i), shown, most);
     }
   }
 

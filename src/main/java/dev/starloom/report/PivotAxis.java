@@ -6,6 +6,7 @@ import dev.starloom.cube.Hierarchy;
 import dev.starloom.cube.Level;
 import dev.starloom.cube.LevelNames;
 import dev.starloom.cube.Member;
+import dev.starloom.cube.Members;
 import dev.starloom.cube.Tuple;
 import dev.starloom.project.Cube;
 import java.util.ArrayList;
@@ -99,6 +100,29 @@ final class PivotAxis {
       parts.add(String.join(" * ", factors));
     }
     return parts.stream().collect(joining(",\n    ", "Hierarchize({\n    ", "})"));
+  }
+
+  /** About how many headings it would have if none were empty. */
+  double size(Members members) {
+    return steps.stream()
+        .mapToDouble(
+            step ->
+                1.0
+                    + step.levels().stream().mapToInt(members::count).sum()
+                    + step.opened().stream().mapToInt(members::countChildren).sum())
+        .reduce(1, (one, other) -> one * other);
+  }
+
+  /** The tuple of the innermost of a path's headings. */
+  Tuple tupleAt(List<Member> path) {
+    return Tuple.of(
+        hierarchies().stream()
+            .map(
+                hierarchy ->
+                    path.stream()
+                        .filter(member -> member.hierarchy().equals(hierarchy))
+                        .reduce(hierarchy.all(), (outer, inner) -> inner))
+            .toList());
   }
 
   /** The headings that a tuple stands under, and last its own. */

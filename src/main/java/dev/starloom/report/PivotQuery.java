@@ -13,7 +13,6 @@ import dev.starloom.cube.Reading;
 import dev.starloom.engine.Row;
 import dev.starloom.mdx.Answer;
 import dev.starloom.mdx.Browser;
-import dev.starloom.mdx.CellSet;
 import dev.starloom.mdx.Mdx;
 import dev.starloom.project.ColumnType;
 import dev.starloom.project.Failure;
@@ -24,6 +23,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -36,6 +36,9 @@ import org.jspecify.annotations.Nullable;
 /** A pivot with its names resolved, which writes its MDX. */
 public final class PivotQuery {
   private static final int MOST_FIELDS = 12;
+
+  /** A pivot of up to so many times the cells shown is cheaper in one query than in three. */
+  private static final double WINDOWS_AT_ONCE = 5;
 
   private final Reading reading;
   private final Pivot pivot;
@@ -54,7 +57,13 @@ public final class PivotQuery {
     check(cube, pivot);
     this.measures =
         pivot.measures().isEmpty()
-            ? cube.measures().stream().filter(each -> !each.isHidden()).limit(1).toList()
+            ? Stream.concat(
+                    Stream.ofNullable(pivot.sort())
+                        .flatMap(sort -> Stream.ofNullable(sort.by()))
+                        .map(name -> measureNamed(cube, name)),
+                    cube.measures().stream().filter(each -> !each.isHidden()))
+                .limit(1)
+                .toList()
             : pivot.measures().stream().map(name -> measureNamed(cube, name)).distinct().toList();
     // A saved view outlives its members.
     List<Member> expanded =
@@ -87,6 +96,15 @@ public final class PivotQuery {
     if (pivot.rows().size() + pivot.columns().size() > MOST_FIELDS) {
       throw Failure.ofProject(
           "TOO_LARGE", "A pivot can have " + MOST_FIELDS + " fields on its rows and columns.");
+    }
+    Pivot.Sort order = pivot.sort();
+    if (order != null
+        && order.by() != null
+        && !pivot.measures().isEmpty()
+        && pivot.measures().stream().noneMatch(order.by()::equalsIgnoreCase)) {
+      throw Failure.ofProject(
+          "BAD_VALUE",
+          "A pivot sorts by a measure that it shows, so add " + order.by() + " to its measures.");
     }
     if (pivot.top() != null && pivot.top() < 1) {
       throw Failure.ofProject("BAD_VALUE", "top is a number of members, at least 1.");
@@ -159,11 +177,24 @@ public final class PivotQuery {
   }
 
   public String mdx() {
-    String shown = set(measures.stream().map(PivotQuery::nameOf).toList());
+    return select(shownColumns(), rows.isEmpty() ? "" : "NON EMPTY " + rows.set());
+  }
+
+  private String shownMeasures() {
+    return set(measures.stream().map(PivotQuery::nameOf).toList());
+  }
+
+  private String shownColumns() {
+    return columns.isEmpty()
+        ? shownMeasures()
+        : "NON EMPTY " + columns.set() + " * " + shownMeasures();
+  }
+
+  private String select(String onColumns, String onRows) {
     return "SELECT\n  "
-        + (columns.isEmpty() ? shown : "NON EMPTY " + columns.set() + " * " + shown)
+        + onColumns
         + " ON COLUMNS"
-        + (rows.isEmpty() ? "" : ",\n  NON EMPTY " + rows.set() + " ON ROWS")
+        + (onRows.isEmpty() ? "" : ",\n  " + onRows + " ON ROWS")
         + "\nFROM "
         + subcube();
   }
@@ -226,18 +257,42 @@ public final class PivotQuery {
     return parts.stream().map(Object::toString).collect(joining(", ", "{", "}"));
   }
 
-  /** Its cells, cut off after so many rows and columns. */
+  /** Its cells, cut off after about so many rows and columns; the grand totals stay. */
   public Grid grid(int mostRows, int mostColumns) {
-    String mdx = mdx();
-    GridBuilder builder =
-        new GridBuilder((CellSet) Mdx.answer(reading, mdx), rows, columns, pivot.showsTotals());
+    double size = rows.size(reading.members()) * columns.size(reading.members()) * measures.size();
+    // A formula can have values where its totals have none, so totals cannot find its headings.
+    if (rows.isEmpty()
+        || columns.isEmpty()
+        || size <= WINDOWS_AT_ONCE * mostRows * mostColumns
+        || measures.stream().anyMatch(measure -> measure.stored() == null)) {
+      GridBuilder all = sorted(arrange(mdx(), rows));
+      return all.build(mdx(), mostRows, mostColumns, all.rowCount(), all.columnCount());
+    }
+    // The totals alone give the headings and their order. Only the cells that show are then
+    // computed.
+    String totals =
+        set(
+            new LinkedHashSet<>(
+                List.of(columns.tupleAt(List.of()), columns.tupleAt(sortMembers()))));
+    GridBuilder side =
+        sorted(arrange(select(totals + " * " + shownMeasures(), "NON EMPTY " + rows.set()), rows));
+    GridBuilder top = arrange(select(shownColumns(), ""), new PivotAxis(List.of(), List.of()));
+    return arrange(select(set(top.firstColumns(mostColumns)), set(side.firstRows(mostRows))), rows)
+        .build(mdx(), Integer.MAX_VALUE, Integer.MAX_VALUE, side.rowCount(), top.columnCount());
+  }
+
+  private GridBuilder arrange(String mdx, PivotAxis onRows) {
+    return new GridBuilder(RecentAnswers.of(reading, mdx), onRows, columns, pivot.showsTotals());
+  }
+
+  private GridBuilder sorted(GridBuilder builder) {
     Pivot.Sort sort = pivot.sort();
     if (sort != null && sort.by() == null) {
       builder.sortByCaption(sort.ascending());
     } else if (sort != null || pivot.top() != null) {
       builder.sortByValue(sortMembers(), sortMeasure().name(), sort != null && sort.ascending());
     }
-    return builder.build(mdx, mostRows, mostColumns);
+    return builder;
   }
 
   public Grid grid() {

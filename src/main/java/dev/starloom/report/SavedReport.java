@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.Yaml;
@@ -54,7 +55,14 @@ public final class SavedReport {
               "show",
               show.name().toLowerCase(Locale.ROOT),
               "pivot",
-              settingsOf(pivot, pivot.measures().stream().limit(1).toList())));
+              settingsOf(
+                  pivot,
+                  Stream.concat(
+                          Stream.ofNullable(pivot.sort())
+                              .flatMap(sort -> Stream.ofNullable(sort.by())),
+                          pivot.measures().stream())
+                      .limit(1)
+                      .toList())));
     }
     sections.add(settings("pivot", settingsOf(pivot, pivot.measures())));
     DumperOptions style = new DumperOptions();

@@ -116,8 +116,7 @@ final class XlsxReport {
     if (format != null || isBold || isIndented) {
       StyleSetter style = sheet.style(row, column);
       if (format != null && !format.isEmpty()) {
-        // The library writes a format into its XML as it is.
-        style.format(org.apache.commons.text.StringEscapeUtils.escapeXml10(format));
+        style.format(format);
       }
       if (isBold) {
         style.bold();

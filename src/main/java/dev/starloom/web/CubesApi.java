@@ -150,7 +150,10 @@ record CubesApi(Service service, Cubes cubes, Duration timeout) {
             reading ->
                 type.isPresent()
                     ? new PivotQuery(reading, pivot).grid()
-                    : new PivotQuery(reading, pivot).grid(SHOWN_ROWS, SHOWN_COLUMNS));
+                    : new PivotQuery(reading, pivot)
+                        .grid(
+                            call.count("rows", SHOWN_ROWS, SHOWN_ROWS),
+                            call.count("columns", SHOWN_COLUMNS, SHOWN_COLUMNS)));
     Report.Show show = Objects.requireNonNullElse(view.show(), Report.Show.TABLE);
     // Measures differ too much in size to share an axis.
     List<Block.Chart> charts =

@@ -72,7 +72,7 @@ public final class CubeBenchmark {
   }
 
   /** A copy of a project, with a day's files linked in. */
-  private static void lay(Path project, Path day, Path copy) throws IOException {
+  static void lay(Path project, Path day, Path copy) throws IOException {
     Files.createDirectories(copy.resolve("models"));
     for (String name : List.of(Project.FILE, FILE, "models/cube.yml")) {
       Files.deleteIfExists(copy.resolve(name));

@@ -29,7 +29,7 @@ class KillTest {
     Random random = new Random(engine.name().hashCode());
     Map<Example, Map<String, List<String>>> clean = new HashMap<>();
     List<Example> examples = List.of(Example.values());
- Map<Example, Long> nanos = new HashMap<>();
+    Map<Example, Long> nanos = new HashMap<>();
     for (int kill = 0; kill < Integer.getInteger("kills", 2); kill++) {
       Example example =
           examples.get((kill + (engine == ExampleProject.Engine.DUCKDB ? 0 : 2)) % examples.size());

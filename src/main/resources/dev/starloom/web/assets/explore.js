@@ -7,7 +7,12 @@ import { fieldList, shelves } from "./fields.js";
 import { moment, number, plural } from "./format.js";
 import { pivotTable } from "./grid.js";
 import { attempt, button, dialog, empty, exportMenu, loading, menu, notice, toast } from "./ui.js";
-import { addressOf, readView } from "./view.js";
+import { addressOf, locate, readView } from "./view.js";
+
+// A screenful or two comes at once; the rest, on request.
+const FIRST_ROWS = 50;
+const FIRST_POINTS = 400;
+const FIRST_COLUMNS = 20;
 
 /** @param {Visit} visit */
 export async function explorePage({ me, query, signal }) {
@@ -20,12 +25,15 @@ export async function explorePage({ me, query, signal }) {
   const opened = new Set();
   let asking = new AbortController();
   let showsMdx = view.mdx != null;
+  let showsMore = false;
   let generated = "";
 
   /** @type {Change} */
   const change = (edit) => {
     delete view.mdx;
+    const fieldsBefore = String([view.pivot.rows, view.pivot.columns]);
     edit(view);
+    showsMore &&= fieldsBefore === String([view.pivot.rows, view.pivot.columns]);
     history.pushState(null, "", addressOf(view));
     drawControls();
     ask();
@@ -69,8 +77,9 @@ export async function explorePage({ me, query, signal }) {
 
   /** @param {AbortSignal} signal */
   async function askPivot(signal) {
+    const isTrend = view.show === "line" && view.pivot.rows.length === 1 && locate(cube, view.pivot.rows[0]).hierarchy?.is_time;
     /** @type {{grid: Grid, charts: ChartBlock[]}} */
-    const { grid, charts } = await api("pivot", { body: { pivot: view.pivot, show: view.show }, signal });
+    const { grid, charts } = await api(showsMore ? "pivot" : `pivot?rows=${isTrend ? FIRST_POINTS : FIRST_ROWS}&columns=${FIRST_COLUMNS}`, { body: { pivot: view.pivot, show: view.show }, signal });
     generated = grid.mdx;
     drawEditor();
     if (grid.rows.length === 0 || grid.columns.length === 0) return [empty("No facts match", "Loosen a filter, or choose a measure that these fields apply to."), ""];
@@ -80,7 +89,10 @@ export async function explorePage({ me, query, signal }) {
       charts.map((each) => [charts.length > 1 && h("h2", each.title), chart(each.drawing, each.title)]),
       pivotTable(grid, view.pivot, change, (path, measure) => drill(view, path, measure)),
       view.pivot.rows.length + view.pivot.columns.length === 0 && empty("Choose a field", "Click one on the left to put it on the rows, or drag it to a shelf."),
-    ], isCut ? h("span.warning", `${size}, of which ${number(grid.rows.length)} by ${number(grid.columns.length)} are shown. An export has them all.`) : `${size}. Click a number for its fact rows.`];
+    ], isCut ? [
+      h("span.warning", `${size}, of which ${number(grid.rows.length)} by ${number(grid.columns.length)} are shown. `),
+      showsMore ? "An export has them all." : button("Show more", () => ((showsMore = true), ask()), { kind: "link" }),
+    ] : `${size}. Click a number for its fact rows.`];
   }
 
   drawControls();
