@@ -10,6 +10,9 @@
       <source>${project.build.directory}/starloom.jar</source>
       <outputDirectory>lib</outputDirectory>
     </file>
+    <file>
+      <source>${project.build.directory}/THIRD-PARTY.txt</source>
+    </file>
   </files>
   <fileSets>
     <fileSet>

@@ -54,14 +54,15 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
         flow.session()
             .keep("touched", touchedGroups(flow, shape, groupBy, alsoTouched, areLookupsStill))
             .rows();
-    Scope scope = new Scope.Groups(touched, Match.of(flow.session(), touched, groupBy));
+    Scope.Groups scope = new Scope.Groups(touched, Match.of(flow.session(), touched, groupBy));
     Relation rows =
         own instanceof Changes.Some some
                 && areLookupsStill
                 && alsoTouched instanceof Changes.None
                 && shape.keepsKey(groupBy)
             ? shape.apply(dialect, shape.from().visible(some.added()))
-            : scope.within(dialect, shape.apply(dialect, shape.from().state()));
+            : scope.within(
+                dialect, shape.apply(dialect, DayRange.narrow(flow, shape, groupBy, scope)));
     Counted kept = flow.session().keep("intake", rows);
     return Optional.of(new Intake(kept, kept.rows(), scope, DeleteGuard.NONE));
   }

@@ -1,0 +1,68 @@
+package dev.starloom.load;
+
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.literal;
+import static dev.starloom.engine.Sql.or;
+import static dev.starloom.engine.Sql.quote;
+
+import dev.starloom.engine.Dialect;
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Sql;
+import dev.starloom.project.ColumnType;
+import java.util.List;
+
+/**
+ * Narrows an input to the days that touched groups can come from. An engine skips stored blocks by
+ * a plain range, but must read them all to match a derived column such as a week.
+ */
+final class DayRange {
+  private DayRange() {}
+
+  /** The input's rows, less those that cannot be in a touched group. */
+  static Relation narrow(Flow flow, Shape shape, List<String> groupBy, Scope.Groups touched) {
+    Relation rows = shape.from().state();
+    for (Shape.Derived derived : shape.derived()) {
+      List<Field> used = Fingerprint.mentionedIn(derived.sql(), shape.fields());
+      boolean isOfOneDate =
+          used.size() == 1
+              && used.get(0).type().equals(ColumnType.DATE)
+              && shape.passesThrough(used.get(0).name());
+      // A filter may be what keeps the expression from failing on some days.
+      if (groupBy.contains(derived.column().name()) && isOfOneDate && shape.where() == null) {
+        return Relations.where(
+            rows, isInRange(flow, shape.from(), used.get(0).name(), derived, touched));
+      }
+    }
+    return rows;
+  }
+
+  private static String isInRange(
+      Flow flow, Input from, String day, Shape.Derived group, Scope.Groups touched) {
+    Dialect dialect = flow.dialect();
+    String name = group.column().name();
+    Relation days =
+        query(
+            "select %s, %s as %s from %s as %s",
+            quote(day),
+            dialect.cast(Sql.enclosed(group.sql()), group.column().type()),
+            quote(name),
+            Relations.distinct(from.state(), List.of(day)),
+            quote(from.name()));
+    Relation reached =
+        new Scope.Groups(touched.values(), new Match(List.of(name), touched.match().hasNulls()))
+            .within(dialect, days);
+    return flow.session()
+        .first(query("select min(%s), max(%s) from %s as d", quote(day), quote(day), reached))
+        .map(
+            range ->
+                or(
+                    List.of(
+                        quote(day)
+                            + " between "
+                            + literal(range.get(0))
+                            + " and "
+                            + literal(range.get(1)),
+                        quote(day) + " is null")))
+        .orElse("true");
+  }
+}
