@@ -159,9 +159,13 @@ final class PivotAxis {
             && member.level().period() != null
             && member.at(1).level().period() == Cube.TimeUnit.YEAR
             && !member.caption().contains(member.at(1).caption());
-    if (!needsYear) { return member.caption(); }
- String year = member.at(1).caption();
- return member.caption().chars().allMatch(Character::isDigit) ? member.level().name() + " " + member.caption() + ", " + year : member.caption() + " " + year;
+    if (!needsYear) {
+      return member.caption();
+    }
+    String year = member.at(1).caption();
+    return member.caption().chars().allMatch(Character::isDigit)
+        ? member.level().name() + " " + member.caption() + ", " + year
+        : member.caption() + " " + year;
   }
 
   /** Every level that has headings, outermost first. */
