@@ -2,7 +2,6 @@ package dev.starloom.load;
 
 import static dev.starloom.engine.Query.query;
 import static dev.starloom.engine.Sql.literal;
-import static dev.starloom.engine.Sql.or;
 import static dev.starloom.engine.Sql.quote;
 
 import dev.starloom.engine.Dialect;
@@ -22,13 +21,21 @@ final class DayRange {
   static Relation narrow(Flow flow, Shape shape, List<String> groupBy, Scope.Groups touched) {
     Relation rows = shape.from().state();
     for (Shape.Derived derived : shape.derived()) {
-      List<Field> used = Fingerprint.mentionedIn(derived.sql(), shape.fields());
+      String name = derived.column().name();
+      // A new column cannot use itself, though its name may stand in a literal such as 'week'.
+      boolean isNew =
+          Field.find(shape.from().fields(), name).isEmpty()
+              && shape.lookups().stream().noneMatch(join -> join.take().containsKey(name));
+      List<Field> used =
+          Fingerprint.mentionedIn(derived.sql(), shape.fields()).stream()
+              .filter(field -> !(isNew && field.name().equals(name)))
+              .toList();
       boolean isOfOneDate =
           used.size() == 1
               && used.get(0).type().equals(ColumnType.DATE)
               && shape.passesThrough(used.get(0).name());
       // A filter may be what keeps the expression from failing on some days.
-      if (groupBy.contains(derived.column().name()) && isOfOneDate && shape.where() == null) {
+      if (groupBy.contains(name) && isOfOneDate && shape.where() == null) {
         return Relations.where(
             rows, isInRange(flow, shape.from(), used.get(0).name(), derived, touched));
       }
@@ -36,6 +43,7 @@ final class DayRange {
     return rows;
   }
 
+  /** No range holds a NULL day, so there is none if a touched group has such rows. */
   private static String isInRange(
       Flow flow, Input from, String day, Shape.Derived group, Scope.Groups touched) {
     Dialect dialect = flow.dialect();
@@ -52,17 +60,13 @@ final class DayRange {
         new Scope.Groups(touched.values(), new Match(List.of(name), touched.match().hasNulls()))
             .within(dialect, days);
     return flow.session()
-        .first(query("select min(%s), max(%s) from %s as d", quote(day), quote(day), reached))
+        .first(
+            query(
+                "select min(%s), max(%s) from %s as d having count(*) = count(%s)",
+                quote(day), quote(day), reached, quote(day)))
         .map(
             range ->
-                or(
-                    List.of(
-                        quote(day)
-                            + " between "
-                            + literal(range.get(0))
-                            + " and "
-                            + literal(range.get(1)),
-                        quote(day) + " is null")))
+                quote(day) + " between " + literal(range.get(0)) + " and " + literal(range.get(1)))
         .orElse("true");
   }
 }

@@ -48,6 +48,11 @@ class SnapshotTest {
 
     warehouse.file("m.csv", MOVES, "5,y,2023-01-01,9,9", "6,y,2023-01-02,1,8").load("2023-02-03");
     assertThat(warehouse.rows("select acc from monthly order by a")).containsExactly("x", "y");
+
+    warehouse.file("m.csv", MOVES, "7,z,,20,", "8,z,2023-03-31,30,").load("2023-02-04");
+    warehouse.file("m.csv", MOVES, "9,z,,20,", "8,z,2023-04-01,30,").load("2023-02-05");
+    assertThat(warehouse.rows("select month, a from monthly where acc = 'z' order by a"))
+        .containsExactly("2023-04-01,30", ",40");
   }
 
   @OnEveryEngine
