@@ -59,9 +59,8 @@ record DatedObservations(Flow flow, Tracked target) {
               .rows());
     } else if (fill.reason() == Fill.Reason.COLUMNS) {
       Relation latest =
-          query(
-              "select * from (select *, row_number() over (partition by %s order by __at desc) as __age from %s as o where not __deleted) as o where __age = 1",
-              names(key), observations);
+          Relations.latest(
+              Relations.where(observations, "not __deleted"), key, target.observedColumns());
       new Evidence(flow, target)
           .restate(
               flow.session().keep("latest", latest).rows(),

@@ -34,7 +34,7 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
     Changes own = flow.changes(shape.from().name());
     List<Changes> lookups =
         shape.lookups().stream().map(join -> flow.changes(join.input().name())).toList();
-    boolean areLookupsStill = lookups.stream().allMatch(Changes.None.class::isInstance);
+    boolean areLookupsStill = areLookupsStill(flow, shape);
     if (flow.fill(model).isNeeded()
         || own instanceof Changes.Everything
         || alsoTouched instanceof Changes.Everything
@@ -81,12 +81,10 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
           .map(
               delivery -> direct(flow, shape, withoutRepeats(flow, model, input, table, delivery)));
     }
-    boolean areLookupsStill =
-        shape.lookups().stream()
-            .allMatch(join -> flow.changes(join.input().name()) instanceof Changes.None);
+
     if (flow.changes(input) instanceof Changes.Some some
         && some.removed() == null
-        && areLookupsStill
+        && areLookupsStill(flow, shape)
         && !flow.fill(model).isNeeded()) {
       Counted rows =
           flow.session()
@@ -104,6 +102,11 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
       flow.markOutlivingInput(model, false);
     }
     return all;
+  }
+
+  private static boolean areLookupsStill(Flow flow, Shape shape) {
+    return shape.lookups().stream()
+        .allMatch(join -> flow.changes(join.input().name()) instanceof Changes.None);
   }
 
   private static boolean mayLoseRows(Flow flow, String model, String input) {

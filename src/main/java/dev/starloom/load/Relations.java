@@ -5,6 +5,7 @@ import static dev.starloom.engine.Sql.equalOn;
 import static dev.starloom.engine.Sql.names;
 import static java.util.stream.Collectors.joining;
 
+import dev.starloom.engine.Markers;
 import dev.starloom.engine.Query;
 import dev.starloom.engine.Relation;
 import java.util.Collection;
@@ -26,6 +27,16 @@ public final class Relations {
   /** The rows, alias {@code r}, that meet a condition. */
   public static Relation where(Relation rows, String condition) {
     return query("select * from %s as r where %s", rows, condition);
+  }
+
+  /** These columns of each key's last event. */
+  static Relation latest(Relation events, List<String> key, List<String> columns) {
+    return query(
+        """
+        select %s from (select *, row_number() over (partition by %s order by %s desc) as __age from %s as e) as e
+        where __age = 1
+        """,
+        names(columns), names(key), Markers.AT, events);
   }
 
   /** Keeps copies. The parts must have the same columns in the same order. */

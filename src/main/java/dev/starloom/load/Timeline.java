@@ -188,10 +188,7 @@ record Timeline(Flow flow, SourceTarget target) {
   }
 
   private Relation latestOf(Relation events) {
-    return query(
-        "select %s from (select *, row_number() over (partition by %s order by %s desc) as __age"
-            + " from %s as e) as e where __age = 1",
-        names(eventColumns()), names(key()), Markers.AT, events);
+    return Relations.latest(events, key(), eventColumns());
   }
 
   /**

@@ -6,6 +6,25 @@ import dev.starloom.testing.OnEveryEngine;
 import dev.starloom.testing.TestWarehouse;
 
 class EditedHistoryTest {
+  /** Loads a child that refers to a parent, and gives the project. */
+  private static String loadSnowflake(TestWarehouse warehouse) {
+    String project =
+        """
+        sources:
+          r: {file: r.csv, key: [rid], columns: {rid: int, rn: text}}
+          b: {file: b.csv, key: [id], columns: {id: int, rid: int, rid2: int}}
+        dimensions:
+          dim_r: {from: r, key: [rid], type1: [rn]}
+          dim_b: {from: b, key: [id], type1: [rid, rid2], references: {r: {dimension: dim_r, by: [rid]}}}
+        """;
+    warehouse.project(project);
+    warehouse
+        .file("r.csv", "rid,rn", "1,N", "2,S")
+        .file("b.csv", "id,rid,rid2", "1,1,2")
+        .load("2024-01-01");
+    return project;
+  }
+
   @OnEveryEngine
   void aNewColumnIsFilledInAVersionThatAParentOpened(TestWarehouse warehouse) {
     String project =
@@ -75,20 +94,7 @@ class EditedHistoryTest {
 
   @OnEveryEngine
   void aReferenceByOtherColumnsFindsOtherParents(TestWarehouse warehouse) {
-    String project =
-        """
-        sources:
-          r: {file: r.csv, key: [rid], columns: {rid: int, rn: text}}
-          b: {file: b.csv, key: [id], columns: {id: int, rid: int, rid2: int}}
-        dimensions:
-          dim_r: {from: r, key: [rid], type1: [rn]}
-          dim_b: {from: b, key: [id], type1: [rid, rid2], references: {r: {dimension: dim_r, by: [rid]}}}
-        """;
-    warehouse.project(project);
-    warehouse
-        .file("r.csv", "rid,rn", "1,N", "2,S")
-        .file("b.csv", "id,rid,rid2", "1,1,2")
-        .load("2024-01-01");
+    String project = loadSnowflake(warehouse);
     warehouse.project(project.replace("by: [rid", "by: [rid2"));
     warehouse.load("2024-03-01");
 
@@ -98,20 +104,7 @@ class EditedHistoryTest {
 
   @OnEveryEngine
   void aParentStartedAfreshTakesItsChildrenAlong(TestWarehouse warehouse) {
-    String project =
-        """
-        sources:
-          r: {file: r.csv, key: [rid], columns: {rid: int, rn: text}}
-          b: {file: b.csv, key: [id], columns: {id: int, rid: int, rid2: int}}
-        dimensions:
-          dim_r: {from: r, key: [rid], type1: [rn]}
-          dim_b: {from: b, key: [id], type1: [rid, rid2], references: {r: {dimension: dim_r, by: [rid]}}}
-        """;
-    warehouse.project(project);
-    warehouse
-        .file("r.csv", "rid,rn", "1,N", "2,S")
-        .file("b.csv", "id,rid,rid2", "1,1,2")
-        .load("2024-01-01");
+    String project = loadSnowflake(warehouse);
     warehouse.project(project.replace("r, key: [rid", "r, derive: {code: rid}, key: [code"));
     warehouse.load("2024-03-01", "--allow", "dim_r");
 
