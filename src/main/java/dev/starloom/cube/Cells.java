@@ -12,6 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,9 @@ public final class Cells {
 
   /** Each set of a distinct count needs a hash table of its own. */
   private static final int MOST_SETS = 24;
+
+  /** Reading this many more rows of an aggregate costs about as much as one more statement. */
+  private static final int ROWS_PER_STATEMENT = 2_000;
 
   private final Reading reading;
   private final Map<CellQuery, List<Segment>> segments = new HashMap<>();
@@ -99,20 +103,45 @@ public final class Cells {
               batches
                   .computeIfAbsent(part.rollsUp() ? "" : part, unused -> new ArrayList<>())
                   .add(part));
-      Map<Level, Set<Member>> only = worthNaming(wanted.members);
       for (List<Part> parts : batches.values()) {
         Segment segment =
             fresh.stream()
                 .filter(
                     each ->
-                        each.rows().size() <= LARGEST_ROLLED_UP && each.canGive(grain, parts, only))
+                        each.rows().size() <= LARGEST_ROLLED_UP
+                            && each.canGive(grain, parts, wanted.members))
                 .min(Comparator.comparingInt(each -> each.rows().size()))
                 .map(finer -> finer.rolledUp(grain))
-                .orElseGet(() -> fetch(grain, parts, only));
+                .orElseGet(() -> fetch(grain, parts, toName(grain, parts, wanted.members)));
         fresh.add(segment);
         segments.computeIfAbsent(grain, unused -> new ArrayList<>()).add(segment);
       }
     }
+  }
+
+  /** Reads a small level whole if totals are yet to come, which can then be added up from it. */
+  private Map<Level, Set<Member>> toName(
+      CellQuery grain, List<Part> parts, Map<Level, Set<Member>> wanted) {
+    Map<Level, Set<Member>> only = worthNaming(wanted);
+    if (missing.isEmpty()
+        || !parts.get(0).rollsUp()
+        || wanted.keySet().stream().anyMatch(reading.members()::isLarge)
+        || !(reading.sourceFor(grain.star(), toAsk(grain, only).fields(), parts)
+            instanceof AggregateTable)) {
+      return only;
+    }
+    ToDoubleFunction<Level> size = reading.members()::count;
+    ToDoubleFunction<Level> read =
+        level -> only.containsKey(level) ? only.get(level).size() : size.applyAsDouble(level);
+    ToDoubleFunction<Level> growth = level -> size.applyAsDouble(level) / read.applyAsDouble(level);
+    double rows = wanted.keySet().stream().mapToDouble(read).reduce(1, (one, other) -> one * other);
+    for (Level level : only.keySet().stream().sorted(Comparator.comparingDouble(growth)).toList()) {
+      rows *= growth.applyAsDouble(level);
+      if (rows <= ROWS_PER_STATEMENT) {
+        only.remove(level);
+      }
+    }
+    return only;
   }
 
   /** The levels of which so few members are wanted that the query should name them. */

@@ -32,7 +32,7 @@ public final class Restriction {
   public static final Restriction NOTHING = new Restriction(List.of(), Set.of(), false);
 
   /** Beyond this, one membership test is cheaper to plan than a chain of ORs. */
-  private static final int LONGEST_CHAIN = 20;
+  static final int LONGEST_CHAIN = 20;
 
   private final List<Hierarchy> hierarchies;
   private final Set<Tuple> tuples;

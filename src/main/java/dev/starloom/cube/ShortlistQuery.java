@@ -3,6 +3,7 @@ package dev.starloom.cube;
 import static dev.starloom.engine.Sql.and;
 import static dev.starloom.engine.Sql.literal;
 import static dev.starloom.engine.Sql.or;
+import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.Dialect;
 import dev.starloom.engine.Query;
@@ -12,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -164,45 +166,50 @@ final class ShortlistQuery {
   /** SQL for a row's place among some tuples, whose keys are its own from a column on. */
   private String placeAmong(List<Tuple> tuples, int first) {
     int width = tuples.get(0).members().stream().mapToInt(Member::depth).sum();
-    List<String> rows = new ArrayList<>();
-    for (Tuple tuple : tuples) {
-      List<String> row = new ArrayList<>();
-      tuple
-          .members()
-          .forEach(
-              member ->
-                  member
-                      .keys()
-                      .forEach(
-                          key -> {
-                            ColumnType type = fields.get(first + row.size()).type();
-                            String literal = KeyTests.keyLiteral(key);
-                            row.add(
-                                key == null || type instanceof ColumnType.Native
-                                    ? dialect.cast(literal, type)
-                                    : literal);
-                          }));
-      rows.add("(" + String.join(", ", row) + ", " + rows.size() + ")");
+    List<List<String>> rows = tuples.stream().map(tuple -> literalsOf(tuple, first)).toList();
+    if (rows.size() <= Restriction.LONGEST_CHAIN) {
+      return IntStream.range(0, rows.size())
+          .mapToObj(
+              place -> " when " + hasKeys(first, width, rows.get(place)::get) + " then " + place)
+          .collect(joining("", "case", " end"));
     }
     Query places =
         Query.query(
             "select * from (values %s) as v(%s, place)",
-            String.join(", ", rows), String.join(", ", Select.numbered("k", width)));
+            IntStream.range(0, rows.size())
+                .mapToObj(place -> "(" + String.join(", ", rows.get(place)) + ", " + place + ")")
+                .collect(joining(", ")),
+            String.join(", ", Select.numbered("k", width)));
     return join(places, first, width) + ".place";
+  }
+
+  private List<String> literalsOf(Tuple tuple, int first) {
+    List<String> literals = new ArrayList<>();
+    for (Member member : tuple.members()) {
+      for (Object key : member.keys()) {
+        ColumnType type = fields.get(first + literals.size()).type();
+        String literal = KeyTests.keyLiteral(key);
+        literals.add(
+            key == null || type instanceof ColumnType.Native
+                ? dialect.cast(literal, type)
+                : literal);
+      }
+    }
+    return literals;
+  }
+
+  private String hasKeys(int first, int width, IntFunction<String> values) {
+    return and(
+        IntStream.range(0, width)
+            .mapToObj(i -> dialect.sameValue(keys.get(first + i), values.apply(i)))
+            .toList());
   }
 
   private String join(Query rows, int first, int width) {
     String alias = "j" + ++joinCount;
     joins.append(
         "\njoin %s as %s on %s"
-            .formatted(
-                rows,
-                alias,
-                and(
-                    IntStream.range(0, width)
-                        .mapToObj(
-                            i -> dialect.sameValue(keys.get(first + i), alias + ".k" + (i + 1)))
-                        .toList())));
+            .formatted(rows, alias, hasKeys(first, width, i -> alias + ".k" + (i + 1))));
     return alias;
   }
 }

@@ -1,14 +1,9 @@
 package dev.starloom.mdx;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.starloom.cube.Labels;
 import dev.starloom.cube.Numbers;
 import dev.starloom.project.Failure;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
-import java.text.DecimalFormat;
-import java.text.DecimalFormatSymbols;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
@@ -17,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -45,8 +41,13 @@ public final class FormatString {
   private static final Pattern DATE_PIECE =
       Pattern.compile("(?is)" + LITERAL + "|(y+|m+|d+|h+|n+|s+|q|am/pm|.)");
 
+  /** Reading a pattern takes far longer than using it, and a pivot uses a few for every cell. */
+  private static final Map<String, List<NumberPattern>> KNOWN = new ConcurrentHashMap<>();
+
+  private static final int MOST_KNOWN = 200;
+
   /** A run of literal text, or one symbol. */
-  private record Piece(String text, boolean isSymbol) {
+  record Piece(String text, boolean isSymbol) {
     boolean is(String symbols) {
       return isSymbol && text.length() == 1 && symbols.contains(text);
     }
@@ -75,11 +76,9 @@ public final class FormatString {
           sections(DATE_PIECE, pattern).get(0),
           value instanceof LocalDate day ? day.atStartOfDay() : (LocalDateTime) value);
     }
-    List<List<Piece>> sections = sections(NUMBER_PIECE, pattern);
+    List<NumberPattern> sections = numberSections(pattern);
     if (value == null) {
-      return sections.size() > 3
-          ? sections.get(3).stream().map(Piece::text).collect(joining())
-          : "";
+      return sections.size() > 3 ? sections.get(3).text() : "";
     }
     if (!(value instanceof Number number) || !Double.isFinite(number.doubleValue())) {
       return Values.text(value);
@@ -87,10 +86,19 @@ public final class FormatString {
     BigDecimal exact = Numbers.exact(number);
     int own = exact.signum() < 0 ? 1 : exact.signum() == 0 ? 2 : 0;
     boolean hasOwn = own < sections.size() && !sections.get(own).isEmpty();
-    String text = number(sections.get(hasOwn ? own : 0), exact.abs());
-    return own == 1 && !hasOwn && !text.equals(number(sections.get(0), BigDecimal.ZERO))
+    String text = sections.get(hasOwn ? own : 0).spell(exact.abs());
+    return own == 1 && !hasOwn && !text.equals(sections.get(0).spell(BigDecimal.ZERO))
         ? "-" + text
         : text;
+  }
+
+  private static List<NumberPattern> numberSections(String pattern) {
+    if (KNOWN.size() > MOST_KNOWN) {
+      KNOWN.clear();
+    }
+    return KNOWN.computeIfAbsent(
+        pattern,
+        unused -> sections(NUMBER_PIECE, pattern).stream().map(NumberPattern::new).toList());
   }
 
   private static List<List<Piece>> sections(Pattern pieces, String pattern) {
@@ -111,81 +119,6 @@ public final class FormatString {
       }
     }
     return sections;
-  }
-
-  private static String number(List<Piece> pieces, BigDecimal number) {
-    int[] places = IntStream.range(0, pieces.size()).filter(i -> pieces.get(i).is("#0.")).toArray();
-    if (places.length == 0) {
-      return textOf(pieces);
-    }
-    int start = places[0];
-    int end = places[places.length - 1] + 1;
-    for (int i = start; i < end; i++) {
-      if (pieces.get(i).isSymbol() && pieces.get(i).text().length() > 1) {
-        end = i;
-      }
-    }
-    List<Piece> body = pieces.subList(start, end);
-    BigDecimal scaled =
-        number.movePointRight(2 * (int) pieces.stream().filter(piece -> piece.is("%")).count());
-    while (end < pieces.size() && pieces.get(end).is(",")) {
-      scaled = scaled.movePointLeft(3);
-      end++;
-    }
-    String mask =
-        body.stream().filter(piece -> piece.is("#0.,")).map(Piece::text).collect(joining());
-    while (mask.contains(",.")) {
-      scaled = scaled.movePointLeft(3);
-      mask = mask.replaceFirst(",\\.", ".");
-    }
-    String exponent =
-        end < pieces.size() && pieces.get(end).isSymbol() && pieces.get(end).text().length() > 1
-            ? pieces.get(end++).text()
-            : "";
-    String digits = digits(mask, exponent, scaled);
-    return textOf(pieces.subList(0, start))
-        + withLiterals(body, digits)
-        + textOf(pieces.subList(end, pieces.size()));
-  }
-
-  private static String digits(String mask, String exponent, BigDecimal number) {
-    int point = mask.contains(".") ? mask.indexOf('.') : mask.length();
-    String whole = mask.substring(0, point);
-    String fraction = mask.substring(point).replaceAll("[.,]", "");
-    DecimalFormat format =
-        new DecimalFormat(
-            exponent.isEmpty() ? "#,##0" : "0E" + exponent.substring(2),
-            DecimalFormatSymbols.getInstance(Locale.ROOT));
-    format.setRoundingMode(RoundingMode.HALF_UP);
-    format.setGroupingUsed(whole.contains(",") && exponent.isEmpty());
-    if (exponent.isEmpty()) {
-      format.setMinimumIntegerDigits(whole.replace(",", "").replaceFirst("^#*", "").length());
-    }
-    format.setMaximumFractionDigits(fraction.length());
-    format.setMinimumFractionDigits(fraction.lastIndexOf('0') + 1);
-    String text = format.format(number);
-    return exponent.contains("+") ? text.replaceFirst("E(?=\\d)", "E+") : text;
-  }
-
-  /** Puts text that stands between digits, as in {@code 000-0000}, back in its place. */
-  private static String withLiterals(List<Piece> body, String digits) {
-    if (body.stream().anyMatch(piece -> piece.is(".,"))) {
-      return digits;
-    }
-    StringBuilder text = new StringBuilder(digits);
-    int at = digits.length();
-    for (int i = body.size() - 1; i >= 0; i--) {
-      if (body.get(i).is("#0")) {
-        at = Math.max(0, at - 1);
-      } else {
-        text.insert(at, body.get(i).text());
-      }
-    }
-    return text.toString();
-  }
-
-  private static String textOf(List<Piece> pieces) {
-    return pieces.stream().map(Piece::text).collect(joining());
   }
 
   /** An m after an hour is the minute. */

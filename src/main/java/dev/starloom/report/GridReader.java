@@ -16,7 +16,7 @@ public record GridReader(PivotQuery query) {
   /**
    * A pivot of up to so many times the cells shown is cheaper in one query than by its outlines.
    */
-  private static final double WINDOWS_AT_ONCE = 2;
+  private static final double WINDOWS_AT_ONCE = 4;
 
   public Grid whole() {
     return cutFromWhole(Integer.MAX_VALUE, Integer.MAX_VALUE);
@@ -36,13 +36,16 @@ public record GridReader(PivotQuery query) {
 
   private Grid cutFromWhole(int mostRows, int mostColumns) {
     GridBuilder all = arrange(query.mdx());
-    Pivot.Sort sort = query.pivot().sort();
-    if (sortsByValue()) {
-      all.sortByValue(query.sortMembers(), query.sortMeasure().name(), isAscending());
-    } else if (sort != null) {
-      all.sortByCaption(isAscending());
-    }
+    sort(all);
     return all.build(query.mdx(), mostRows, mostColumns, all.size());
+  }
+
+  private void sort(GridBuilder grid) {
+    if (sortsByValue()) {
+      grid.sortByValue(query.sortMembers(), query.sortMeasure().name(), isAscending());
+    } else if (query.pivot().sort() != null) {
+      grid.sortByCaption(isAscending());
+    }
   }
 
   /** None if a formula is beyond the warehouse. */
@@ -64,23 +67,32 @@ public record GridReader(PivotQuery query) {
     if (order.isEmpty() || filledBy.isEmpty()) {
       return Optional.empty();
     }
-    Outline side =
-        new Outline(query.reading(), query.rows(), filledBy.get(), order.get(), mostRows, true);
-    Outline top =
-        new Outline(
-            query.reading(),
-            query.columns(),
-            filledBy.get(),
-            new Shortlist.Order.Natural(),
-            mostColumns / query.measures().size(),
-            false);
+    int mostHeadings = mostColumns / query.measures().size();
+    Headings top =
+        fits(query.columns(), mostHeadings)
+            ? new Headings.All(query.columns())
+            : new Outline(
+                query.reading(),
+                query.columns(),
+                filledBy.get(),
+                new Shortlist.Order.Natural(),
+                mostHeadings,
+                false);
+    Headings side =
+        fits(query.rows(), mostRows) && top.has(query.sortMembers())
+            ? new Headings.All(query.rows())
+            : new Outline(
+                query.reading(), query.rows(), filledBy.get(), order.get(), mostRows, true);
     GridBuilder window =
         arrange(
             query.select(
                 query.columns().isEmpty()
                     ? query.shownMeasures()
-                    : "NON EMPTY " + PivotQuery.set(top.tuples()) + " * " + query.shownMeasures(),
-                query.rows().isEmpty() ? "" : "NON EMPTY " + PivotQuery.set(side.tuples())));
+                    : "NON EMPTY " + top.set() + " * " + query.shownMeasures(),
+                query.rows().isEmpty() ? "" : "NON EMPTY " + side.set()));
+    if (side instanceof Headings.All) {
+      sort(window);
+    }
     Grid.Size near = window.size();
     // A column's heading may have a value in only one of the measures, and a group has a column
     // only with totals.
@@ -96,6 +108,10 @@ public record GridReader(PivotQuery query) {
                 side.isCountExact(),
                 top.isCountExact()
                     && ((eachShows && query.measures().size() == 1) || top.countBeyond() == 0))));
+  }
+
+  private boolean fits(PivotAxis axis, int most) {
+    return axis.size(query.reading().members()) <= most;
   }
 
   private boolean sortsByValue() {

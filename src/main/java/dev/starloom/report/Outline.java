@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  * The first headings of a pivot's axis. They are found from the outside in, and the warehouse is
  * asked only for those under headings that made it into the window.
  */
-final class Outline {
+final class Outline implements Headings {
   private final PivotAxis axis;
   private final Heading root = new Heading(List.of());
   private final boolean countsGroups;
@@ -133,17 +133,23 @@ final class Outline {
     return window;
   }
 
-  /** The grand total, then the window's headings, each before those under it. */
-  List<Tuple> tuples() {
-    return window().stream().map(heading -> axis.tupleAt(heading.path)).toList();
+  @Override
+  public String set() {
+    return PivotQuery.set(window().stream().map(heading -> axis.tupleAt(heading.path)).toList());
   }
 
-  /** How many headings lie beyond the window, at least. */
-  long countBeyond() {
+  @Override
+  public boolean has(List<Member> path) {
+    return window().stream().anyMatch(heading -> heading.path.equals(path));
+  }
+
+  @Override
+  public long countBeyond() {
     return count - (window().size() - 1);
   }
 
-  boolean isCountExact() {
+  @Override
+  public boolean isCountExact() {
     return isCountExact;
   }
 }

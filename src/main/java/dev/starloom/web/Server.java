@@ -7,6 +7,7 @@ import dev.starloom.cube.Cubes;
 import dev.starloom.project.Failure;
 import dev.starloom.schedule.Service;
 import io.javalin.Javalin;
+import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
@@ -147,6 +148,10 @@ public final class Server implements AutoCloseable {
   private void configure(JavalinConfig config) {
     config.startup.showJavalinBanner = false;
     config.startup.startupWatcherEnabled = false;
+    if (!address.isEncrypted()) {
+      // Then it listens on loopback only, where packing an answer just delays it.
+      config.http.compressionStrategy = CompressionStrategy.NONE;
+    }
     Tls tls = address.tls();
     if (tls != null) {
       config.jetty.addConnector((server, http) -> tls.connector(server, http, address));

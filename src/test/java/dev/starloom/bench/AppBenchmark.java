@@ -28,7 +28,7 @@ import java.util.function.Function;
 /**
  * Times the web app of {@code ./starloom serve} on 20M facts. Arguments: the work folder that
  * {@link CubeBenchmark} has prepared, and the folder with day 2. A third names a walk to take
- * alone; {@code -Dslow=true} lists the slow clicks.
+ * alone; {@code -Dslow=80} lists the clicks of over 80 ms.
  */
 public final class AppBenchmark {
   private static final int CLICKS = Integer.getInteger("clicks", 140);
@@ -153,7 +153,7 @@ public final class AppBenchmark {
                       random.nextDouble(),
                       random.nextDouble());
       assertThat(times.get(2).toString()).isEmpty();
-      if (Boolean.getBoolean("slow") && ((Number) times.get(1)).doubleValue() > 80) {
+      if (((Number) times.get(1)).doubleValue() > Integer.getInteger("slow", Integer.MAX_VALUE)) {
         System.out.printf("Click %d, %s ms: %s%n", i, times.get(1), times.get(3));
       }
       painted.add(((Number) times.get(0)).doubleValue());

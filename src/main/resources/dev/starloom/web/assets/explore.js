@@ -32,14 +32,17 @@ export async function explorePage({ me, query, signal }) {
 
   /** @type {Change} */
   const change = (edit) => {
+    const controlsBefore = controlled();
     delete view.mdx;
     const fieldsBefore = String([view.pivot.rows, view.pivot.columns]);
     edit(view);
     if (fieldsBefore !== String([view.pivot.rows, view.pivot.columns])) shown = { rows: ROWS[0], columns: COLUMNS[0] };
     history.pushState(null, "", addressOf(view));
     ask();
-    drawControls();
+    if (controlled() !== controlsBefore) drawControls();
   };
+  // Opening and sorting show only in the table, and painting the rest again would delay it.
+  const controlled = () => JSON.stringify({ ...view, pivot: { ...view.pivot, expand: null, sort: view.pivot.top && view.pivot.sort } });
 
   const search = h("input", { type: "search", placeholder: "Find a field", "aria-label": "Find a field", oninput: () => drawControls() });
   function drawControls() {
