@@ -7,10 +7,6 @@ import static dev.starloom.demo.Rows.cents;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
@@ -20,19 +16,18 @@ import java.util.Random;
 /** The bank's operational database, in SQLite. Balances follow the transactions. */
 final class BankDatabase {
   private static final List<String> PRODUCTS = List.of("SB", "SB", "CA", "FD", "RD", "LA");
-  private static final List<String> TABLES =
-      List.of(
-          "region_table (reg_id int primary key, reg_name varchar(6))",
-          """
-          account_table (acc_id int primary key, cust_name varchar(30), cust_add varchar(70),
-            cust_state varchar(30), cust_zipcode varchar(6), br_id varchar(4), prod_id varchar(2),
-            doo timestamp, clr_bal decimal(18,2), unclr_bal decimal(18,2), status varchar(1))
-          """,
-          """
-          transaction_table (tran_id int primary key, dot timestamp, acc_id int, br_id varchar(4),
-            txn_type varchar(3), chq_no varchar(6), chq_date date, txn_amt decimal(18,2),
-            staff_id int)
-          """);
+  private static final String ACCOUNT_TABLE =
+      """
+      account_table (acc_id int primary key, cust_name varchar(30), cust_add varchar(70),
+        cust_state varchar(30), cust_zipcode varchar(6), br_id varchar(4), prod_id varchar(2),
+        doo timestamp, clr_bal decimal(18,2), unclr_bal decimal(18,2), status varchar(1))
+      """;
+  private static final String TRANSACTION_TABLE =
+      """
+      transaction_table (tran_id int primary key, dot timestamp, acc_id int, br_id varchar(4),
+        txn_type varchar(3), chq_no varchar(6), chq_date date, txn_amt decimal(18,2),
+        staff_id int)
+      """;
 
   private final Random random = new Random(91);
   private final List<Account> accounts = new ArrayList<>();
@@ -106,21 +101,11 @@ final class BankDatabase {
 
   void write(Path project) throws IOException {
     Path file = project.resolve("data/core.db");
-    try (Connection database = DriverManager.getConnection("jdbc:sqlite:" + file.toUri());
-        Statement statement = database.createStatement()) {
-      database.setAutoCommit(false);
-      for (String table : TABLES) {
-        statement.execute("create table if not exists " + table);
-      }
-      Rows regions = new Rows("reg_id,reg_name");
-      regions.add(1, "North").add(2, "East").add(3, "West").add(4, "South");
-      regions.writeTable(database, "region_table");
-      accountRows().writeTable(database, "account_table");
-      transactions.writeTable(database, "transaction_table");
-      database.commit();
-    } catch (SQLException e) {
-      throw new IOException(file + ": " + e.getMessage(), e);
-    }
+    Rows regions = new Rows("reg_id,reg_name");
+    regions.add(1, "North").add(2, "East").add(3, "West").add(4, "South");
+    regions.writeTable(file, "region_table (reg_id int primary key, reg_name varchar(6))");
+    accountRows().writeTable(file, ACCOUNT_TABLE);
+    transactions.writeTable(file, TRANSACTION_TABLE);
   }
 
   private Rows accountRows() {

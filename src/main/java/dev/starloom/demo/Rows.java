@@ -7,7 +7,10 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
@@ -78,13 +81,28 @@ final class Rows {
     }
   }
 
-  /** Replaces the rows of a SQLite table, which has no type of its own for times. */
-  void writeTable(Connection database, String table) throws SQLException {
+  /**
+   * Replaces a SQLite file's table, given as {@code name (columns)}. SQLite has no type for times.
+   */
+  void writeTable(Path file, String definition) throws IOException {
+    String table = definition.substring(0, definition.indexOf(' '));
+    try (Connection database = DriverManager.getConnection("jdbc:sqlite:" + file.toUri());
+        Statement statement = database.createStatement()) {
+      database.setAutoCommit(false);
+      statement.execute("drop table if exists " + table);
+      statement.execute("create table " + definition);
+      insertInto(database, table);
+      database.commit();
+    } catch (SQLException e) {
+      throw new IOException(file + ": " + e.getMessage(), e);
+    }
+  }
+
+  private void insertInto(Connection database, String table) throws SQLException {
     String marks = String.join(", ", Collections.nCopies(header.size(), "?"));
-    try (var delete = database.prepareStatement("delete from " + table);
-        var insert =
-            database.prepareStatement("insert into " + table + " values (" + marks + ")")) {
-      delete.execute();
+    try (PreparedStatement insert =
+        database.prepareStatement("insert into " + table + " values (" + marks + ")")) {
+
       for (List<@Nullable Object> row : rows) {
         for (int i = 0; i < row.size(); i++) {
           insert.setString(i + 1, row.get(i) == null ? null : spell(row.get(i), '.'));

@@ -3,11 +3,7 @@ package dev.starloom.demo;
 import dev.starloom.plan.Intent;
 import dev.starloom.run.RunOptions;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.SQLException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.List;
@@ -61,18 +57,8 @@ final class VaultData implements ExampleData {
     Rows stores = new Rows("Store no,Store name");
     IntStream.rangeClosed(1, STORES).forEach(id -> stores.add(id, "Store " + id));
     stores.writeCsv(project.resolve("data/stores.csv"));
-    Path file = project.resolve("data/shop.db");
-    Files.deleteIfExists(file);
-    try (Connection database = DriverManager.getConnection("jdbc:sqlite:" + file.toUri());
-        java.sql.Statement statement = database.createStatement()) {
-      database.setAutoCommit(false);
-      statement.execute(
-          "create table customer (customer_id int primary key, name varchar(40), city varchar(40),"
-              + " store_id int, modified_at timestamp)");
-      customers.writeTable(database, "customer");
-      database.commit();
-    } catch (SQLException e) {
-      throw new IOException(file + ": " + e.getMessage(), e);
-    }
+    customers.writeTable(
+        project.resolve("data/shop.db"),
+        "customer (customer_id int primary key, name varchar(40), city varchar(40), store_id int, modified_at timestamp)");
   }
 }

@@ -120,6 +120,7 @@ final class Binder {
       return wrongShape(slot, "a list such as [a, b]");
     }
     List<Object> values = new ArrayList<>();
+    Set<Object> names = new HashSet<>();
     for (YamlTree item : slot.tree() instanceof Items list ? list.items() : List.of(slot.tree())) {
       Place place =
           slot.place()
@@ -127,7 +128,7 @@ final class Binder {
                   item instanceof Text text ? text.value() : String.valueOf(values.size()),
                   item.location());
       Object value = value(element, new Slot(slot.key(), item, place, slot.identifiers()));
-      if (value != null && slot.identifiers() && values.contains(value)) {
+      if (value != null && slot.identifiers() && !names.add(value)) {
         problems.add("DUPLICATE", item.location(), slot.key() + " lists \"" + value + "\" twice.");
       } else if (value != null) {
         values.add(value);

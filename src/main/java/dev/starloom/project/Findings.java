@@ -13,6 +13,11 @@ public record Findings(String subject, Place place, Problems problems, Set<Strin
     this(subject, place, problems, Set.of());
   }
 
+  /** The same for a part of the subject. */
+  Findings within(String... path) {
+    return new Findings(subject, place.at(path), problems, excused);
+  }
+
   /** Reports a broken rule at one of the subject's settings; the complaint follows its name. */
   public boolean require(boolean holds, String setting, String complaint) {
     if (!holds) {

@@ -106,7 +106,7 @@ public record ProjectText(Map<String, String> texts) {
   private Map<List<String>, Text> leaves() {
     Map<List<String>, Text> leaves = new LinkedHashMap<>();
     for (String file : Sections.yamlIn(texts)) {
-      YamlTree.parse(file, requireNonNull(texts.get(file)), new Problems())
+      YamlParser.parse(file, requireNonNull(texts.get(file)), new Problems())
           .ifPresent(tree -> collect(List.of(), tree, leaves));
     }
     leaves.remove(List.of());

@@ -32,7 +32,8 @@ final class ReportRules {
               (cube, limits) ->
                   limits.forEach(
                       (field, members) ->
-                          within(findings, "cubes", cube)
+                          findings
+                              .within("cubes", cube)
                               .require(
                                   !members.isEmpty() && members.stream().noneMatch(String::isBlank),
                                   field,
@@ -49,22 +50,15 @@ final class ReportRules {
       report
           .parameters()
           .values()
-          .forEach(parameter -> check(parameter, within(findings, "parameters", parameter.name())));
+          .forEach(parameter -> check(parameter, findings.within("parameters", parameter.name())));
       for (int i = 0; i < report.sections().size(); i++) {
-        check(report.sections().get(i), report, within(findings, "sections", String.valueOf(i)));
+        check(report.sections().get(i), report, findings.within("sections", String.valueOf(i)));
       }
       for (int i = 0; i < report.email().size(); i++) {
         check(
-            report.email().get(i),
-            report,
-            definition,
-            within(findings, "email", String.valueOf(i)));
+            report.email().get(i), report, definition, findings.within("email", String.valueOf(i)));
       }
     }
-  }
-
-  private static Findings within(Findings outer, String... path) {
-    return new Findings(outer.subject(), outer.place().at(path), outer.problems(), outer.excused());
   }
 
   private static void check(Report.Parameter parameter, Findings findings) {

@@ -118,7 +118,7 @@ final class Rules {
                           + name
                           + "\" is not a name: start with a letter, and use up to "
                           + LONGEST_NAME
-                          + " letters, digits and underscores.");
+                          + " bytes of letters, digits and underscores.");
                 }
               }
             });

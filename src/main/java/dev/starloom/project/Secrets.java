@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BinaryOperator;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -13,9 +15,18 @@ import org.jspecify.annotations.Nullable;
 public final class Secrets {
   private static final Pattern SECRET_NAME =
       Pattern.compile("(?i)pass|pwd|secret|token|credential|_key$");
+
+  /**
+   * A setting and its value, or the password of user:password@host or Oracle's user/password@host.
+   */
   private static final Pattern IN_URL =
       Pattern.compile(
-          "(?i)(?:password|pwd|secret|token|key)\\w*=(\\{[^}]*}|[^;&]+)|//[^/:@]+:([^/]+)@|:thin:[^/@]+/([^@]+)@");
+          "(?i)(?<!\\w)(?=\\w*?(?:password|pwd|secret|token|key))(\\w++)=(\\{[^}]*}|[^;&]+)"
+              + "|//[^/:@;?]+:(?!\\d+[;?])([^/]+)@|:thin:[^/@]+/([^@]+)@");
+
+  /** Such as allowPublicKeyRetrieval=true. */
+  private static final Pattern SWITCH =
+      Pattern.compile("(?i)(?!\\w*(?:password|pwd)=)\\w+=(?:true|false|on|off)");
 
   private final Set<String> values =
       new TreeSet<>(
@@ -42,12 +53,38 @@ public final class Secrets {
   }
 
   static List<String> inUrl(String url) {
+    return secretsIn(url).stream().map(found -> found.group(valueGroupOf(found))).toList();
+  }
+
+  /** The URL with each secret replaced, given its setting's name and its value. */
+  public static String replacedInUrl(String url, BinaryOperator<String> replacement) {
+    StringBuilder replaced = new StringBuilder();
+    int done = 0;
+    for (MatchResult found : secretsIn(url)) {
+      int value = valueGroupOf(found);
+      replaced
+          .append(url, done, found.start(value))
+          .append(
+              replacement.apply(
+                  Objects.requireNonNullElse(found.group(1), "password"), found.group(value)));
+      done = found.end(value);
+    }
+    return replaced.append(url, done, url.length()).toString();
+  }
+
+  private static List<MatchResult> secretsIn(String url) {
     return IN_URL
         .matcher(url)
         .results()
-        .flatMap(found -> IntStream.rangeClosed(1, found.groupCount()).mapToObj(found::group))
-        .filter(Objects::nonNull)
+        .filter(found -> !SWITCH.matcher(found.group()).matches())
         .toList();
+  }
+
+  private static int valueGroupOf(MatchResult found) {
+    return IntStream.rangeClosed(2, found.groupCount())
+        .filter(group -> found.group(group) != null)
+        .findFirst()
+        .orElseThrow();
   }
 
   void note(@Nullable String value) {

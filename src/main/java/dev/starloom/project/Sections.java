@@ -6,6 +6,7 @@ import dev.starloom.project.YamlTree.Entries;
 import dev.starloom.project.YamlTree.Entry;
 import dev.starloom.project.YamlTree.Text;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -37,20 +38,20 @@ final class Sections {
 
   private static List<Entry> joined(List<Entry> entries) {
     List<Entry> merged = new ArrayList<>();
+    Map<String, Integer> firstAt = new HashMap<>();
     for (Entry entry : entries) {
       String key = entry.key().value();
-      Entry earlier =
-          merged.stream().filter(each -> each.key().value().equals(key)).findFirst().orElse(null);
-      if (earlier != null
-          && earlier.value() instanceof Entries first
+      Integer at = firstAt.putIfAbsent(key, merged.size());
+      if (at != null
+          && merged.get(at).value() instanceof Entries first
           && entry.value() instanceof Entries more) {
         List<Entry> both =
             Stream.concat(first.entries().stream(), more.entries().stream()).toList();
         // The vault has sections of its own.
         merged.set(
-            merged.indexOf(earlier),
+            at,
             new Entry(
-                earlier.key(),
+                merged.get(at).key(),
                 new Entries(first.location(), key.equals("vault") ? joined(both) : both)));
       } else {
         merged.add(entry);
@@ -60,7 +61,7 @@ final class Sections {
   }
 
   private static List<Entry> entriesOf(String file, String text, Problems problems) {
-    YamlTree tree = YamlTree.parse(file, text, problems).orElse(null);
+    YamlTree tree = YamlParser.parse(file, text, problems).orElse(null);
     if (tree instanceof Entries mapping) {
       return mapping.entries();
     }

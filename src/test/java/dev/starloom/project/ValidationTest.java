@@ -129,8 +129,19 @@ class ValidationTest {
   }
 
   @Test
+  void aFileOrANamePastItsLimitIsRefused() {
+    String source =
+        "sources: {%s: {file: s.csv, columns: {%s: int}}}\nfacts: {f: {from: %1$s, measures: %2$s}}";
+    validate("# A comment.\n".repeat(650_000)).exits(2, "is over 8 MB");
+    validate("x-a: " + "[".repeat(51) + "]".repeat(51)).exits(2, "BAD_YAML", "50");
+    validate(source.formatted("s".repeat(54), "c".repeat(63))).exits(0);
+    validate(source.formatted("s".repeat(55), "c")).exits(2, "up to 54 bytes");
+    validate(source.formatted("s", "c".repeat(64))).exits(2, "63");
+  }
+
+  @Test
   void whatWouldTakeEndlessTimeOrStackIsRefused() {
-    validate("x-a: " + "a".repeat(1_000_000)).exits(2, "a line has over");
+    validate("x-a: " + "a".repeat(1_000_000)).exits(2, " has over 1000000 characters");
     validate("x-a: &a " + "a".repeat(100_000) + "\nx-b: [" + "*a, ".repeat(400) + "]")
         .exits(2, "32000000 characters");
     validate(
