@@ -17,6 +17,7 @@ import java.nio.file.StandardOpenOption;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -26,8 +27,8 @@ public record Init(Path folder) {
   /** The variable that a drafted connection takes its password from. */
   public static final String PASSWORD = "SOURCE_PASSWORD";
 
-  private static final Pattern PASSWORD_IN_URL =
-      Pattern.compile("(?i)((?:password|pwd)=)(\\{[^}]*}|[^;&]+)");
+  /** Stands on both sides of a variable's name while the URL around it is quoted. */
+  private static final String MARK = "\uE000";
 
   /**
    * What was drafted.
@@ -67,7 +68,7 @@ public record Init(Path folder) {
         Workbench workbench = duckDb.newWorkbench();
         JdbcSession session = workbench.newSession()) {
       List<DraftSource> sources =
-          new FolderDraft(new Trial(folder, workbench), session, skipped)
+          new FolderDraft(new Trial(folder, workbench, session), skipped)
               .draft(absolute, path.isEmpty() ? "" : path + "/");
       return write(List.of(), sources, skipped, false);
     }
@@ -83,15 +84,7 @@ public record Init(Path folder) {
             : given.url();
     Database database = new Database(url, given.user(), given.password());
     String variable = "${" + PASSWORD + "}";
-    String written =
-        PASSWORD_IN_URL
-            .matcher(Yaml.text(url))
-            .replaceAll(
-                found ->
-                    "$1"
-                        + Matcher.quoteReplacement(
-                            variable + (found.group(2).endsWith("\"") ? "\"" : "")));
-    List<String> connection = new ArrayList<>(List.of("url: " + written));
+    List<String> connection = new ArrayList<>(List.of("url: " + withVariables(url)));
     if (database.user() != null) {
       connection.add("user: " + Yaml.text(database.user()));
     }
@@ -108,6 +101,20 @@ public record Init(Path folder) {
     } catch (Failure e) {
       throw e.reworded(Secrets.of(database)::hide);
     }
+  }
+
+  /** A URL as YAML, with a variable for each password, secret and token. */
+  static String withVariables(String url) {
+    String marked =
+        Secrets.replacedInUrl(
+            url,
+            (setting, value) -> {
+              String name = setting.toUpperCase(Locale.ROOT);
+              return name.matches(".*(PASSWORD|PWD|SECRET|TOKEN)")
+                  ? MARK + (name.equals("PWD") ? PASSWORD : "SOURCE_" + name) + MARK
+                  : value;
+            });
+    return Yaml.text(marked).replaceAll(MARK + "(\\w+)" + MARK, "\\${$1}");
   }
 
   private Draft write(

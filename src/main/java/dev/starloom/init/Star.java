@@ -32,7 +32,7 @@ final class Star {
             .collect(Collectors.toSet());
     List<String> taken = new ArrayList<>(List.of(CALENDAR));
     for (DraftSource source : sources) {
-      boolean isMeasured = source.columnsOf(Star::hasFractions).size() > 0;
+      boolean isMeasured = !source.columnsOf(Star::hasFractions).isEmpty();
       boolean isDated = !source.columnsOf(ColumnType::isTime).isEmpty();
       boolean isLinked = !source.links.isEmpty();
       // What is mostly words describes something; what is mostly numbers and keys records an event.

@@ -7,7 +7,7 @@ import dev.starloom.project.Failure;
 import dev.starloom.project.Nearest;
 import dev.starloom.project.Project;
 import dev.starloom.project.Source;
-import dev.starloom.source.file.MendedFile;
+import dev.starloom.source.file.RejectsExport;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.FileAlreadyExistsException;
@@ -35,7 +35,7 @@ public record Mending(Project project, String sourceName) {
     try {
       PrintWriter out =
           new PrintWriter(Files.newBufferedWriter(file, StandardOpenOption.CREATE_NEW));
-      MendedFile.Export export = new MendedFile.Export(out);
+      RejectsExport export = new RejectsExport(out);
       try (out) {
         new Records(project).rejects("cells, file, line, reason, raw", runId, sourceName, export);
       } finally {

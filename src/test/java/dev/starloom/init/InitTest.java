@@ -1,6 +1,7 @@
 package dev.starloom.init;
 
 import static dev.starloom.testing.ServerScript.execute;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.starloom.source.Reading;
@@ -13,9 +14,12 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 // The fixtures show their line ends, which a text block would hide.
 @SuppressWarnings("StringConcatToTextBlock")
@@ -79,6 +83,58 @@ class InitTest {
                     + " (customer_sk) join dim_date using (date_sk) group by all order by 2"))
         .containsExactly("North,Ann,1234.75", "North,Bo,2.00");
     starloom("init").exits(2, "exists");
+  }
+
+  @Test
+  void typesAreGuessedFromEveryValue() throws IOException {
+    new Reading(folder)
+        .file(
+            "t.csv",
+            "id;late_text;late_zero;late_places;owed;large;tiny;seen\n"
+                + IntStream.range(0, 200)
+                    .mapToObj(id -> id + ";1;1;1;1,5;1;1.5;2024-01-31\n")
+                    .collect(joining())
+                + "200;x;01;1.125;(1.234,125);123456789;1e-9;2024-01-31 10:00\n");
+
+    starloom("init").exits(0);
+
+    assertThat(draft())
+        .contains(
+            "late_text: text",
+            "late_zero: text",
+            "late_places: text",
+            "owed: \"decimal(18,3)\"",
+            "large: bigint",
+            "tiny: double",
+            "seen: timestamp",
+            "key: [id]");
+  }
+
+  @Test
+  void noColumnOrFileIsLeftOutWithoutNeedOrWithoutAWord() throws IOException {
+    new Reading(folder)
+        .file("rates.csv", "id,amount,amount %,a b,a-b\n1,2,3,4,5\n")
+        .file("events.jsonl", "{\"_id\": 9, \"id\": 1}\n{oops}\n");
+
+    starloom("init").exits(0);
+    starloom("run").exits(0);
+
+    assertThat(draft()).contains("\"amount %\"", "a-b", "[_id]", "max_rejects: 1");
+    assertThat(
+            rows(
+                "select amount, e.id from dim_rate, dim_event as e where rate_sk > 0 and event_sk > 0"))
+        .containsExactly("2,1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "jdbc:oracle:thin:etl/hunter2@db:1521/x, jdbc:oracle:thin:etl/${SOURCE_PASSWORD}@db:1521/x",
+    "jdbc:x://etl:hunter2@db/x, jdbc:x://etl:${SOURCE_PASSWORD}@db/x",
+    "jdbc:x://db:1433;user=etl@db;pwd=p@ss;a=b, jdbc:x://db:1433;user=etl@db;pwd=${SOURCE_PASSWORD};a=b",
+    "jdbc:x://db/?token=abc&sslkey=k.pem, jdbc:x://db/?token=${SOURCE_TOKEN}&sslkey=k.pem"
+  })
+  void noSecretOfAUrlIsWritten(String url, String written) {
+    assertThat(Init.withVariables(url)).isEqualTo('"' + written + '"');
   }
 
   @Test

@@ -133,6 +133,12 @@ class CsvTest {
   }
 
   @Test
+  void anEndOfFileMarkIsNoRow() {
+    assertThat(reading("file: t.csv, columns: {a: text}", "a\r\nx\r\n\u001a").read().rows())
+        .containsExactly("x");
+  }
+
+  @Test
   void aCutOffFileOrAMissingColumnLoadsNothing() {
     Map<String, String> causes =
         Map.of(

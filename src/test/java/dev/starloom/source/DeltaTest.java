@@ -73,6 +73,30 @@ class DeltaTest {
   }
 
   @Test
+  void aNamesHourCountsAndItsOffsetIsConverted() {
+    String dated = FEED + ", key: [id], changed_at_in_name: ";
+    Reading hourly = new Reading(folder.resolve("hourly")).source(dated + "yyyyMMdd_HH");
+    Reading zoned =
+        new Reading(folder.resolve("zoned"))
+            .project("timezone: Europe/Berlin")
+            .source(dated + "yyyyMMdd_HHmmX");
+
+    assertThat(hourly.file("in/20240102_13.csv", "id,v\n1,a\n").read().rows())
+        .containsExactly("1|a|2024-01-02 13:00:00|in/20240102_13.csv");
+    assertThat(zoned.file("in/20240102_1330Z.csv", "id,v\n1,a\n").read().rows())
+        .containsExactly("1|a|2024-01-02 14:30:00|in/20240102_1330Z.csv");
+  }
+
+  @Test
+  void aPatternDoesNotLookIntoHiddenFolders() throws IOException {
+    Reading feed = new Reading(folder).source(FEED.replace("in/*.csv", "'in/**/*.csv'"));
+    feed.file("in/a.csv", "id,v\n1,a\n").file("in/.snapshot/a.csv", "id,v\n2,b\n");
+    Files.createSymbolicLink(folder.resolve("in/.snapshot/latest"), folder.resolve("in"));
+
+    assertThat(feed.read().rows()).containsExactly("1|a|in/a.csv");
+  }
+
+  @Test
   void aCursorCountsBackFromItsWatermarkAndIgnoresTheFuture() {
     Reading reading =
         new Reading(folder)

@@ -7,7 +7,6 @@ import dev.starloom.testing.ServerScript;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.zip.GZIPOutputStream;
@@ -20,7 +19,7 @@ class FormatsTest {
 
   @TempDir Path folder;
 
-  private static byte[] packed(String text, int times) throws IOException {
+  static byte[] packed(String text, int times) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (GZIPOutputStream out = new GZIPOutputStream(bytes)) {
       for (int i = 0; i < times; i++) {
@@ -59,6 +58,25 @@ class FormatsTest {
   }
 
   @Test
+  void aJsonNameThatOnlyResemblesAColumnsIsAnotherColumn() {
+    Reading.Result result =
+        new Reading(folder)
+            .source("file: t.jsonl, columns: {id: int, type: text}")
+            .file(
+                "t.jsonl",
+                """
+                {"_id": 91, "@type": "x", "ID": 1}
+                {"id": 2, "_id": 92, "@type": "x", "type": "b"}
+                {"id": 3, "type": "c", "Type": "d"}
+                """)
+            .read();
+
+    assertThat(result.rows()).containsExactly("1|NULL", "2|b");
+    assertThat(result.rejects())
+        .containsExactly("3: the line is not one JSON object: it has type twice");
+  }
+
+  @Test
   void parquetFilesMayDifferInTypesAndOrder() {
     ServerScript.execute(
         "jdbc:duckdb:",
@@ -89,20 +107,5 @@ class FormatsTest {
     assertThat(reading.file("t.csv.gz", whole).read().rows()).containsExactly("1|2.000000000|x");
     assertThatThrownBy(reading.file("t.csv.gz", Arrays.copyOf(whole, whole.length - 4))::read)
         .hasMessageContaining("cut off");
-  }
-
-  @Test
-  void inputPastALimitIsRefused() throws IOException {
-    Reading reading = new Reading(folder).source("file: 't.*'" + COLUMNS);
-
-    assertThat(reading.file("t.csv", "id,amount,note\n1,2," + "x".repeat(3 << 20)).read().rows())
-        .hasSize(1);
-    assertThatThrownBy(reading.file("t.csv", "id,amount,note\n1,2," + "x".repeat(17 << 20))::read)
-        .hasMessageContaining("more than 16 MB");
-    assertThatThrownBy(reading.file("t.csv", "a,".repeat(5000))::read)
-        .hasMessageContaining("more than 4000 columns");
-    Files.delete(folder.resolve("t.csv"));
-    assertThatThrownBy(reading.file("t.gz", packed("\n".repeat(1 << 20), 110))::read)
-        .hasMessageContaining("times its size");
   }
 }

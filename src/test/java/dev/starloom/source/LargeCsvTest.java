@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.starloom.engine.Workbench;
+import dev.starloom.testing.OnEveryEngine;
+import dev.starloom.testing.TestWarehouse;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -120,6 +122,76 @@ class LargeCsvTest {
             "in/3.csv:13",
             "in/4.csv:4482",
             "in/4.csv:4483");
+  }
+
+  @Test
+  void aFewOddRowsAreJudgedWithoutCopyingTheRest() {
+    String text =
+        "id,note,bulk\r\n"
+            + lines(0, 3_000, id -> id + ",\"a\"," + BULK + (id % 2 == 0 ? "\r" : ""));
+
+    Reading.Result result =
+        notes("t.csv")
+            .file("t.csv", text + "+3000,\"b\rc\",\rx,\"d\r\ne\",\n3001\n3002,f,\n")
+            .read();
+
+    assertThat(Workbench.isView(result.batch().rows())).isTrue();
+    assertThat(result.rows()).hasSize(3_002).endsWith("3000|b\rc", "3002|f");
+    assertThat(result.batch().read()).isEqualTo(3_004);
+    assertThat(result.details().stream().map(row -> row.number(1) + " " + row.text(5)))
+        .containsExactly("3004 x,\"d\r\ne\",", "3006 3001");
+  }
+
+  @Test
+  void anOddRowStillMeetsTheUsualOnesOfItsKeyAndOfItsTotal() {
+    String text = "id,note,bulk\n" + lines(0, 3_000, id -> id + ",2," + BULK);
+
+    Reading.Result sharing = notes("t.csv").file("t.csv", text + "+7,2,\n+8,3,\n").read();
+    Reading.Result totalled =
+        new Reading(folder)
+            .source("file: t.csv, columns: {id: text, note: int}")
+            .file("t.csv", text + "Total,6 000,\n")
+            .read();
+
+    assertThat(sharing.rows()).hasSize(2_999).contains("7|2");
+    assertThat(sharing.details().stream().map(row -> row.number(1))).containsExactly(10L, 3_003L);
+    assertThat(totalled.rejects())
+        .containsExactly("3002: the row is the total of the rows above it");
+  }
+
+  @OnEveryEngine
+  void oddAndUsualRowsAllGetKeysOfTheirOwn(TestWarehouse warehouse) {
+    warehouse
+        .project(
+            """
+            sources: {t: {file: t.csv, key: id, max_rejects: 1, columns: {id: int, note: text}}}
+            dimensions: {dim_t: {from: t, key: id, type2: note}}
+            """)
+        .file(
+            "t.csv",
+            "id,note,bulk",
+            "+3000,b,",
+            "x,c,",
+            "+3001,d,",
+            lines(0, 3_000, id -> id + ",a," + BULK))
+        .load("2024-01-01");
+
+    assertThat(
+            warehouse.value(
+                "select count(*), count(distinct t_sk), max(id) from dim_t where t_sk > 0"))
+        .isEqualTo("3002,3002,3001");
+  }
+
+  @Test
+  void aFeedsLaterFileCorrectsBothKindsOfRow() {
+    Reading.Result result =
+        new Reading(folder)
+            .source("file: 'in/*.csv', load: delta, key: [id], columns: {id: int, note: text}")
+            .file("in/1.csv", "id,note,bulk\n+3000,a,\n" + lines(0, 3_000, id -> id + ",a," + BULK))
+            .file("in/2.csv", "id,note\n0,b\n+3000,b\n")
+            .read();
+
+    assertThat(result.rows()).hasSize(3_001).startsWith("0|b|in/2.csv").endsWith("3000|b|in/2.csv");
   }
 
   @Test

@@ -27,7 +27,12 @@ class WorkbookTest {
   @TempDir Path folder;
 
   /** Styles: 1 a date, 2 a date and time, 3 five digits, 4 an amount with a unit. */
-  private static byte[] xlsx(String properties, String rows) throws IOException {
+  static byte[] xlsx(String properties, String rows) throws IOException {
+    return xlsx(properties, rows, "");
+  }
+
+  /** The shared string number 3 is {@code more}. */
+  static byte[] xlsx(String properties, String rows, String more) throws IOException {
     Map<String, String> parts =
         Map.of(
             "_rels/.rels",
@@ -50,7 +55,9 @@ class WorkbookTest {
                     + " numFmtId='14'/><xf numFmtId='164'/><xf numFmtId='165'/><xf"
                     + " numFmtId='166'/></cellXfs></styleSheet>",
             "xl/u.xml",
-                "<sst><si><t>ID</t></si><si><t>V</t></si><si><r><t>東</t></r><r><t>京_x000A_都</t></r><rPh><t>トウ</t></rPh></si></sst>",
+                "<sst><si><t>ID</t></si><si><t>V</t></si><si><r><t>東</t></r><r><t>京_x000A_都</t></r><rPh><t>トウ</t></rPh></si><si><t>"
+                    + more
+                    + "</t></si></sst>",
             "xl/s.xml", "<worksheet><sheetData>" + rows + "</sheetData></worksheet>");
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
@@ -188,15 +195,14 @@ class WorkbookTest {
   }
 
   @Test
-  void aSmallFileCannotAskForEndlessMemory() throws IOException {
-    Reading reading = new Reading(folder).source("file: t.xlsx, header: false, columns: {v: text}");
-    assertThatThrownBy(reading.file("t.xlsx", xlsx("", "<a>".repeat(101)))::read)
-        .hasMessageContaining("nest over 100 deep");
-    assertThatThrownBy(
-            reading.file(
-                    "t.xlsx",
-                    xlsx("", "<row><c t='str'><v>" + "x".repeat(17 << 20) + "</v></c></row>"))
-                ::read)
-        .hasMessageContaining("more than 16 MB");
+  void aRangeIsAnyTwoOppositeCorners() throws IOException {
+    Reading reading = column("int", "", "><v>7</v>", "><v>8</v>", "><v>9</v>");
+    assertThat(
+            reading
+                .source(
+                    "file: t.xlsx, header: false, range: 'D5:B4', columns: {id: int, gap: text, v: int}")
+                .read()
+                .rows())
+        .containsExactly("0|NULL|7", "1|NULL|8");
   }
 }

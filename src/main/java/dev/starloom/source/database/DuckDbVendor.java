@@ -26,9 +26,7 @@ final class DuckDbVendor extends Vendor {
     settings.setProperty("autoinstall_known_extensions", "false");
     Connection connection =
         new DuckDBDriver()
-            .connect(
-                PREFIX + SqliteVendor.fileOf(database.url().substring(PREFIX.length()), folder),
-                settings);
+            .connect(PREFIX + fileOf(database.url().substring(PREFIX.length()), folder), settings);
     execute(
         connection, "set timezone = " + Sql.literal(zone.getId()) + "; set calendar = 'gregorian'");
     return connection;

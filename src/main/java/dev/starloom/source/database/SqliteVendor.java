@@ -4,7 +4,6 @@ import dev.starloom.engine.Sql;
 import dev.starloom.project.ColumnType;
 import dev.starloom.project.Database;
 import dev.starloom.source.typing.StoredNumbers;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -26,16 +25,6 @@ final class SqliteVendor extends Vendor {
         PREFIX
             + fileOf(database.url().substring(PREFIX.length()).replaceFirst("^file:", ""), folder),
         settings);
-  }
-
-  /** A URL's file, found from the project, with the URL's options. */
-  static String fileOf(String name, Path folder) throws SQLException {
-    String[] parts = name.split("(?=[?;])", 2);
-    Path file = folder.resolve(parts[0]).toAbsolutePath();
-    if (!Files.isRegularFile(file)) {
-      throw new SQLException("There is no file " + file + ".");
-    }
-    return file + (parts.length > 1 ? parts[1] : "");
   }
 
   @Override

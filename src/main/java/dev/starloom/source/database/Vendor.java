@@ -7,6 +7,7 @@ import dev.starloom.source.typing.Input;
 import dev.starloom.source.typing.Job;
 import dev.starloom.source.typing.SpooledRows;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -53,6 +54,16 @@ public class Vendor {
   /** Connects; a file in the URL is found from {@code folder}. */
   public Connection connect(Database database, Path folder, ZoneId zone) throws SQLException {
     return DriverManager.getConnection(database.url(), database.login());
+  }
+
+  /** A URL's file, found from the project, with the URL's options. */
+  static String fileOf(String name, Path folder) throws SQLException {
+    String[] parts = name.split("(?=[?;])", 2);
+    Path file = folder.resolve(parts[0]).toAbsolutePath();
+    if (!Files.isRegularFile(file)) {
+      throw new SQLException("There is no file " + file + ".");
+    }
+    return file + (parts.length > 1 ? parts[1] : "");
   }
 
   /** Starts a transaction that sees one state of the database and, where it can, writes nothing. */

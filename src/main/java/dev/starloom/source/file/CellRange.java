@@ -1,5 +1,6 @@
 package dev.starloom.source.file;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -13,11 +14,12 @@ record CellRange(int firstColumn, int lastColumn, int firstRow, int lastRow) {
       return new CellRange(0, MOST_COLUMNS, 1, Integer.MAX_VALUE);
     }
     String[] corners = range.toUpperCase(Locale.ROOT).split(":", 2);
-    return new CellRange(
-        columnOf(corners[0]),
-        columnOf(corners[1]),
-        rowOf(corners[0], 1),
-        rowOf(corners[1], Integer.MAX_VALUE));
+    int[] columns = {columnOf(corners[0]), columnOf(corners[1])};
+    int[] rows = {rowOf(corners[0], 1), rowOf(corners[1], Integer.MAX_VALUE)};
+    // As in Excel, any two opposite corners will do.
+    Arrays.sort(columns);
+    Arrays.sort(rows);
+    return new CellRange(columns[0], columns[1], rows[0], rows[1]);
   }
 
   static int columnOf(String reference) {

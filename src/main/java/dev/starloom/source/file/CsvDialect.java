@@ -1,8 +1,12 @@
 package dev.starloom.source.file;
 
+import java.util.List;
+
 /**
  * How a CSV file separates and quotes its fields.
  *
  * @param quote empty if fields are never quoted
  */
-record CsvDialect(String delimiter, String quote, String escape) {}
+record CsvDialect(String delimiter, String quote, String escape) {
+  static final List<String> USUAL_DELIMITERS = List.of(",", ";", "\t", "|");
+}

@@ -7,7 +7,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.FileScanner;
 import dev.starloom.engine.Relation;
-import dev.starloom.project.ColumnType;
 import dev.starloom.source.typing.Job;
 import dev.starloom.source.typing.SharedInput;
 import dev.starloom.source.typing.Sieve;
@@ -22,8 +21,8 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * CSV files. Java sifts large ones. Of the rest, DuckDB reads clean ones directly, and Java numbers
- * the rows of the others first.
+ * CSV files. Java sifts large ones. Of the rest, DuckDB reads {@link Soundness sound} ones
+ * directly, and Java numbers the rows of the others first.
  */
 final class CsvInput extends SpooledInput {
   /** Past this many files, opening each costs DuckDB more than copying small ones costs Java. */
@@ -36,18 +35,20 @@ final class CsvInput extends SpooledInput {
 
   private final List<CsvFile> files = new ArrayList<>();
   private final List<CsvLayout> layouts = new ArrayList<>();
-  private final List<List<String>> sample = new ArrayList<>();
+  private final LayoutSearch search;
 
   private boolean isPlainText;
 
   CsvInput(Job job, List<SourceFile> found) {
     super(job);
+    search = new LayoutSearch(job, CsvOptions.of(job.source()));
     for (SourceFile file : found) {
       try {
         CsvFile csv = new CsvFile(job, file);
-        layouts.add(csv.layout(sample, layouts.isEmpty() ? null : layouts.get(0).dialect()));
+        LayoutSearch.Found start = search.in(csv);
         files.add(csv);
-        noteHeadings(csv.headings());
+        layouts.add(start.layout());
+        noteHeadings(start.headings());
       } catch (IOException e) {
         throw file.unreadable(e);
       }
@@ -61,8 +62,7 @@ final class CsvInput extends SpooledInput {
 
   @Override
   public List<String> sample(String column) {
-    int index = job.names().indexOf(column);
-    return sample.stream().map(row -> row.get(index)).toList();
+    return search.sample(column);
   }
 
   @Override
@@ -109,16 +109,21 @@ final class CsvInput extends SpooledInput {
       return super.ifFaultless();
     }
     List<Path> paths = new ArrayList<>();
+    boolean isAllPlainText = true;
     for (CsvFile file : files) {
       try {
-        paths.add(file.plain());
+        Path path = file.plain();
+        Soundness found = Soundness.of(file.file(), path, layout);
+        if (found == Soundness.UNSOUND) {
+          return super.ifFaultless();
+        }
+        isAllPlainText &= found == Soundness.PLAIN_TEXT;
+        paths.add(path);
       } catch (IOException e) {
         throw file.file().unreadable(e);
       }
     }
-    isPlainText =
-        job.columns().stream().anyMatch(column -> column.type().equals(ColumnType.TEXT))
-            && paths.stream().allMatch(PlainText::isAllOf);
+    isPlainText = isAllPlainText;
     // No text means NULL, or DuckDB would let a row have one empty field too many.
     return Optional.of(
         query(

@@ -4,21 +4,19 @@ import dev.starloom.project.Source;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What a source states about its text files. */
+/** What a source states about the layout of its CSV files. */
 record CsvOptions(
     @Nullable String delimiter,
     @Nullable String quote,
     @Nullable String escape,
-    @Nullable String encoding,
     boolean hasHeader) {
-  static final CsvOptions NONE = new CsvOptions(null, null, null, null, true);
+  static final CsvOptions NONE = new CsvOptions(null, null, null, true);
 
   static CsvOptions of(Source source) {
     return new CsvOptions(
         source.delimiter(),
         source.quote(),
         source.escape(),
-        source.encoding(),
         !Boolean.FALSE.equals(source.header()));
   }
 

@@ -5,8 +5,10 @@ import static dev.starloom.source.parquet.ByteWords.TOP_BITS;
 import static dev.starloom.source.parquet.ByteWords.below;
 
 import dev.starloom.source.parquet.ByteWords;
+import dev.starloom.source.typing.Header;
 import dev.starloom.source.typing.Sieve;
 import dev.starloom.source.typing.Spool;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -22,6 +24,7 @@ import java.util.stream.IntStream;
  */
 final class CsvRecords implements AutoCloseable {
   static final int LONGEST_RECORD = 16 << 20;
+  private static final int USUAL_BUFFER = 512 << 10;
   private static final int NONE = 256;
 
   /** NULs, tabs and line ends come before this. */
@@ -88,9 +91,9 @@ final class CsvRecords implements AutoCloseable {
       throw file.tooLarge(
           "has a row of more than 16 MB, from line "
               + nextLine
-              + ". Is a quote never closed there");
+              + (quote == NONE ? "" : ". A quote there may never be closed"));
     }
-    boolean grows = kept > buffer.length / 2 || (limit > 0 && buffer.length < 1 << 18);
+    boolean grows = kept > buffer.length / 2 || (limit > 0 && buffer.length < USUAL_BUFFER);
     byte[] into = grows ? new byte[Math.min(LONGEST_RECORD, 4 * buffer.length)] : buffer;
     System.arraycopy(buffer, next, into, 0, kept);
     buffer = into;
@@ -170,12 +173,16 @@ final class CsvRecords implements AutoCloseable {
     }
     start = next;
     end = at;
-    next =
-        Math.min(stop, at + (at + 1 < stop && bytes[at] == '\r' && bytes[at + 1] == '\n' ? 2 : 1));
+    next = afterLineEnd(at);
     line = nextLine;
     nextLine += breaks + 1;
 
     return true;
+  }
+
+  private int afterLineEnd(int at) {
+    boolean isPair = at + 1 < limit && buffer[at] == '\r' && buffer[at + 1] == '\n';
+    return Math.min(limit, at + (isPair ? 2 : 1));
   }
 
   /** Where the next control character or one of two bytes is, looking at eight at a time. */
@@ -210,12 +217,19 @@ final class CsvRecords implements AutoCloseable {
 
   private void addField(int from, int to, boolean isEscaped) {
     if (count == escaped.length) {
-      escaped = Arrays.copyOf(escaped, 2 * count);
-      bounds = Arrays.copyOf(bounds, 4 * count);
+      makeRoomForFields();
     }
     bounds[2 * count] = from;
     bounds[2 * count + 1] = to;
     escaped[count++] = isEscaped;
+  }
+
+  private void makeRoomForFields() {
+    if (count == Header.MOST_COLUMNS) {
+      throw file.tooLarge("has more than " + Header.MOST_COLUMNS + " columns in line " + nextLine);
+    }
+    escaped = Arrays.copyOf(escaped, Math.min(Header.MOST_COLUMNS, 2 * count));
+    bounds = Arrays.copyOf(bounds, 2 * escaped.length);
   }
 
   private boolean isBlank() {
@@ -248,6 +262,24 @@ final class CsvRecords implements AutoCloseable {
     line = nextLine++;
   }
 
+  /** Passes lines without looking at their fields, up to one on which a record starts. */
+  void skipToLine(long wanted) throws IOException {
+    for (int at = next; nextLine < wanted; ) {
+      at = seek(at, '\n', '\r');
+      if (!isDrained && at + 1 >= limit) {
+        refill();
+        at = next;
+      } else if (at == limit) {
+        throw new EOFException();
+      } else if (buffer[at] == '\n' || buffer[at] == '\r') {
+        at = afterLineEnd(at);
+        skipTo(at);
+      } else {
+        at++;
+      }
+    }
+  }
+
   long line() {
     return line;
   }
@@ -275,6 +307,15 @@ final class CsvRecords implements AutoCloseable {
 
   private boolean isAscii() {
     return (seenBits & TOP_BITS) == 0;
+  }
+
+  boolean isPlainText() {
+    return isAscii() && !hasControls;
+  }
+
+  /** False if every record so far, blank ones too, fitted the usual buffer. */
+  boolean hasMetLongRecord() {
+    return buffer.length > USUAL_BUFFER;
   }
 
   /** Whether the tray took each of these fields. */

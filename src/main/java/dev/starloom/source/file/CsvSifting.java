@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * on what only a reader of the whole file can judge, such as a quote that a block leaves open.
  */
 final class CsvSifting {
+  private static final long GIVE_UP = -1;
   private static final int SMALLEST_BLOCK = 4 << 20;
   private static final int BLOCK_PER_COLUMN = 64 << 10;
 
@@ -97,7 +98,7 @@ final class CsvSifting {
           lastTurn = turn;
         }
         long lines = siftOnACore(block, pieces, tray);
-        if (lines < 0) {
+        if (lines == GIVE_UP) {
           return;
         }
         long linesBefore = before.join();
@@ -120,18 +121,18 @@ final class CsvSifting {
     }
   }
 
-  /** Gives the number of the last piece's lines, or -1 to give up. */
+  /** Gives the number of the last piece's lines, or {@link #GIVE_UP}. */
   private long siftOnACore(byte[] block, List<Piece> pieces, Sieve.Tray tray) throws IOException {
     CORES.acquireUninterruptibly();
     try {
       Piece first = pieces.get(0);
       tray.start(first.fileNo());
       long lines = 0;
-      for (int i = 0; i < pieces.size() && lines >= 0; i++) {
+      for (int i = 0; i < pieces.size() && lines != GIVE_UP; i++) {
         lines = sift(block, pieces.get(i), tray);
       }
       tray.encode(block);
-      return first.fileNo() == 0 && first.startsFile() && tray.isMostlyUnusual() ? -1 : lines;
+      return first.fileNo() == 0 && first.startsFile() && tray.isMostlyUnusual() ? GIVE_UP : lines;
     } finally {
       CORES.release(
           SIFTED_BLOCKS.incrementAndGet() == COLD_BLOCKS
@@ -140,7 +141,7 @@ final class CsvSifting {
     }
   }
 
-  /** Gives the number of the piece's lines, or -1 to give up. */
+  /** Gives the number of the piece's lines, or {@link #GIVE_UP}. */
   private long sift(byte[] block, Piece piece, Sieve.Tray tray) throws IOException {
     CsvLayout layout = layouts.get(piece.fileNo());
     int[] positions = layout.positions().stream().mapToInt(Integer::intValue).toArray();
@@ -155,16 +156,19 @@ final class CsvSifting {
       if (!records.next()) {
         break;
       }
-      if (records.isUnclosed()
+      if (tray.isFull()
+          || records.isUnclosed()
           || (records.lacksLineEnd() && records.fieldCount() < layout.width())) {
-        return -1;
+        return GIVE_UP;
       }
       if (records.line() > linesAbove) {
         take(records, piece.fileNo(), layout, positions, tray);
       }
     }
     long lines = records.nextLine() - 1;
-    return piece.endsFile() || (block[piece.to() - 1] == '\n' && lines >= linesAbove) ? lines : -1;
+    return piece.endsFile() || (block[piece.to() - 1] == '\n' && lines >= linesAbove)
+        ? lines
+        : GIVE_UP;
   }
 
   private static void takePlain(PlainRows plain, CsvRecords records, int fileNo, Sieve.Tray tray) {

@@ -70,12 +70,17 @@ public final class FileFinder {
         depth,
         new SimpleFileVisitor<>() {
           @Override
+          public FileVisitResult preVisitDirectory(Path path, BasicFileAttributes facts) {
+            return isHidden(base, path) ? FileVisitResult.SKIP_SUBTREE : FileVisitResult.CONTINUE;
+          }
+
+          @Override
           public FileVisitResult visitFile(Path path, BasicFileAttributes facts) {
             Path relative = base.relativize(path);
             String name = relative.toString().replace(java.io.File.separatorChar, '/');
             if (facts.isRegularFile()
                 && matcher.matches(relative)
-                && !isHidden("/" + name)
+                && !isHidden(base, path)
                 && (wantsUnfinished || !UNFINISHED.matcher(name).find())) {
               files.add(SourceFile.of(prefix + name, path, facts));
             }
@@ -85,7 +90,7 @@ public final class FileFinder {
           @Override
           public FileVisitResult visitFileFailed(Path path, IOException fault) throws IOException {
             // An upload's temporary file may be renamed just as it is listed.
-            return fault instanceof NoSuchFileException
+            return fault instanceof NoSuchFileException || isHidden(base, path)
                 ? FileVisitResult.CONTINUE
                 : super.visitFileFailed(path, fault);
           }
@@ -94,7 +99,8 @@ public final class FileFinder {
     return files;
   }
 
-  private static boolean isHidden(String name) {
-    return name.contains("/.") || name.contains("/~$");
+  private static boolean isHidden(Path base, Path path) {
+    String name = String.valueOf(path.getFileName());
+    return !path.equals(base) && (name.startsWith(".") || name.startsWith("~$"));
   }
 }

@@ -1,6 +1,5 @@
 package dev.starloom.source.file;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.starloom.engine.JdbcSession;
 import dev.starloom.engine.Workbench;
 import dev.starloom.project.Column;
@@ -10,6 +9,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -26,8 +26,10 @@ import java.util.stream.IntStream;
  *
  * @param settings what a source must say to read it, besides its file and columns
  * @param columns text, unless the file itself has types
+ * @param unnamed the headings that give no name of their own, which no source could ask for
  */
-public record FileSurvey(SourceFile file, Map<String, String> settings, List<Column> columns) {
+public record FileSurvey(
+    SourceFile file, Map<String, String> settings, List<Column> columns, List<String> unnamed) {
   private static final int ROWS_SEEN = 50;
   private static final int LINES_SEEN = 10_000;
   private static final Pattern VALUE = Pattern.compile("[-+]?\\d[\\d.,:/ -]*");
@@ -37,16 +39,15 @@ public record FileSurvey(SourceFile file, Map<String, String> settings, List<Col
     try (JdbcSession session = workbench.newSession()) {
       return switch (FileFormat.of(file)) {
         case CSV ->
-            ofText(file, CsvFile.sniffedDelimiter(session, file.unpacked(workbench)).orElse(","))
-                .stream()
+            ofText(file, LayoutSearch.sniffedDelimiter(workbench, session, file.open())).stream()
                 .toList();
         case WORKBOOK -> ofSheets(file, workbench);
         case PARQUET ->
             List.of(
-                new FileSurvey(
+                ofColumns(
                     file,
                     Map.of(),
-                    usable(ParquetInput.columnsOf(session, file.unpacked(workbench), file))));
+                    ParquetInput.columnsOf(session, file.unpacked(workbench), file)));
         case JSON_LINES -> List.of(ofJsonLines(file));
       };
     } catch (IOException e) {
@@ -76,7 +77,9 @@ public record FileSurvey(SourceFile file, Map<String, String> settings, List<Col
     return ofRows(
         file,
         rows,
-        CsvFile.DELIMITERS.contains(delimiter) ? Map.of() : Map.of("delimiter", delimiter));
+        CsvDialect.USUAL_DELIMITERS.contains(delimiter)
+            ? Map.of()
+            : Map.of("delimiter", delimiter));
   }
 
   private static List<FileSurvey> ofSheets(SourceFile file, Workbench workbench)
@@ -111,13 +114,11 @@ public record FileSurvey(SourceFile file, Map<String, String> settings, List<Col
       needed.put("header", "false");
     }
     int width = rows.stream().mapToInt(List::size).max().orElseThrow();
-    List<Column> columns =
-        named(
-            header.orElseGet(
-                () -> IntStream.rangeClosed(1, width).mapToObj(i -> "column_" + i).toList()));
-    return columns.isEmpty()
-        ? Optional.empty()
-        : Optional.of(new FileSurvey(file, needed, columns));
+    List<String> headings =
+        header.orElseGet(
+            () -> IntStream.rangeClosed(1, width).mapToObj(i -> "column_" + i).toList());
+    return Optional.of(ofHeadings(file, needed, headings))
+        .filter(table -> !table.columns.isEmpty());
   }
 
   /**
@@ -144,32 +145,49 @@ public record FileSurvey(SourceFile file, Map<String, String> settings, List<Col
 
   private static FileSurvey ofJsonLines(SourceFile file) throws IOException {
     Set<String> names = new LinkedHashSet<>();
-    ObjectMapper json = new ObjectMapper();
+
     try (CsvRecords lines = new CsvRecords(file, file.open(), JsonLinesInput.WHOLE_LINES)) {
       while (lines.next() && lines.line() <= LINES_SEEN && names.size() < Header.MOST_COLUMNS) {
-        json.readTree(lines.raw()).fieldNames().forEachRemaining(names::add);
+        names.addAll(JsonNames.in(lines.raw()));
       }
     }
     if (names.isEmpty()) {
       throw new IOException("no line of it is a JSON object.");
     }
-    return new FileSurvey(file, Map.of(), named(List.copyOf(names)));
+    return ofHeadings(file, Map.of(), List.copyOf(names));
   }
 
-  private static List<Column> named(List<String> headings) {
-    return usable(headings.stream().map(heading -> new Column(heading, ColumnType.TEXT)).toList());
+  private static FileSurvey ofHeadings(
+      SourceFile file, Map<String, String> settings, List<String> headings) {
+    return ofColumns(
+        file,
+        settings,
+        headings.stream().map(heading -> new Column(heading, ColumnType.TEXT)).toList());
   }
 
-  /** Without the columns that have no name of their own, which no source could ask for. */
-  private static List<Column> usable(List<Column> columns) {
-    Map<String, Long> uses =
-        columns.stream()
+  /** Of columns that give the same name, a source finds the one that is written most like it. */
+  private static FileSurvey ofColumns(
+      SourceFile file, Map<String, String> settings, List<Column> written) {
+    Map<String, List<Column>> byName =
+        written.stream()
+            .filter(each -> !each.name().isBlank())
             .collect(
-                Collectors.groupingBy(each -> Header.nameOf(each.name()), Collectors.counting()));
-    return columns.stream()
-        .map(each -> new Column(Header.nameOf(each.name()), storable(each.type())))
-        .filter(each -> !each.name().isEmpty() && uses.getOrDefault(each.name(), 0L) == 1)
-        .toList();
+                Collectors.groupingBy(
+                    each -> Header.nameOf(each.name()), LinkedHashMap::new, Collectors.toList()));
+    List<Column> columns = new ArrayList<>();
+    List<Column> unnamed = new ArrayList<>();
+    byName.forEach(
+        (name, rivals) -> {
+          List<Column> exact =
+              rivals.stream().filter(each -> Header.loosenessOf(each.name(), name) == 0).toList();
+          List<Column> best = exact.isEmpty() ? rivals : exact;
+          unnamed.addAll(rivals);
+          if (best.size() == 1 && !name.isEmpty()) {
+            columns.add(new Column(name, storable(best.get(0).type())));
+            unnamed.remove(best.get(0));
+          }
+        });
+    return new FileSurvey(file, settings, columns, Column.namesOf(unnamed));
   }
 
   private static ColumnType storable(ColumnType type) {

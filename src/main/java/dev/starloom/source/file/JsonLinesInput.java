@@ -11,7 +11,6 @@ import dev.starloom.engine.JdbcSession;
 import dev.starloom.engine.Relation;
 import dev.starloom.project.ColumnType;
 import dev.starloom.project.Failure;
-import dev.starloom.source.typing.Header;
 import dev.starloom.source.typing.Job;
 import dev.starloom.source.typing.SharedInput;
 import dev.starloom.source.typing.SpooledInput;
@@ -21,9 +20,7 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -31,16 +28,17 @@ import org.jspecify.annotations.Nullable;
 /** Files of one JSON object per line. DuckDB's reader would pass each decimal through a double. */
 final class JsonLinesInput extends SpooledInput {
   static final CsvDialect WHOLE_LINES = new CsvDialect("\n", "", "");
-  private static final JsonFactory JSON = new JsonFactory();
-  private static final int MOST_NAMES = 100_000;
+  static final JsonFactory JSON = new JsonFactory();
 
   private final List<CsvFile> files = new ArrayList<>();
-  private final Map<String, Integer> columnByName = new HashMap<>();
+  private final JsonNames names;
   private @Nullable SpooledRows firstRows;
 
   JsonLinesInput(Job job, List<SourceFile> found) {
     super(job);
     found.forEach(file -> files.add(new CsvFile(job, file)));
+    names = new JsonNames(job.names());
+    files.forEach(names::learnFrom);
   }
 
   @Override
@@ -134,7 +132,7 @@ final class JsonLinesInput extends SpooledInput {
     } catch (IOException e) {
       throw JdbcSession.failure(e);
     }
-    return new SharedJsonLines(job, this, files, Map.copyOf(columnByName), scanner);
+    return new SharedJsonLines(job, this, files, names.seen(), scanner);
   }
 
   @Override
@@ -148,7 +146,7 @@ final class JsonLinesInput extends SpooledInput {
       throw new JsonParseException(parser, "it does not start with {");
     }
     while (parser.nextToken() == JsonToken.FIELD_NAME) {
-      int column = columnOf(parser.currentName());
+      int column = names.columnOf(parser.currentName());
       parser.nextToken();
       if (column < 0) {
         parser.skipChildren();
@@ -162,13 +160,6 @@ final class JsonLinesInput extends SpooledInput {
     if (parser.nextToken() != null) {
       throw new JsonParseException(parser, "more follows the object");
     }
-  }
-
-  private int columnOf(String name) {
-    if (columnByName.size() > MOST_NAMES) {
-      columnByName.clear();
-    }
-    return columnByName.computeIfAbsent(name, unused -> Header.indexOf(name, job.names()));
   }
 
   static @Nullable String valueOf(JsonParser parser, ColumnType type) throws IOException {

@@ -2,13 +2,7 @@ package dev.starloom.source.file;
 
 import static dev.starloom.engine.Query.query;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.core.type.TypeReference;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.starloom.engine.Row;
-import dev.starloom.engine.RowSink;
-import dev.starloom.engine.Sql;
 import dev.starloom.project.Column;
 import dev.starloom.project.ColumnType;
 import dev.starloom.project.Failure;
@@ -17,31 +11,18 @@ import dev.starloom.source.typing.SpooledInput;
 import dev.starloom.source.typing.SpooledRows;
 import dev.starloom.source.typing.Typed;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/**
- * A source's rejects as CSV for a person to mend: its columns, then where each row came from and
- * why it was refused.
- */
+/** A {@link RejectsExport} that a person has mended, as input for its source. */
 public final class MendedFile extends SpooledInput {
-  private static final List<String> ORIGIN = List.of("__file", "__line");
-  private static final String MENDED = "mended:";
 
-  /** What a spreadsheet would run as a formula, perhaps behind the apostrophes that stop it. */
-  private static final Pattern FORMULA = Pattern.compile("(?s)'*(?![-+][0-9.,]+$)[=+\\-@\\t\\r].*");
+  private static final String MENDED = "mended:";
 
   private final CsvFile csv;
   private final CsvLayout layout;
@@ -53,9 +34,9 @@ public final class MendedFile extends SpooledInput {
     super(job);
     this.memory = memory;
     List<Column> columns = new ArrayList<>(job.columns());
-    ORIGIN.forEach(name -> columns.add(new Column(name, ColumnType.TEXT)));
-    csv = new CsvFile(job.withColumns(columns), file, CsvOptions.NONE);
-    layout = csv.layout(new ArrayList<>(), null);
+    RejectsExport.ORIGIN.forEach(name -> columns.add(new Column(name, ColumnType.TEXT)));
+    csv = new CsvFile(job, file, null);
+    layout = new LayoutSearch(job.withColumns(columns), CsvOptions.NONE).in(csv).layout();
   }
 
   /** Types the mended rows as if they had come in their own files, and notes them in the memory. */
@@ -96,7 +77,7 @@ public final class MendedFile extends SpooledInput {
           throw refusal(records, fault);
         }
         List<String> fields =
-            layout.positions().stream().map(records::field).map(MendedFile::unguarded).toList();
+            layout.positions().stream().map(records::field).map(RejectsExport::unguarded).toList();
         String origin = fields.get(width);
         String line = fields.get(width + 1).strip();
         if (isNew(origin, line, records)) {
@@ -177,53 +158,5 @@ public final class MendedFile extends SpooledInput {
   @Override
   public boolean followsStatedDecimal() {
     return !prefersDecimalPoint();
-  }
-
-  private static String unguarded(String text) {
-    return text.startsWith("'") && FORMULA.matcher(text).matches() ? text.substring(1) : text;
-  }
-
-  /** Writes rows of {@code cells, file, line, reason, raw} from the stored rejects. */
-  public static final class Export implements RowSink {
-    private final ObjectMapper json = new ObjectMapper();
-    private final PrintWriter out;
-    private List<String> names = List.of();
-    private long count;
-
-    public Export(PrintWriter out) {
-      this.out = out;
-    }
-
-    public long count() {
-      return count;
-    }
-
-    @Override
-    public void accept(Row row) {
-      Map<String, @Nullable Object> cells;
-      try {
-        cells =
-            json.readValue(
-                row.text(0), new TypeReference<LinkedHashMap<String, @Nullable Object>>() {});
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-      if (count++ == 0) {
-        names = List.copyOf(cells.keySet());
-        // Without the mark, Excel would not take the file for UTF-8.
-        out.print('\uFEFF');
-        print(Stream.of(names, ORIGIN, List.of("__reason", "__raw")).flatMap(List::stream));
-      }
-      print(Stream.concat(names.stream().map(cells::get), row.values().stream().skip(1)));
-    }
-
-    private void print(Stream<? extends @Nullable Object> values) {
-      out.print(
-          values
-              .map(value -> Objects.toString(value, ""))
-              .map(text -> FORMULA.matcher(text).matches() ? "'" + text : text)
-              .map(text -> text.matches("[^\",\\r\\n]*") ? text : Sql.quote(text))
-              .collect(joining(",", "", "\n")));
-    }
   }
 }

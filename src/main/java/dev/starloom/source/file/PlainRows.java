@@ -32,7 +32,7 @@ final class PlainRows {
     columnOfField = new int[layout.width()];
     Arrays.fill(columnOfField, -1);
     boolean isUsual =
-        CsvFile.DELIMITERS.contains(dialect.delimiter())
+        CsvDialect.USUAL_DELIMITERS.contains(dialect.delimiter())
             && dialect.quote().equals("\"")
             && dialect.escape().equals("\"")
             && !layout.endsInSeparator();

@@ -33,9 +33,11 @@ final class RawText {
     try (Spool spool = new Spool(job.scratchFile(".csv"))) {
       for (Map.Entry<Integer, BitSet> file : lines.entrySet()) {
         try (CsvRecords records = opener.open(file.getKey())) {
-          while (records.next() && records.line() < file.getValue().length()) {
-            if (file.getValue().get((int) records.line())) {
-              add(spool, file.getKey(), records.line(), records);
+          BitSet wanted = file.getValue();
+          for (int line = wanted.nextSetBit(0); line >= 0; line = wanted.nextSetBit(line + 1)) {
+            records.skipToLine(line);
+            if (records.next()) {
+              add(spool, file.getKey(), line, records);
             }
           }
         }

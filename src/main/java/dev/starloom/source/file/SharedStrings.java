@@ -1,57 +1,61 @@
 package dev.starloom.source.file;
 
 import java.io.BufferedOutputStream;
+import java.io.DataOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Objects;
 import javax.xml.stream.XMLStreamException;
 
-/**
- * An xlsx file's table of strings, kept in a mapped file because it may be larger than the heap.
- */
+/** An xlsx file's table of strings, kept in mapped files because it may be larger than the heap. */
 final class SharedStrings {
-  private int[] ends = new int[1024];
-  private int count;
-  private long given;
+  private IntBuffer ends = IntBuffer.allocate(1);
   private ByteBuffer bytes = ByteBuffer.allocate(0);
+  private long given;
 
   void load(XmlPart part, Path scratch) throws IOException, XMLStreamException {
-    long size = 0;
-    try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(scratch), 1 << 16)) {
+    Path index = scratch.resolveSibling(scratch.getFileName() + ".ends");
+    try (DataOutputStream textOut = create(scratch);
+        DataOutputStream endsOut = create(index)) {
+      endsOut.writeInt(0);
       while (part.nextWithin("sst")) {
         if (part.is("si")) {
-          byte[] text = part.richText().getBytes(StandardCharsets.UTF_8);
-          out.write(text);
-          size += text.length;
-          if (size > Integer.MAX_VALUE) {
+          textOut.write(part.richText().getBytes(StandardCharsets.UTF_8));
+          if (textOut.size() == Integer.MAX_VALUE) {
             throw new IOException("it holds more than 2 GB of text");
           }
-          if (++count == ends.length) {
-            ends = Arrays.copyOf(ends, 2 * count);
-          }
-          ends[count] = (int) size;
+          endsOut.writeInt(textOut.size());
         }
       }
     }
-    try (FileChannel channel = FileChannel.open(scratch)) {
-      bytes = channel.map(FileChannel.MapMode.READ_ONLY, 0, size);
+    bytes = map(scratch);
+    ends = map(index).asIntBuffer();
+  }
+
+  private static DataOutputStream create(Path file) throws IOException {
+    return new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(file), 1 << 16));
+  }
+
+  private static ByteBuffer map(Path file) throws IOException {
+    try (FileChannel channel = FileChannel.open(file)) {
+      return channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size());
     }
   }
 
   String get(int index) {
-    byte[] text = new byte[ends[Objects.checkIndex(index, count) + 1] - ends[index]];
+    byte[] text =
+        new byte[ends.get(Objects.checkIndex(index, ends.limit() - 1) + 1) - ends.get(index)];
     // A small file can repeat a long string in any number of cells.
     given += text.length;
     if (given > Integer.MAX_VALUE) {
       throw new IllegalArgumentException("its cells hold more than 2 GB of text.");
     }
-    bytes.get(ends[index], text);
+    bytes.get(ends.get(index), text);
     return new String(text, StandardCharsets.UTF_8);
   }
 }

@@ -75,7 +75,7 @@ final class WorkbookInput extends SpooledInput {
     }
   }
 
-  static String choose(List<String> sheets, @Nullable String wanted, SourceFile file) {
+  private static String choose(List<String> sheets, @Nullable String wanted, SourceFile file) {
     return Stream.concat(
             sheets.stream().filter(name -> wanted == null || name.equals(wanted)),
             sheets.stream()
@@ -124,7 +124,7 @@ final class WorkbookInput extends SpooledInput {
         if (positions != null) {
           noteHeadings(Arrays.stream(positions).mapToObj(written::get).toList());
         }
-        return positions != null || ++rowsAbove < Header.MOST_ROWS_ABOVE;
+        return positions != null || ++rowsAbove <= Header.MOST_ROWS_ABOVE;
       }
       for (int i = 0; i < texts.length; i++) {
         SheetCell cell = at[i] < cells.size() ? cells.get(at[i]) : null;
@@ -137,11 +137,14 @@ final class WorkbookInput extends SpooledInput {
 
     List<String> letters() {
       if (positions == null) {
-        throw header.notFound(
-            place,
-            book.sheets().size() > 1
-                ? "The sheet setting chooses from: " + String.join(", ", book.sheets()) + "."
-                : "");
+        List<String> advice = new ArrayList<>();
+        if (rowsAbove > Header.MOST_ROWS_ABOVE) {
+          advice.add(Header.DEPTH_RULE);
+        }
+        if (book.sheets().size() > 1) {
+          advice.add("The sheet setting chooses from: " + String.join(", ", book.sheets()) + ".");
+        }
+        throw header.notFound(place, String.join(" ", advice));
       }
       return Arrays.stream(positions)
           .mapToObj(at -> CellRange.lettersOf(range.firstColumn() + at))

@@ -129,11 +129,17 @@ final class Xlsx implements Workbook {
       row = number.isEmpty() ? row + 1 : Integer.parseInt(number);
       cells.clear();
       int column = -1;
+      long length = 0;
       while (part.nextWithin("row")) {
         if (part.is("c")) {
           String reference = part.attribute("r");
           column = reference.isEmpty() ? column + 1 : CellRange.columnOf(reference);
-          Workbook.put(cells, Objects.checkIndex(column, CellRange.MOST_COLUMNS), readCell(part));
+          SheetCell cell = readCell(part);
+          length += cell == null ? 0 : cell.value().length();
+          if (length > CsvRecords.LONGEST_RECORD) {
+            throw file.tooLarge("has more than 16 MB in row " + row);
+          }
+          Workbook.put(cells, Objects.checkIndex(column, CellRange.MOST_COLUMNS), cell);
         }
       }
       if (!taker.take(row, cells)) {

@@ -32,11 +32,12 @@ final class CleanPass {
     this.rules = new RowRules(job, input);
   }
 
-  /** Sifted rows stay in their file, unless a user's SQL would then run at each use. */
+  /**
+   * Types the usual part. Its rows stay in their file, unless a user's SQL would then run at each
+   * use.
+   */
   Optional<Typed> attempt(Sieve.Parts parts) {
-    if (parts.hasOthers()) {
-      return Optional.empty();
-    }
+
     return job.source().deletedWhen() == null
         ? check(job.view(marked(parts.usual(), ", " + Markers.NUMBER)), parts)
         : store(parts.usual());

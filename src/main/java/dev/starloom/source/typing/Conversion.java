@@ -152,11 +152,12 @@ final class Conversion {
     if (input.isOfOwnType(column.name())) {
       return Cells.withoutNulls(cell, job.source().nulls());
     }
-    // DuckDB takes a quote after several spaces for text, where our own reader opens a field.
+    // DuckDB takes two things for text that our own reader does not: a quote after several spaces,
+    // and the end-of-file mark.
     String text =
         form == Input.Form.EXACT
             ? "case when " + isBadText(cell) + " then " + ifOdd + " else " + cell + " end"
-            : "case when %s then case when %s or (%s < '!' and prefix(ltrim(%3$s), '\"')) then %s else %s end else %3$s end"
+            : "case when %s then case when %s or (%s < '!' and (prefix(ltrim(%3$s), '\"') or contains(%3$s, chr(26)))) then %s else %s end else %3$s end"
                 .formatted(
                     Cells.needsCleaning(cell, input),
                     isBadText(cell),

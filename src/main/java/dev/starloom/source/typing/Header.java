@@ -23,6 +23,9 @@ public final class Header {
   /** How far down a header is looked for. */
   public static final int MOST_ROWS_ABOVE = 1_000;
 
+  public static final String DEPTH_RULE =
+      "A header may have at most " + MOST_ROWS_ABOVE + " rows above it.";
+
   private static final Pattern GAP = Pattern.compile("[^\\p{L}\\p{N}\\p{M}]+");
 
   /**
@@ -59,6 +62,14 @@ public final class Header {
         .filter(index -> index >= 0)
         .findFirst()
         .orElse(-1);
+  }
+
+  /** How loosely a name that stands for a column is written; 0 is exactly. */
+  public static int loosenessOf(String name, String column) {
+    return (int)
+        READINGS.stream()
+            .takeWhile(reading -> !reading.apply(name).equals(reading.apply(column)))
+            .count();
   }
 
   /** Each wanted column's position in a row, if it has them all. */
@@ -100,8 +111,11 @@ public final class Header {
   }
 
   private void noteMiss(List<String> row, int[] positions, int found) {
+    if (found <= nearestFound) {
+      return;
+    }
     List<String> names = row.stream().map(Header::nameOf).filter(name -> !name.isEmpty()).toList();
-    if (found > nearestFound && !names.isEmpty()) {
+    if (!names.isEmpty()) {
       nearestFound = found;
       nearest = names;
       missing =

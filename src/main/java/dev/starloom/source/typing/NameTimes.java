@@ -1,11 +1,19 @@
 package dev.starloom.source.typing;
 
+import static dev.starloom.engine.Query.query;
+
 import dev.starloom.project.Failure;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.YearMonth;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.util.List;
 import java.util.Locale;
@@ -18,18 +26,19 @@ final class NameTimes {
   private NameTimes() {}
 
   static List<LocalDateTime> of(Job job, String pattern, List<String> files) {
+    List<DatePattern.Form> forms = new DatePattern(pattern).forms();
     List<Pattern> shapes =
-        new DatePattern(pattern)
-            .forms().stream()
-                .map(form -> Pattern.compile(".*(?<![0-9])(" + form.shape() + ")(?![0-9]).*"))
-                .toList();
+        forms.stream()
+            .map(form -> Pattern.compile(".*(?<![0-9])(" + form.shape() + ")(?![0-9]).*"))
+            .toList();
+    ZoneId zone = forms.get(0).format().contains("%z") ? zoneOf(job) : ZoneOffset.UTC;
     DateTimeFormatter format =
         new DateTimeFormatterBuilder()
             .parseCaseInsensitive()
             .appendPattern(pattern)
-            .parseDefaulting(java.time.temporal.ChronoField.ERA, 1)
+            .parseDefaulting(ChronoField.ERA, 1)
             .toFormatter(Locale.ENGLISH)
-            .withResolverStyle(java.time.format.ResolverStyle.STRICT);
+            .withResolverStyle(ResolverStyle.STRICT);
     return files.stream()
         .map(
             file ->
@@ -37,7 +46,7 @@ final class NameTimes {
                     .map(shape -> shape.matcher(file))
                     .filter(Matcher::matches)
                     .findFirst()
-                    .flatMap(found -> parse(found.group(1), format))
+                    .flatMap(found -> parse(found.group(1), format, zone))
                     .orElseThrow(
                         () ->
                             Failure.ofWork(
@@ -52,11 +61,20 @@ final class NameTimes {
         .toList();
   }
 
-  private static Optional<LocalDateTime> parse(String text, DateTimeFormatter format) {
+  private static ZoneId zoneOf(Job job) {
+    return ZoneId.of(
+        job.session().rows(query("select current_setting('timezone')")).get(0).text(0));
+  }
+
+  private static Optional<LocalDateTime> parse(String text, DateTimeFormatter format, ZoneId zone) {
     try {
       TemporalAccessor time =
-          format.parseBest(text, LocalDateTime::from, LocalDate::from, java.time.YearMonth::from);
-      if (time instanceof java.time.YearMonth month) {
+          format.parseBest(
+              text, OffsetDateTime::from, LocalDateTime::from, LocalDate::from, YearMonth::from);
+      if (time instanceof OffsetDateTime instant) {
+        return Optional.of(instant.atZoneSameInstant(zone).toLocalDateTime());
+      }
+      if (time instanceof YearMonth month) {
         return Optional.of(month.atDay(1).atStartOfDay());
       }
       return Optional.of(time instanceof LocalDate day ? day.atStartOfDay() : (LocalDateTime) time);

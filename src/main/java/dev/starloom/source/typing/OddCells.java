@@ -93,6 +93,10 @@ record OddCells(
         IntStream.range(0, conversions.size()).filter(found::isTrue).boxed().toList());
   }
 
+  OddCells withoutSifted() {
+    return new OddCells(job, input, rows, null, conversions, columns);
+  }
+
   /** The name of an odd column's cleaned cell in {@link #converted}; NULL in a usual row. */
   static String cellOf(int column) {
     return "__cell_" + column;

@@ -53,7 +53,31 @@ final class RejectingPass {
   }
 
   Typed run(OddCells odd) {
-    Table rows = job.store("rows", judged(odd));
+    return run(odd, job.store("rows", judged(odd)));
+  }
+
+  /**
+   * Judges the rows that a sieve set aside without those that it took, which are sound by
+   * themselves. Empty if the two parts bear on each other: by a key, or because a row may be the
+   * total of all.
+   */
+  Optional<Typed> runBeside(Table usual, OddCells odd) {
+    Table rows = job.store("rows", judged(odd.withoutSifted()));
+    boolean sharesKey =
+        !rules.grain().isEmpty()
+            && job.session()
+                .hasRows(
+                    query(
+                        "from %s as u semi join %s as r using (%s)",
+                        usual, rows, names(rules.grain())));
+    if (sharesKey || new TotalRows(job, input).mayBeIn(rows)) {
+      job.drop(rows);
+      return Optional.empty();
+    }
+    return Optional.of(run(odd, rows));
+  }
+
+  private Typed run(OddCells odd, Table rows) {
     job.drop(odd.rows());
     new TotalRows(job, input)
         .in(rows)
@@ -85,7 +109,7 @@ final class RejectingPass {
                 query("select distinct %s from %s as r where %s", names(key), bad, hasKey()));
     boolean hasUnreadableKey =
         !key.isEmpty()
-            && job.session().first(query("from %s as r where not (%s)", bad, hasKey())).isPresent();
+            && job.session().hasRows(query("from %s as r where not (%s)", bad, hasKey()));
     job.drop(bad);
     return new Typed(
         rows, kept, read, keys, rejects, rejected, hasUnreadableKey, copies.corrected());

@@ -29,6 +29,13 @@ import org.jspecify.annotations.Nullable;
  * into a scratch Parquet file. The others stay text, and SQL judges them as it does a small input.
  */
 public final class Sieve {
+  /**
+   * Bounds the heap that a block's other rows take: each cell some 50 bytes, a row as much as four.
+   */
+  private static final int MOST_CELLS_ASIDE = 1 << 20;
+
+  private static final int CELLS_PER_ROW_ASIDE = 4;
+
   private final Job job;
   private final List<Supplier<CellParser>> parsers;
   private final ParquetFile usual;
@@ -134,8 +141,8 @@ public final class Sieve {
             .map(word -> word.getBytes(StandardCharsets.UTF_8))
             .toArray(byte[][]::new);
     private final List<OtherRow> otherRows = new ArrayList<>();
-    private final int files = own.length;
-    private final int lines = own.length + 1;
+    private final int fileColumn = own.length;
+    private final int lineColumn = own.length + 1;
     private int rows;
     private int firstFileNo;
     private int rowsOfFirstFile;
@@ -197,8 +204,8 @@ public final class Sieve {
 
     /** Ends a row whose every cell was taken. */
     public void keep(int fileNo, long line) {
-      group.chunk(files).set(rows, fileNo);
-      group.chunk(lines).set(rows++, line);
+      group.chunk(fileColumn).set(rows, fileNo);
+      group.chunk(lineColumn).set(rows++, line);
       if (fileNo == firstFileNo) {
         rowsOfFirstFile = rows;
       }
@@ -214,9 +221,14 @@ public final class Sieve {
       return otherRows.size() > rows;
     }
 
+    /** Whether the rows set aside take all the memory that they may. */
+    public boolean isFull() {
+      return otherRows.size() > MOST_CELLS_ASIDE / (own.length + CELLS_PER_ROW_ASIDE);
+    }
+
     /** Does what can be done before the block's turn comes. */
     public void encode(byte[] text) {
-      for (int column = 0; column < lines; column++) {
+      for (int column = 0; column < lineColumn; column++) {
         group.encode(column, rows, text);
       }
     }
@@ -224,8 +236,8 @@ public final class Sieve {
     /** Hands the rows in, one thread at a time; the first file had so many lines before them. */
     public void empty(long linesBefore) throws IOException {
       if (rows > 0) {
-        group.chunk(lines).shift(rowsOfFirstFile, linesBefore);
-        group.encode(lines, rows, new byte[0]);
+        group.chunk(lineColumn).shift(rowsOfFirstFile, linesBefore);
+        group.encode(lineColumn, rows, new byte[0]);
         usual.write(group, rows);
         count += rows;
         if (keysRise) {

@@ -57,6 +57,10 @@ final class Spellings {
                 doubted.add(column);
               }
             });
+    if (doubted.isEmpty()) {
+      // Asking for all the cells may have the input read again.
+      return false;
+    }
     Map<String, Spelling> before = Map.copyOf(found);
     Optional<Remainder.Kept> kept = Remainder.keptOf(all);
     Map<Column, Evidence> weighed = weigh(doubted, all.located());

@@ -18,10 +18,11 @@ import org.jspecify.annotations.Nullable;
 /** A scratch CSV file: the quickest way from Java into DuckDB, which reads it in parallel. */
 public final class Spool implements AutoCloseable {
   private static final int USUAL_LONGEST_ROW = 2_000_000;
+  private static final int FIRST_BUFFER = 1 << 16;
 
   private final Path file;
   private final OutputStream out;
-  private byte[] buffer = new byte[1 << 16];
+  private byte[] buffer = new byte[FIRST_BUFFER];
   private int size;
   private int rowStart;
   private long longestRow;
@@ -71,7 +72,7 @@ public final class Spool implements AutoCloseable {
   public void endRow() throws IOException {
     buffer[size - 1] = '\n';
     longestRow = Math.max(longestRow, size - rowStart);
-    if (size > 1 << 15) {
+    if (size > FIRST_BUFFER / 2) {
       out.write(buffer, 0, size);
       size = 0;
     }
@@ -80,7 +81,7 @@ public final class Spool implements AutoCloseable {
 
   private void reserve(int bytes) {
     if (size + bytes > buffer.length) {
-      buffer = Arrays.copyOf(buffer, 2 * (size + bytes));
+      buffer = Arrays.copyOf(buffer, Math.max(2 * size, size + bytes + FIRST_BUFFER));
     }
   }
 

@@ -59,6 +59,12 @@ record TotalRows(Job job, Input input) {
                 .toList()));
   }
 
+  boolean mayBeIn(Table rows) {
+    return isLabelled()
+        .filter(labelled -> job.session().hasRows(query("from %s where %s", rows, labelled)))
+        .isPresent();
+  }
+
   /** The file and line of each last row that has the label and the sum of the rows above it. */
   Optional<Relation> in(Table rows) {
     List<String> numbers = columns(ColumnType::isNumber);
@@ -78,7 +84,7 @@ record TotalRows(Job job, Input input) {
                     numbers.stream()
                         .map(number -> "sum(" + number + "::double) as " + number)
                         .collect(joining(", ")),
-                    withKept(rows, labelled, numbers),
+                    withKept(rows, numbers),
                     Input.FAULT,
                     or(numbers.stream().map(number -> number + " is not null").toList()),
                     or(
@@ -91,9 +97,9 @@ record TotalRows(Job job, Input input) {
   }
 
   /** One row stands in for all those of a file that a cluster kept. */
-  private Relation withKept(Table rows, String labelled, List<String> numbers) {
+  private Relation withKept(Table rows, List<String> numbers) {
     return Remainder.keptOf(input)
-        .filter(kept -> job.session().first(query("from %s where %s", rows, labelled)).isPresent())
+        .filter(kept -> mayBeIn(rows))
         .<Relation>map(
             kept -> query("from %s union all by name from %s", rows, kept.totals(numbers)))
         .orElse(rows);

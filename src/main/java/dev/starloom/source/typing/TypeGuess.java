@@ -7,6 +7,8 @@ import dev.starloom.engine.Relation;
 import dev.starloom.engine.Row;
 import dev.starloom.engine.Session;
 import dev.starloom.project.ColumnType;
+import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** Guesses the type of columns that were read as text. A real read must confirm it. */
@@ -24,47 +26,71 @@ public final class TypeGuess {
   private static final int DIGITS_OF_BIGINT = 18;
   private static final int MOST_PLACES = 8;
 
-  private TypeGuess() {}
+  private final Session session;
+  private final Relation values;
+  private final List<String> sample;
+
+  private TypeGuess(Session session, Relation rows, String column) {
+    this.session = session;
+    this.values = query("select %s as v from %s where %1$s is not null", quote(column), rows);
+    this.sample =
+        session.rows(query("from %s limit %s", values, SpooledRows.SAMPLE_SIZE)).stream()
+            .map(row -> row.text(0))
+            .toList();
+  }
 
   public static ColumnType of(Session session, Relation rows, String column) {
+    TypeGuess guess = new TypeGuess(session, rows, column);
+    if (guess.allAre("(?i)true|false|yes|no")) {
+      return ColumnType.BOOLEAN;
+    }
+    if (guess.allAre(DAY)) {
+      return ColumnType.DATE;
+    }
+    if (guess.allAre("(?:" + DAY + ")(?:[ T][0-9]{1,2}:.*)?")) {
+      return ColumnType.TIMESTAMP;
+    }
+    return CODE.matcher(column).matches() ? ColumnType.TEXT : guess.numberOrText();
+  }
+
+  /** The first values rule out most shapes, which spares those a look at all the others. */
+  private boolean allAre(String shape) {
+    Predicate<String> fits = Pattern.compile(shape).asMatchPredicate();
+    return !sample.isEmpty()
+        && sample.stream()
+            .allMatch(value -> value.length() <= Conversion.LONGEST_VALUE && fits.test(value))
+        && !session.hasRows(query("from %s where not %s", values, Way.matches("v", shape)));
+  }
+
+  private ColumnType numberOrText() {
+    boolean isWhole = allAre("-?[0-9]+");
+    char mark = isWhole || allAre(NumberWays.anyShape('.', -1)) ? '.' : ',';
+    if (mark == ',' && !allAre(NumberWays.anyShape(mark, -1))) {
+      return ColumnType.TEXT;
+    }
     Row facts =
         session
             .rows(
                 query(
                     """
-                    select bool_and(%s), bool_and(%s), bool_and(%s), bool_and(%s), bool_and(%s), bool_and(%s), bool_or(%s),
-                      max(length(v)), max(length(regexp_extract(v, '[.]([0-9]+)', 1))),
-                      max(length(regexp_extract(v, ',([0-9]+)', 1))), bool_or(contains(lower(v), 'e'))
-                    from (select distinct %s as v from %s where %8$s is not null)
+                    select bool_or(prefix(v, '+') or (v >= '00' and v < '0:')), max(length(v)),
+                      coalesce(max(length(v) - nullif(strpos(v, '%s'), 0) - (suffix(v, '-') or suffix(v, ')'))::int), 0),
+                      bool_or(contains(v, 'e') or contains(v, 'E'))
+                    from %s
                     """,
-                    Way.matches("v", "(?i)true|false|yes|no"),
-                    Way.matches("v", DAY),
-                    Way.matches("v", "(?:" + DAY + ")(?:[ T][0-9]{1,2}:.*)?"),
-                    Way.matches("v", "-?[0-9]+"),
-                    Way.matches("v", NumberWays.anyShape('.', -1)),
-                    Way.matches("v", NumberWays.anyShape(',', -1)),
-                    Way.matches("v", "[+].*|0[0-9].*"),
-                    quote(column),
-                    rows))
+                    mark, values))
             .get(0);
-    if (facts.isTrue(0) || facts.isTrue(1) || facts.isTrue(2)) {
-      return facts.isTrue(0)
-          ? ColumnType.BOOLEAN
-          : facts.isTrue(1) ? ColumnType.DATE : ColumnType.TIMESTAMP;
-    }
-    long length = facts.number(7);
-    if (facts.isTrue(6)
-        || CODE.matcher(column).matches()
-        || !(facts.isTrue(4) || facts.isTrue(5))) {
+    boolean hasPlusOrLeadingZero = facts.isTrue(0);
+    long length = facts.number(1);
+    int places = (int) Math.max(2, facts.number(2));
+    boolean hasExponent = facts.isTrue(3);
+    if (hasPlusOrLeadingZero || (isWhole && length > DIGITS_OF_BIGINT)) {
       return ColumnType.TEXT;
     }
-    if (facts.isTrue(3)) {
-      return length <= DIGITS_OF_INT
-          ? ColumnType.INT
-          : length <= DIGITS_OF_BIGINT ? ColumnType.BIGINT : ColumnType.TEXT;
+    if (isWhole) {
+      return length <= DIGITS_OF_INT ? ColumnType.INT : ColumnType.BIGINT;
     }
-    int places = (int) Math.max(2, facts.number(facts.isTrue(4) ? 8 : 9));
-    if (facts.isTrue(10) || places > MOST_PLACES) {
+    if (hasExponent || places > MOST_PLACES) {
       return ColumnType.DOUBLE;
     }
     return new ColumnType.Decimal(

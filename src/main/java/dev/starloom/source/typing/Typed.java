@@ -37,11 +37,11 @@ public record Typed(
   /** Types an input: in one pass if nothing is wrong, else again with care. */
   public static Typed of(Job job, Input input) {
     Spellings spellings = Spellings.ofSample(job, input);
-    Sieve.Parts parts = Sieve.apply(job, input, spellings).orElse(null);
-    CleanPass clean = new CleanPass(job, input, spellings);
-    return (parts == null ? clean.attempt() : clean.attempt(parts))
+    return Sieve.apply(job, input, spellings)
+        .map(parts -> new SiftedPass(job, input, spellings, parts).run())
+        .or(() -> new CleanPass(job, input, spellings).attempt())
         .orElseGet(
-            () -> new RejectingPass(job, input).run(OddCells.find(job, input, spellings, parts)));
+            () -> new RejectingPass(job, input).run(OddCells.find(job, input, spellings, null)));
   }
 
   /** Just the values of a database's cells, NULL where they are unfit. */

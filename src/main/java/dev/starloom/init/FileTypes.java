@@ -1,0 +1,92 @@
+package dev.starloom.init;
+
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.literal;
+import static dev.starloom.engine.Sql.names;
+
+import dev.starloom.engine.Table;
+import dev.starloom.project.ColumnType;
+import dev.starloom.project.Failure;
+import dev.starloom.source.Batch;
+import dev.starloom.source.typing.TypeGuess;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Finds the types of a source that is drafted from a file. */
+record FileTypes(Trial trial, DraftSource source) {
+  private static final List<String> NULL_WORDS = List.of("NULL", "\\N");
+  private static final Pattern AMBIGUOUS = Pattern.compile("column (\\S+) of \\S+ (.*)");
+
+  /** Sets the types, and gives what a read with them brings. */
+  Batch find() {
+    guess();
+    return confirm();
+  }
+
+  private void guess() {
+    Table text = trial.read(source).rows();
+    List<String> untyped = source.columnsOf(ColumnType.TEXT::equals);
+    List<String> nulls = untyped.isEmpty() ? List.of() : nullWordsIn(text, untyped);
+    if (!nulls.isEmpty()) {
+      source.settings.put("nulls", Yaml.list(nulls));
+      text = trial.read(source).rows();
+    }
+    for (String column : untyped) {
+      source.columns.put(column, TypeGuess.of(trial.session(), text, column));
+    }
+  }
+
+  private List<String> nullWordsIn(Table text, List<String> columns) {
+    List<Long> uses =
+        trial
+            .session()
+            .counts(
+                text,
+                NULL_WORDS.stream()
+                    .map(word -> literal(word) + " in (" + names(columns) + ")")
+                    .toList());
+    return NULL_WORDS.stream().filter(word -> uses.get(NULL_WORDS.indexOf(word)) > 0).toList();
+  }
+
+  /**
+   * A column with any value that does not fit its guess stays text, so that no row is lost to one.
+   */
+  private Batch confirm() {
+    while (true) {
+      Map<String, String> doubts = new TreeMap<>();
+      try {
+        Batch batch = trial.read(source);
+        if (batch.rejects() != null) {
+          trial.session().stream(
+              query(
+                  "select column_name, min(reason) from %s where column_name is not null group by"
+                      + " all",
+                  batch.rejects()),
+              row -> doubts.put(row.text(0), row.text(1) + "."));
+        }
+        doubts.keySet().retainAll(source.columnsOf(type -> !type.equals(ColumnType.TEXT)));
+        if (doubts.isEmpty()) {
+          trial.allowRejects(source, batch);
+          return batch;
+        }
+      } catch (Failure e) {
+        Matcher ambiguous = AMBIGUOUS.matcher(e.problems().get(0).message());
+        if (!e.problems().get(0).code().equals("AMBIGUOUS_SPELLING") || !ambiguous.find()) {
+          throw e;
+        }
+        doubts.put(ambiguous.group(1), "it " + ambiguous.group(2));
+      }
+      doubts.forEach(
+          (column, why) ->
+              source.notes.add(
+                  column
+                      + " is text and not "
+                      + source.columns.put(column, ColumnType.TEXT)
+                      + " because "
+                      + why));
+    }
+  }
+}

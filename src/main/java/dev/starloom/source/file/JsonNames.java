@@ -1,0 +1,91 @@
+package dev.starloom.source.file;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.starloom.source.typing.Header;
+import dev.starloom.source.typing.SpooledRows;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Which column each name in JSON Lines stands for. */
+final class JsonNames {
+  private static final int MOST_KEPT = 100_000;
+
+  private final List<String> columns;
+  private final Map<String, Integer> columnByName = new HashMap<>();
+
+  /** Those that a line has beside a more exact name of their column, as _id beside id. */
+  private final Set<String> lookalikes = new HashSet<>();
+
+  JsonNames(List<String> columns) {
+    this.columns = columns;
+  }
+
+  /** A line's outermost names, as far as it is an object and has no more than a table could. */
+  static List<String> in(String line) throws IOException {
+    List<String> names = new ArrayList<>();
+    try (JsonParser parser = JsonLinesInput.JSON.createParser(line)) {
+      if (parser.nextToken() == JsonToken.START_OBJECT) {
+        while (parser.nextToken() == JsonToken.FIELD_NAME && names.size() < Header.MOST_COLUMNS) {
+          names.add(parser.currentName());
+          parser.nextToken();
+          parser.skipChildren();
+        }
+      }
+    } catch (JsonProcessingException rejectedWhenRead) {
+      return List.of();
+    }
+    return names;
+  }
+
+  /** Looks for lookalikes in a file's first lines. */
+  void learnFrom(CsvFile file) {
+    try (CsvRecords lines = file.open(JsonLinesInput.WHOLE_LINES)) {
+      for (int i = 0; i < SpooledRows.SAMPLE_SIZE && lines.next(); i++) {
+        learnFrom(in(lines.raw()));
+      }
+    } catch (IOException e) {
+      throw file.file().unreadable(e);
+    }
+  }
+
+  private void learnFrom(List<String> line) {
+    Map<Integer, String> nearest = new HashMap<>();
+    for (String name : line) {
+      int column = columnOf(name);
+      if (column >= 0) {
+        nearest.merge(column, name, (one, other) -> nearer(one, other, columns.get(column)));
+      }
+    }
+  }
+
+  private String nearer(String one, String other, String column) {
+    int order = Header.loosenessOf(one, column) - Header.loosenessOf(other, column);
+    if (order != 0) {
+      String looser = order > 0 ? one : other;
+      lookalikes.add(looser);
+      columnByName.remove(looser);
+    }
+    return order > 0 ? other : one;
+  }
+
+  /** The column's number, or -1 if the name is none of theirs. */
+  int columnOf(String name) {
+    if (columnByName.size() > MOST_KEPT) {
+      columnByName.clear();
+    }
+    return columnByName.computeIfAbsent(
+        name, unused -> lookalikes.contains(name) ? -1 : Header.indexOf(name, columns));
+  }
+
+  /** The answers of {@link #columnOf} so far. */
+  Map<String, Integer> seen() {
+    return Map.copyOf(columnByName);
+  }
+}

@@ -1,0 +1,211 @@
+package dev.starloom.source.file;
+
+import static dev.starloom.engine.Query.query;
+
+import dev.starloom.engine.Session;
+import dev.starloom.engine.Workbench;
+import dev.starloom.project.Failure;
+import dev.starloom.source.typing.Header;
+import dev.starloom.source.typing.Job;
+import dev.starloom.source.typing.Spool;
+import dev.starloom.source.typing.SpooledRows;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the layouts of one read's CSV files, and takes a sample of their first rows. */
+final class LayoutSearch {
+  private static final int SNIFFED_BYTES = 256 << 10;
+  private static final int LONGEST_SAMPLED = 1_000;
+
+  private final Job job;
+  private final CsvOptions options;
+  private final List<List<String>> sample = new ArrayList<>();
+
+  /** That of the last file without a header, which the next one probably shares. */
+  private @Nullable CsvDialect likely;
+
+  /**
+   * What a file's first rows show.
+   *
+   * @param headings the header's text for each column; none without a header
+   */
+  record Found(CsvLayout layout, List<String> headings) {}
+
+  LayoutSearch(Job job, CsvOptions options) {
+    this.job = job;
+    this.options = options;
+  }
+
+  List<String> sample(String column) {
+    int index = job.names().indexOf(column);
+    return sample.stream().map(row -> row.get(index)).toList();
+  }
+
+  Found in(CsvFile csv) throws IOException {
+    if (!options.hasHeader()) {
+      return new Found(headless(csv), List.of());
+    }
+    String stated = options.delimiter();
+    Header header = new Header(job.names());
+    // The separator is the one under which a row has all the columns, nearly always the first row.
+    for (int rowsAbove : List.of(0, Header.MOST_ROWS_ABOVE)) {
+      for (String delimiter : stated == null ? CsvDialect.USUAL_DELIMITERS : List.of(stated)) {
+        Optional<Found> found = search(csv, header, options.dialect(delimiter, "\""), rowsAbove);
+        if (found.isPresent()) {
+          return found.get();
+        }
+      }
+    }
+    int rows = 0;
+    try (CsvRecords records = csv.open(options.dialect(",", "none"))) {
+      for (; rows <= Header.MOST_ROWS_ABOVE && records.next(); rows++) {
+        records.requireUtf8();
+      }
+    }
+    throw header.notFound(
+        csv.file().name(),
+        (rows > Header.MOST_ROWS_ABOVE ? Header.DEPTH_RULE + " " : "")
+            + "If it has no header, or an unusual separator, set header: false or delimiter.");
+  }
+
+  private Optional<Found> search(CsvFile csv, Header header, CsvDialect dialect, int rowsAbove)
+      throws IOException {
+    try (CsvRecords records = csv.open(dialect)) {
+      for (int i = 0; i <= rowsAbove && records.next(); i++) {
+        if (i == 0 && records.raw().contains("\0")) {
+          throw csv.file().wrongEncoding("");
+        }
+        List<String> names = records.fields();
+        int[] positions = header.positionsIn(names, csv.file().name()).orElse(null);
+        if (positions != null && !hidesSeparator(names, dialect)) {
+          records.requireUtf8();
+          if (options.quote() == null
+              && dialect.quote().equals("\"")
+              && names.get(positions[0]).matches("'.+'")) {
+            return search(csv, header, options.dialect(dialect.delimiter(), "'"), rowsAbove);
+          }
+          return Optional.of(
+              new Found(
+                  below(records, dialect, names, positions),
+                  Arrays.stream(positions).mapToObj(names::get).toList()));
+        }
+      }
+      return Optional.empty();
+    }
+  }
+
+  /** A lone column "id" must not match the heading "id;" of a file that has another separator. */
+  private boolean hidesSeparator(List<String> names, CsvDialect dialect) {
+    return options.delimiter() == null
+        && names.size() == 1
+        && CsvDialect.USUAL_DELIMITERS.stream()
+            .anyMatch(each -> !each.equals(dialect.delimiter()) && names.get(0).contains(each));
+  }
+
+  /** {@code records} stands at the header. */
+  private CsvLayout below(
+      CsvRecords records, CsvDialect dialect, List<String> names, int[] positions)
+      throws IOException {
+    long linesAbove = records.nextLine() - 1;
+    // Asked to skip lines whose ends differ, DuckDB skips the whole file without a word.
+    boolean isPlain = linesAbove == 1 && !records.hasStrayQuote();
+    int named = names.size();
+    while (names.get(named - 1).isBlank()) {
+      named--;
+    }
+    List<Integer> wanted = Arrays.stream(positions).boxed().toList();
+    int rows = 0;
+    int longer = 0;
+    int shorter = 0;
+    for (;
+        (rows < 3 || longer == rows || sample.size() < SpooledRows.SAMPLE_SIZE)
+            && rows < SpooledRows.SAMPLE_SIZE
+            && records.next();
+        rows++) {
+      int count = records.fieldCount();
+      longer += count == names.size() + 1 && records.isBlank(count - 1) ? 1 : 0;
+      shorter += count == named ? 1 : 0;
+      if (count >= named && sample.size() < SpooledRows.SAMPLE_SIZE) {
+        addToSample(wanted.stream().map(records::field));
+      }
+    }
+    // One row with an empty field too many may as well have an unquoted separator in it.
+    boolean endsInSeparator = rows > 1 && longer == rows;
+    int width = shorter == rows ? named : names.size();
+    return new CsvLayout(
+        dialect, linesAbove, wanted, width, endsInSeparator, isPlain && !endsInSeparator);
+  }
+
+  /** Only numbers and times are told from a sample, so a long cell is of no use in it. */
+  private void addToSample(Stream<String> cells) {
+    sample.add(cells.map(cell -> cell.length() > LONGEST_SAMPLED ? "" : cell).toList());
+  }
+
+  private CsvLayout headless(CsvFile csv) throws IOException {
+    String stated = options.delimiter();
+    CsvDialect dialect =
+        likely != null ? likely : options.dialect(Objects.requireNonNullElse(stated, ","), "\"");
+    if (!takeSample(csv, dialect) && stated == null) {
+      dialect =
+          options.dialect(sniffedDelimiter(job.workbench(), job.session(), csv.openText()), "\"");
+      takeSample(csv, dialect);
+    }
+    likely = dialect;
+    int width = job.columns().size();
+    return new CsvLayout(
+        dialect, 0, IntStream.range(0, width).boxed().toList(), width, false, true);
+  }
+
+  /** False if the first row does not have a field for each column. */
+  private boolean takeSample(CsvFile csv, CsvDialect dialect) throws IOException {
+    int width = job.columns().size();
+    try (CsvRecords records = csv.open(dialect)) {
+      if (!records.next() || records.fieldCount() != width) {
+        return records.line() == 0;
+      }
+      while (sample.size() < SpooledRows.SAMPLE_SIZE && records.fieldCount() == width) {
+        addToSample(records.fields().stream());
+        if (!records.next()) {
+          break;
+        }
+      }
+      return true;
+    }
+  }
+
+  /** DuckDB's guess from the start of a file's text, which this closes; else a comma. */
+  static String sniffedDelimiter(Workbench workbench, Session session, InputStream text)
+      throws IOException {
+    String start;
+    try (text) {
+      start = new String(text.readNBytes(SNIFFED_BYTES), StandardCharsets.UTF_8);
+      int lastLineEnd = Math.max(start.lastIndexOf('\n'), start.lastIndexOf('\r'));
+      if (text.read() >= 0 && lastLineEnd >= 0) {
+        start = start.substring(0, lastLineEnd + 1);
+      }
+    }
+    Path lines = Files.writeString(Job.scratchFile(workbench, ".csv"), start);
+    try {
+      return session
+          .first(
+              query(
+                  "select delimiter from sniff_csv(%s[1], all_varchar = true, ignore_errors = true, null_padding = true)",
+                  Spool.paths(List.of(lines))))
+          .map(row -> row.text(0))
+          .orElse(",");
+    } catch (Failure noGuess) {
+      return ",";
+    }
+  }
+}
