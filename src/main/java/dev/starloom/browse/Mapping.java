@@ -2,6 +2,7 @@ package dev.starloom.browse;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.starloom.load.Field;
 import dev.starloom.load.Layout;
 import dev.starloom.plan.Catalog;
 import dev.starloom.project.Aggregate;
@@ -65,7 +66,7 @@ public record Mapping(Project project, ModelGraph graph, Catalog catalog) {
             .filter(each -> each.name().equals(node.name()))
             .findFirst();
     List<Entry> entries = new ArrayList<>();
-    for (dev.starloom.load.Field field : fieldsOf(node.name())) {
+    for (Field field : fieldsOf(node.name())) {
       Origin origin =
           model
               .map(each -> trace(each, field.name()))
@@ -84,7 +85,7 @@ public record Mapping(Project project, ModelGraph graph, Catalog catalog) {
     return entries;
   }
 
-  private List<dev.starloom.load.Field> fieldsOf(String name) {
+  private List<Field> fieldsOf(String name) {
     return catalog
         .entry(name)
         .map(

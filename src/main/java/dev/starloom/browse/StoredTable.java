@@ -41,6 +41,7 @@ public record StoredTable(
    * One version of a key.
    *
    * @param changed the columns that differ from the version before
+   * @param before their values there
    */
   public record Version(
       String validFrom,
@@ -48,7 +49,8 @@ public record StoredTable(
       boolean isCurrent,
       boolean isDeleted,
       Map<String, @Nullable String> values,
-      List<String> changed) {}
+      List<String> changed,
+      Map<String, @Nullable String> before) {}
 
   /** Empty before its first load, and for a source whose rows are not kept. */
   public static Optional<StoredTable> of(
@@ -162,7 +164,12 @@ public record StoredTable(
                       || List.of(Dimension.surrogateKeyOf(name), "load_ts", "record_source")
                           .contains(column));
       Map<String, @Nullable String> before =
-          latest.put(strands.stream().map(values::get).toList(), values);
+          new LinkedHashMap<>(
+              Objects.requireNonNullElse(
+                  latest.put(strands.stream().map(values::get).toList(), values), values));
+      before
+          .entrySet()
+          .removeIf(each -> Objects.equals(each.getValue(), values.get(each.getKey())));
       versions.add(
           new Version(
               String.valueOf(all.get("valid_from")),
@@ -170,11 +177,8 @@ public record StoredTable(
               "true".equals(all.get("is_current")),
               "true".equals(all.get("is_deleted")),
               values,
-              values.keySet().stream()
-                  .filter(
-                      column ->
-                          before != null && !Objects.equals(before.get(column), values.get(column)))
-                  .toList()));
+              List.copyOf(before.keySet()),
+              before));
     }
     return versions;
   }

@@ -11,6 +11,7 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.net.InetAddress;
@@ -26,6 +27,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -44,8 +47,7 @@ final class CommandServer implements AutoCloseable {
   private final ServerSocket listener;
   private final ServerCard card;
   private final Set<Cancellation> underWay = ConcurrentHashMap.newKeySet();
-  private final java.util.concurrent.Semaphore places =
-      new java.util.concurrent.Semaphore(MOST_CALLERS);
+  private final Semaphore places = new Semaphore(MOST_CALLERS);
   private final ExecutorService threads = Executors.newCachedThreadPool();
 
   CommandServer(Service service, Console console) {
@@ -70,7 +72,7 @@ final class CommandServer implements AutoCloseable {
       try {
         Socket caller = listener.accept();
         threads.execute(() -> serve(caller));
-      } catch (IOException | java.util.concurrent.RejectedExecutionException closing) {
+      } catch (IOException | RejectedExecutionException closing) {
         places.release();
       }
     }
@@ -130,7 +132,7 @@ final class CommandServer implements AutoCloseable {
 
   private static void cancelAtEndOf(InputStream caller, Cancellation cancellation) {
     try {
-      caller.transferTo(java.io.OutputStream.nullOutputStream());
+      caller.transferTo(OutputStream.nullOutputStream());
     } catch (IOException closed) {
       // The same as its end.
     }

@@ -1,6 +1,8 @@
 package dev.starloom.cli;
 
 import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
@@ -39,7 +41,7 @@ public record Console(
   static Console ofSystem(OutputStream out) {
     return new Console(
         writer(out),
-        writer(new java.io.FileOutputStream(java.io.FileDescriptor.err)),
+        writer(new FileOutputStream(FileDescriptor.err)),
         System.getenv(),
         Clock.systemUTC(),
         hasTerminal());

@@ -5,6 +5,8 @@ import dev.starloom.demo.Example;
 import dev.starloom.project.Failure;
 import dev.starloom.run.RunReport;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -97,7 +99,7 @@ final class DemoCommand extends BaseCommand {
 
   private static boolean isFree(int port) {
     try {
-      new java.net.ServerSocket(port, 1, java.net.InetAddress.getLoopbackAddress()).close();
+      new ServerSocket(port, 1, InetAddress.getLoopbackAddress()).close();
       return true;
     } catch (IOException taken) {
       return false;

@@ -1,5 +1,6 @@
 package dev.starloom.cli;
 
+import dev.starloom.project.Failure;
 import dev.starloom.run.Records;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -21,12 +22,13 @@ final class LogCommand extends ProjectCommand {
 
   @Override
   int perform() {
+    if (limit < 0) {
+      throw Failure.ofProject("BAD_VALUE", "--limit takes a number of runs, not " + limit + ".");
+    }
     Records records = new Records(project());
     Long chosen = runId;
     printRows(
-        chosen == null
-            ? sink -> records.runs(Math.max(0, limit), sink)
-            : sink -> records.steps(chosen, sink));
+        chosen == null ? sink -> records.runs(limit, sink) : sink -> records.steps(chosen, sink));
     return DONE;
   }
 }

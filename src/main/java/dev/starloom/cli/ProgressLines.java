@@ -5,6 +5,8 @@ import java.io.PrintWriter;
 import java.util.LinkedHashSet;
 import java.util.Locale;
 import java.util.Set;
+import java.util.Timer;
+import java.util.TimerTask;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -18,14 +20,14 @@ final class ProgressLines implements Progress, AutoCloseable {
   private final PrintWriter err;
   private final Set<String> underWay = new LinkedHashSet<>();
   private final long start = System.nanoTime();
-  private final java.util.@Nullable Timer timer;
+  private final @Nullable Timer timer;
 
   ProgressLines(Console console) {
     err = console.err();
-    timer = console.isTerminal() ? new java.util.Timer(true) : null;
+    timer = console.isTerminal() ? new Timer(true) : null;
     if (timer != null) {
       timer.schedule(
-          new java.util.TimerTask() {
+          new TimerTask() {
             @Override
             public void run() {
               redraw();

@@ -68,19 +68,15 @@ final class RejectsCommand extends ProjectCommand {
 
   private void export(Path file) {
     long count = mending().export(runId, file);
-    if (format() == Format.JSON) {
-      Json.write(out(), Map.of("exported", count));
-    } else if (count == 0) {
-      out().println("There are no rejects of " + source + ", so no file was written.");
-    } else {
-      out()
-          .println(
-              "Rejects written to "
-                  + file
-                  + ": "
-                  + count
-                  + ". Mend them, then load them with --load.");
-    }
+    tell(
+        Map.of("exported", count),
+        count == 0
+            ? "There are no rejects of " + source + ", so no file was written."
+            : "Rejects written to "
+                + file
+                + ": "
+                + count
+                + ". Mend them, then load them with --load.");
   }
 
   private int load(Path file) {

@@ -8,8 +8,6 @@ import dev.starloom.engine.Readers;
 import dev.starloom.project.Failure;
 import dev.starloom.project.Report;
 import dev.starloom.project.Role;
-import dev.starloom.report.Block;
-import dev.starloom.report.CsvReport;
 import dev.starloom.report.Document;
 import dev.starloom.report.Export;
 import dev.starloom.report.Reports;
@@ -23,7 +21,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -90,11 +87,13 @@ final class ReportCommand extends ProjectCommand {
         send(reports.named(name), cubes);
       } else {
         Optional<Report.FileType> type = Optional.ofNullable(output).map(ReportCommand::typeOf);
-        Document whole = reports.render(name, values);
-        Document document = section == null ? whole : whole.section(section);
+        Document document =
+            section == null
+                ? reports.render(name, values)
+                : reports.renderSection(name, values, section);
         type.ifPresentOrElse(
             each -> write(Export.of(document, each), requireNonNull(output)),
-            () -> print(document));
+            () -> ReportRendering.print(document, format(), out()));
       }
     }
     return DONE;
@@ -122,11 +121,7 @@ final class ReportCommand extends ProjectCommand {
       throw Failure.ofProject(
           "BAD_CALL", report.name() + " has no `email`, so there is nobody to send it to.");
     }
-    report
-        .email()
-        .forEach(
-            delivery ->
-                new ReportMail(project(), cubes, timeout.duration()).send(report, delivery));
+    new ReportMail(project(), cubes, timeout.duration()).sendAll(report);
     format()
         .printer(out())
         .print(
@@ -160,43 +155,6 @@ final class ReportCommand extends ProjectCommand {
                       : ": " + e.getMessage()))
           .causedBy(e);
     }
-    if (format() == Format.JSON) {
-      Json.write(out(), Map.of("file", file.toString()));
-    } else {
-      out().println("Wrote " + file + ".");
-    }
-  }
-
-  private void print(Document document) {
-    switch (format()) {
-      case JSON -> Json.write(out(), document);
-      case CSV -> out().print(CsvReport.write(document));
-      case TEXT -> {
-        out().println(TextTable.harmless(document.title() + "\n" + document.context()));
-        document.blocks().forEach(this::print);
-      }
-    }
-  }
-
-  private void print(Block block) {
-    Block.Table table =
-        block instanceof Block.Table own ? own : Block.Table.of(block.title(), block.data());
-    out().println(TextTable.harmless(block.title().isEmpty() ? "" : "\n" + block.title() + "\n"));
-    new TextTable(out())
-        .print(
-            table.columns().stream().map(Block.Heading::name).toList(),
-            table.lines().stream()
-                .map(
-                    line ->
-                        IntStream.range(0, line.cells().size())
-                            .mapToObj(
-                                i -> {
-                                  String text = line.cells().get(i).text();
-                                  return table.columns().get(i).isNumeric()
-                                      ? new TextTable.Figure(text)
-                                      : (Object) ("  ".repeat(i == 0 ? line.depth() : 0) + text);
-                                })
-                            .toList())
-                .toList());
+    tell(Map.of("file", file.toString()), "Wrote " + file + ".");
   }
 }

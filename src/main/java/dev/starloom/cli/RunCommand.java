@@ -2,6 +2,7 @@ package dev.starloom.cli;
 
 import dev.starloom.plan.Intent;
 import dev.starloom.project.Failure;
+import dev.starloom.project.ProjectFiles;
 import dev.starloom.run.Progress;
 import dev.starloom.run.RunReport;
 import dev.starloom.schedule.Journal;
@@ -53,6 +54,13 @@ final class RunCommand extends LoadCommand {
     Journal journal = new Journal(console().err(), console().clock(), variables());
     return service()
         .map(service -> follow(service, service.start(name), progress))
-        .orElseGet(() -> new OneShot(project(), console().clock(), journal).run(name, progress));
+        .orElseGet(
+            () ->
+                new OneShot(
+                        project(),
+                        () -> ProjectFiles.read(folder(), variables()),
+                        console().clock(),
+                        journal)
+                    .run(name, progress));
   }
 }

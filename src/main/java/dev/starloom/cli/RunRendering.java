@@ -51,7 +51,7 @@ final class RunRendering {
       out.println();
       report.changes().stream()
           .filter(change -> !change.startsWith("create "))
-          .forEach(change -> out.println("Schema: " + change));
+          .forEach(change -> out.println(TextTable.harmless("Schema: " + change)));
       report
           .steps()
           .forEach(

@@ -90,10 +90,14 @@ final class ServeCommand extends ProjectCommand {
         CommandServer unused = new CommandServer(service, console());
         Cubes cubes = new Cubes(service::project, new Readers(project()));
         Server server =
-            new Server(address(), logins, door(cubes), service, cubes, timeout.duration())) {
+            new Server(
+                address(), logins, door(service, cubes), service, cubes, timeout.duration())) {
       service.afterScheduledLoad(
-          (project, schedule, run) ->
-              new ReportMail(project, cubes, timeout.duration()).sendAfter(schedule));
+          (project, schedules, run) ->
+              new ReportMail(project, cubes, timeout.duration()).sendAfter(schedules));
+      // Before a password is made, so that a stop meanwhile cannot lose it.
+      server.warmUp();
+      service.afterAnyLoad(server::warmUp);
       Map<String, String> shown = new LinkedHashMap<>(Map.of("url", server.publicUrl()));
       shown.put("xmla", server.publicUrl() + Server.XMLA);
       if (newLogin != null || logins.isEmpty()) {
@@ -102,8 +106,7 @@ final class ServeCommand extends ProjectCommand {
         shown.put("password", logins.issue(user));
         shown.put("link", server.linkFor(user));
       }
-      server.warmUp();
-      service.afterAnyLoad(server::warmUp);
+
       announce(shown);
       service.startClock();
       stop.await();
@@ -126,8 +129,8 @@ final class ServeCommand extends ProjectCommand {
     return new Server.Address(host, port, isBehindProxy, publicHosts, tls);
   }
 
-  private Server.XmlDoor door(Cubes cubes) {
-    Xmla xmla = new Xmla(project(), cubes, timeout.duration());
+  private Server.XmlDoor door(Service service, Cubes cubes) {
+    Xmla xmla = new Xmla(service::project, cubes, timeout.duration());
     Optional<ExchangeLog> log = Optional.ofNullable(logFile).map(ExchangeLog::new);
     return (user, request) -> {
       String reply = xmla.answer(user, request);

@@ -4,6 +4,7 @@ import dev.starloom.project.LocalState;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.Optional;
@@ -14,7 +15,7 @@ record ServerCard(long pid, String started, int port, String token) {
 
   static ServerCard ofThisProcess(int port) {
     byte[] secret = new byte[32];
-    new java.security.SecureRandom().nextBytes(secret);
+    new SecureRandom().nextBytes(secret);
     ProcessHandle self = ProcessHandle.current();
     return new ServerCard(self.pid(), startOf(self), port, HexFormat.of().formatHex(secret));
   }

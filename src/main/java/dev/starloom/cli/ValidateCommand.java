@@ -1,9 +1,7 @@
 package dev.starloom.cli;
 
 import dev.starloom.load.Target;
-import dev.starloom.plan.CubeStep;
-import dev.starloom.report.Reports;
-import dev.starloom.run.Inspector;
+import dev.starloom.report.Validation;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -13,19 +11,14 @@ import picocli.CommandLine.Command;
 final class ValidateCommand extends ProjectCommand {
   @Override
   int perform() {
-    List<Target> targets = new Inspector(project(), console().clock()).validate();
-    Reports.check(project(), CubeStep.bind(project(), targets));
-    List<String> names = targets.stream().map(Target::name).toList();
-    if (format() == Format.JSON) {
-      Json.write(out(), new TreeMap<>(Map.of("names", names, "problems", List.of())));
-    } else {
-      out()
-          .println(
-              TextTable.harmless(project().definition().name())
-                  + " is valid: "
-                  + names.size()
-                  + " sources, views and tables.");
-    }
+    List<String> names =
+        Validation.of(project(), console().clock()).stream().map(Target::name).toList();
+    tell(
+        new TreeMap<>(Map.of("names", names, "problems", List.of())),
+        project().definition().name()
+            + " is valid: "
+            + names.size()
+            + " sources, views and tables.");
     return DONE;
   }
 }

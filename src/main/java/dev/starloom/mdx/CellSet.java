@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.starloom.cube.CubeModel;
 import dev.starloom.cube.Hierarchy;
+import dev.starloom.cube.Limits;
 import dev.starloom.cube.Member;
 import dev.starloom.cube.Tuple;
 import dev.starloom.engine.Row;
@@ -29,6 +30,9 @@ public record CellSet(
     List<String> properties)
     implements Answer {
 
+  /** The most text that the cells of one answer hold. */
+  public static final int MOST_CHARACTERS = 100_000_000;
+
   /** The cell properties that a query may ask for. */
   public static final List<String> PROPERTIES =
       List.of(
@@ -53,6 +57,10 @@ public record CellSet(
 
   /** A value with its format string. */
   public record Cell(Object value, @Nullable String format) {
+    public Cell {
+      FormatString.check(format);
+    }
+
     public String formatted() {
       return FormatString.apply(format, value);
     }
@@ -69,6 +77,8 @@ public record CellSet(
     List<Tuple> rowTuples = List.of(Tuple.EMPTY);
     for (Axis axis : axes.subList(Math.min(1, axes.size()), axes.size())) {
       List<Tuple> inner = rowTuples;
+      // Without columns there are no cells, whose limit would hold this.
+      Limits.check((long) inner.size() * axis.tuples().size(), "rows");
       rowTuples =
           axis.tuples().stream().flatMap(outer -> inner.stream().map(outer::concat)).toList();
       names.addAll(0, axis.hierarchies().stream().map(Hierarchy::name).toList());

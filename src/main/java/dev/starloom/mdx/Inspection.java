@@ -1,7 +1,5 @@
 package dev.starloom.mdx;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.starloom.cube.CubeDimension;
 import dev.starloom.cube.Hierarchy;
 import dev.starloom.cube.Labels;
@@ -9,6 +7,7 @@ import dev.starloom.cube.Level;
 import dev.starloom.cube.Member;
 import dev.starloom.cube.Tuple;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -70,14 +69,15 @@ final class Inspection {
         2,
         a -> Navigation.parent(a.member(0)).equals(Navigation.parent(a.member(1))));
     all.add("MemberToStr TupleToStr", 1, 1, a -> a.tuple(0).toString());
-    all.add(
-        "SetToStr",
-        1,
-        1,
-        a ->
-            Values.bounded(
-                a.set(0).tuples().stream().map(Tuple::toString).collect(joining(",", "{", "}")),
-                a.position()));
+    all.add("SetToStr", 1, 1, Inspection::spell);
+  }
+
+  private static String spell(Arguments a) {
+    StringJoiner text = new StringJoiner(",", "{", "}");
+    for (Tuple tuple : a.set(0).tuples()) {
+      Values.checkLength(text.add(tuple.toString()).length(), a.position());
+    }
+    return text.toString();
   }
 
   private static @Nullable String describe(

@@ -1,114 +1,90 @@
 package dev.starloom.mdx;
 
-import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNull;
 
-import dev.starloom.mdx.FormatString.Piece;
+import dev.starloom.engine.Sql;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
-import java.text.DecimalFormat;
-import java.text.DecimalFormatSymbols;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.stream.IntStream;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** One section of a format string, ready to spell numbers that are not negative. */
+/**
+ * Spells a number by a format string. Its sections are for positive, negative, zero and empty,
+ * unless they have conditions, as in {@code [>=1000]0,"k";0}.
+ */
 final class NumberPattern {
-  private final List<Piece> pieces;
-  private final List<Piece> body;
-  private final boolean hasInnerText;
-  private final String before;
-  private final String after;
-  private final String exponent;
-  private final int shift;
-  private final DecimalFormat digits;
+  private static final Pattern CONDITION =
+      Pattern.compile("\\[(<[=>]?|>=?|=) *(-?\\d+(?:\\.\\d+)?) *]");
+  private static final Pattern PIECES = FormatPiece.splitter("\\[[^\\]]*]|e[-+]0+");
 
-  NumberPattern(List<Piece> pieces) {
-    this.pieces = pieces;
-    int[] places = IntStream.range(0, pieces.size()).filter(i -> pieces.get(i).is("#0.")).toArray();
-    int start = places.length == 0 ? pieces.size() : places[0];
-    int end = places.length == 0 ? start : places[places.length - 1] + 1;
-    for (int i = start; i < end; i++) {
-      if (isExponent(pieces.get(i))) {
-        end = i;
+  private final List<NumberSection> sections = new ArrayList<>();
+  private final Map<Integer, Condition> conditions = new HashMap<>();
+  private final List<List<FormatPiece>> written;
+
+  private record Condition(String operator, BigDecimal bound) {
+    boolean holdsOf(BigDecimal number) {
+      int order = number.compareTo(bound);
+      return operator.contains(order < 0 ? "<" : order > 0 ? ">" : "=");
+    }
+
+    /** A section that is only for negative numbers says so in its own way. */
+    boolean replacesSign() {
+      return !operator.contains(">") && bound.signum() <= 0;
+    }
+  }
+
+  NumberPattern(String pattern) {
+    written = FormatPiece.sections(PIECES, pattern);
+    for (List<FormatPiece> pieces : written) {
+      List<FormatPiece> shown = new ArrayList<>();
+      for (FormatPiece piece : pieces) {
+        Matcher condition = CONDITION.matcher(piece.text());
+        if (piece.isSymbol() && condition.matches()) {
+          conditions.put(
+              sections.size(),
+              new Condition(condition.group(1), new BigDecimal(condition.group(2))));
+        } else {
+          shown.add(piece);
+        }
       }
+      sections.add(new NumberSection(shown));
     }
-    body = pieces.subList(start, end);
-    hasInnerText = body.stream().noneMatch(piece -> piece.is(".,"));
-    int power = 2 * (int) pieces.stream().filter(piece -> piece.is("%")).count();
-    for (; end < pieces.size() && pieces.get(end).is(","); end++) {
-      power -= 3;
-    }
-    String mask = textOf(body.stream().filter(piece -> piece.is("#0.,")).toList());
-    for (; mask.contains(",."); mask = mask.replaceFirst(",\\.", ".")) {
-      power -= 3;
-    }
-    shift = power;
-    exponent = end < pieces.size() && isExponent(pieces.get(end)) ? pieces.get(end++).text() : "";
-    digits = formatOf(mask, exponent);
-    before = textOf(pieces.subList(0, start));
-    after = textOf(pieces.subList(end, pieces.size()));
   }
 
-  private static boolean isExponent(Piece piece) {
-    return piece.isSymbol() && piece.text().length() > 1;
+  String spellEmpty() {
+    return written.size() > 3 ? FormatPiece.textOf(written.get(3)) : "";
   }
 
-  private static DecimalFormat formatOf(String mask, String exponent) {
-    int point = mask.contains(".") ? mask.indexOf('.') : mask.length();
-    String whole = mask.substring(0, point);
-    String fraction = mask.substring(point).replaceAll("[.,]", "");
-    DecimalFormat format =
-        new DecimalFormat(
-            exponent.isEmpty() ? "#,##0" : "0E" + exponent.substring(2),
-            DecimalFormatSymbols.getInstance(Locale.ROOT));
-    format.setRoundingMode(RoundingMode.HALF_UP);
-    format.setGroupingUsed(whole.contains(",") && exponent.isEmpty());
-    if (exponent.isEmpty()) {
-      format.setMinimumIntegerDigits(whole.replace(",", "").replaceFirst("^#*", "").length());
+  String spell(BigDecimal number) {
+    int index = sectionFor(number);
+    if (index == sections.size()) {
+      return Sql.text(number);
     }
-    format.setMaximumFractionDigits(fraction.length());
-    format.setMinimumFractionDigits(fraction.lastIndexOf('0') + 1);
-    return format;
+    Condition condition = conditions.get(index);
+    boolean replacesSign =
+        conditions.isEmpty() ? index == 1 : condition != null && condition.replacesSign();
+    String text = sections.get(index).spell(number.abs());
+    return number.signum() < 0
+            && !replacesSign
+            && !text.equals(sections.get(index).spell(BigDecimal.ZERO))
+        ? "-" + text
+        : text;
   }
 
-  boolean isEmpty() {
-    return pieces.isEmpty();
-  }
-
-  /** The section as it is written, for an empty cell. */
-  String text() {
-    return textOf(pieces);
-  }
-
-  /** Synchronized, since a DecimalFormat is for one thread at a time. */
-  synchronized String spell(BigDecimal number) {
-    if (body.isEmpty()) {
-      return before;
+  /** Past the last, if no condition holds. */
+  private int sectionFor(BigDecimal number) {
+    if (conditions.isEmpty()) {
+      int own = number.signum() < 0 ? 1 : number.signum() == 0 ? 2 : 0;
+      return own < written.size() && !written.get(own).isEmpty() ? own : 0;
     }
-    String text = digits.format(number.movePointRight(shift));
-    return before
-        + withLiterals(exponent.contains("+") ? text.replaceFirst("E(?=\\d)", "E+") : text)
-        + after;
-  }
-
-  /** Puts text that stands between digits, as in {@code 000-0000}, back in its place. */
-  private String withLiterals(String digits) {
-    if (!hasInnerText) {
-      return digits;
+    int index = 0;
+    while (conditions.containsKey(index)
+        && !requireNonNull(conditions.get(index)).holdsOf(number)) {
+      index++;
     }
-    StringBuilder text = new StringBuilder(digits);
-    int at = digits.length();
-    for (int i = body.size() - 1; i >= 0; i--) {
-      if (body.get(i).is("#0")) {
-        at = Math.max(0, at - 1);
-      } else {
-        text.insert(at, body.get(i).text());
-      }
-    }
-    return text.toString();
-  }
-
-  private static String textOf(List<Piece> pieces) {
-    return pieces.stream().map(Piece::text).collect(joining());
+    return index;
   }
 }

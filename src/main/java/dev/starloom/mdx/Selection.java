@@ -6,6 +6,7 @@ import dev.starloom.cube.Member;
 import dev.starloom.cube.Tuple;
 import dev.starloom.mdx.CellSet.Cell;
 import dev.starloom.mdx.MdxStatement.Select;
+import dev.starloom.project.Failure;
 import dev.starloom.project.Nearest;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -158,9 +159,15 @@ final class Selection {
   private List<@Nullable Cell> cells() {
     int size = (int) size();
     List<@Nullable Cell> cells = new ArrayList<>(size);
+    long characters = 0;
     for (int ordinal = 0; ordinal < size; ordinal++) {
       Context context = contextOf(ordinal);
       Object value = evaluator.cell(context);
+      characters += value instanceof String text ? text.length() : 0;
+      if (characters > CellSet.MOST_CHARACTERS) {
+        throw Failure.ofProject(
+            "TOO_LARGE", "The cells hold over 100,000,000 characters of text. Ask for fewer.");
+      }
       cells.add(value == null ? null : new Cell(value, evaluator.format(context)));
     }
     return cells;

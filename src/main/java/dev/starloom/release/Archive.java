@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.starloom.project.Failure;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -15,9 +16,11 @@ import java.nio.file.StandardOpenOption;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.zip.ZipEntry;
-import java.util.zip.ZipInputStream;
+import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
 
 /**
@@ -30,8 +33,21 @@ public record Archive(Release release, Instant builtAt, String guide) {
   private static final String GUIDE = "GUIDE.md";
   private static final String SUMS = "SHA256SUMS";
   private static final String PROJECT = "project/";
-  private static final int LARGEST = 256 << 20;
-  private static final int MOST_FILES = 100_000;
+  private static final int LARGEST = 64 << 20;
+  private static final int MOST_FILES = 10_000;
+  private static final String LIMIT = "A release can have 64 MB, unpacked, in 10,000 files";
+
+  static void requireRoomFor(Map<String, String> files) {
+    if (files.size() > MOST_FILES
+        || files.values().stream()
+                .mapToLong(text -> text.getBytes(StandardCharsets.UTF_8).length)
+                .sum()
+            > LARGEST) {
+      throw Failure.ofProject(
+          "TOO_LARGE",
+          LIMIT + ", and this project is larger. Keep data in sources, not in YAML or SQL.");
+    }
+  }
 
   void write(Path file) {
     Map<String, String> files = new TreeMap<>();
@@ -47,6 +63,7 @@ public record Archive(Release release, Instant builtAt, String guide) {
             + "\n");
     files.put(GUIDE, guide);
     files.put(SUMS, Release.sumsOf(files));
+    requireRoomFor(files);
     try {
       Files.createDirectories(requireNonNull(file.getParent()));
       OutputStream out = Files.newOutputStream(file, StandardOpenOption.CREATE_NEW);
@@ -70,7 +87,7 @@ public record Archive(Release release, Instant builtAt, String guide) {
   /** Reads an archive that is as it was built. Nothing of it is unpacked to disk. */
   public static Archive read(Path file) {
     try {
-      Map<String, String> files = filesIn(file);
+      Map<String, String> files = filesIn(file, name -> true);
       String sums = files.remove(SUMS);
       if (sums == null || !files.containsKey(MANIFEST)) {
         throw bad(file, "is not a release; `starloom release build` makes one");
@@ -93,22 +110,40 @@ public record Archive(Release release, Instant builtAt, String guide) {
     } catch (NoSuchFileException e) {
       throw bad(file, "does not exist").causedBy(e);
     } catch (IOException | IllegalArgumentException | DateTimeException e) {
-      throw bad(file, "is damaged or cannot be read (" + e.getMessage() + ")").causedBy(e);
+      throw bad(file, "is not a release, is damaged or cannot be read (" + e.getMessage() + ")")
+          .causedBy(e);
     }
   }
 
-  private static Map<String, String> filesIn(Path file) throws IOException {
+  /** When a release was built, from its manifest alone; empty for a file that is none. */
+  static Optional<Instant> timeOf(Path file) {
+    try {
+      String manifest = filesIn(file, MANIFEST::equals).getOrDefault(MANIFEST, "{}");
+      return Optional.of(
+          Instant.parse(new ObjectMapper().readTree(manifest).path("built_at").asText()));
+    } catch (IOException | IllegalArgumentException | DateTimeException | Failure another) {
+      return Optional.empty();
+    }
+  }
+
+  /**
+   * No more is read of an entry than the zip's directory declares. The checksums show if that is
+   * false.
+   */
+  private static Map<String, String> filesIn(Path file, Predicate<String> isWanted)
+      throws IOException {
     Map<String, String> files = new TreeMap<>();
-    int left = LARGEST;
-    try (ZipInputStream zip = new ZipInputStream(Files.newInputStream(file))) {
-      for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
-        byte[] content = zip.readNBytes(left);
-        left -= content.length;
-        if (left == 0 || files.size() == MOST_FILES) {
-          throw bad(file, "is too large to be a release");
-        }
-        if (!entry.isDirectory()) {
-          files.put(entry.getName(), new String(content, StandardCharsets.UTF_8));
+    try (ZipFile zip = new ZipFile(file.toFile())) {
+      if (zip.size() > MOST_FILES || zip.stream().mapToDouble(ZipEntry::getSize).sum() > LARGEST) {
+        throw bad(file, "is too large. " + LIMIT);
+      }
+      for (ZipEntry entry : zip.stream().toList()) {
+        if (!entry.isDirectory() && isWanted.test(entry.getName())) {
+          try (InputStream content = zip.getInputStream(entry)) {
+            files.put(
+                entry.getName(),
+                new String(content.readNBytes((int) entry.getSize()), StandardCharsets.UTF_8));
+          }
         }
       }
     }

@@ -93,7 +93,8 @@ public record Backups(Project project, Clock clock) {
       if (warehouse != null) {
         warehouse.close();
       }
-      if (replaced == null || Warehouses.isBusy(e) || Hold.isOn(project)) {
+      boolean hasNoRoom = e.problems().get(0).code().equals("DISK_FULL");
+      if (replaced == null || hasNoRoom || Warehouses.isBusy(e) || Hold.isOn(project)) {
         throw e;
       }
       // It is too damaged to open or copy, which is when a restore is needed most.

@@ -5,12 +5,12 @@ import dev.starloom.project.Failure;
 import dev.starloom.project.Project;
 import dev.starloom.project.ProjectFiles;
 import dev.starloom.project.ProjectText;
+import java.io.File;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,6 +39,7 @@ public record Builder(Path folder, Clock clock) {
   public Built build(Path output, @Nullable String version, @Nullable Path since) {
     Project project = ProjectFiles.outlineWorkingFiles(folder);
     Map<String, String> texts = project.origin().texts();
+    Archive.requireRoomFor(texts);
     String prefix = project.definition().name().replaceAll("[^\\p{L}\\p{N}_]+", "_") + "-";
     Optional<Release> latest = latestIn(output, prefix);
     Release release =
@@ -80,15 +81,16 @@ public record Builder(Path folder, Clock clock) {
   }
 
   private static Optional<Release> latestIn(Path output, String prefix) {
-    java.io.File[] files =
+    File[] files =
         output
             .toFile()
             .listFiles((unused, name) -> name.startsWith(prefix) && name.endsWith(".zip"));
     return Stream.ofNullable(files)
         .flatMap(Arrays::stream)
-        .map(file -> Archive.read(file.toPath()))
-        .max(Comparator.comparing(Archive::builtAt))
-        .map(Archive::release);
+        .map(File::toPath)
+        .flatMap(file -> Archive.timeOf(file).map(time -> Map.entry(file, time)).stream())
+        .max(Map.Entry.comparingByValue())
+        .map(latest -> Archive.read(latest.getKey()).release());
   }
 
   /** Raises the last number. */

@@ -1,7 +1,5 @@
 package dev.starloom.release;
 
-import dev.starloom.mdx.Mdx;
-import dev.starloom.plan.CubeStep;
 import dev.starloom.plan.Intent;
 import dev.starloom.plan.Plan;
 import dev.starloom.project.DeployedFiles;
@@ -11,6 +9,7 @@ import dev.starloom.project.Origin;
 import dev.starloom.project.Project;
 import dev.starloom.project.ProjectFiles;
 import dev.starloom.release.Deployments.Action;
+import dev.starloom.report.Validation;
 import dev.starloom.run.Inspector;
 import dev.starloom.run.Progress;
 import dev.starloom.run.RunOptions;
@@ -155,9 +154,8 @@ public record Deployer(Path folder, Map<String, String> variables, Clock clock) 
 
   private Inspector.Preview preview(Project project, Intent intent) {
     try {
-      Inspector inspector = new Inspector(project, clock);
-      Mdx.check(project, CubeStep.bind(project, inspector.validate()));
-      return inspector.preview(intent);
+      Validation.of(project, clock);
+      return new Inspector(project, clock).preview(intent);
     } catch (Failure e) {
       throw e.reworded(project.secrets()::hide);
     }

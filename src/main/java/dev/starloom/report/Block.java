@@ -21,6 +21,11 @@ public sealed interface Block {
     return getClass().getSimpleName().toLowerCase(Locale.ROOT);
   }
 
+  /** For an output that draws no chart or figure. */
+  default Table asTable() {
+    return this instanceof Table table ? table : Table.of(title(), data());
+  }
+
   /** Headline numbers: the names and the one row of its data. */
   record Figures(String title, Data data) implements Block {
     /** One of them. */

@@ -1,5 +1,6 @@
 package dev.starloom.report;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.starloom.engine.Sql;
 import dev.starloom.mdx.FormatString;
@@ -7,8 +8,7 @@ import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /** A value with the format string that it is shown by. */
-public record Cell(
-    @Nullable Object value, @com.fasterxml.jackson.annotation.JsonIgnore @Nullable String format) {
+public record Cell(@Nullable Object value, @JsonIgnore @Nullable String format) {
   public static final Cell EMPTY = new Cell(null, null);
   static final String WHOLE = "#,##0";
 

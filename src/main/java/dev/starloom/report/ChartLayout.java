@@ -6,10 +6,12 @@ import dev.starloom.engine.Sql;
 import dev.starloom.project.Report;
 import dev.starloom.report.Drawing.Anchor;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.DoubleBinaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -89,10 +91,8 @@ final class ChartLayout {
   private void scale() {
     for (List<Cell> row : rows) {
       double[] values = series.stream().mapToDouble(column -> valueOf(row.get(column))).toArray();
-      java.util.function.DoubleBinaryOperator up =
-          show == Report.Show.STACKED ? Double::sum : Math::max;
-      java.util.function.DoubleBinaryOperator down =
-          show == Report.Show.STACKED ? Double::sum : Math::min;
+      DoubleBinaryOperator up = show == Report.Show.STACKED ? Double::sum : Math::max;
+      DoubleBinaryOperator down = show == Report.Show.STACKED ? Double::sum : Math::min;
       high = Math.max(high, Arrays.stream(values).filter(value -> value > 0).reduce(0, up));
       low = Math.min(low, Arrays.stream(values).filter(value -> value < 0).reduce(0, down));
     }
@@ -118,7 +118,7 @@ final class ChartLayout {
     return Sql.text(
             BigDecimal.valueOf(value)
                 .movePointLeft(3 * thousands)
-                .round(new java.math.MathContext(4))
+                .round(new MathContext(4))
                 .stripTrailingZeros())
         + List.of("", "k", "M", "B", "T").get(thousands);
   }

@@ -2,8 +2,8 @@ package dev.starloom.report;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.starloom.engine.Sql;
-import dev.starloom.project.Failure;
 import dev.starloom.project.Report;
 import java.time.LocalDateTime;
 import java.util.List;
@@ -23,7 +23,7 @@ public record Document(
     List<Argument> parameters,
     @Nullable LocalDateTime loadedAt,
     List<Block> blocks,
-    @com.fasterxml.jackson.annotation.JsonIgnore Report.Paper paper) {
+    @JsonIgnore Report.Paper paper) {
 
   /**
    * A parameter's value.
@@ -37,16 +37,13 @@ public record Document(
     return new Document(name, title, null, List.of(), null, blocks, Report.Paper.A4);
   }
 
-  public Document with(List<Block> others) {
-    return new Document(name, title, description, parameters, loadedAt, others, paper);
-  }
-
-  /** Only the section with this number, counted from 1. */
-  public Document section(int number) {
-    if (number < 1 || number > blocks.size()) {
-      throw Failure.ofProject("BAD_VALUE", name + " has sections 1 to " + blocks.size() + ".");
-    }
-    return with(List.of(blocks.get(number - 1)));
+  /** The same, with each table cut off after so many lines. */
+  public Document firstLines(int most) {
+    List<Block> cut =
+        blocks.stream()
+            .map(block -> block instanceof Block.Table table ? table.firstLines(most) : block)
+            .toList();
+    return new Document(name, title, description, parameters, loadedAt, cut, paper);
   }
 
   /** The parameters and the data's time, as one line. */

@@ -72,8 +72,12 @@ final class Lettering {
       fonts.addAll(Collections.nCopies(letters.length() - fonts.size(), before));
     }
     AttributedString styled = new AttributedString(letters.toString());
-    for (int i = 0; i < fonts.size(); i++) {
-      styled.addAttribute(TextAttribute.FONT, fonts.get(i), i, i + 1);
+    int start = 0;
+    for (int end = 1; end <= fonts.size(); end++) {
+      if (end == fonts.size() || !fonts.get(end).equals(fonts.get(start))) {
+        styled.addAttribute(TextAttribute.FONT, fonts.get(start), start, end);
+        start = end;
+      }
     }
     return new TextLayout(styled.getIterator(), new FontRenderContext(null, true, true));
   }

@@ -9,8 +9,10 @@ import java.io.InputStream;
 import java.text.BreakIterator;
 import java.text.Normalizer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.apache.fontbox.ttf.CmapLookup;
 import org.apache.fontbox.ttf.TTFParser;
 import org.apache.fontbox.ttf.TrueTypeFont;
@@ -29,6 +31,10 @@ import org.jspecify.annotations.Nullable;
 final class PdfFace {
   private static final String FONTS = "/net/sf/jasperreports/fonts/dejavu/DejaVuSansCondensed";
 
+  /** In characters. No line holds more, so no more is ever measured at once. */
+  private static final int LONGEST_LINE = 1_000;
+
+  private final Map<String, Float> shapedWidths = new HashMap<>();
   private final boolean isBold;
   private final TrueTypeFont outlines;
   private final CmapLookup glyphs;
@@ -69,6 +75,10 @@ final class PdfFace {
                     && glyphs.getGlyphId(c) != 0);
   }
 
+  boolean needsShaping(String text) {
+    return !isPlain(clean(text));
+  }
+
   private TextLayout shaped(String text) throws IOException {
     if (lettering == null) {
       lettering = new Lettering(open(), isBold);
@@ -77,9 +87,14 @@ final class PdfFace {
   }
 
   float width(String given, float size) throws IOException {
-    String text = clean(given);
+    String text = clean(given.substring(0, Math.min(given.length(), LONGEST_LINE)));
     if (!isPlain(text)) {
-      return shaped(text).getAdvance() * size / Lettering.SIZE;
+      Float width = shapedWidths.get(text);
+      if (width == null) {
+        width = shaped(text).getAdvance();
+        shapedWidths.put(text, width);
+      }
+      return width * size / Lettering.SIZE;
     }
     float units = 0;
     for (int i = 0; i < text.length(); i++) {
@@ -90,25 +105,34 @@ final class PdfFace {
 
   /** Breaks between words, or between letters where a word is too long for a line. */
   List<String> wrap(String text, float size, float most) throws IOException {
-    if (width(text, size) <= most) {
+    if (fits(text, size, most)) {
       return List.of(text);
     }
     List<String> lines = new ArrayList<>();
-    String line = "";
+    StringBuilder line = new StringBuilder();
+    float filled = 0;
     for (String word : pieces(text, BreakIterator.getLineInstance(Locale.ROOT))) {
       for (String piece :
-          width(word.stripTrailing(), size) <= most
+          fits(word.stripTrailing(), size, most)
               ? List.of(word)
               : pieces(word, BreakIterator.getCharacterInstance(Locale.ROOT))) {
-        if (!line.isEmpty() && width((line + piece).stripTrailing(), size) > most) {
-          lines.add(line.stripTrailing());
-          line = "";
+        if (!line.isEmpty()
+            && (line.length() > LONGEST_LINE
+                || !fits(piece.stripTrailing(), size, most - filled))) {
+          lines.add(line.toString().stripTrailing());
+          line.setLength(0);
+          filled = 0;
         }
-        line += piece;
+        line.append(piece);
+        filled += width(piece, size);
       }
     }
-    lines.add(line.stripTrailing());
+    lines.add(line.toString().stripTrailing());
     return lines;
+  }
+
+  private boolean fits(String text, float size, float most) throws IOException {
+    return text.length() <= LONGEST_LINE && width(text, size) <= most;
   }
 
   private static List<String> pieces(String text, BreakIterator breaks) {

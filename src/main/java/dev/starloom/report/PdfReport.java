@@ -2,7 +2,6 @@ package dev.starloom.report;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.starloom.project.Failure;
 import dev.starloom.project.Report;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -20,7 +19,6 @@ final class PdfReport {
     0x5B5BD6, 0x12A594, 0xF5A524, 0xE5608A, 0x3E9BF0, 0x8FB339, 0xA56EDB, 0x8B93A7
   };
 
-  private static final int MOST_CELLS = 2_000_000;
   private static final float CHART_SCALE = 0.62f;
   private static final float CHART_HEIGHT = 165;
   private static final float FIGURE_HEIGHT = 46;
@@ -32,18 +30,13 @@ final class PdfReport {
   }
 
   static byte[] write(Document document) throws IOException {
-    if (document.blocks().stream()
-            .mapToLong(block -> (long) block.data().rows().size() * block.data().names().size())
-            .sum()
-        > MOST_CELLS) {
-      throw Failure.ofProject(
-          "TOO_LARGE", "A PDF can have 2,000,000 cells. Export this as a workbook or CSV.");
-    }
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (PDDocument pdf = new PDDocument()) {
       pdf.getDocumentInformation().setTitle(document.title());
       pdf.getDocumentInformation().setProducer("Starloom");
-      new PdfReport(new PdfPages(pdf)).set(document);
+      PdfPages pages = new PdfPages(pdf);
+      PdfLimits.check(document, pages.regular);
+      new PdfReport(pages).set(document);
       pdf.save(bytes);
     }
     return bytes.toByteArray();

@@ -21,11 +21,22 @@ final class PdfTable {
   private final float[] natural;
   private final float[] least;
 
+  /** Of the columns in the part that is being set. */
+  private final float[] widths;
+
+  private final Block.Line headings;
+
   PdfTable(PdfPages pages, Block.Table table) throws IOException {
     this.pages = pages;
     this.table = table;
     natural = new float[table.columns().size()];
     least = new float[natural.length];
+    widths = new float[natural.length];
+    headings =
+        new Block.Line(
+            Block.Line.Kind.GROUP,
+            0,
+            table.columns().stream().map(each -> Cell.of(each.name())).toList());
     for (int i = 0; i < natural.length; i++) {
       Block.Heading heading = table.columns().get(i);
       float widest = 0;
@@ -72,55 +83,47 @@ final class PdfTable {
   }
 
   private void set(List<Integer> columns) throws IOException {
-    float[] widths = widthsOf(columns);
-    Block.Line headings =
-        new Block.Line(
-            Block.Line.Kind.GROUP,
-            0,
-            table.columns().stream().map(each -> Cell.of(each.name())).toList());
+    fit(columns);
     pages.makeRoom(6 * LEADING);
-    setHeadings(headings, columns, widths);
+    setHeadings(columns);
     for (Block.Line line : table.lines()) {
-      List<List<String>> texts = wrapped(line, columns, widths);
+      List<List<String>> texts = wrapped(line, columns);
       int count = texts.stream().mapToInt(List::size).max().orElse(1);
       // A group's heading stays with its first row.
       if (pages.makeRoom(
           (Math.min(count, 12) + (line.kind() == Block.Line.Kind.GROUP ? 2.5f : 0)) * LEADING
               + PAD)) {
-        setHeadings(headings, columns, widths);
+        setHeadings(columns);
       }
       if (line.kind() == Block.Line.Kind.GROUP) {
         pages.box(PdfPages.TINT, 0, pages.y + 0.3, pages.width(), count * LEADING + PAD);
       } else if (line.kind() == Block.Line.Kind.TOTAL) {
         pages.stroke(PdfPages.MUTED, 0.7f, 0, pages.y, pages.width(), pages.y);
       }
-      setTexts(line, texts, columns, widths, PdfPages.INK);
+      setTexts(line, texts, columns, PdfPages.INK);
       pages.stroke(PdfPages.RULE, 0.5f, 0, pages.y, pages.width(), pages.y);
     }
   }
 
   /** Spare room goes first to the columns that would wrap. */
-  private float[] widthsOf(List<Integer> columns) {
+  private void fit(List<Integer> columns) {
     float spare = pages.width() - sum(least, columns);
     float wanted = sum(natural, columns) - sum(least, columns);
-    float[] widths = new float[least.length];
+
     for (int i : columns) {
       widths[i] =
           wanted <= spare
               ? natural[i] + (spare - wanted) / columns.size()
               : least[i] + Math.max(0, spare) * (natural[i] - least[i]) / Math.max(1, wanted);
     }
-    return widths;
   }
 
-  private void setHeadings(Block.Line headings, List<Integer> columns, float[] widths)
-      throws IOException {
-    setTexts(headings, wrapped(headings, columns, widths), columns, widths, PdfPages.MUTED);
+  private void setHeadings(List<Integer> columns) throws IOException {
+    setTexts(headings, wrapped(headings, columns), columns, PdfPages.MUTED);
     pages.stroke(PdfPages.MUTED, 0.7f, 0, pages.y, pages.width(), pages.y);
   }
 
-  private List<List<String>> wrapped(Block.Line line, List<Integer> columns, float[] widths)
-      throws IOException {
+  private List<List<String>> wrapped(Block.Line line, List<Integer> columns) throws IOException {
     List<List<String>> texts = new ArrayList<>();
     for (int i : columns) {
       texts.add(
@@ -131,7 +134,7 @@ final class PdfTable {
   }
 
   private void setTexts(
-      Block.Line line, List<List<String>> texts, List<Integer> columns, float[] widths, int colour)
+      Block.Line line, List<List<String>> texts, List<Integer> columns, int colour)
       throws IOException {
     int count = texts.stream().mapToInt(List::size).max().orElse(1);
     for (int at = 0; at < count; at++) {

@@ -3,36 +3,26 @@ package dev.starloom.report;
 import static dev.starloom.engine.Query.query;
 import static java.util.Objects.requireNonNull;
 
-import dev.starloom.cube.Clearance;
 import dev.starloom.cube.CubeModel;
 import dev.starloom.cube.Cubes;
 import dev.starloom.cube.Deadline;
 import dev.starloom.cube.Labels;
-import dev.starloom.cube.LevelNames;
 import dev.starloom.cube.Reading;
-import dev.starloom.engine.Row;
-import dev.starloom.engine.RowSink;
-import dev.starloom.engine.Warehouse;
-import dev.starloom.engine.Warehouses;
 import dev.starloom.mdx.Mdx;
-import dev.starloom.plan.StoredFormat;
 import dev.starloom.project.Failure;
 import dev.starloom.project.Nearest;
-import dev.starloom.project.Place;
-import dev.starloom.project.Problem;
 import dev.starloom.project.Project;
 import dev.starloom.project.Report;
 import dev.starloom.project.Role;
 import java.time.Duration;
 import java.time.LocalDateTime;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A project's reports, as one role may see them. */
@@ -142,90 +132,64 @@ public record Reports(Project project, Cubes cubes, Role role, Duration timeout)
 
   public Document render(String name, Map<String, String> given) {
     Report report = named(name);
-    // SQL sections have sessions of their own, so a run that commits between two means starting
-    // over.
+    return render(report, given, IntStream.range(0, report.sections().size()).boxed().toList());
+  }
+
+  /** Only the section with this number, counted from 1. The others' queries are not asked. */
+  public Document renderSection(String name, Map<String, String> given, int number) {
+    Report report = named(name);
+    if (number < 1 || number > report.sections().size()) {
+      throw Failure.ofProject(
+          "BAD_VALUE", report.name() + " has sections 1 to " + report.sections().size() + ".");
+    }
+    return render(report, given, List.of(number - 1));
+  }
+
+  private Document render(Report report, Map<String, String> given, List<Integer> sections) {
+    ReportSql sql = new ReportSql(project, timeout);
+    boolean usesCubes =
+        sections.stream().anyMatch(i -> report.sections().get(i).sql() == null)
+            || report.parameters().values().stream().anyMatch(each -> each.level() != null);
+    // Each SQL query has its own session, so a run that commits between two means starting over.
     while (true) {
-      LocalDateTime loadedAt = report.usesSql() ? lastLoad() : null;
-      boolean usesCubes =
-          report.sections().stream().anyMatch(section -> section.sql() == null)
-              || report.parameters().values().stream().anyMatch(each -> each.level() != null);
+      LocalDateTime loadedAt = report.usesSql() ? sql.lastLoad() : null;
+      Function<@Nullable Reading, Document> draw =
+          reading -> {
+            Arguments arguments = new Arguments(report, given, reading, sql::firstValue);
+            return new Document(
+                report.name(),
+                titleOf(report),
+                report.description(),
+                arguments.shown(),
+                reading == null ? loadedAt : reading.edition().changedAt(),
+                sections.stream().map(i -> block(report, i, arguments, reading, sql)).toList(),
+                Objects.requireNonNullElse(report.paper(), Report.Paper.A4));
+          };
       Document document =
-          usesCubes
-              ? cubes.read(
-                  role,
-                  new Deadline(timeout),
-                  reading -> render(report, given, reading, reading.edition().changedAt()))
-              : render(report, given, null, loadedAt);
-      if (loadedAt == null || loadedAt.equals(lastLoad())) {
+          usesCubes ? cubes.read(role, new Deadline(timeout), draw::apply) : draw.apply(null);
+      if (loadedAt == null || loadedAt.equals(sql.lastLoad())) {
         return document;
       }
     }
   }
 
-  private LocalDateTime lastLoad() {
-    try (Warehouse warehouse = Warehouses.open(project, Warehouse.Access.READ)) {
-      return Optional.of(warehouse.session())
-          .filter(StoredFormat::isPresent)
-          .flatMap(
-              session ->
-                  session.first(
-                      query(
-                          "select finished_at from %s where status in ('succeeded', 'partial') order by run_id desc",
-                          StoredFormat.RUNS)))
-          .flatMap(row -> row.time(0))
-          .orElseThrow(Cubes::notLoaded);
+  private Block block(
+      Report report, int index, Arguments arguments, @Nullable Reading reading, ReportSql sql) {
+    try {
+      return block(report.sections().get(index), arguments, reading, sql);
+    } catch (Failure e) {
+      throw Validation.inSection(e, project, report, index);
     }
   }
 
-  private Document render(
-      Report report,
-      Map<String, String> given,
-      @Nullable Reading reading,
-      @Nullable LocalDateTime loadedAt) {
-    Arguments arguments = new Arguments(report, given, reading, this::firstValue);
-    List<Block> blocks = new ArrayList<>();
-    for (Report.Section section : report.sections()) {
-      try {
-        blocks.add(block(section, arguments, reading));
-      } catch (Failure e) {
-        throw placed(e, project, report, blocks.size());
-      }
-    }
-    return new Document(
-        report.name(),
-        titleOf(report),
-        report.description(),
-        arguments.shown(),
-        loadedAt,
-        blocks,
-        Objects.requireNonNullElse(report.paper(), Report.Paper.A4));
-  }
-
-  private Optional<Object> firstValue(String sql) {
-    List<Row> rows = new ArrayList<>(1);
-    ask(
-        sql,
-        row -> {
-          if (rows.isEmpty()) {
-            rows.add(row);
-          }
-        });
-    return rows.stream().findFirst().map(row -> row.get(0));
-  }
-
-  private void ask(String sql, RowSink sink) {
-    try (Warehouse warehouse = Warehouses.open(project, Warehouse.Access.READ)) {
-      warehouse.askConfined(sql, sink);
-    }
-  }
-
-  private Block block(Report.Section section, Arguments arguments, @Nullable Reading reading) {
+  private static Block block(
+      Report.Section section, Arguments arguments, @Nullable Reading reading, ReportSql sql) {
     String title = Objects.requireNonNullElse(section.title(), "");
     boolean isTable = section.shown() == Report.Show.TABLE;
     Data data;
     if (section.sql() != null) {
       SqlSection rows = new SqlSection(section);
-      ask(arguments.intoSql(section.sql()), rows);
+      sql.ask(arguments.intoSql(section.sql()), rows);
       if (isTable) {
         return rows.table(title);
       }
@@ -253,51 +217,6 @@ public record Reports(Project project, Cubes cubes, Role role, Duration timeout)
           "Figures are the columns of one row, but this gives " + data.rows().size() + " rows.");
     }
     return new Block.Figures(title, data);
-  }
-
-  /** Checks the cubes' formulas, and the names that roles and reports take from cubes. */
-  public static void check(Project project, List<CubeModel> cubes) {
-    Mdx.check(project, cubes);
-    Clearance.check(project, cubes);
-    for (Report report : project.definition().reports().values()) {
-      for (Report.Parameter parameter : report.parameters().values()) {
-        try {
-          Stream.ofNullable(parameter.level())
-              .forEach(
-                  level -> LevelNames.find(PivotNames.cubeNamed(cubes, parameter.cube()), level));
-        } catch (Failure e) {
-          throw placed(
-              e, project.place().at("reports", report.name(), "parameters", parameter.name()), "");
-        }
-      }
-      for (int i = 0; i < report.sections().size(); i++) {
-        try {
-          Stream.ofNullable(report.sections().get(i).pivot())
-              .forEach(pivot -> PivotNames.check(PivotNames.cubeNamed(cubes, pivot.cube()), pivot));
-        } catch (Failure e) {
-          throw placed(e, project, report, i);
-        }
-      }
-    }
-  }
-
-  private static Failure placed(Failure failure, Project project, Report report, int section) {
-    return placed(
-        failure,
-        project.place().at("reports", report.name(), "sections", String.valueOf(section)),
-        "Section " + (section + 1) + " of " + report.name() + ": ");
-  }
-
-  private static Failure placed(Failure failure, Place place, String prefix) {
-    Problem problem = failure.problems().get(0);
-    return new Failure(
-            failure.blame(),
-            List.of(
-                new Problem(
-                    problem.code(),
-                    Objects.requireNonNullElse(problem.location(), place.location()),
-                    prefix + problem.message())))
-        .causedBy(failure);
   }
 
   private static String titleOf(Report report) {

@@ -1,8 +1,10 @@
 package dev.starloom.report;
 
 import dev.starloom.cube.Labels;
+import dev.starloom.cube.Limits;
 import dev.starloom.engine.Row;
 import dev.starloom.engine.RowSink;
+import dev.starloom.mdx.CellSet;
 import dev.starloom.project.Column;
 import dev.starloom.project.ColumnType;
 import dev.starloom.project.Failure;
@@ -13,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -21,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Shapes a query's rows for a section: names, formats, groups and sums. */
 final class SqlSection implements RowSink {
-  static final int MOST_ROWS = 200_000;
+  private static final int MOST_ROWS = 200_000;
 
   private final Report.Section section;
   private final List<List<Cell>> rows = new ArrayList<>();
@@ -29,6 +32,7 @@ final class SqlSection implements RowSink {
   private List<Column> columns = List.of();
   private List<Integer> groups = List.of();
   private List<Integer> summed = List.of();
+  private long characters;
 
   SqlSection(Report.Section section) {
     this.section = section;
@@ -67,12 +71,25 @@ final class SqlSection implements RowSink {
 
   @Override
   public void accept(Row row) {
-    if (rows.size() == MOST_ROWS) {
+    for (Object value : row.values()) {
+      characters += value instanceof String text ? text.length() : 0;
+    }
+    requireAtMost(MOST_ROWS, rows.size() + 1L, "rows");
+    requireAtMost(Limits.MOST_ITEMS, (rows.size() + 1L) * columns.size(), "cells");
+    requireAtMost(CellSet.MOST_CHARACTERS, characters, "characters of text");
+    rows.add(IntStream.range(0, columns.size()).mapToObj(i -> cell(i, row.get(i))).toList());
+  }
+
+  private static void requireAtMost(int most, long count, String what) {
+    if (count > most) {
       throw Failure.ofProject(
           "TOO_LARGE",
-          "A section can have 200,000 rows. Narrow its query, or use `starloom sql --format csv`.");
+          String.format(
+              Locale.ROOT,
+              "A section can have %,d %s. Narrow its query, or use `starloom sql --format csv`.",
+              most,
+              what));
     }
-    rows.add(IntStream.range(0, columns.size()).mapToObj(i -> cell(i, row.get(i))).toList());
   }
 
   private Cell cell(int column, @Nullable Object value) {
@@ -136,9 +153,11 @@ final class SqlSection implements RowSink {
     part.stream()
         .collect(
             Collectors.groupingBy(
-                row -> row.get(groups.get(depth)), LinkedHashMap::new, Collectors.toList()))
+                row -> keyOf(row.get(groups.get(depth))), LinkedHashMap::new, Collectors.toList()))
+        .values()
         .forEach(
-            (name, members) -> {
+            members -> {
+              Cell name = members.get(0).get(groups.get(depth));
               lines.add(
                   new Block.Line(
                       Block.Line.Kind.GROUP,
@@ -146,6 +165,11 @@ final class SqlSection implements RowSink {
                       sums(name.value() == null ? Cell.of("Unknown") : name, members, shown)));
               addLines(members, depth + 1, shown, lines);
             });
+  }
+
+  /** In PostgreSQL, one column can hold both 1.5 and 1.50. */
+  private static Object keyOf(Cell cell) {
+    return cell.value() instanceof BigDecimal exact ? exact.stripTrailingZeros() : cell;
   }
 
   private List<Cell> sums(Cell label, List<List<Cell>> part, List<Integer> shown) {

@@ -21,6 +21,7 @@ final class XlsxReport {
   private static final int MOST_COLUMNS = 16_384;
   private static final int LONGEST_TEXT = 32_767;
   private static final int EXACT_DIGITS = 15;
+  private static final int ROWS_HELD = 1_000;
 
   /** Excel's calendar is wrong before this day. */
   private static final LocalDate FIRST_DAY = LocalDate.of(1900, 3, 1);
@@ -40,8 +41,7 @@ final class XlsxReport {
             !block.title().isEmpty()
                 ? block.title()
                 : block instanceof Block.Figures ? "Summary" : document.title();
-        Block.Table table =
-            block instanceof Block.Table own ? own : Block.Table.of(title, block.data());
+        Block.Table table = block.asTable();
         if (table.lines().size() > MOST_ROWS || table.columns().size() > MOST_COLUMNS) {
           throw tooLarge("A sheet holds about a million rows and 16,384 columns.");
         }
@@ -62,7 +62,7 @@ final class XlsxReport {
     return name;
   }
 
-  private void fill(Document document, String title, Block.Table table) {
+  private void fill(Document document, String title, Block.Table table) throws IOException {
     int row = 0;
     if (!document.context().isEmpty()) {
       sheet.value(0, 0, title.equals(document.title()) ? title : document.title() + ": " + title);
@@ -87,8 +87,11 @@ final class XlsxReport {
       for (int column = 0; column < line.cells().size(); column++) {
         put(row, column, line);
       }
-      row++;
+      if (++row % ROWS_HELD == 0) {
+        sheet.flush();
+      }
     }
+    sheet.finish();
   }
 
   private static int widthOf(Block.Table table, int column) {

@@ -137,7 +137,12 @@ public record Records(Project project) {
           && session.first(Relations.where(StoredFormat.RUNS, "run_id = " + runId)).isEmpty()) {
         throw unknownRun(runId);
       }
-      session.stream(rows, sink);
+      // Outside a transaction, PostgreSQL's driver would hold every row in memory.
+      session.inSnapshot(
+          () -> {
+            session.stream(rows, sink);
+            return sink;
+          });
     }
   }
 }

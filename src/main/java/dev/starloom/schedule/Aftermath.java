@@ -23,7 +23,13 @@ import org.jspecify.annotations.Nullable;
  */
 record Aftermath(Project project, Clock clock, Journal journal) {
 
-  void of(Job job) {
+  /** Does all that follows the end of a job, and of those that it absorbed. */
+  void of(List<Job> jobs, List<Service.Sequel> sequels) {
+    follow(jobs, sequels);
+    jobs.forEach(this::of);
+  }
+
+  private void of(Job job) {
     Job.Status status = job.status();
     String name = Objects.requireNonNullElse(status.schedule(), "A requested load");
     String run = status.runId() == null ? "" : " (run " + status.runId() + ")";
@@ -40,22 +46,26 @@ record Aftermath(Project project, Clock clock, Journal journal) {
     new Notebook(project).markHandled(name, status.askedAt());
   }
 
-  /** Does what follows a schedule's successful load. */
-  void follow(Job job, List<Service.Sequel> sequels) {
-    Schedule schedule = job.schedule().orElse(null);
-    if (schedule == null || job.status().state() != State.SUCCEEDED) {
+  private void follow(List<Job> jobs, List<Service.Sequel> sequels) {
+    List<String> schedules =
+        jobs.stream()
+            .flatMap(job -> job.schedule().stream())
+            .map(Schedule::name)
+            .distinct()
+            .toList();
+    if (schedules.isEmpty() || jobs.get(0).status().state() != State.SUCCEEDED) {
       return;
     }
-    RunReport report = job.report().orElseThrow();
+    RunReport report = jobs.get(0).report().orElseThrow();
     for (Service.Sequel sequel : sequels) {
       try {
-        sequel.after(project, schedule, report);
+        sequel.after(project, schedules, report);
       } catch (RuntimeException e) {
         raise(
             Alert.Kind.FAILURE,
-            schedule.name(),
+            schedules.get(0),
             report.runId(),
-            schedule.name() + " was committed, but what follows it failed",
+            schedules.get(0) + " was committed, but what follows it failed",
             Alert.describe(Failure.of(e).problems()));
       }
     }

@@ -33,7 +33,7 @@ final class Backlog {
 
   Optional<Job> of(Schedule schedule) {
     return tickets.keySet().stream()
-        .filter(job -> job.schedule().equals(Optional.of(schedule)))
+        .filter(job -> schedule.name().equals(job.options().schedule()))
         .findFirst();
   }
 

@@ -68,15 +68,20 @@ public final class Job {
       List<Problem> problems) {}
 
   private final long id;
-  private final RunOptions options;
-  private final @Nullable Schedule schedule;
+
   private final Clock clock;
   private final List<Consumer<Progress>> events = new ArrayList<>();
   private final Map<String, Activity> activities = new LinkedHashMap<>();
+  private RunOptions options;
+  private @Nullable Schedule schedule;
   private State state = State.WAITING;
   private Instant askedAt;
   private @Nullable Instant notBefore;
   private int failures;
+
+  /** When its last attempt failed, while it pauses before the next. */
+  private @Nullable Instant failedAt;
+
   private @Nullable Long runId;
   private @Nullable RunReport report;
   private @Nullable Failure failure;
@@ -95,11 +100,11 @@ public final class Job {
     return id;
   }
 
-  public RunOptions options() {
+  synchronized RunOptions options() {
     return options;
   }
 
-  public Optional<Schedule> schedule() {
+  public synchronized Optional<Schedule> schedule() {
     return Optional.ofNullable(schedule);
   }
 
@@ -162,7 +167,7 @@ public final class Job {
     return requireNonNull(report);
   }
 
-  int rank() {
+  synchronized int rank() {
     return schedule == null ? 0 : schedule.rank();
   }
 
@@ -174,12 +179,36 @@ public final class Job {
   synchronized void renew() {
     askedAt = clock.instant();
     notBefore = null;
+    failedAt = null;
+  }
+
+  /**
+   * Takes its schedule's new settings while it waits.
+   *
+   * @return false if they allow no further attempt, which leaves it as the last one ended
+   */
+  synchronized boolean adopt(Schedule edited) {
+    schedule = edited;
+    options = RunOptions.of(edited);
+    if (failedAt == null) {
+      return true;
+    }
+    notBefore = edited.pauseAfter(failures).map(failedAt::plus).orElse(null);
+    if (notBefore == null) {
+      failures--;
+      state =
+          report != null && report.status() == RunReport.Status.PARTIAL
+              ? State.PARTIAL
+              : State.FAILED;
+    }
+    return state == State.WAITING;
   }
 
   /** Starts an attempt, and gives what hears of its progress. */
   synchronized Progress begin() {
     state = State.RUNNING;
     notBefore = null;
+    failedAt = null;
     activities.clear();
     return new Recorder();
   }
@@ -193,6 +222,11 @@ public final class Job {
     runId = ended == null ? null : ended.runId();
   }
 
+  /** It is cancelled while it waits. */
+  synchronized void drop(Problem why) {
+    conclude(State.CANCELLED, null, new Failure(Failure.Blame.WORK, List.of(why)));
+  }
+
   /** Another job's run did its work. */
   synchronized void absorbInto(RunReport other) {
     conclude(State.SUCCEEDED, other, null);
@@ -203,10 +237,15 @@ public final class Job {
     return wasAbsorbed;
   }
 
-  synchronized void postpone(Duration pause, boolean isFailure) {
+  synchronized void postpone(Duration pause) {
     state = State.WAITING;
     notBefore = clock.instant().plus(pause);
-    failures += isFailure ? 1 : 0;
+  }
+
+  synchronized void retryAfter(Duration pause) {
+    postpone(pause);
+    failedAt = clock.instant();
+    failures++;
   }
 
   /** Lets its followers go. */

@@ -1,22 +1,20 @@
 package dev.starloom.schedule;
 
 import dev.starloom.engine.Cancellation;
-import dev.starloom.engine.Hold;
-import dev.starloom.plan.CubeStep;
 import dev.starloom.project.Failure;
 import dev.starloom.project.Problem;
 import dev.starloom.project.Project;
-import dev.starloom.report.Reports;
-import dev.starloom.run.Inspector;
+import dev.starloom.report.Validation;
 import java.time.Clock;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The last valid state of a project whose files may be edited. */
 final class LiveProject {
   private final Supplier<Project> files;
-  private final Hold hold;
+  private final Predicate<Project> hasSameWarehouse;
   private final Clock clock;
   private final Journal journal;
   private volatile Project good;
@@ -24,11 +22,16 @@ final class LiveProject {
   private List<Problem> reported = List.of();
   private @Nullable Project lastRead;
 
-  LiveProject(Project first, Supplier<Project> files, Hold hold, Clock clock, Journal journal) {
+  LiveProject(
+      Project first,
+      Supplier<Project> files,
+      Predicate<Project> hasSameWarehouse,
+      Clock clock,
+      Journal journal) {
     this.good = first;
     this.lastRead = first;
     this.files = files;
-    this.hold = hold;
+    this.hasSameWarehouse = hasSameWarehouse;
     this.clock = clock;
     this.journal = journal;
   }
@@ -93,15 +96,13 @@ final class LiveProject {
   }
 
   private void check(Project edited) {
-    if (!hold.fits(edited) || !edited.zone().equals(good.zone())) {
+    if (!hasSameWarehouse.test(edited) || !edited.zone().equals(good.zone())) {
       throw Failure.ofProject(
           "NEEDS_RESTART",
           "The warehouse's url or the timezone has changed. Restart the server to take that up.");
     }
     try {
-      Reports.check(
-          edited,
-          CubeStep.bind(edited, Cancellation.despite(new Inspector(edited, clock)::validate)));
+      Cancellation.despite(() -> Validation.of(edited, clock));
     } catch (Failure e) {
       // A source that is down says nothing against the files.
       if (e.blame() == Failure.Blame.PROJECT) {

@@ -22,7 +22,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -38,21 +37,20 @@ final class LoadQueue implements AutoCloseable {
   private static final Problem CANCELLED =
       new Problem("CANCELLED", "The run was cancelled. Nothing was changed.");
 
+  private static final Problem UNSCHEDULED =
+      new Problem(
+          "CANCELLED", "The run was cancelled, because its schedule is no longer in the project.");
+
   private static final long POLL_MILLIS = 100;
   private static final Duration LONGEST_STOP = Duration.ofSeconds(45);
 
-  /** How often, and for how long, a schedule tries a warehouse that another process holds. */
-  private static final Duration BUSY_PAUSE = Duration.ofSeconds(2);
-
-  private static final Duration BUSY_PATIENCE = Duration.ofHours(6);
-
-  private final Supplier<Project> projects;
+  private final LiveProject live;
   private final Clock clock;
   private final Journal journal;
-  private final Consumer<Job> whenEnded;
+  private final Consumer<List<Job>> whenEnded;
   private final Function<Project, Optional<Hold>> holder;
   private final Backlog backlog = new Backlog();
-  private final Map<Job, Instant> blockedSince = new ConcurrentHashMap<>();
+  private final Retries retries;
   private final ReentrantLock turn = new ReentrantLock(true);
   private final ScheduledExecutorService threads = Threads.pool("loads", 2);
   private @Nullable Attempt running;
@@ -63,18 +61,19 @@ final class LoadQueue implements AutoCloseable {
       Job job, Progress progress, Cancellation cancellation, Instant start, long ticket) {}
 
   /**
-   * @param whenEnded hears of each job's end, before its followers do and before the next job
-   *     starts
+   * @param whenEnded hears of a job's end, with those that it absorbed after it, before their
+   *     followers do and before the next job starts
    * @param holder takes the warehouse for an attempt and what follows it, unless it is held anyway
    */
   LoadQueue(
-      Supplier<Project> projects,
+      LiveProject live,
       Clock clock,
       Journal journal,
-      Consumer<Job> whenEnded,
+      Consumer<List<Job>> whenEnded,
       Function<Project, Optional<Hold>> holder) {
     this.holder = holder;
-    this.projects = projects;
+    this.live = live;
+    this.retries = new Retries(clock, journal);
     this.clock = clock;
     this.journal = journal;
     this.whenEnded = whenEnded;
@@ -134,8 +133,33 @@ final class LoadQueue implements AutoCloseable {
         return;
       }
     }
-    job.conclude(State.CANCELLED, null, new Failure(Failure.Blame.WORK, List.of(why)));
-    end(job);
+    job.drop(why);
+    end(List.of(job));
+  }
+
+  /**
+   * Gives the waiting jobs their schedules as they are now, and ends those that have no turn left.
+   */
+  void followEdits() {
+    List<Job> over = new ArrayList<>();
+    synchronized (this) {
+      Map<String, Schedule> schedules = live.get().definition().schedules();
+      for (Job job : backlog.jobs()) {
+        job.schedule()
+            .ifPresent(
+                old -> {
+                  Schedule edited = schedules.get(old.name());
+                  if (edited == null) {
+                    job.drop(UNSCHEDULED);
+                  }
+                  if (edited == null || (!edited.equals(old) && !job.adopt(edited))) {
+                    backlog.remove(job);
+                    over.add(job);
+                  }
+                });
+      }
+    }
+    over.forEach(job -> end(List.of(job)));
   }
 
   /** Does other work that writes, between two jobs. */
@@ -166,7 +190,12 @@ final class LoadQueue implements AutoCloseable {
 
   private void work() {
     while (awaitReady()) {
-      inTurn(() -> takeNext().map(this::perform));
+      inTurn(
+          () -> {
+            live.refresh();
+            followEdits();
+            return takeNext().map(this::perform);
+          });
     }
   }
 
@@ -200,7 +229,7 @@ final class LoadQueue implements AutoCloseable {
 
   private Job perform(Attempt attempt) {
     Job job = attempt.job();
-    Project project = projects.get();
+    Project project = live.get();
     RunReport report = null;
     Failure refusal = null;
     Optional<Hold> hold = Optional.empty();
@@ -214,7 +243,10 @@ final class LoadQueue implements AutoCloseable {
       refusal = Failure.of(e).reworded(project.secrets()::hide);
     }
     try {
-      settle(attempt, report, refusal).forEach(this::end);
+      List<Job> over = settle(attempt, report, refusal);
+      if (!over.isEmpty()) {
+        end(over);
+      }
     } finally {
       hold.ifPresent(Hold::close);
     }
@@ -251,53 +283,23 @@ final class LoadQueue implements AutoCloseable {
             && stop == null
             && !isClosed
             && blame == Failure.Blame.WORK
-            && (isBusy ? waitsForHolder(job, schedule) : retries(job, schedule));
+            && (isBusy ? retries.waitsForHolder(job, schedule) : retries.triesAgain(job, schedule));
     if (isAgain) {
       backlog.add(job);
     }
     return isAgain ? List.of() : List.of(job);
   }
 
-  private boolean waitsForHolder(Job job, Schedule schedule) {
-    if (blockedSince.putIfAbsent(job, clock.instant()) == null) {
-      journal.note(schedule.name() + " waits for another process that holds the warehouse.");
-    }
-    Duration patience = schedule.timeout() == null ? BUSY_PATIENCE : schedule.timeout().duration();
-    if (clock.instant().isAfter(requireNonNull(blockedSince.get(job)).plus(patience))) {
-      return false;
-    }
-    job.postpone(BUSY_PAUSE, false);
-    return true;
-  }
-
-  private boolean retries(Job job, Schedule schedule) {
-    Job.Status status = job.status();
-    blockedSince.remove(job);
-    Optional<Duration> pause = schedule.pauseAfter(status.failures() + 1);
-    pause.ifPresent(
-        time -> {
-          journal.write(
-              Journal.Level.WARNING,
-              schedule.name()
-                  + " failed, and is tried again in "
-                  + new Span(time)
-                  + ": "
-                  + status.problems().get(0).message());
-          job.postpone(time, true);
-        });
-    return pause.isPresent();
-  }
-
-  private void end(Job job) {
+  private void end(List<Job> jobs) {
     try {
-      blockedSince.remove(job);
-      whenEnded.accept(job);
+      jobs.forEach(retries::forget);
+      whenEnded.accept(jobs);
     } catch (RuntimeException | Error e) {
       journal.write(
           Journal.Level.ERROR,
-          projects.get().secrets().hide(Failure.of(e).problems().get(0).message()));
+          live.get().secrets().hide(Failure.of(e).problems().get(0).message()));
     } finally {
-      job.close();
+      jobs.forEach(Job::close);
     }
   }
 

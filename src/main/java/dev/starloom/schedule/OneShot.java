@@ -16,26 +16,36 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
-/** A schedule's run for an outside scheduler, such as cron or Airflow, when no server is up. */
-public record OneShot(Project project, Clock clock, Journal journal) {
+/**
+ * A schedule's run for an outside scheduler, such as cron or Airflow, when no server is up.
+ *
+ * @param files reads the project as it is now, before each attempt
+ */
+public record OneShot(Project project, Supplier<Project> files, Clock clock, Journal journal) {
 
   /** Runs it with its timeout, retries and alerts, after any other process's load. */
   public RunReport run(String name, Progress progress) {
     Schedule schedule = project.schedule(name);
-    Aftermath aftermath = new Aftermath(project, clock, journal);
-    Consumer<Job> whenEnded =
-        job -> {
-          aftermath.follow(job, List.of(OneShot::sendReports));
-          aftermath.of(job);
+    LiveProject live =
+        new LiveProject(
+            project,
+            files,
+            edited -> edited.warehouse().url().equals(project.warehouse().url()),
+            clock,
+            journal);
+    Consumer<List<Job>> whenEnded =
+        jobs -> {
+          Aftermath aftermath = new Aftermath(live.get(), clock, journal);
+          aftermath.of(jobs, List.of(OneShot::sendReports));
           aftermath.checkOverdue(new HashSet<>());
         };
     // A call that is waiting must not get in before this one's reports and alerts.
     Function<Project, Optional<Hold>> holder =
         held -> Warehouses.isEmbedded(held) ? Optional.of(new Hold(held)) : Optional.empty();
     try (LoadQueue queue =
-        Cancellation.despite(
-            () -> new LoadQueue(() -> project, clock, journal, whenEnded, holder))) {
+        Cancellation.despite(() -> new LoadQueue(live, clock, journal, whenEnded, holder))) {
       Job job = queue.submit(List.of(schedule)).get(0);
       try (Cancellation.Watch unused = Cancellation.watch(() -> queue.cancel(job))) {
         return job.follow(progress);
@@ -43,9 +53,9 @@ public record OneShot(Project project, Clock clock, Journal journal) {
     }
   }
 
-  private static void sendReports(Project project, Schedule schedule, RunReport run) {
+  private static void sendReports(Project project, List<String> schedules, RunReport run) {
     try (Cubes cubes = new Cubes(() -> project, new Readers(project))) {
-      new ReportMail(project, cubes, Deadline.USUAL).sendAfter(schedule);
+      new ReportMail(project, cubes, Deadline.USUAL).sendAfter(schedules);
     }
   }
 }

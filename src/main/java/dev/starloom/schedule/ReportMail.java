@@ -2,49 +2,59 @@ package dev.starloom.schedule;
 
 import dev.starloom.cube.Cubes;
 import dev.starloom.project.Failure;
-import dev.starloom.project.Problem;
 import dev.starloom.project.Project;
 import dev.starloom.project.Report;
 import dev.starloom.project.Role;
-import dev.starloom.project.Schedule;
 import dev.starloom.report.Block;
 import dev.starloom.report.Document;
 import dev.starloom.report.Export;
 import dev.starloom.report.Reports;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** Sends reports to the people that the project names. */
 public record ReportMail(Project project, Cubes cubes, Duration timeout) {
-  /** Sends all that follow a schedule. One that fails does not keep the others back. */
-  public void sendAfter(Schedule schedule) {
-    List<Problem> problems = new ArrayList<>();
-    for (Report report : project.definition().reports().values()) {
-      for (Report.Delivery delivery : report.email()) {
+  /** Sends each message that follows any of some schedules, once. */
+  public void sendAfter(List<String> schedules) {
+    sendEach(
+        project.definition().reports().values(),
+        delivery -> !Collections.disjoint(delivery.after(), schedules));
+  }
+
+  public void sendAll(Report report) {
+    sendEach(List.of(report), delivery -> true);
+  }
+
+  /** One that fails does not keep the others back. */
+  private void sendEach(Collection<Report> reports, Predicate<Report.Delivery> isDue) {
+    List<Failure> failures = new ArrayList<>();
+    for (Report report : reports) {
+      for (Report.Delivery delivery : report.email().stream().filter(isDue).toList()) {
         try {
-          if (delivery.after().contains(schedule.name())) {
-            send(report, delivery);
-          }
+          send(report, delivery);
         } catch (RuntimeException e) {
-          Failure.of(e)
-              .reworded(
-                  message ->
-                      "The report "
-                          + report.name()
-                          + " was not sent: "
-                          + project.secrets().hide(message))
-              .problems()
-              .forEach(problems::add);
+          String unsent =
+              "The report "
+                  + report.name()
+                  + " was not sent to "
+                  + String.join(", ", delivery.to())
+                  + ": ";
+          failures.add(Failure.of(e).reworded(message -> project.secrets().hide(unsent + message)));
         }
       }
     }
-    if (!problems.isEmpty()) {
-      throw new Failure(Failure.Blame.WORK, problems);
+    if (!failures.isEmpty()) {
+      throw new Failure(
+          failures.get(0).blame(),
+          failures.stream().flatMap(failure -> failure.problems().stream()).toList());
     }
   }
 
-  public void send(Report report, Report.Delivery delivery) {
+  private void send(Report report, Report.Delivery delivery) {
     Role role =
         delivery.role() == null ? Role.VIEWER : Role.named(project.definition(), delivery.role());
     Document document =

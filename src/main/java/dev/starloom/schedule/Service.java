@@ -8,7 +8,6 @@ import dev.starloom.project.Cron;
 import dev.starloom.project.Failure;
 import dev.starloom.project.Problem;
 import dev.starloom.project.Project;
-import dev.starloom.project.Schedule;
 import dev.starloom.run.Records;
 import dev.starloom.run.RunOptions;
 import dev.starloom.run.RunReport;
@@ -22,6 +21,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Function;
@@ -46,7 +46,7 @@ public final class Service implements AutoCloseable {
   private final LiveProject live;
   private final LoadQueue queue;
   private final Timetable timetable = new Timetable();
-  private final Deque<Job> ended = new java.util.concurrent.ConcurrentLinkedDeque<>();
+  private final Deque<Job> ended = new ConcurrentLinkedDeque<>();
   private final List<Sequel> sequels = new CopyOnWriteArrayList<>();
   private final List<Runnable> chores = new CopyOnWriteArrayList<>();
   private final ScheduledExecutorService background = Threads.pool("after-load", 1);
@@ -59,8 +59,12 @@ public final class Service implements AutoCloseable {
   /** Work that follows a schedule's successful load, before any other load starts. */
   @FunctionalInterface
   public interface Sequel {
-    /** A failure that it throws raises an alert. */
-    void after(Project project, Schedule schedule, RunReport report);
+    /**
+     * A failure that it throws raises an alert.
+     *
+     * @param schedules the names of all whose work the run did
+     */
+    void after(Project project, List<String> schedules, RunReport report);
   }
 
   /**
@@ -74,9 +78,8 @@ public final class Service implements AutoCloseable {
     this.clock = clock;
     this.journal = journal;
     this.hold = new Hold(first);
-    this.live = new LiveProject(first, files, hold, clock, journal);
-    this.queue =
-        new LoadQueue(live::refresh, clock, journal, this::whenEnded, project -> Optional.empty());
+    this.live = new LiveProject(first, files, hold::fits, clock, journal);
+    this.queue = new LoadQueue(live, clock, journal, this::whenEnded, project -> Optional.empty());
     timetable.follow(first, clock.instant());
   }
 
@@ -84,7 +87,7 @@ public final class Service implements AutoCloseable {
     sequels.add(sequel);
   }
 
-  /** Work that follows every load in the background, and holds nothing up. */
+  /** Work that follows every committed load in the background, and holds nothing up. */
   public void afterAnyLoad(Runnable chore) {
     chores.add(chore);
   }
@@ -184,7 +187,12 @@ public final class Service implements AutoCloseable {
     List<String> troubles = new ArrayList<>();
     for (Runnable chore :
         List.<Runnable>of(
-            live::refresh, this::recall, this::fire, live::report, this::checkOverdue)) {
+            live::refresh,
+            queue::followEdits,
+            this::recall,
+            this::fire,
+            live::report,
+            this::checkOverdue)) {
       try {
         chore.run();
       } catch (RuntimeException | Error e) {
@@ -243,15 +251,15 @@ public final class Service implements AutoCloseable {
     }
   }
 
-  private void whenEnded(Job job) {
-    ended.addFirst(job);
-    if (ended.size() > ENDED_JOBS_KEPT) {
+  private void whenEnded(List<Job> jobs) {
+    jobs.forEach(ended::addFirst);
+    while (ended.size() > ENDED_JOBS_KEPT) {
       ended.pollLast();
     }
-    chores.forEach(background::execute);
-    Aftermath aftermath = new Aftermath(project(), clock, journal);
-    aftermath.follow(job, sequels);
-    aftermath.of(job);
+    if (List.of(Job.State.SUCCEEDED, Job.State.PARTIAL).contains(jobs.get(0).status().state())) {
+      chores.forEach(background::execute);
+    }
+    new Aftermath(project(), clock, journal).of(jobs, sequels);
   }
 
   /** Stops the clock, and rolls back a load that is under way. Reading goes on. */

@@ -1,6 +1,4 @@
-/**
- * Runs on a clock, one at a time, and alerts. {@link dev.starloom.schedule.Service} is the way in.
- */
+/** Runs on a clock, one at a time, and alerts. {@link Service} is the way in. */
 @NullMarked
 package dev.starloom.schedule;
 

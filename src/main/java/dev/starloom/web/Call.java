@@ -21,6 +21,7 @@ import dev.starloom.report.Data;
 import dev.starloom.report.Document;
 import dev.starloom.report.Export;
 import io.javalin.http.Context;
+import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URLEncoder;
@@ -77,7 +78,7 @@ record Call(Context context, @Nullable User caller) {
                   ? "The request must be one JSON object."
                   : "In the request, \"" + path + "\" is unknown or has the wrong kind of value.")
           .causedBy(e);
-    } catch (JsonProcessingException | java.io.CharConversionException e) {
+    } catch (JsonProcessingException | CharConversionException e) {
       throw Failure.ofProject("BAD_REQUEST", "The request is not valid JSON.").causedBy(e);
     }
   }
@@ -124,11 +125,11 @@ record Call(Context context, @Nullable User caller) {
 
   /** Plain rows as a file, if one is asked for, or else the first of them as JSON. */
   Object table(String name, String title, Data data, int mostShown) {
-    Block.Table table = Block.Table.of(title, data);
+
     return fileType()
         .<Object>map(
             type -> Export.of(Document.of(name, title, List.of(Block.Table.of("", data))), type))
-        .orElseGet(() -> table.firstLines(mostShown));
+        .orElseGet(() -> Block.Table.of(title, data).firstLines(mostShown));
   }
 
   Object text(String mediaType, String text) {

@@ -54,6 +54,7 @@ final class RunsApi {
       List<Map<String, @Nullable Object>> runs,
       List<Job.Status> jobs,
       List<Timetable.Firing> next,
+      List<String> schedules,
       List<TableStates.State> tables,
       List<SourceState> sources,
       List<Problem> problems) {}
@@ -92,6 +93,7 @@ final class RunsApi {
         runs(30),
         jobs(),
         service.nextFirings(),
+        List.copyOf(service.project().definition().schedules().keySet()),
         service.read(session -> tables.of(service.project(), session)),
         service.freshness().stream()
             .map(

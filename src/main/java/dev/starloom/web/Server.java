@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 import org.jspecify.annotations.Nullable;
 
 /** Serves a project over HTTP. Every route but {@code /health}, and logging in, needs a login. */
@@ -84,7 +85,8 @@ public final class Server implements AutoCloseable {
             ownRoutes(new Monitoring(service)),
             new RunsApi(service).routes(),
             new ModelApi(service).routes(),
-            cubesApi.routes())
+            cubesApi.routes(),
+            new ReportsApi(service, cubes, timeout).routes())
         .forEach(routes::addAll);
     this.app = Javalin.create(this::configure);
     try {
@@ -198,6 +200,14 @@ public final class Server implements AutoCloseable {
 
   private static void refuse(Call call, Failure failure) {
     Context context = call.context();
+    if (context.res().isCommitted()) {
+      // Only a broken connection tells a client that a download it has begun is not whole.
+      ServletContextRequest.getServletContextRequest(context.req())
+          .getServletChannel()
+          .abort(failure);
+      return;
+    }
+    context.res().resetBuffer();
     HttpStatus status = statusOf(failure);
     context.status(status).removeHeader("Content-Disposition");
     boolean isPage = context.path().equals("/");

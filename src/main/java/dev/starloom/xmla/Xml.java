@@ -1,6 +1,7 @@
 package dev.starloom.xmla;
 
 import dev.starloom.engine.Sql;
+import dev.starloom.project.Failure;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
@@ -19,11 +20,18 @@ final class Xml {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss", Locale.ROOT);
 
+  private static final int LONGEST = 250_000_000;
+
   private final StringBuilder text = new StringBuilder();
   private final Deque<String> open = new ArrayDeque<>();
 
   /** Starts an element; attributes are names and values in turn. */
   Xml start(String name, String... attributes) {
+    if (text.length() > LONGEST) {
+      throw Failure.ofProject(
+          "TOO_LARGE",
+          "The reply is over 250,000,000 characters long. Ask for a higher level, or filter it.");
+    }
     text.append('<').append(name);
     for (int i = 0; i < attributes.length; i += 2) {
       text.append(' ').append(attributes[i]).append("=\"");

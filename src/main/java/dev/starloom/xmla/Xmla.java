@@ -33,13 +33,16 @@ public final class Xmla {
 
   private static final long FAILURE_CODE = 0x80004005L;
 
-  private final Project project;
+  private final Supplier<Project> projects;
   private final Cubes cubes;
   private final Duration timeout;
   private final Sessions sessions = new Sessions();
 
-  public Xmla(Project project, Cubes cubes, Duration timeout) {
-    this.project = project;
+  /**
+   * @param projects the project as it is now, whose name and secrets may have changed
+   */
+  public Xmla(Supplier<Project> projects, Cubes cubes, Duration timeout) {
+    this.projects = projects;
     this.cubes = cubes;
     this.timeout = timeout;
   }
@@ -48,7 +51,7 @@ public final class Xmla {
     try {
       return answer(user, Request.parse(body));
     } catch (RuntimeException | OutOfMemoryError e) {
-      return fault(user.told(Failure.of(e).reworded(project.secrets()::hide)));
+      return fault(user.told(Failure.of(e).reworded(projects.get().secrets()::hide)));
     }
   }
 
@@ -81,7 +84,7 @@ public final class Xmla {
   }
 
   private String catalog() {
-    return project.definition().name();
+    return projects.get().definition().name();
   }
 
   /** A client can shorten the server's limit, not lengthen it. */

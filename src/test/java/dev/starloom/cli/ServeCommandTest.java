@@ -167,9 +167,4 @@ class ServeCommandTest {
       warehouse.command("serve", "--port", String.valueOf(taken.getLocalPort())).exits(1, "--port");
     }
   }
-
-  @Test
-  void listeningBeyondLoopbackNeedsAProxy() {
-    warehouse.command("serve", "--host", "0.0.0.0", "--port", "0").exits(2, "--behind-proxy");
-  }
 }

@@ -31,6 +31,11 @@ class FormatStringTest {
           000-0000           | 5551234              | 555-1234
           '[$€-407] #,##0_)' | 1200                 | € 1,200
           0.##               | 0.5                  | 0.5
+          '[>=1000]0,"k";0'  | 2500                 | 3k
+          '[>=1000]0,"k";0'  | 500                  | 500
+          '[>=1000]0,"k";0'  | -2500                | -2500
+          [Red][<0](0);0.0   | -2                   | (2)
+          [=1]"one"          | 2                    | 2
           \\#0               | 7                    | #7
           """)
   void formatsNumbers(String format, BigDecimal value, String text) {
@@ -43,6 +48,7 @@ class FormatStringTest {
     assertThat(FormatString.apply("yyyy-mm-dd hh:mm:ss", time)).isEqualTo("2024-03-05 14:07:09");
     assertThat(FormatString.apply("ddd d mmm yy, h:nn AM/PM", time))
         .isEqualTo("Tue 5 Mar 24, 2:07 PM");
+    assertThat(FormatString.apply("[$-409]mm:ss \"in\" mmmm", time)).isEqualTo("07:09 in March");
     assertThat(FormatString.apply("0;0;0;\"none\"", null)).isEqualTo("none");
   }
 }

@@ -255,6 +255,20 @@ class SemanticsTest extends OnTheShop {
     refuses(
         "SELECT [Date].[Date].Members * [Store].[Place].Members ON 0, [Shipped].[Calendar].Members * [Item].[Range].Members ON 1 FROM Shop",
         "5,000,000 cells");
+    refuses(
+        "SELECT {} ON 0, [Date].[Date].Members * [Store].[Place].Members ON 1, [Shipped].[Calendar].Members * [Item].[Range].Members ON 2 FROM Shop",
+        "5,000,000 rows");
+    refuses("SELECT FROM Shop" + " ".repeat(8_000_000), "over 8,000,000 characters");
+    String text = '"' + "x".repeat(4_000_000) + '"';
+    refuses(
+        "WITH MEMBER T AS " + text + " MEMBER X AS T + T + T SELECT X ON 0 FROM Shop",
+        "over 10,000,000 characters");
+    refuses(
+        "WITH MEMBER T AS " + text + " SELECT T ON 0, [Date].[Date].Members ON 1 FROM Shop",
+        "over 100,000,000 characters");
+    refuses(
+        "WITH MEMBER X AS SetToStr([Date].[Date].Members * [Shipped].[Calendar].Members) SELECT X ON 0 FROM Shop",
+        "over 10,000,000 characters");
     gives("SELECT " + "{".repeat(150) + "Amount" + "}".repeat(150) + " ON 0 FROM Shop", "255.3");
   }
 

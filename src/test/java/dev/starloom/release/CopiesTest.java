@@ -6,6 +6,7 @@ import static dev.starloom.testing.SlowProject.customer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.starloom.testing.ChildProcess;
 import dev.starloom.testing.RunningServer;
 import dev.starloom.testing.SlowProject;
 import dev.starloom.testing.TestWarehouse;
@@ -21,6 +22,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -91,15 +93,7 @@ class CopiesTest {
     SlowProject.write(warehouse, "publish: {duckdb: bi/shop.duckdb, parquet: bi/tables}");
     String copy = warehouse.folder().resolve("bi/shop.duckdb").toString();
     load("Oslo");
-    Process tool =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-cp",
-                System.getProperty("java.class.path"),
-                BiTool.class.getName(),
-                copy)
-            .redirectError(ProcessBuilder.Redirect.INHERIT)
-            .start();
+    Process tool = start(BiTool.class, copy);
     try (java.io.BufferedReader answers = tool.inputReader(StandardCharsets.UTF_8)) {
       assertThat(answers.readLine()).isEqualTo("Oslo");
       load("Porto");
@@ -119,6 +113,40 @@ class CopiesTest {
     SlowProject.write(warehouse, "publish: {duckdb: \"" + backup + "\"}")
         .command("run")
         .exits(1, "The run is committed", "left alone");
+  }
+
+  @Test
+  void aRestoreWithoutRoomLeavesTheWarehouseInPlace() throws Exception {
+    load("Oslo");
+    warehouse.command("backup", backup).exits(0);
+    load("Porto");
+    ChildProcess.outcomeOf(start(CrampedRestore.class, warehouse.folder().toString(), backup))
+        .exits(0, "DISK_FULL");
+    assertThat(city(warehouse)).isEqualTo("Porto");
+  }
+
+  private static Process start(Class<?> program, String... arguments) throws IOException {
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    return new ProcessBuilder(
+            Stream.concat(
+                    Stream.of(
+                        java, "-cp", System.getProperty("java.class.path"), program.getName()),
+                    Stream.of(arguments))
+                .toList())
+        .redirectError(ProcessBuilder.Redirect.INHERIT)
+        .start();
+  }
+
+  /** Limits the size of its files once a first command has unpacked DuckDB's library. */
+  static final class CrampedRestore {
+    public static void main(String[] arguments) throws Exception {
+      TestWarehouse.execute(Map.of(), "log", "-p", arguments[0]);
+      new ProcessBuilder("prlimit", "--pid", "" + ProcessHandle.current().pid(), "--fsize=100000:")
+          .start()
+          .waitFor();
+      System.out.println(
+          TestWarehouse.execute(Map.of(), "restore", arguments[1], "-p", arguments[0]).said());
+    }
   }
 
   /**

@@ -1,19 +1,26 @@
 package dev.starloom.release;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.starloom.testing.OnEveryEngine;
 import dev.starloom.testing.RunningServer;
 import dev.starloom.testing.TestWarehouse;
 import dev.starloom.testing.TestWarehouse.Outcome;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -203,5 +210,48 @@ class ReleaseTest {
     release(dev, "deploy", file).exits(2, "Name it with --env");
     release(dev, "deploy", dev.folder().resolve("starloom.yml").toString(), "--env", "prod")
         .exits(2, "is not a release");
+  }
+
+  @Test
+  void aReleaseThatValidateRefusesIsNotDeployed() throws IOException {
+    String file =
+        build(
+            SECOND
+                + "cubes: {C: {facts: [fact_sale]}}\nreports: {r: {sections: [{pivot: {measures: [Amuont]}}]}}\n",
+            "1");
+    try (TestWarehouse prod = asProd(new TestWarehouse(TestWarehouse.Engine.DUCKDB))) {
+      release(prod, "deploy", file).exits(2, "Section 1 of r", "Amuont");
+    }
+  }
+
+  @Test
+  void aReleasePastItsSizeIsNeitherBuiltNorRead() throws IOException {
+    String megabyte = " ".repeat(1 << 20);
+    for (Map.Entry<Integer, String> files : Map.of(65, megabyte, 10_001, "").entrySet()) {
+      Path file = dev.folder().resolve("large.zip");
+      Map<String, String> texts = new TreeMap<>();
+      try (ZipOutputStream zip =
+          new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(file)))) {
+        for (int i = 0; i < files.getKey(); i++) {
+          zip.putNextEntry(new ZipEntry(i + ".sql"));
+          zip.write(files.getValue().getBytes(StandardCharsets.UTF_8));
+          texts.put(i + ".sql", files.getValue());
+        }
+      }
+      release(dev, "deploy", file.toString(), "--env", "prod")
+          .exits(2, "64 MB, unpacked, in 10,000 files");
+      assertThatThrownBy(
+              () ->
+                  new Archive(new Release("1", texts), Instant.EPOCH, "")
+                      .write(dev.folder().resolve("built.zip")))
+          .hasMessageContaining("64 MB");
+      assertThat(dev.folder().resolve("built.zip")).doesNotExist();
+    }
+  }
+
+  @Test
+  void otherFilesAmongTheReleasesStopNoBuild() {
+    build(FIRST, "4");
+    release(dev.file("releases/test-data.zip", "not a zip"), "build").exits(0, "Built release 5");
   }
 }

@@ -2,6 +2,9 @@ package dev.starloom.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.starloom.cube.Deadline;
+import dev.starloom.cube.OpenCubes;
+import dev.starloom.schedule.ReportMail;
 import dev.starloom.testing.Chain;
 import dev.starloom.testing.Mailbox;
 import dev.starloom.testing.OnEveryEngine;
@@ -176,5 +179,37 @@ class ReportTest {
       warehouse.command("run", "--schedule", "weekly").exits(0);
       assertThat(mailbox.messages()).hasSize(2);
     }
+  }
+
+  @Test
+  void aMessageThatFollowsTwoSchedulesOfOneRunGoesOnceAndNoFailureStopsAnother()
+      throws IOException {
+    try (TestWarehouse warehouse = Chain.load(new TestWarehouse(TestWarehouse.Engine.DUCKDB));
+        Mailbox mailbox = new Mailbox()) {
+      warehouse
+          .project(
+              Chain.PROJECT
+                  + "schedules: {nightly: {}, weekly: {}, other: {}}\n"
+                  + mailbox.setting())
+          .file(
+              "models/more.yml",
+              "reports: {r: {parameters: {n: {}}, sections: [{sql: select 1}], email: [{after: other, to: a@example.com}, {after: [nightly, weekly], to: b@example.com, attach: csv, parameters: {n: x}}]}}");
+      try (OpenCubes open = new OpenCubes(warehouse.folder())) {
+        new ReportMail(open.project(), open.cubes(), Deadline.USUAL)
+            .sendAfter(List.of("weekly", "nightly"));
+      }
+      assertThat(mailbox.messages()).hasSize(1);
+      warehouse.command("report", "r", "--send").exits(2, "not sent to a@example.com");
+      assertThat(mailbox.messages()).hasSize(2);
+    }
+  }
+
+  @OnEveryEngine
+  void equalNumbersMakeOneGroup(TestWarehouse warehouse) {
+    Chain.load(warehouse)
+        .file(
+            "models/more.yml",
+            "reports: {r: {sections: [{sql: 'select * from (values (1.5, 1), (1.50, 2)) as v(rate, n)', group_by: rate, sum: n}]}}");
+    assertThat(lines(warehouse.command("report", "r"))).contains("1.50|3");
   }
 }

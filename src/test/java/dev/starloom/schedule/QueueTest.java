@@ -170,6 +170,7 @@ class QueueTest {
     OneShot oneShot =
         new OneShot(
             project,
+            () -> project,
             Clock.systemUTC(),
             new Journal(new PrintWriter(said), Clock.systemUTC(), Map.of()));
     CompletableFuture<RunReport> run;
@@ -214,5 +215,22 @@ class QueueTest {
           .run(RunOptions.ORDINARY);
       assertThat(most).hasValue(2);
     }
+  }
+
+  @Test
+  void choresFollowOnlyRunsThatCommitAndOnceEach() throws IOException {
+    AtomicInteger chores = new AtomicInteger();
+    try (TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.DUCKDB);
+        Rig rig = new Rig(SlowProject.write(warehouse, ""), START)) {
+      rig.service.afterAnyLoad(chores::incrementAndGet);
+      rig.service.start(RunOptions.ORDINARY).awaitEnd();
+      customer(warehouse, "Oslo", 0);
+      rig.service.inTurn(
+          () ->
+              List.of(
+                  rig.service.start(RunOptions.ORDINARY), rig.service.start(RunOptions.ORDINARY)));
+      rig.settle();
+    }
+    assertThat(chores).hasValue(1);
   }
 }

@@ -52,7 +52,8 @@ class TwoWeeksTest {
     List<String> followed = new ArrayList<>();
     try (Rig rig = new Rig(warehouse.project(PROJECT), "2024-03-04T12:00")) {
       rig.service.afterScheduledLoad(
-          (project, schedule, report) -> followed.add(schedule.name() + " " + report.runId()));
+          (project, schedules, report) ->
+              followed.add(String.join("+", schedules) + " " + report.runId()));
       for (int day = 4; day <= 17; day++) {
         switch (day) {
           case 5 -> customers.put(1, "Porto,2024-03-05");
@@ -112,8 +113,7 @@ class TwoWeeksTest {
             "nightly 3",
             "nightly 6",
             "nightly 7",
-            "weekly 8",
-            "nightly 8",
+            "weekly+nightly 8",
             "nightly 9");
     assertThat(
             warehouse.rows(

@@ -1,12 +1,18 @@
 package dev.starloom.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.starloom.testing.Chain;
 import dev.starloom.testing.OnEveryEngine;
 import dev.starloom.testing.TestWarehouse;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -38,7 +44,9 @@ class ApiTest {
               "\"fact_sale\",\"kind\":\"transaction\",\"rows\":7,[^]]*\"written\":\\[6,1]");
 
       JsonNode versions = operator.get("/api/tables/dim_customer/versions?key=1").json();
-      assertThat(versions.findValuesAsText("city")).containsExactly("Bergen", "Bodø");
+      assertThat(versions)
+          .map(version -> version.at("/values/city").asText())
+          .containsExactly("Bergen", "Bodø");
       assertThat(versions.findValues("changed"))
           .map(JsonNode::toString)
           .containsExactly("[]", "[\"city\"]");
@@ -89,6 +97,20 @@ class ApiTest {
               "{'pivot': {'cube': 'Sales', 'filters': {'Store.Stores': ['West']}}}",
                   "has no member")
           .forEach((body, message) -> operator.post("/api/pivot", body).is(400, message));
+      operator
+          .post(
+              "/api/mdx",
+              "{'mdx': 'with member X as 1, format_string = \\'"
+                  + "0".repeat(1_001)
+                  + "\\' select X on 0 from Sales'}")
+          .is(400, "over 1,000 characters");
+      operator
+          .post(
+              "/api/pivot",
+              "{'pivot': {'cube': 'Sales', 'rows': ["
+                  + "'Store.Store', ".repeat(12)
+                  + "'Store.Store']}}")
+          .is(400, "12 fields");
       operator.post("/api/runs", "{'ful': true}").is(400, "ful");
       operator.post("/api/runs", "{'schedule': 'none'}").is(400, "no schedule");
       operator.get("/api/runs/x").is(400, "whole number");
@@ -141,6 +163,58 @@ class ApiTest {
       viewer
           .get("/api/members?cube=Sales&field=Store.Store&limit=2")
           .is(200, "\"has_more\":true", "\"within\":\"North\"");
+    }
+  }
+
+  @Test
+  void aDownloadThatBreaksOffIsNotTakenForWhole() throws Exception {
+    try (TestWarehouse warehouse = Chain.load(new TestWarehouse(TestWarehouse.Engine.POSTGRES))) {
+      warehouse.tamper(
+          "insert into starloom.rejects (run_id, source, line, reason, raw) select 1, 'sales', n, 'bad', (select string_agg(md5(i || '.' || n), '') from generate_series(1, 30) as i) from generate_series(1, 30000) as n");
+      try (App app = new App(warehouse.folder());
+          Connection other = DriverManager.getConnection(warehouse.url());
+          java.sql.Statement statement = other.createStatement();
+          InputStream download = app.as("viewer").open("/api/runs/1/rejects?format=csv")) {
+        statement.execute(
+            "select pg_terminate_backend(pid) from pg_stat_activity where datname = current_database() and pid <> pg_backend_pid()");
+        assertThatThrownBy(download::readAllBytes).isInstanceOf(IOException.class);
+      }
+    }
+  }
+
+  @Test
+  void aVersionIsComparedWithItsOwnStrand() throws IOException {
+    try (TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.DUCKDB)) {
+      warehouse.project(
+          """
+          sources: {phones: {file: p.csv, key: [id, kind], columns: {id: int, kind: text, number: text}}}
+          vault:
+            hubs: {h_person: {key: [id], from: [phones]}}
+            satellites: {s_phone: {parent: h_person, from: phones, multi_active: [kind], attributes: [number]}}
+          """);
+      warehouse.file("p.csv", "id,kind,number", "1,home,a").load("2024-01-01");
+      warehouse.file("p.csv", "id,kind,number", "1,home,a", "1,work,b").load("2024-01-02");
+      warehouse.file("p.csv", "id,kind,number", "1,home,c", "1,work,b").load("2024-01-03");
+      try (App app = new App(warehouse.folder())) {
+        assertThat(
+                app.as("viewer")
+                    .get("/api/tables/s_phone/versions?key=1")
+                    .json()
+                    .findValues("before"))
+            .map(JsonNode::toString)
+            .containsExactly("{}", "{}", "{\"number\":\"a\"}");
+      }
+    }
+  }
+
+  @Test
+  void xmlaFollowsAnEditedName() throws IOException {
+    try (TestWarehouse warehouse = Chain.load(new TestWarehouse(TestWarehouse.Engine.DUCKDB));
+        App app = new App(warehouse.folder())) {
+      Path file = warehouse.folder().resolve("starloom.yml");
+      Files.writeString(file, Files.readString(file).replace("name: test", "name: renamed"));
+      app.reload();
+      app.as("viewer").post("/xmla", AccessTest.discover("DBSCHEMA_CATALOGS")).is(200, ">renamed<");
     }
   }
 }

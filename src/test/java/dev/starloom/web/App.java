@@ -14,6 +14,7 @@ import dev.starloom.schedule.Service;
 import dev.starloom.testing.RunningServer;
 import dev.starloom.xmla.Xmla;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -66,6 +67,15 @@ public final class App implements AutoCloseable {
 
     public Reply get(String path) {
       return send("GET", path, "");
+    }
+
+    /** A reply's body, as it comes. */
+    InputStream open(String path) {
+      HttpRequest request =
+          HttpRequest.newBuilder(URI.create(url + path))
+              .headers(headers.toArray(String[]::new))
+              .build();
+      return http.sendAsync(request, HttpResponse.BodyHandlers.ofInputStream()).join().body();
     }
 
     public Reply post(String path, String body) {
@@ -126,7 +136,7 @@ public final class App implements AutoCloseable {
         new Server(
             address,
             logins,
-            new Xmla(service.project(), cubes, Deadline.USUAL)::answer,
+            new Xmla(service::project, cubes, Deadline.USUAL)::answer,
             service,
             cubes,
             Deadline.USUAL);

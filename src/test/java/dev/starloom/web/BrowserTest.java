@@ -85,10 +85,10 @@ class BrowserTest {
 
   @Test
   void watchesALoadAndCancelsIt() {
-    SlowProject.customer(SlowProject.write(warehouse, ""), "Oslo", 60);
+    SlowProject.customer(SlowProject.write(warehouse, "schedules: {by_hand: {}}"), "Oslo", 60);
     enterAs("operator");
     browser.sees("main", "Nothing has been loaded yet");
-    browser.click("Start a load", "Delta: what is new");
+    browser.click("Start a load", "Schedule by_hand");
     browser.sees("main", "load slow", "under way");
     browser.click("Cancel");
     browser.sees(".notice", "cancelled. Nothing was changed");

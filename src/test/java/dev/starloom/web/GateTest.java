@@ -131,7 +131,9 @@ class GateTest {
 
   @Test
   void beyondLoopbackItNeedsTlsOrAProxy() throws IOException {
-    warehouse.command("serve", "--host", "0.0.0.0", "--port", "0").exits(2, "NEEDS_TLS");
+    warehouse
+        .command("serve", "--host", "0.0.0.0", "--port", "0")
+        .exits(2, "NEEDS_TLS", "--behind-proxy");
     warehouse
         .command("serve", "--port", "0", "--tls-keystore", "missing.p12")
         .exits(2, "BAD_KEYSTORE");

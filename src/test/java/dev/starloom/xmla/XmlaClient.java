@@ -28,7 +28,7 @@ public final class XmlaClient implements AutoCloseable {
         new Server(
             Server.Address.loopback(0),
             logins,
-            new Xmla(cubes.project(), cubes.cubes(), Deadline.USUAL)::answer,
+            new Xmla(cubes::project, cubes.cubes(), Deadline.USUAL)::answer,
             cubes.service(),
             cubes.cubes(),
             Deadline.USUAL);

@@ -158,7 +158,7 @@ class XmlaFuzzTest {
     DocumentBuilder parser = DocumentBuilderFactory.newDefaultNSInstance().newDocumentBuilder();
     try (TestWarehouse warehouse = Shop.load(new TestWarehouse(TestWarehouse.Engine.DUCKDB));
         OpenCubes cubes = new OpenCubes(warehouse.folder())) {
-      Xmla xmla = new Xmla(cubes.project(), cubes.cubes(), Duration.ofSeconds(20));
+      Xmla xmla = new Xmla(cubes::project, cubes.cubes(), Duration.ofSeconds(20));
       for (int round = 0; round < rounds; round++) {
         String request = request();
         String reply =

@@ -8,11 +8,11 @@ import { badge, card, empty, heading, kindTag, notice, table, when } from "./ui.
 /** @param {Visit} visit */
 export async function overviewPage({ me, signal, refreshIn }) {
   /** @type {Overview} */
-  const { runs, jobs, next, tables, sources, problems } = await api("overview", { signal });
+  const { runs, jobs, next, schedules, tables, sources, problems } = await api("overview", { signal });
   refreshIn(jobs.length ? 1000 : 10_000);
   const ended = runs.filter((run) => run.status !== "running");
   return [
-    heading("Overview", `Times are in ${me.timezone}.`, me.can_operate && startMenu(next.map((each) => each.schedule))),
+    heading("Overview", `Times are in ${me.timezone}.`, me.can_operate && startMenu(schedules)),
     problems.length > 0 && notice("The project's files are invalid, so their last good state keeps running.\n" + describe(problems)),
     jobList(jobs),
     h(".split",

@@ -54,10 +54,10 @@ export function jobList(jobs) {
 export async function runsPage({ me, query, signal, refreshIn }) {
   const limit = Number(query.get("limit")) || PAGE;
   /** @type {[Run[], Overview]} */
-  const [runs, { jobs, next }] = await Promise.all([api(`runs?limit=${limit}`, { signal }), api("overview", { signal })]);
+  const [runs, { jobs, schedules }] = await Promise.all([api(`runs?limit=${limit}`, { signal }), api("overview", { signal })]);
   refreshIn(jobs.length ? 1000 : 10_000);
   return [
-    heading("Runs", "A run is all or nothing: one that fails changes no table.", me.can_operate && startMenu(next.map((each) => each.schedule))),
+    heading("Runs", "A run is all or nothing: one that fails changes no table.", me.can_operate && startMenu(schedules)),
     jobList(jobs),
     card(null, runs.length === 0 ? empty("No runs yet", "Each load is listed here, with its steps and rejects.") : [
       table(["Run", "Status", "Started", "~Schedule", "#Took", "~#Read", "~#Written", "~#Rejected", "~Error"], runs.map((run) => [

@@ -9,6 +9,8 @@ import { moment, plural } from "./format.js";
 import { MAPPED_HEADINGS, mappedCells } from "./model.js";
 import { badge, card, empty, heading, kindTag, notice, table, tabs } from "./ui.js";
 
+const MOST_VERSIONS = 5000;
+
 /** @param {Visit} visit */
 export async function tablePage({ path: [name, tab = "columns"], query, signal }) {
   /** @type {[{node: Part, columns: Mapped[], business_key: string[], rows: number?, sample: TableBlock?}, {nodes: Part[]}]} */
@@ -85,15 +87,14 @@ async function history(name, key, query, signal) {
 function timeline(versions) {
   if (versions.length === 0) return card(null, empty("No row has this key"));
   const shown = (/** @type {string?} */ value) => value ?? h("span.faint", "empty");
-  const items = versions.map((version, i) => {
-    const before = versions.slice(0, i).findLast((each) => version.changed.every((column) => each.values[column] !== version.values[column]));
+  const items = versions.map((version) => {
     return h("li", { class: version.is_current && "current" },
       h("h2", version.valid_from.startsWith("1900-01-01") ? "From the beginning" : `From ${moment(version.valid_from)}`,
         !version.valid_to.startsWith("9999") && h("span.muted", `until ${moment(version.valid_to)}`),
         version.is_deleted ? badge("deleted") : version.is_current && badge("current")),
       h("dl.card", Object.entries(version.values).map(([column, value]) => version.changed.includes(column)
-        ? h(".changed", h("dt", column), h("dd", h("mark", shown(value)), before && h("del", shown(before.values[column]))))
+        ? h(".changed", h("dt", column), h("dd", h("mark", shown(value)), h("del", shown(version.before[column]))))
         : h("div", h("dt", column), h("dd", shown(value))))));
   });
-  return h("ol.timeline", items.reverse());
+  return [h("ol.timeline", items.reverse()), versions.length === MOST_VERSIONS && h("p.muted", `These are the latest ${plural(MOST_VERSIONS, "version")}.`)];
 }

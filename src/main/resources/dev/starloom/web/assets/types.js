@@ -19,11 +19,11 @@
 /** @typedef {{id: number, schedule: string?, is_full: boolean, state: string, asked_at: string, not_before: string?, run_id: number?, activities: Activity[], problems: Problem[]}} Job */
 /** @typedef {{name: string, kind: string, rows: number, loaded_at: string?, changed_at: string?, is_stale: boolean, written: number[]}} TableState */
 /** @typedef {{name: string, run_id: number?, since: string, is_overdue: boolean}} SourceState */
-/** @typedef {{runs: Run[], jobs: Job[], next: {schedule: string, cron: string, at: string}[], tables: TableState[], sources: SourceState[], problems: Problem[]}} Overview */
+/** @typedef {{runs: Run[], jobs: Job[], next: {schedule: string, cron: string, at: string}[], schedules: string[], tables: TableState[], sources: SourceState[], problems: Problem[]}} Overview */
 
 /** @typedef {{id: string, name: string, kind: string, description: string?, origin: string?, inputs: string[], references: Record<string, string>}} Part */
 /** @typedef {{table: string, column: string, type: string, is_key: boolean, history: string, source: string, source_column: string, rule: string}} Mapped */
-/** @typedef {{valid_from: string, valid_to: string, is_current: boolean, is_deleted: boolean, values: Record<string, string?>, changed: string[]}} Version */
+/** @typedef {{valid_from: string, valid_to: string, is_current: boolean, is_deleted: boolean, values: Record<string, string?>, changed: string[], before: Record<string, string?>}} Version */
 
 /** @typedef {{value: unknown, text: string}} Cell */
 /** @typedef {{type: "table", title: string, columns: {name: string, is_numeric: boolean}[], lines: {kind: string, depth: number, cells: Cell[]}[], line_count: number}} TableBlock */

@@ -1,0 +1,93 @@
+package dev.starloom.web;
+
+import dev.starloom.cube.Cubes;
+import dev.starloom.cube.Deadline;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Pivot;
+import dev.starloom.project.Problem;
+import dev.starloom.project.Report;
+import dev.starloom.report.Document;
+import dev.starloom.report.Export;
+import dev.starloom.report.PivotQuery;
+import dev.starloom.report.Reports;
+import dev.starloom.report.SavedReport;
+import dev.starloom.schedule.Service;
+import io.javalin.http.HttpStatus;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Lists, renders and saves reports, with the caller's role. */
+record ReportsApi(Service service, Cubes cubes, Duration timeout) {
+  private static final String PARAMETER = "p.";
+
+  List<Route> routes() {
+    return List.of(
+        Route.get("/api/reports", Route.Need.LOGIN, call -> reports(call).list()),
+        Route.get("/api/reports/{name}", Route.Need.LOGIN, this::render),
+        Route.post("/api/reports", Route.Need.OPERATOR, this::save));
+  }
+
+  private Reports reports(Call call) {
+    return new Reports(service.project(), cubes, call.role(), timeout);
+  }
+
+  private Object render(Call call) {
+    Optional<Report.FileType> type = call.fileType();
+    String name = call.context().pathParam("name");
+    Document document =
+        call.parameter("section").isPresent()
+            ? reports(call)
+                .renderSection(
+                    name, parametersOf(call), call.count("section", 1, Integer.MAX_VALUE))
+            : reports(call).render(name, parametersOf(call));
+    return type.isPresent()
+        ? Export.of(document, type.get())
+        : document.firstLines(CubesApi.SHOWN_ROWS);
+  }
+
+  private static Map<String, String> parametersOf(Call call) {
+    Map<String, String> given = new HashMap<>();
+    call.context()
+        .queryParamMap()
+        .forEach(
+            (name, values) -> {
+              if (name.startsWith(PARAMETER)) {
+                given.put(
+                    name.substring(PARAMETER.length()), values.isEmpty() ? "" : values.get(0));
+              } else if (!List.of("format", "section").contains(name)) {
+                throw Failure.ofProject(
+                    "BAD_REQUEST", "A report's parameter is written " + PARAMETER + name + ".");
+              }
+            });
+    return given;
+  }
+
+  private Object save(Call call) throws IOException {
+    CubesApi.View view = call.body(CubesApi.View.class);
+    Pivot pivot = Call.required(view.pivot(), "pivot");
+    cubes.read(call.role(), new Deadline(timeout), reading -> new PivotQuery(reading, pivot).mdx());
+    SavedReport.Saved saved =
+        SavedReport.write(
+            service.project(),
+            Call.required(view.title(), "title"),
+            pivot,
+            Objects.requireNonNullElse(view.show(), Report.Show.TABLE));
+    if (!service.reload().definition().reports().containsKey(saved.name())) {
+      List<Problem> problems = service.projectProblems();
+      Files.delete(saved.file());
+      service.reload();
+      throw new Failure(Failure.Blame.PROJECT, problems)
+          .reworded(
+              message ->
+                  "The report was not saved, because the project's files are invalid: " + message);
+    }
+    call.context().status(HttpStatus.CREATED);
+    return Map.of("name", saved.name());
+  }
+}
