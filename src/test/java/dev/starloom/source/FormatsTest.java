@@ -100,6 +100,23 @@ class FormatsTest {
   }
 
   @Test
+  void aParquetColumnNamedFileIndexDoesNotDecideWhichFileWins() {
+    ServerScript.execute(
+        "jdbc:duckdb:",
+        "copy (select 1 as id, 'old' as note, 1 as file_index) to '"
+            + folder.resolve("a.parquet")
+            + "'",
+        "copy (select 1 as id, 'new' as note, 0 as file_index) to '"
+            + folder.resolve("b.parquet")
+            + "'");
+    Reading feed =
+        new Reading(folder)
+            .source("file: '*.parquet', load: delta, key: [id], columns: {id: int, note: text}");
+
+    assertThat(feed.read().rows()).containsExactly("1|new|b.parquet");
+  }
+
+  @Test
   void aPackedFileIsReadWholeOrNotAtAll() throws IOException {
     byte[] whole = packed("id,amount,note\n1,2,x\n", 1);
     Reading reading = new Reading(folder).source("file: t.csv.gz" + COLUMNS);

@@ -25,12 +25,15 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Parquet files, which DuckDB reads itself. A row's line is its number in its file. */
 final class ParquetInput implements Input {
+  private static final String FILE_INDEX = "file_index";
+
   private final Job job;
   private final List<SourceFile> files;
   private final List<Group> groups = new ArrayList<>();
@@ -54,7 +57,10 @@ final class ParquetInput implements Input {
     String previous = null;
     for (int i = 0; i < paths.size(); i++) {
       String schema = schemas.get(paths.get(i).toAbsolutePath().toString());
-      if (schema == null || !schema.equals(previous)) {
+      // A column of that name hides DuckDB's own, so such a file is read alone.
+      if (schema == null
+          || !schema.equals(previous)
+          || schema.toLowerCase(Locale.ROOT).contains(FILE_INDEX)) {
         groups.add(new Group(i, new ArrayList<>(), wantedColumns(paths.get(i), files.get(i))));
       }
       groups.get(groups.size() - 1).paths().add(paths.get(i));
@@ -150,10 +156,11 @@ final class ParquetInput implements Input {
   private String select(Group group) {
     return query(
             """
-            select %s, (file_index + %s)::int as %s, file_row_number + 1 as %s, null::varchar as %s
+            select %s, (%s + %s)::int as %s, file_row_number + 1 as %s, null::varchar as %s
             from read_parquet(%s, hive_partitioning = false)
             """,
             cellsOf(group.columns()),
+            group.paths().size() == 1 ? "0" : FILE_INDEX,
             group.firstFileNo(),
             FILE_NO,
             LINE,

@@ -8,10 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/**
- * An uncompressed Parquet file with the columns {@code c0}, {@code c1} and so on. Parquet's own
- * library needs Hadoop, and DuckDB's Java API takes a lock for each value.
- */
+/** An uncompressed Parquet file with the columns {@code c0}, {@code c1} and so on. */
 public final class ParquetFile implements AutoCloseable {
   private static final byte[] MAGIC = ascii("PAR1");
 

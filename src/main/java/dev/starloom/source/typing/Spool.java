@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A scratch CSV file: the quickest way from Java into DuckDB, which reads it in parallel. */
+/** A scratch CSV file: text on its way from Java to DuckDB, which reads it in parallel. */
 public final class Spool implements AutoCloseable {
   private static final int USUAL_LONGEST_ROW = 2_000_000;
   private static final int FIRST_BUFFER = 1 << 16;
