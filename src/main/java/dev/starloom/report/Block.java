@@ -2,6 +2,7 @@ package dev.starloom.report;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.starloom.project.Failure;
 import dev.starloom.project.Report;
 import java.util.List;
 import java.util.Locale;
@@ -58,6 +59,8 @@ public sealed interface Block {
    */
   record Table(String title, List<Heading> columns, List<Line> lines, int lineCount, Data data)
       implements Block {
+    private static final int MOST_SHOWN = 1_000_000;
+
     public static Table of(String title, Data data) {
       return new Table(
           title,
@@ -69,7 +72,13 @@ public sealed interface Block {
           data);
     }
 
+    /** As much of it as a page shows. */
     public Table firstLines(int most) {
+      if (Math.max(1L, Math.min(most, lines.size())) * columns.size() > MOST_SHOWN) {
+        throw Failure.ofProject(
+            "TOO_LARGE",
+            "A page can show 1,000,000 cells of a table. Ask for fewer columns, or export it as CSV.");
+      }
       return new Table(
           title, columns, lines.subList(0, Math.min(most, lines.size())), lineCount, data);
     }

@@ -9,16 +9,19 @@ import java.awt.font.TextAttribute;
 import java.awt.font.TextLayout;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.Character.UnicodeScript;
 import java.text.AttributedString;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Shapes text that a PDF cannot set letter by letter: joined, right-to-left, or in a script that
@@ -30,6 +33,15 @@ final class Lettering {
   static {
     System.getProperties().putIfAbsent("java.awt.headless", "true");
   }
+
+  private static final Set<UnicodeScript> UNJOINED =
+      EnumSet.of(
+          UnicodeScript.COMMON,
+          UnicodeScript.LATIN,
+          UnicodeScript.HAN,
+          UnicodeScript.HIRAGANA,
+          UnicodeScript.KATAKANA,
+          UnicodeScript.HANGUL);
 
   private final Font bundled;
   private final boolean isBold;
@@ -60,8 +72,7 @@ final class Lettering {
       int type = Character.getType(point);
       boolean clings =
           type == Character.FORMAT
-              || (before.canDisplay(point)
-                  && Character.UnicodeScript.of(point) == Character.UnicodeScript.INHERITED);
+              || (before.canDisplay(point) && UnicodeScript.of(point) == UnicodeScript.INHERITED);
       Optional<Font> font =
           clings ? Optional.of(before) : found.computeIfAbsent(point, this::fontFor);
       before = font.orElse(bundled);
@@ -80,6 +91,13 @@ final class Lettering {
       }
     }
     return new TextLayout(styled.getIterator(), new FontRenderContext(null, true, true));
+  }
+
+  /** Whether its neighbours change neither a character's shape nor its place. */
+  boolean standsAlone(int point) {
+    return Character.getType(point) != Character.FORMAT
+        && (UNJOINED.contains(UnicodeScript.of(point))
+            || found.computeIfAbsent(point, this::fontFor).isEmpty());
   }
 
   private Optional<Font> fontFor(int point) {

@@ -1,18 +1,16 @@
 package dev.starloom.report;
 
+import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
 import static java.util.Objects.requireNonNull;
 
-import java.awt.font.TextLayout;
-import java.awt.geom.PathIterator;
 import java.io.IOException;
 import java.io.InputStream;
 import java.text.BreakIterator;
 import java.text.Normalizer;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import org.apache.fontbox.ttf.CmapLookup;
 import org.apache.fontbox.ttf.TTFParser;
 import org.apache.fontbox.ttf.TrueTypeFont;
@@ -34,14 +32,15 @@ final class PdfFace {
   /** In characters. No line holds more, so no more is ever measured at once. */
   private static final int LONGEST_LINE = 1_000;
 
-  private final Map<String, Float> shapedWidths = new HashMap<>();
+  private final PDDocument document;
   private final boolean isBold;
   private final TrueTypeFont outlines;
   private final CmapLookup glyphs;
   private final PDType0Font font;
-  private @Nullable Lettering lettering;
+  private @Nullable PdfOutlines drawn;
 
   PdfFace(PDDocument document, boolean isBold) throws IOException {
+    this.document = document;
     this.isBold = isBold;
     try (InputStream file = open()) {
       outlines = new TTFParser().parse(new RandomAccessReadBuffer(file));
@@ -79,22 +78,17 @@ final class PdfFace {
     return !isPlain(clean(text));
   }
 
-  private TextLayout shaped(String text) throws IOException {
-    if (lettering == null) {
-      lettering = new Lettering(open(), isBold);
+  private PdfOutlines drawn() throws IOException {
+    if (drawn == null) {
+      drawn = new PdfOutlines(document, new Lettering(open(), isBold));
     }
-    return lettering.layOut(text);
+    return drawn;
   }
 
   float width(String given, float size) throws IOException {
     String text = clean(given.substring(0, Math.min(given.length(), LONGEST_LINE)));
     if (!isPlain(text)) {
-      Float width = shapedWidths.get(text);
-      if (width == null) {
-        width = shaped(text).getAdvance();
-        shapedWidths.put(text, width);
-      }
-      return width * size / Lettering.SIZE;
+      return drawn().width(text) * size / Lettering.SIZE;
     }
     float units = 0;
     for (int i = 0; i < text.length(); i++) {
@@ -154,44 +148,31 @@ final class PdfFace {
       return;
     }
     // Outlines are no text, so an invisible letter as wide as they are stands for it in a search.
-    TextLayout layout = shaped(text);
     float scale = size / Lettering.SIZE;
-    COSDictionary meaning = new COSDictionary();
-    meaning.setString(COSName.ACTUAL_TEXT, text);
+    
     page.saveGraphicsState();
-    page.beginMarkedContent(COSName.getPDFName("Span"), PDPropertyList.create(meaning));
+    beginMeaning(page, text);
     page.setRenderingMode(RenderingMode.NEITHER);
     show(
-        page, "M", size, new Matrix(layout.getAdvance() * scale / width("M", size), 0, 0, 1, x, y));
+        page, "M", size, new Matrix(drawn().width(text) * scale / width("M", size), 0, 0, 1, x, y));
     page.endMarkedContent();
     page.transform(new Matrix(scale, 0, 0, -scale, x, y));
-    trace(page, layout.getOutline(null).getPathIterator(null, 0.2));
+    drawn().draw(page, text);
     page.restoreGraphicsState();
   }
 
-  private void show(PDPageContentStream page, String text, float size, Matrix place)
+  /** Inline, since Poppler's viewers do not read the named property list that PDFBox would write. */
+@SuppressWarnings("deprecation")
+private static void beginMeaning(PDPageContentStream page, String text) throws IOException {
+page.appendRawCommands("/Span <</ActualText <" + HexFormat.of().formatHex(text.getBytes(StandardCharsets.UTF_16)) + ">>> BDC\n");
+}
+
+private void show(PDPageContentStream page, String text, float size, Matrix place)
       throws IOException {
     page.beginText();
     page.setFont(font, size);
     page.setTextMatrix(place);
     page.showText(text);
     page.endText();
-  }
-
-  private static void trace(PDPageContentStream page, PathIterator path) throws IOException {
-    if (path.isDone()) {
-      return;
-    }
-    for (float[] point = new float[6]; !path.isDone(); path.next()) {
-      int kind = path.currentSegment(point);
-      float x = Math.round(point[0] * 4) / 4f;
-      float y = Math.round(point[1] * 4) / 4f;
-      switch (kind) {
-        case PathIterator.SEG_MOVETO -> page.moveTo(x, y);
-        case PathIterator.SEG_CLOSE -> page.closePath();
-        default -> page.lineTo(x, y);
-      }
-    }
-    page.fill();
   }
 }

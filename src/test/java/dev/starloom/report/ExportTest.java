@@ -139,6 +139,8 @@ class ExportTest {
                         .map(Cell::of)
                         .toArray(Cell[]::new))))) {
       assertThat(new PDFTextStripper().getText(pdf)).contains(texts);
+// Some viewers would not look there for the text.
+assertThat(pdf.getPage(0).getResources().getPropertiesNames()).isEmpty();
     }
   }
 
@@ -155,5 +157,11 @@ class ExportTest {
     assertThat(bars).map(box -> Math.round(box.height())).containsExactly(72L, 72L, 36L, 36L);
     assertThat(bars).map(box -> Math.round(box.y())).containsExactly(106L, 34L, 178L, 214L);
     assertThat(drawing.labels()).map(Drawing.Label::text).containsSubsequence("-40", "0", "60");
+  }
+
+  @Test
+  void aPdfStoresEachIdeographOnce() {
+    assertThat(file(Report.FileType.PDF, column(Cell.of("東京".repeat(2_000)))))
+        .hasSizeLessThan(100_000);
   }
 }

@@ -112,8 +112,8 @@ class ReportLimitsTest {
     Map.of(
             "2,000,000 cells",
             table(2_001, 1_000, 1),
-            "30,000,000 characters",
-            table(31, 1, "x".repeat(1_000_000)),
+            "50,000,000 characters",
+            table(51, 1, "x".repeat(1_000_000)),
             "1,000,000 characters",
             table(1_001, 1, "東".repeat(1_000)))
         .forEach(
@@ -171,5 +171,12 @@ class ReportLimitsTest {
       assertThat(Files.readString(zip.getPath("xl/worksheets/sheet2.xml")).split("<row ", -1))
           .hasSize(1_202);
     }
+  }
+
+  @Test
+  void aPageShowsALongTableInPartAndRefusesOneTooWide() {
+    assertThat(table(5_000, 1_000, 1).firstLines(1_000).lines()).hasSize(1_000);
+    assertThatThrownBy(() -> table(5_000, 1_001, 1).firstLines(1_000))
+        .hasMessageContaining("1,000,000 cells");
   }
 }

@@ -268,4 +268,21 @@ class BrowserTest {
     }
     TestWarehouse.execute(Map.of(), "demo", "vault", "-p", warehouse.folder().toString()).exits(0);
   }
+
+  @Test
+  void lineageTracesASnowflakeToItsFact() {
+    warehouse.project(
+        """
+        sources: {s: {file: s.csv, key: id, columns: {id: int, town: int}}}
+        dimensions:
+          dim_town: {from: s, key: id}
+          dim_store: {from: s, key: id, references: {town: {dimension: dim_town, by: town}}}
+        facts:
+          fact_sale: {from: s, key: id, references: {store: {dimension: dim_store, by: id}}}
+        """);
+    enterAs("viewer");
+    browser.click("Model");
+    browser.eventually(() -> browser.find("a.node[href$=dim_town]").sendKeys(""));
+    browser.sees(".node.lit", "dim_town", "fact_sale");
+  }
 }

@@ -90,11 +90,16 @@ export function lineage(parts) {
   const byId = new Map(parts.map((part) => [part.id, part]));
   /** A report's dimensions go without saying where its facts refer to them. @type {(id: string, others: string[]) => boolean} */
   const isReached = (id, others) => others.some((other) => other !== id && Object.values(byId.get(other)?.references ?? {}).includes(id));
-  // A snowflake's links are left to its star, so that dimensions stand in one column.
+  /** A snowflake's dimensions all lead to the fact, so that they stand in one column. @type {(part: Part) => string[]} */
+  const referredBy = (part) => {
+    const found = new Set(Object.values(part.references));
+    for (const each of found) if (byId.get(each)?.kind === "dimension") Object.values(must(byId.get(each)).references).forEach((outer) => found.add(outer));
+    return [...found];
+  };
   /** @type {Edge[]} */
   const edges = parts.flatMap((part) => [
     ...part.inputs.filter((from) => part.kind !== "report" || !isReached(from, part.inputs)).map((from) => ({ from, to: part.id, isReference: false })),
-    ...[...new Set(part.kind === "dimension" ? [] : Object.values(part.references))].map((from) => ({ from, to: part.id, isReference: true })),
+    ...(part.kind === "dimension" ? [] : referredBy(part)).map((from) => ({ from, to: part.id, isReference: true })),
   ]).filter((edge) => byId.has(edge.from));
   const ranks = new Map();
   /** @type {(id: string) => number} */
