@@ -1,25 +1,22 @@
 package dev.starloom.report;
 
-import java.nio.charset.StandardCharsets;
-import java.util.HexFormat;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.text.BreakIterator;
 import java.text.Normalizer;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import org.apache.fontbox.ttf.CmapLookup;
 import org.apache.fontbox.ttf.TTFParser;
 import org.apache.fontbox.ttf.TrueTypeFont;
-import org.apache.pdfbox.cos.COSDictionary;
-import org.apache.pdfbox.cos.COSName;
 import org.apache.pdfbox.io.RandomAccessReadBuffer;
 import org.apache.pdfbox.pdmodel.PDDocument;
 import org.apache.pdfbox.pdmodel.PDPageContentStream;
-import org.apache.pdfbox.pdmodel.documentinterchange.markedcontent.PDPropertyList;
 import org.apache.pdfbox.pdmodel.font.PDType0Font;
 import org.apache.pdfbox.pdmodel.graphics.state.RenderingMode;
 import org.apache.pdfbox.util.Matrix;
@@ -149,7 +146,7 @@ final class PdfFace {
     }
     // Outlines are no text, so an invisible letter as wide as they are stands for it in a search.
     float scale = size / Lettering.SIZE;
-    
+
     page.saveGraphicsState();
     beginMeaning(page, text);
     page.setRenderingMode(RenderingMode.NEITHER);
@@ -161,13 +158,18 @@ final class PdfFace {
     page.restoreGraphicsState();
   }
 
-  /** Inline, since Poppler's viewers do not read the named property list that PDFBox would write. */
-@SuppressWarnings("deprecation")
-private static void beginMeaning(PDPageContentStream page, String text) throws IOException {
-page.appendRawCommands("/Span <</ActualText <" + HexFormat.of().formatHex(text.getBytes(StandardCharsets.UTF_16)) + ">>> BDC\n");
-}
+  /**
+   * Inline, since Poppler's viewers do not read the named property list that PDFBox would write.
+   */
+  @SuppressWarnings("deprecation")
+  private static void beginMeaning(PDPageContentStream page, String text) throws IOException {
+    page.appendRawCommands(
+        "/Span <</ActualText <"
+            + HexFormat.of().formatHex(text.getBytes(StandardCharsets.UTF_16))
+            + ">>> BDC\n");
+  }
 
-private void show(PDPageContentStream page, String text, float size, Matrix place)
+  private void show(PDPageContentStream page, String text, float size, Matrix place)
       throws IOException {
     page.beginText();
     page.setFont(font, size);

@@ -139,8 +139,8 @@ class ExportTest {
                         .map(Cell::of)
                         .toArray(Cell[]::new))))) {
       assertThat(new PDFTextStripper().getText(pdf)).contains(texts);
-// Some viewers would not look there for the text.
-assertThat(pdf.getPage(0).getResources().getPropertiesNames()).isEmpty();
+      // Some viewers would not look there for the text.
+      assertThat(pdf.getPage(0).getResources().getPropertiesNames()).isEmpty();
     }
   }
 

@@ -8,7 +8,6 @@ import dev.starloom.engine.Row;
 import dev.starloom.project.Column;
 import dev.starloom.project.ColumnType;
 import dev.starloom.project.Report;
-import dev.starloom.testing.Chain;
 import dev.starloom.testing.OnEveryEngine;
 import dev.starloom.testing.TestWarehouse;
 import java.io.IOException;
@@ -36,6 +35,14 @@ class ReportLimitsTest {
             "report", Stream.concat(Stream.of("r"), Stream.of(arguments)).toArray(String[]::new));
   }
 
+  private static TestWarehouse load(TestWarehouse warehouse) {
+    warehouse
+        .project("sources: {s: {file: s.csv, key: id, columns: {id: int}}}")
+        .file("s.csv", "id", "1")
+        .load("2024-01-01");
+    return warehouse;
+  }
+
   private static String sections(String... queries) {
     return Stream.of(queries)
         .map(sql -> "{sql: \"" + sql + "\"}")
@@ -57,7 +64,7 @@ class ReportLimitsTest {
 
   @OnEveryEngine
   void aSectionIsRefusedPastItsRowsOrItsTime(TestWarehouse warehouse) {
-    Chain.load(warehouse);
+    load(warehouse);
     String tooMany = "select n from generate_series(1, 200001) as s(n)";
     report(warehouse, sections("select 1 as one", tooMany))
         .exits(2, "Section 2 of r", "200,000 rows");
@@ -88,7 +95,7 @@ class ReportLimitsTest {
 
   @Test
   void aPresetReadsOneRowAndAFormatIsCheckedBeforeAny() throws IOException {
-    try (TestWarehouse warehouse = Chain.load(new TestWarehouse(TestWarehouse.Engine.DUCKDB))) {
+    try (TestWarehouse warehouse = load(new TestWarehouse(TestWarehouse.Engine.DUCKDB))) {
       report(
               warehouse,
               "parameters: {n: {preset_sql: 'from range(7, 1000000000000)'}}, "
@@ -124,11 +131,12 @@ class ReportLimitsTest {
 
   @Test
   void aChartCountsOnlyWhatItDraws() {
-    assertThat(
-            file(
-                Report.FileType.PDF,
-                new Block.Chart("", Report.Show.BAR, table(1_000_001, 2, 1).data())))
+    Data data = table(1_000_001, 2, 1).data();
+    assertThat(file(Report.FileType.PDF, new Block.Chart("", Report.Show.BAR, data)))
         .startsWith('%', 'P', 'D', 'F');
+    assertThat(ChartLayout.draw(Report.Show.LINE, table(2_001, 10, 1).data(), 600, 300).labels())
+        .map(Drawing.Label::text)
+        .contains("first 2,000 of 2,001 rows, first 8 of 9 series");
   }
 
   @Test

@@ -61,6 +61,10 @@ class ReportTest {
         .exits(2, "Did you mean \"since\"");
     warehouse.command("report", "ledger", "--role", "north").exits(2, "There is no report");
     warehouse.command("report", "ledger", "-o", "ledger.docx").exits(2, ".pdf, .xlsx or .csv");
+    warehouse.file(
+        "models/more.yml",
+        "reports: {r: {sections: [{sql: 'select * from (values (1.5, 1), (1.50, 2)) as v(rate, n)', group_by: rate, sum: n}]}}");
+    assertThat(lines(warehouse.command("report", "r"))).contains("1.50|3");
   }
 
   @OnEveryEngine
@@ -202,14 +206,5 @@ class ReportTest {
       warehouse.command("report", "r", "--send").exits(2, "not sent to a@example.com");
       assertThat(mailbox.messages()).hasSize(2);
     }
-  }
-
-  @OnEveryEngine
-  void equalNumbersMakeOneGroup(TestWarehouse warehouse) {
-    Chain.load(warehouse)
-        .file(
-            "models/more.yml",
-            "reports: {r: {sections: [{sql: 'select * from (values (1.5, 1), (1.50, 2)) as v(rate, n)', group_by: rate, sum: n}]}}");
-    assertThat(lines(warehouse.command("report", "r"))).contains("1.50|3");
   }
 }

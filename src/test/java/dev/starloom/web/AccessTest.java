@@ -6,6 +6,8 @@ import dev.starloom.testing.Chain;
 import dev.starloom.testing.OnEveryEngine;
 import dev.starloom.testing.TestWarehouse;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -212,6 +214,10 @@ class AccessTest {
       App.Client north = app.as("north");
       String total = "{'pivot': {'cube': 'Sales'}}";
       north.post("/api/pivot", total).is(200, "1,225.75");
+      Path file = warehouse.folder().resolve("starloom.yml");
+      Files.writeString(file, Files.readString(file).replace("name: test", "name: renamed"));
+      app.reload();
+      north.post("/xmla", discover("DBSCHEMA_CATALOGS")).is(200, ">renamed<");
       warehouse.project(Chain.PROJECT.replace("[North]", "[Nord]"));
       app.reload();
       assertThat(north.post("/api/pivot", total).json().at("/grid/rows/0/cells/0/value").isNull())

@@ -9,8 +9,6 @@ import dev.starloom.testing.OnEveryEngine;
 import dev.starloom.testing.TestWarehouse;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.util.List;
@@ -114,6 +112,11 @@ class ApiTest {
       operator.post("/api/runs", "{'ful': true}").is(400, "ful");
       operator.post("/api/runs", "{'schedule': 'none'}").is(400, "no schedule");
       operator.get("/api/runs/x").is(400, "whole number");
+      warehouse.tamper(
+          "insert into dim_customer select d.* from dim_customer as d, range(5000) where id = 1");
+      assertThat(operator.get("/api/tables/dim_customer/versions?key=1").json()).hasSize(5_000);
+      assertThat(operator.get("/api/tables/dim_customer?limit=99999").json().at("/sample/lines"))
+          .hasSize(1_000);
       operator.get("/api/jobs/9").is(404);
       operator.get("/api/tables/runs").is(404);
       operator
@@ -204,17 +207,6 @@ class ApiTest {
             .map(JsonNode::toString)
             .containsExactly("{}", "{}", "{\"number\":\"a\"}");
       }
-    }
-  }
-
-  @Test
-  void xmlaFollowsAnEditedName() throws IOException {
-    try (TestWarehouse warehouse = Chain.load(new TestWarehouse(TestWarehouse.Engine.DUCKDB));
-        App app = new App(warehouse.folder())) {
-      Path file = warehouse.folder().resolve("starloom.yml");
-      Files.writeString(file, Files.readString(file).replace("name: test", "name: renamed"));
-      app.reload();
-      app.as("viewer").post("/xmla", AccessTest.discover("DBSCHEMA_CATALOGS")).is(200, ">renamed<");
     }
   }
 }
