@@ -166,7 +166,7 @@ public record Reports(Project project, Cubes cubes, Role role, Duration timeout)
                 Objects.requireNonNullElse(report.paper(), Report.Paper.A4));
           };
       Document document =
-          usesCubes ? cubes.read(role, new Deadline(timeout), draw::apply) : draw.apply(null);
+          usesCubes ? cubes.read(role, new Deadline(timeout), draw) : draw.apply(null);
       if (loadedAt == null || loadedAt.equals(sql.lastLoad())) {
         return document;
       }
