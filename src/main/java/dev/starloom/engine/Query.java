@@ -1,5 +1,8 @@
 package dev.starloom.engine;
 
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
 import java.util.Locale;
 
 /** A query in the SQL that all engines share. */
@@ -8,6 +11,13 @@ public record Query(String select) implements Relation {
   @SuppressWarnings("AnnotateFormatMethod")
   public static Query query(String template, Object... parts) {
     return new Query(String.format(Locale.ROOT, template.strip(), parts));
+  }
+
+  public static Query values(List<? extends List<?>> rows) {
+    return new Query(
+        rows.stream()
+            .map(row -> row.stream().map(Sql::literal).collect(joining(", ", "(", ")")))
+            .collect(joining(", ", "values ", "")));
   }
 
   @Override

@@ -19,6 +19,12 @@ public interface ScanSql {
   /** An array of each match's first group. */
   String groups(String text, String pattern);
 
+  /** The fields of a well-formed line, for {@link #csvField}. A quote within one is doubled. */
+  String csvFields(String line, int count, String separator, String quote);
+
+  /** One of those fields, counted from 0; NULL or empty if it has no text. */
+  String csvField(String fields, int index);
+
   /** An array's element, counted from 0; NULL past its end. */
   String element(String array, String index);
 

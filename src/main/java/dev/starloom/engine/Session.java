@@ -1,7 +1,6 @@
 package dev.starloom.engine;
 
 import static dev.starloom.engine.Sql.literal;
-import static java.util.stream.Collectors.joining;
 
 import dev.starloom.project.Column;
 import java.util.ArrayList;
@@ -11,6 +10,9 @@ import java.util.stream.IntStream;
 
 /** A conversation with an engine. An engine's error becomes a {@link Failure}. */
 public interface Session {
+  /** How many rows from Java go into one statement. */
+  int ROWS_PER_STATEMENT = 500;
+
   Dialect dialect();
 
   default void execute(Statement statement) {
@@ -82,15 +84,24 @@ public interface Session {
     return IntStream.range(0, aggregates.size()).mapToObj(totals::number).toList();
   }
 
+  /**
+   * Within a transaction, puts a few rows from Java, at least one, in place of all that a table
+   * has.
+   */
+  default void replaceValues(Table table, List<String> columns, List<? extends List<?>> rows) {
+    execute(new Statement.Delete(table, "true"));
+    insertValues(table, columns, rows);
+  }
+
   /** Inserts a few rows from Java. Data never takes this path. */
   default void insertValues(Table table, List<String> columns, List<? extends List<?>> rows) {
-    int perStatement = 500;
-    for (int start = 0; start < rows.size(); start += perStatement) {
-      String values =
-          rows.subList(start, Math.min(rows.size(), start + perStatement)).stream()
-              .map(row -> row.stream().map(Sql::literal).collect(joining(", ", "(", ")")))
-              .collect(joining(", "));
-      execute(new Statement.Insert(table, columns, new Query("values " + values)));
+    for (int start = 0; start < rows.size(); start += ROWS_PER_STATEMENT) {
+      execute(
+          new Statement.Insert(
+              table,
+              columns,
+              Query.values(
+                  rows.subList(start, Math.min(rows.size(), start + ROWS_PER_STATEMENT)))));
     }
   }
 

@@ -25,6 +25,12 @@ public interface Workbench extends AutoCloseable {
   /** A name for a table that all of the workbench's sessions can see. */
   Table newTable(String label);
 
+  default Table store(JdbcSession session, String label, Relation rows) {
+    Table table = newTable(label);
+    session.execute("create table " + table + " as " + rows.select());
+    return table;
+  }
+
   /** A folder for scratch files, removed with the workbench. */
   Path scratch();
 

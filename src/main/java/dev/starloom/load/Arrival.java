@@ -31,27 +31,6 @@ public record Arrival(
    */
   public record Omitted(String mirror, long count, @Nullable Relation otherKeys) {}
 
-  public Arrival(
-      Counted rows,
-      boolean isComplete,
-      boolean holdsHistory,
-      @Nullable Relation rejectedKeys,
-      long rejected,
-      List<String> repeatedFiles,
-      List<String> changedFiles,
-      @Nullable Relation corrected) {
-    this(
-        rows,
-        isComplete,
-        holdsHistory,
-        rejectedKeys,
-        rejected,
-        repeatedFiles,
-        changedFiles,
-        corrected,
-        null);
-  }
-
   /** What is left of a full read. */
   public static Arrival without(Omitted omitted, Counted rest, long rejected) {
     return new Arrival(rest, false, true, null, rejected, List.of(), List.of(), null, omitted);

@@ -175,13 +175,15 @@ public record CalendarTarget(String name, Dimension.Calendar calendar) implement
   }
 
   private static Set<Integer> yearsIn(Flow flow, Relation days) {
-    return flow
-        .session()
-        .rows(
-            query(
-                "select distinct extract(year from %s) from %s as d where %s is not null",
-                DAY, days, DAY))
-        .stream()
+    return numbers(
+        flow,
+        query(
+            "select distinct extract(year from %s) from %s as d where %1$s is not null",
+            DAY, days));
+  }
+
+  private static Set<Integer> numbers(Flow flow, Relation rows) {
+    return flow.session().rows(rows).stream()
         .map(row -> (int) row.number(0))
         .collect(Collectors.toSet());
   }
@@ -190,7 +192,8 @@ public record CalendarTarget(String name, Dimension.Calendar calendar) implement
     if (needed.isEmpty()) {
       return;
     }
-    Set<Integer> stored = yearsIn(flow, table());
+    Set<Integer> stored =
+        numbers(flow, query("select year_no from %s where month_no = 1 and day_no = 1", table()));
     Set<Integer> missing = new TreeSet<>(needed);
     var usual =
         Stream.concat(needed.stream(), stored.stream())

@@ -40,7 +40,8 @@ public record Carrying(Flow flow, FactTarget target, Snapshot snapshot, Fact.Car
     Dialect dialect = flow.dialect();
     String period = quote(carry.period());
     List<String> columns = Relations.minus(Field.namesOf(target.values()), List.of(IS_CARRIED));
-    Relation others = Relations.where(target.table(), "not " + scope.condition(dialect, "r"));
+    Relation others =
+        Relations.whereOuter(target.table(), "not " + scope.condition(dialect, Relations.OUTER));
     Optional<LocalDate> oldEnd = day("max", target.table());
     Optional<LocalDate> end =
         Stream.of(day("max", groups), day("max", Relations.where(others, "not " + IS_CARRIED)))

@@ -128,7 +128,7 @@ public record DimensionTarget(
     boolean isEmpty =
         adopted == null
             && links.isEmpty()
-            && flow.isEmpty(name, Relations.where(table(), quote(surrogateKey()) + " > 0"));
+            && (flow.fill(name).isNew() || flow.marks(name).lastKey() == 0);
     new HistoryLoad(flow, this).load(isEmpty, unused -> {});
   }
 

@@ -224,10 +224,7 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
         rows.add(
             shape.derive(
                 dialect,
-                Relations.where(
-                    shape.lookUp(shape.from().state()),
-                    Relations.exists(
-                        Relations.project(some.both(), join.input().key()), join.condition("o"))),
+                Relations.where(shape.lookUp(shape.from().state()), join.isAmong(some.both())),
                 List.of()));
       }
     }

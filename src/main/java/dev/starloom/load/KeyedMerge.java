@@ -31,6 +31,12 @@ record KeyedMerge(Flow flow, Destination into, Match key, List<String> updated) 
     Session session = flow.session();
     List<String> values = Relations.minus(into.columns(), key.columns());
     KeyRange range = KeyRange.reachedBy(session, keys, key, scope);
+    boolean needsStoredForm = into.isWatched() && into.surrogateKey() != null;
+    if (!range.equals(KeyRange.ANY)
+        && !needsStoredForm
+        && !session.hasRows(range.within(into.table()))) {
+      return append(rows);
+    }
     Difference difference =
         Difference.find(
             session, rows, range.within(into.table()), scope, key, into.columns(), values);
@@ -84,6 +90,16 @@ record KeyedMerge(Flow flow, Destination into, Match key, List<String> updated) 
               removed);
     }
     return new Merged(difference.added(), changed, difference.gone(), changes);
+  }
+
+  private Merged append(Relation rows) {
+    Relation added = into.isWatched() ? flow.session().keep("added", rows).rows() : rows;
+    long inserted = into.insert(flow, added);
+    Changes changes =
+        into.isWatched()
+            ? new Changes.Some(Relations.project(added, into.columns()), null)
+            : Changes.EVERYTHING;
+    return inserted == 0 ? Merged.NOTHING : new Merged(inserted, 0, 0, changes);
   }
 
   private Relation storedLike(Relation rows, KeyRange range) {

@@ -94,7 +94,8 @@ record Reconciliation(Flow flow, Audit audit) {
 
   private void holdsEveryKey(Anchor anchor, Shape shape, List<String> by) {
     String isStored =
-        Relations.exists(anchor.table(), quote("o", anchor.hashKey()) + " = r.__hash");
+        Relations.exists(
+            anchor.table(), quote("o", anchor.hashKey()) + " = " + Relations.OUTER + ".__hash");
     intakeOf(anchor.name(), shape, List.of())
         .map(
             intake ->
@@ -108,7 +109,7 @@ record Reconciliation(Flow flow, Audit audit) {
                 audit.expectNone(
                     anchor.name(),
                     "has every key in " + shape.from().name(),
-                    Relations.where(rows, "not " + isStored),
+                    Relations.whereOuter(rows, "not " + isStored),
                     Relations.plus(by)));
   }
 

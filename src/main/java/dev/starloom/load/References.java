@@ -75,8 +75,9 @@ record References(Flow flow, List<Link> links, @Nullable String time) {
   private boolean goesByTime(Link link) {
     return time != null
         && link.isVersioned()
-        && flow.session()
-            .hasRows(Relations.where(link.dimension().table(), "not " + Versions.IS_CURRENT));
+        && (flow.moves(link.dimension().name()).isPresent()
+            || flow.session()
+                .hasRows(Relations.where(link.dimension().table(), "not " + Versions.IS_CURRENT)));
   }
 
   private static boolean infers(Link link) {
@@ -151,14 +152,16 @@ record References(Flow flow, List<Link> links, @Nullable String time) {
             + Versions.holdsAt("s", timeOf("t"));
     if (time != null && moves.earliest().isAfter(Versions.FIRST_MOMENT)) {
       // Stated outright, so that the engine can skip all the older rows.
-      condition +=
-          " and ("
-              + quote("t", time)
-              + " >= "
-              + literal(moves.earliest().toLocalDate())
-              + " or "
-              + quote("t", time)
-              + " is null)";
+      String isRecent =
+          "(%1$s >= %2$s or %1$s is null)"
+              .formatted(quote("t", time), literal(moves.earliest().toLocalDate()));
+      if (flow.dialect().needsJoinsNarrowed()
+          && !flow.session()
+              .hasRows(
+                  query("select 1 as found from %s as t where %s", stored.table(), isRecent))) {
+        return;
+      }
+      condition += " and " + isRecent;
     }
     Session session = flow.session();
     Changes changes = Changes.EVERYTHING;

@@ -107,6 +107,18 @@ public record Shape(
               .toList());
     }
 
+    /** SQL that is true of a row, alias {@code r}, which looks up one of these. */
+    String isAmong(Relation others) {
+      // Renamed, since Spark would take the alias for a key of that name.
+      List<String> parts = IntStream.range(0, by.size()).mapToObj(i -> "__key_" + i).toList();
+      return Relations.exists(
+          query("select * from %s as k(%s)", Relations.project(others, input.key()), names(parts)),
+          and(
+              IntStream.range(0, by.size())
+                  .mapToObj(i -> by.get(i) + " = o." + parts.get(i))
+                  .toList()));
+    }
+
     /** Adds the taken columns from {@code other}, alias {@code l}, and notes a miss. */
     Relation onto(Relation rows, Relation other, String condition, String missColumn) {
       return query(

@@ -32,7 +32,9 @@ record SourceGuard(
   @Override
   public void check(Flow flow, Relation gone, Relation stored) {
     // Rows that a delete event or a filter removes were mentioned, so they are no surprise.
-    Relation missing = Relations.notMatching(gone, sent, key);
+    boolean mayBeMentioned =
+        isForPart || target.source().hasDeleteEvents() || target.source().isDated();
+    Relation missing = mayBeMentioned ? Relations.notMatching(gone, sent, key) : gone;
     long lost =
         flow.session()
             .first(query("select count(*) from %s as m", missing))

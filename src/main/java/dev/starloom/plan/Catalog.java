@@ -1,17 +1,11 @@
 package dev.starloom.plan;
 
-import static dev.starloom.engine.Sql.literal;
-import static java.util.stream.Collectors.joining;
-
 import dev.starloom.engine.Row;
 import dev.starloom.engine.Session;
-import dev.starloom.engine.Sql;
-import dev.starloom.engine.Statement.Delete;
 import dev.starloom.engine.Table;
 import dev.starloom.load.Field;
 import dev.starloom.load.Layout;
 import dev.starloom.load.Marks;
-import dev.starloom.load.Relations;
 import dev.starloom.load.SourceTarget;
 import dev.starloom.load.Target;
 import dev.starloom.project.ColumnType;
@@ -25,7 +19,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -134,44 +127,32 @@ public record Catalog(
     return memories.getOrDefault(source, SourceMemory.EMPTY);
   }
 
-  /** Stores a later catalog in place of this one, writing only what differs. */
+  /** Stores a later catalog in place of this one. */
   public void replaceWith(Session session, Catalog later) {
-    List<String> changed =
-        Relations.plus(entries.keySet(), later.entries.keySet()).stream()
-            .filter(name -> !entry(name).equals(later.entry(name)))
-            .toList();
-    List<String> reshaped =
-        changed.stream().filter(name -> !columnRows(name).equals(later.columnRows(name))).toList();
-    deleteNamed(session, StoredFormat.MODELS, "name", changed);
-    deleteNamed(session, StoredFormat.COLUMNS, "model", reshaped);
-    insert(
-        session,
-        StoredFormat.MODELS,
-        changed.stream()
-            .flatMap(name -> later.entry(name).map(entry -> modelRow(name, entry)).stream())
-            .toList());
-    insert(
-        session,
-        StoredFormat.COLUMNS,
-        reshaped.stream().flatMap(name -> later.columnRows(name).stream()).toList());
-    List<String> outdated = new ArrayList<>();
-    List<List<String>> fresh = new ArrayList<>();
-    for (String source : Relations.plus(memories.keySet(), later.memories.keySet())) {
-      Map<String, String> before = memory(source).entries();
-      Map<String, String> after = later.memory(source).entries();
-      before.keySet().stream()
-          .filter(name -> !Objects.equals(before.get(name), after.get(name)))
-          .forEach(name -> outdated.add(source + KEY_SEPARATOR + name));
-      after.entrySet().stream()
-          .filter(each -> !each.getValue().equals(before.get(each.getKey())))
-          .forEach(each -> fresh.add(List.of(source, each.getKey(), each.getValue())));
-    }
-    deleteNamed(
-        session,
-        StoredFormat.SOURCE_STATE,
-        "source || " + literal(KEY_SEPARATOR) + " || name",
-        outdated);
-    insert(session, StoredFormat.SOURCE_STATE, fresh);
+    new RecordStore(StoredFormat.MODELS, 1).replace(session, modelRows(), later.modelRows());
+    new RecordStore(StoredFormat.COLUMNS, 1).replace(session, columnRows(), later.columnRows());
+    new RecordStore(StoredFormat.SOURCE_STATE, 2)
+        .replace(session, memoryRows(), later.memoryRows());
+  }
+
+  private List<List<?>> modelRows() {
+    return entries.entrySet().stream()
+        .<List<?>>map(each -> modelRow(each.getKey(), each.getValue()))
+        .toList();
+  }
+
+  private List<List<?>> columnRows() {
+    return entries.entrySet().stream()
+        .flatMap(each -> columnRows(each.getKey(), each.getValue()).stream())
+        .toList();
+  }
+
+  private List<List<?>> memoryRows() {
+    List<List<?>> rows = new ArrayList<>();
+    memories.forEach(
+        (source, memory) ->
+            memory.entries().forEach((name, value) -> rows.add(List.of(source, name, value))));
+    return rows;
   }
 
   private static List<@Nullable Object> modelRow(String name, Entry entry) {
@@ -188,42 +169,26 @@ public record Catalog(
         entry.isStale());
   }
 
-  private List<List<Object>> columnRows(String name) {
-    List<List<Object>> rows = new ArrayList<>();
-    for (Entry entry : entry(name).stream().toList()) {
-      List<Layout.Part> parts = new ArrayList<>(entry.layout().parts());
-      parts.add(new Layout.Part(DESCRIBED, Table.model(""), entry.described(), List.of()));
-      for (Layout.Part part : parts) {
-        part.fields()
-            .forEach(
-                field ->
-                    rows.add(
-                        List.of(
-                            name,
-                            part.role(),
-                            part.table().schema(),
-                            part.table().name(),
-                            rows.size(),
-                            field.name(),
-                            field.type().toString(),
-                            field.tracking(),
-                            field.logic())));
-      }
+  private static List<List<?>> columnRows(String name, Entry entry) {
+    List<List<?>> rows = new ArrayList<>();
+    List<Layout.Part> parts = new ArrayList<>(entry.layout().parts());
+    parts.add(new Layout.Part(DESCRIBED, Table.model(""), entry.described(), List.of()));
+    for (Layout.Part part : parts) {
+      part.fields()
+          .forEach(
+              field ->
+                  rows.add(
+                      List.of(
+                          name,
+                          part.role(),
+                          part.table().schema(),
+                          part.table().name(),
+                          rows.size(),
+                          field.name(),
+                          field.type().toString(),
+                          field.tracking(),
+                          field.logic())));
     }
     return rows;
-  }
-
-  private static void deleteNamed(Session session, Table table, String column, List<String> names) {
-    if (!names.isEmpty()) {
-      session.execute(new Delete(table, isAmong(column, names)));
-    }
-  }
-
-  private static String isAmong(String column, List<String> values) {
-    return column + " in (" + values.stream().map(Sql::literal).collect(joining(", ")) + ")";
-  }
-
-  private static void insert(Session session, Table table, List<? extends List<?>> rows) {
-    session.insertValues(table, StoredFormat.columnsOf(table), rows);
   }
 }

@@ -42,8 +42,13 @@ public final class Planner {
   }
 
   public static Plan plan(
-      Project project, Session session, Workbench workbench, Sources sources, Intent intent) {
-    Planner planner = new Planner(project, sources, intent, Catalog.read(session));
+      Project project,
+      Session session,
+      Workbench workbench,
+      Sources sources,
+      Intent intent,
+      Catalog catalog) {
+    Planner planner = new Planner(project, sources, intent, catalog);
     planner.checkNames();
     return planner.plan(
         session, Models.resolve(project, session, workbench, planner.new Stored(session)));

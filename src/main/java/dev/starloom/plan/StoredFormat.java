@@ -6,7 +6,6 @@ import dev.starloom.engine.Session;
 import dev.starloom.engine.Statement.CreateSchema;
 import dev.starloom.engine.Statement.CreateTable;
 import dev.starloom.engine.Table;
-import dev.starloom.load.FactTarget;
 import dev.starloom.project.Column;
 import dev.starloom.project.ColumnType;
 import dev.starloom.project.Failure;
@@ -14,7 +13,6 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** Starloom's own tables in a warehouse. A change to them needs a new version and a migration. */
 public final class StoredFormat {
@@ -102,7 +100,8 @@ public final class StoredFormat {
   }
 
   public static void create(Session session) {
-    Stream.of("starloom", "stage", FactTarget.ARCHIVE)
+    Table.SCHEMAS.stream()
+        .filter(schema -> !schema.isEmpty())
         .forEach(schema -> session.execute(new CreateSchema(schema)));
     TABLES.forEach((table, columns) -> session.execute(new CreateTable(table, columns)));
     session.insertValues(FORMAT, columnsOf(FORMAT), List.of(List.of(VERSION)));

@@ -12,6 +12,7 @@ import dev.starloom.load.Audit;
 import dev.starloom.load.Flow;
 import dev.starloom.load.Occasion;
 import dev.starloom.load.Target;
+import dev.starloom.plan.Catalog;
 import dev.starloom.plan.CubeStep;
 import dev.starloom.plan.Intent;
 import dev.starloom.plan.Models;
@@ -62,7 +63,14 @@ public record Inspector(Project project, Clock clock) {
     try (Warehouse warehouse = Warehouses.open(project, Warehouse.Access.READ);
         Workbench workbench = warehouse.newWorkbench();
         Sources sources = new Sources(project, workbench)) {
-      Plan plan = Planner.plan(project, warehouse.session(), workbench, sources, intent);
+      Plan plan =
+          Planner.plan(
+              project,
+              warehouse.session(),
+              workbench,
+              sources,
+              intent,
+              Catalog.read(warehouse.session()));
       Rehearsal rehearsal = new Rehearsal(warehouse.session().dialect());
       Map<String, Arrival> arrivals = new HashMap<>();
       Map<String, String> actions = new HashMap<>();
@@ -81,6 +89,7 @@ public record Inspector(Project project, Clock clock) {
                 0,
                 List.of(),
                 List.of(),
+                null,
                 null));
         actions.put(
             source.name(),
@@ -123,7 +132,8 @@ public record Inspector(Project project, Clock clock) {
         Workbench workbench = warehouse.newWorkbench();
         Sources sources = new Sources(project, workbench)) {
       WarehouseSession session = warehouse.session();
-      Plan plan = Planner.plan(project, session, workbench, sources, Intent.FULL);
+      Plan plan =
+          Planner.plan(project, session, workbench, sources, Intent.FULL, Catalog.read(session));
       if (!plan.changes().isEmpty()) {
         throw Failure.ofProject(
             "NOT_LOADED",

@@ -75,11 +75,10 @@ record Narrowing(Table rows, long rowCount, Table keys) {
             anyDiffers("s", "t", mirror.columns()));
     Relation spared = batch.rejectedKeys();
     try (JdbcSession session = workbench.newSession()) {
-      Table found = store(session, workbench, "differing", differing);
+      Table found = workbench.store(session, "differing", differing);
       Table rows =
-          store(
+          workbench.store(
               session,
-              workbench,
               "changed",
               query(
                   "select %s from %s where __sent",
@@ -93,14 +92,7 @@ record Narrowing(Table rows, long rowCount, Table keys) {
           new Narrowing(
               rows,
               session.count(rows),
-              store(session, workbench, "keys", Relations.project(inScope, key))));
+              workbench.store(session, "keys", Relations.project(inScope, key))));
     }
-  }
-
-  private static Table store(
-      JdbcSession session, Workbench workbench, String label, Relation rows) {
-    Table table = workbench.newTable(label);
-    session.execute("create table " + table + " as " + rows.select());
-    return table;
   }
 }

@@ -102,7 +102,8 @@ record Reading(
         project.definition().dataVault().gathersKeysFrom(target.name()),
         mirror == null
             ? null
-            : new ReadRequest.Taker(mirror.owner(), project.zone(), read.isSteady()));
+            : new ReadRequest.Taker(
+                mirror.owner(), project.zone(), read.isSteady(), mirror.rows() != null));
   }
 
   private Outcome read(Plan.Read read, Catalog catalog, LocalDateTime asOf) {
@@ -155,7 +156,8 @@ record Reading(
         batch.rejected(),
         batch.repeatedFiles(),
         batch.changedFiles(),
-        isThere ? batch.corrected() : bring(batch.corrected()));
+        isThere ? batch.corrected() : bring(batch.corrected()),
+        null);
   }
 
   private @Nullable Table bring(@Nullable Table table) {

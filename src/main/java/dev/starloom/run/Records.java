@@ -38,7 +38,7 @@ public record Records(Project project) {
           warehouse.ask(sql, sink);
         }
       } catch (Failure e) {
-        throw isSetUp && RunLog.lastCommitted(warehouse.session()).isPresent()
+        throw isSetUp && PastRuns.read(warehouse.session()).lastCommitted().isPresent()
             ? e
             : e.reworded(message -> message + "\nNothing has been loaded yet: try `starloom run`.");
       }

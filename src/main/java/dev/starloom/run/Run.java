@@ -92,7 +92,12 @@ final class Run {
                 if (deployment != null) {
                   deployment.begin(session, plan, log.runId());
                 }
-                applying.apply();
+                try {
+                  applying.apply();
+                } finally {
+                  // Also after a failure, of which a file in motion would be the cause.
+                  batches.values().forEach(batch -> batch.beforeCommit().run());
+                }
                 Catalog after = applying.catalogAfter(batches);
                 applying.keepAggregatesUp(after);
                 plan.catalog().replaceWith(session, after);

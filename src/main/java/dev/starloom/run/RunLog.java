@@ -5,7 +5,6 @@ import static dev.starloom.engine.Sql.literal;
 import static dev.starloom.engine.Sql.names;
 import static java.util.stream.Collectors.joining;
 
-import dev.starloom.engine.Row;
 import dev.starloom.engine.Session;
 import dev.starloom.engine.Statement.Insert;
 import dev.starloom.engine.Statement.Update;
@@ -21,7 +20,6 @@ import dev.starloom.project.Secrets;
 import dev.starloom.source.Batch;
 import java.time.Instant;
 import java.time.LocalDateTime;
-import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -29,7 +27,6 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -37,36 +34,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes one run's entry, steps and rejects. */
 record RunLog(Session session, Secrets secrets, long runId) {
-  private static final String RUNNING = "running";
-
-  /** The time of the last run that committed anything. */
-  static Optional<RunTime> lastCommitted(Session session) {
-    return session
-        .first(
-            query(
-                "select as_of_utc, as_of, timezone from %s where status in ('succeeded', 'partial')"
-                    + " order by run_id desc",
-                StoredFormat.RUNS))
-        .map(
-            row ->
-                new RunTime(
-                    row.time(0).orElseThrow().toInstant(ZoneOffset.UTC),
-                    row.time(1).orElseThrow(),
-                    ZoneId.of(row.text(2)),
-                    false));
-  }
+  static final String RUNNING = "running";
 
   /** Opens an entry. The caller holds the warehouse, so any other open one is a killed run's. */
   static RunLog start(
-      Session session, Project project, RunOptions options, RunTime time, Instant now) {
-    Row runs =
-        session
-            .first(
-                query(
-                    "select max(run_id), count(case when status = %s then 1 end) from %s",
-                    literal(RUNNING), StoredFormat.RUNS))
-            .orElseThrow();
-    if (runs.number(1) > 0) {
+      Session session,
+      PastRuns past,
+      Project project,
+      RunOptions options,
+      RunTime time,
+      Instant now) {
+    if (past.isLastOpen()) {
       Map<String, String> values =
           new TreeMap<>(
               Map.of(
@@ -76,7 +54,7 @@ record RunLog(Session session, Secrets secrets, long runId) {
                   literal("The run was stopped before it finished. Nothing was changed.")));
       session.execute(new Update(StoredFormat.RUNS, values, null, "status = " + literal(RUNNING)));
     }
-    long runId = runs.number(0) + 1;
+    long runId = past.lastId() + 1;
     session.insertValues(
         StoredFormat.RUNS,
         List.of(

@@ -6,6 +6,7 @@ import dev.starloom.engine.WarehouseSession;
 import dev.starloom.engine.Warehouses;
 import dev.starloom.engine.Workbench;
 import dev.starloom.load.Occasion;
+import dev.starloom.plan.Catalog;
 import dev.starloom.plan.Plan;
 import dev.starloom.plan.Planner;
 import dev.starloom.plan.StoredFormat;
@@ -15,7 +16,6 @@ import dev.starloom.source.Sources;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -56,26 +56,25 @@ public record Runner(Project project, Clock clock, Progress progress) {
       Stopwatch watch,
       Consumer<Sources> preparation) {
     WarehouseSession session = warehouse.session();
-    boolean isSetUp = StoredFormat.isPresent(session);
-    if (isSetUp && options.deployment() == null) {
+    Catalog catalog = Catalog.read(session);
+    if (catalog.isSetUp() && options.deployment() == null) {
       RunLog.requireRelease(session, project.origin());
     }
-    RunTime time =
-        RunTime.decide(
-            project, options, now, isSetUp ? RunLog.lastCommitted(session) : Optional.empty());
+    PastRuns past = catalog.isSetUp() ? PastRuns.read(session) : PastRuns.NONE;
+    RunTime time = RunTime.decide(project, options, now, past.lastCommitted());
     try (Workbench workbench = warehouse.newWorkbench();
         Sources sources = new Sources(project, workbench)) {
       preparation.accept(sources);
       Plan plan;
       try {
-        plan = Planner.plan(project, session, workbench, sources, options.intent());
+        plan = Planner.plan(project, session, workbench, sources, options.intent(), catalog);
         plan.throwIfRefused();
       } catch (Failure e) {
         if (e.blame() == Failure.Blame.PROJECT) {
           throw e;
         }
         Cancellation.check();
-        RunLog log = openLog(session, isSetUp, options, time, now);
+        RunLog log = openLog(session, catalog, past, options, time, now);
         RunReport report =
             new RunReport(
                 log.runId(),
@@ -89,7 +88,7 @@ public record Runner(Project project, Clock clock, Progress progress) {
         log.finish(report, Set.of());
         return report;
       }
-      RunLog log = openLog(session, isSetUp, options, time, now);
+      RunLog log = openLog(session, catalog, past, options, time, now);
       Occasion occasion =
           new Occasion(
               log.runId(),
@@ -105,14 +104,19 @@ public record Runner(Project project, Clock clock, Progress progress) {
   }
 
   private RunLog openLog(
-      WarehouseSession session, boolean isSetUp, RunOptions options, RunTime time, Instant now) {
+      WarehouseSession session,
+      Catalog catalog,
+      PastRuns past,
+      RunOptions options,
+      RunTime time,
+      Instant now) {
     RunLog log =
         session.inTransaction(
             () -> {
-              if (!isSetUp) {
+              if (!catalog.isSetUp()) {
                 StoredFormat.create(session);
               }
-              return RunLog.start(session, project, options, time, now);
+              return RunLog.start(session, past, project, options, time, now);
             });
     progress.numbered(log.runId());
     return log;

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  *     are in the warehouse's session instead
  * @param notes for the run's step
  * @param memory to store with the rows
+ * @param beforeCommit fails if {@code rows} stand for files that have changed since
  * @param afterCommit to call once the rows and the memory are committed
  */
 public record Batch(
@@ -42,6 +43,7 @@ public record Batch(
     boolean isInWarehouse,
     List<String> notes,
     SourceMemory memory,
+    Runnable beforeCommit,
     Runnable afterCommit) {
 
   /**

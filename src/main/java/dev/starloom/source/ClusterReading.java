@@ -45,7 +45,7 @@ final class ClusterReading {
   }
 
   /** The typed rows, in the warehouse; empty if they are to be read on this machine. */
-  Optional<Typed> attempt(Job job, List<SourceFile> files, Input input) {
+  Optional<Typed> attempt(Job job, List<SourceFile> files, Input input, boolean isReadOnce) {
     if (!isFor(files)) {
       return Optional.empty();
     }
@@ -57,7 +57,7 @@ final class ClusterReading {
     synchronized (target) {
       try {
         files.forEach(file -> requireShared(file, scanner));
-        ClusterPass.Outcome outcome = new ClusterPass(job, input, target, scanner).run();
+        ClusterPass.Outcome outcome = new ClusterPass(job, input, target, scanner).run(isReadOnce);
         notes.add(
             "read by the cluster"
                 + (outcome.judgedHere() == 0

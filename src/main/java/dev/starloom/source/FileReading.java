@@ -77,6 +77,7 @@ final class FileReading {
           List.of(),
           false,
           List.of(Words.count(files.size(), "unchanged file") + " not read again"),
+          () -> {},
           () -> {});
     }
     Typed typed;
@@ -86,7 +87,7 @@ final class FileReading {
         typed = Typed.none(job);
       } else {
         Input input = FileFormat.open(job, files);
-        Optional<Typed> there = cluster.attempt(job, files, input);
+        Optional<Typed> there = cluster.attempt(job, files, input, request.isReadOnce());
         isInWarehouse = there.isPresent();
         typed = there.orElseGet(() -> Typed.of(job, input));
       }
@@ -97,8 +98,16 @@ final class FileReading {
     }
     files.forEach(FileLedger::requireUnchanged);
     extract.note(typed);
+    List<SourceFile> inUse = isInWarehouse && request.isReadOnce() ? files : List.of();
     return new Read(
-        typed, request.isWhole(), repeated, changed, isInWarehouse, cluster.notes(), () -> {});
+        typed,
+        request.isWhole(),
+        repeated,
+        changed,
+        isInWarehouse,
+        cluster.notes(),
+        () -> inUse.forEach(FileLedger::requireUnchanged),
+        () -> {});
   }
 
   private static void requireRuleForChange(Source source, SourceFile file) {

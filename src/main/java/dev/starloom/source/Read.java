@@ -13,9 +13,10 @@ record Read(
     List<String> changedFiles,
     boolean isInWarehouse,
     List<String> notes,
+    Runnable beforeCommit,
     Runnable afterCommit) {
   Read(Typed typed, boolean isWhole, Runnable afterCommit) {
-    this(typed, isWhole, List.of(), List.of(), false, List.of(), afterCommit);
+    this(typed, isWhole, List.of(), List.of(), false, List.of(), () -> {}, afterCommit);
   }
 
   Read(Typed typed, boolean isWhole) {
@@ -37,6 +38,7 @@ record Read(
         isInWarehouse,
         notes,
         new SourceMemory(Collections.unmodifiableMap(memory)),
+        beforeCommit,
         afterCommit);
   }
 }

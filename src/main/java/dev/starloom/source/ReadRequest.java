@@ -27,12 +27,18 @@ public record ReadRequest(
    * read twice.
    *
    * @param isUpToDate whether it has the last read's rows and needs nothing more
+   * @param comparesByKey whether it finds what changed in one join with the rows
    */
-  public record Taker(String name, ZoneId zone, boolean isUpToDate) {}
+  public record Taker(String name, ZoneId zone, boolean isUpToDate, boolean comparesByKey) {}
 
   public ReadRequest(
       Source source, List<Column> columns, SourceMemory memory, Extent extent, LocalDateTime asOf) {
     this(source, columns, memory, extent, asOf, false, null);
+  }
+
+  /** Whether the load will scan the rows just once. */
+  boolean isReadOnce() {
+    return taker != null && taker.isUpToDate() && taker.comparesByKey();
   }
 
   /** Whether a row that this read does not bring is gone from the source. */

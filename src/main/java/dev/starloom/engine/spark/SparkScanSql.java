@@ -39,6 +39,24 @@ record SparkScanSql(Dialect dialect) implements ScanSql {
   }
 
   @Override
+  public String csvFields(String line, int count, String separator, String quote) {
+    return "from_csv(%s, %s, map('sep', %s, 'quote', %s, 'escape', %4$s))"
+        .formatted(
+            line,
+            literal(
+                IntStream.range(0, count)
+                    .mapToObj(i -> "f" + i + " string")
+                    .collect(joining(", "))),
+            literal(separator.replace("\\", "\\\\")),
+            literal(quote));
+  }
+
+  @Override
+  public String csvField(String fields, int index) {
+    return fields + ".f" + index;
+  }
+
+  @Override
   public String element(String array, String index) {
     return "get(" + array + ", " + index + ")";
   }

@@ -1,6 +1,7 @@
 package dev.starloom.engine.spark;
 
 import static dev.starloom.engine.Sql.literal;
+import static dev.starloom.engine.Sql.names;
 
 import dev.starloom.engine.Counted;
 import dev.starloom.engine.Dialect;
@@ -277,6 +278,18 @@ final class SparkSession implements WarehouseSession {
         tableNames
             .resolve(new SparkText(SparkDialect.printRowChange(statement, target)), versions())
             .sql());
+  }
+
+  /** One job instead of two, which also leaves one file and no deletes to read. */
+  @Override
+  public void replaceValues(Table table, List<String> columns, List<? extends List<?>> rows) {
+    execute(
+        "insert overwrite "
+            + transaction().targetFor(table)
+            + " ("
+            + names(columns)
+            + ") "
+            + Query.values(rows).select());
   }
 
   /** Spark tells no counts, but Iceberg notes the rows that each snapshot adds. */

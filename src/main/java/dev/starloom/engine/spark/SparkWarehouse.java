@@ -93,30 +93,30 @@ public final class SparkWarehouse implements Warehouse {
 
   @Override
   public void ask(String sql, RowSink sink) {
-    ask(sql, sink, true);
+    ask(new SparkText(sql), sink, true);
   }
 
   @Override
   public void askConfined(String sql, RowSink sink) {
-    new SparkText(sql)
-        .wayOut()
+    SparkText text = new SparkText(sql);
+    text.wayOut()
         .ifPresent(
             way -> {
               throw Warehouses.notConfined(way);
             });
-    ask(sql, sink, false);
+    ask(text, sink, false);
   }
 
   /** In the opener's session, so that all of a report's queries see one run. */
-  private void ask(String sql, RowSink sink, boolean readsFiles) {
-    if (!new SparkText(sql).isOneQuery()) {
+  private void ask(SparkText text, RowSink sink, boolean readsFiles) {
+    if (!text.isOneQuery()) {
       throw Failure.ofProject("NOT_A_QUERY", "Only one read-only query can run here.");
     }
     synchronized (session) {
       session.execute("set spark.sql.runSQLOnFiles=" + readsFiles);
       session.execute("set spark.sql.thriftServer.incrementalCollect=true");
       // Between brackets, Spark's grammar takes nothing but a query.
-      session.stream(new Query("(" + new SparkText(sql).plain() + ")"), sink);
+      session.stream(new Query("(" + text.plain() + ")"), sink);
     }
   }
 

@@ -30,6 +30,7 @@ import java.util.stream.IntStream;
  */
 final class SharedCsv implements SharedInput, OddLines.Format {
   private static final String FIELDS = "__fields";
+  private static final String QUOTED_FIELDS = "__quoted_fields";
 
   private final Job job;
   private final List<CsvFile> files;
@@ -68,49 +69,62 @@ final class SharedCsv implements SharedInput, OddLines.Format {
 
   @Override
   public Relation cells() {
-    int width = layout.width();
-    int count = layout.endsInSeparator() ? width + 1 : width;
-    List<String> isPlain = new ArrayList<>();
+    String separator = layout.dialect().delimiter();
+    List<String> isPlain = new ArrayList<>(List.of(isBelowHeader()));
     isPlain.add(
-        "case when %s then %s = chr(10) else cardinality(%s) = %s end"
-            .formatted(hasQuote(), sql.element(FIELDS, "" + count), FIELDS, "" + count));
+        "case when %s then %s else cardinality(%s) = %s and %s end"
+            .formatted(
+                hasQuote(),
+                layout.dialect().quote().isEmpty() ? "false" : sql.matches(TEXT, quotedLine()),
+                FIELDS,
+                fieldCount(),
+                sql.matches(TEXT, SharedText.plain(separator, "") + "\\r?")));
     if (layout.endsInSeparator()) {
-      isPlain.add(field(width) + " = ''");
+      isPlain.add("coalesce(" + field(layout.width()) + ", '') = ''");
     }
-    if (!textsAbove.isEmpty()) {
-      isPlain.add(
-          textsAbove.stream().map(Sql::literal).collect(joining(", ", TEXT + " not in (", ")")));
-    }
+
     return query(
-        "select %s, %s, %s as %s, %s from (select *, %s as %s from %s as r) as r",
+        """
+        select %s, %s, %s as %s, %s from (
+          select *, case when not %s then %s end as %s, case when %6$s then %s end as %s from %s as r) as r
+        """,
         POSITION,
         TEXT,
         and(isPlain),
         IS_PLAIN,
         IntStream.range(0, job.columns().size())
-            .mapToObj(i -> cell(i) + " as " + SharedInput.cellOf(i))
+            .mapToObj(i -> field(layout.positions().get(i)) + " as " + SharedInput.cellOf(i))
             .collect(joining(", ")),
-        fields(),
+        hasQuote(),
+        sql.split(TEXT, escaped(separator)),
         FIELDS,
+        sql.csvFields(
+            "replace(" + TEXT + ", chr(13), '')",
+            fieldCount(),
+            separator,
+            layout.dialect().quote()),
+        QUOTED_FIELDS,
         lines);
   }
 
-  private String cell(int column) {
-    String field = field(layout.positions().get(column));
-    String quote = layout.dialect().quote();
-    return doublesQuotes() && job.columns().get(column).type().equals(ColumnType.TEXT)
-        ? "replace(" + field + ", " + literal(quote + quote) + ", " + literal(quote) + ")"
-        : field;
+  @Override
+  public String isBelowHeader() {
+    return textsAbove.isEmpty()
+        ? "true"
+        : textsAbove.stream().map(Sql::literal).collect(joining(", ", TEXT + " not in (", ")"));
   }
 
-  private boolean doublesQuotes() {
-    CsvDialect dialect = layout.dialect();
-    return !dialect.quote().isEmpty() && dialect.quote().equals(dialect.escape());
+  private int fieldCount() {
+    return layout.endsInSeparator() ? layout.width() + 1 : layout.width();
   }
 
   private String field(int position) {
-    String field = sql.element(FIELDS, Integer.toString(position));
-    return position < layout.width() - 1 ? field : "replace(" + field + ", chr(13), '')";
+    String field =
+        "coalesce(%s, %s)"
+            .formatted(
+                sql.element(FIELDS, Integer.toString(position)),
+                sql.csvField(QUOTED_FIELDS, position));
+    return position < fieldCount() - 1 ? field : "replace(" + field + ", chr(13), '')";
   }
 
   private String hasQuote() {
@@ -118,34 +132,21 @@ final class SharedCsv implements SharedInput, OddLines.Format {
     return quote.isEmpty() ? "false" : "contains(" + TEXT + ", " + literal(quote) + ")";
   }
 
-  /** The line's fields, still with their doubled quotes. */
-  private String fields() {
-    String separator = layout.dialect().delimiter();
-    return "case when %s then %s when %s then %s end"
-        .formatted(
-            hasQuote(),
-            layout.dialect().quote().isEmpty() ? "null" : quotedFields(),
-            sql.matches(TEXT, SharedText.plain(separator, "") + "\\r?"),
-            sql.split(TEXT, escaped(separator)));
-  }
-
-  /**
-   * Takes field after field until one is not well formed. A line feed is added as a last one, which
-   * shows that the end was reached.
-   */
-  private String quotedFields() {
+  /** A pattern for a line with the right fields, each wholly in quotes or without any. */
+  private String quotedLine() {
     CsvDialect dialect = layout.dialect();
-    String separator = escaped(dialect.delimiter());
     String quote = escaped(dialect.quote());
     String inner = SharedText.plain("", dialect.quote() + dialect.escape());
-    return sql.groups(
-        "concat(%s, %s, %1$s, chr(10))".formatted(literal(dialect.delimiter()), TEXT),
-        "\\G%s%s?+(\\n|(?<!%2$s)%s(?!%2$s)|(?<=%2$s)%s(?=%2$s))%2$s?+(?:\\r(?=%1$s\\n))?+"
+    boolean doublesQuotes = dialect.quote().equals(dialect.escape());
+    String field =
+        "(?>%1$s%2$s%3$s%1$s|%4$s)"
             .formatted(
-                separator,
                 quote,
-                SharedText.plain("", dialect.quote() + dialect.delimiter()),
-                inner + (doublesQuotes() ? "(?:" + quote + quote + inner + ")*+" : "")));
+                inner,
+                doublesQuotes ? "(?:" + quote + quote + inner + ")*+" : "",
+                SharedText.plain("", dialect.quote() + dialect.delimiter()));
+    return "(?:%1$s%2$s){%3$s}+%1$s\\r?"
+        .formatted(field, escaped(dialect.delimiter()), fieldCount() - 1);
   }
 
   @Override

@@ -66,12 +66,14 @@ final class SharedText {
   /** A pattern for text that needs no cleaning but of spaces, with some ASCII more or less. */
   static String plain(String with, String without) {
     // Java looks listed characters up in a table, which is quicker than testing ranges.
+    // The look ahead spares each field's end those tests.
     String ascii =
         IntStream.rangeClosed(' ', '~')
             .mapToObj(Character::toString)
             .filter(each -> !without.contains(each))
             .collect(joining("", with, ""));
-    return "[%s]*+(?:[%s]++[%1$s]*+)*+".formatted(escaped(ascii), UsualForms.SETTLED_CHARACTERS);
+    return "[%s]*+(?:(?![ -~])[%s]++[%1$s]*+)*+"
+        .formatted(escaped(ascii), UsualForms.SETTLED_CHARACTERS);
   }
 
   /** A pattern for just this text. */

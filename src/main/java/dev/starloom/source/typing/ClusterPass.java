@@ -27,7 +27,7 @@ import dev.starloom.project.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +42,9 @@ public final class ClusterPass {
 
   /** Past one line in so many, the cluster's pass does not pay. */
   private static final int RARE = 10;
+
+  /** In the memory while the last read had unusual lines, since the next is likely to have some. */
+  private static final String HAD_ODD_LINES = "cluster:odd-lines";
 
   private final Job job;
   private final Input input;
@@ -60,7 +63,7 @@ public final class ClusterPass {
   public record Outcome(Typed typed, long judgedHere) {}
 
   /**
-   * One pass's stored rows.
+   * One pass's rows.
    *
    * @param odd the lines that are not usual, headers aside
    */
@@ -98,8 +101,38 @@ public final class ClusterPass {
     this.rules = new RowRules(job, input);
   }
 
-  /** Throws {@link Unsure} if the input is to be read on this machine after all. */
-  public Outcome run() {
+  /**
+   * Throws {@link Unsure} if the input is to be read on this machine after all.
+   *
+   * @param isReadOnce whether the load scans the rows just once. Reading the files again is then
+   *     cheaper than storing them, and the caller must see that they stay as they are.
+   */
+  public Outcome run(boolean isReadOnce) {
+    if (!isReadOnce) {
+      return stored();
+    }
+    Outcome outcome =
+        job.memory().remove(HAD_ODD_LINES) == null ? inPlace().orElseGet(this::stored) : stored();
+    if (outcome.judgedHere() > 0) {
+      job.memory().put(HAD_ODD_LINES, "true");
+    }
+    return outcome;
+  }
+
+  /** The files themselves as the typed rows, if every line is usual and no key repeats. */
+  private Optional<Outcome> inPlace() {
+    Spellings spellings = Spellings.ofSample(job, input);
+    Sifting sifting = siftingFor(spellings);
+    Sifted all = survey(sifting, sifting.rows(null));
+    if (all.odd() != 0 || all.mayRepeatKeys() || all.kept() + shared.linesAbove() != all.lines()) {
+      return Optional.empty();
+    }
+    spellings.remember();
+    Table rows = union(new Counted(sifting.allRows(), all.kept()), null);
+    return Optional.of(new Outcome(Typed.clean(rows, all.kept(), all.kept(), null), 0));
+  }
+
+  private Outcome stored() {
     Spellings spellings = Spellings.ofSample(job, input);
     Sifted sifted = sift(siftingFor(spellings), null);
     if (sifted.isTooOdd() && guess(spellings, sifted.sifting())) {
@@ -109,7 +142,7 @@ public final class ClusterPass {
     spellings.remember();
     if (!sifted.sifting().holdsIn(siftingFor(spellings))) {
       // The spelling that the odd cells overturned is now remembered, and so stands.
-      return run();
+      return stored();
     }
     Counted suspects = suspectsIn(sifted, odd);
     if (suspects != null && !suspects.isEmpty()) {
@@ -125,20 +158,23 @@ public final class ClusterPass {
   }
 
   private Sifted sift(Sifting sifting, @Nullable Relation suspects) {
-    Counted stored = scanner.store(sifting.rows(suspects));
+    return survey(sifting, scanner.store(sifting.rows(suspects)).rows());
+  }
+
+  private Sifted survey(Sifting sifting, Relation rows) {
     String key = "case when " + IS_KEPT + " then " + keyAsNumber() + " end";
     Row survey =
         cluster
             .rows(
                 scanner
                     .sql()
-                    .countDistinct(stored.rows(), key, List.of(IS_KEPT, ORIGINAL + " is not null")))
+                    .countDistinct(rows, key, List.of(IS_KEPT, ORIGINAL + " is not null", "true")))
             .get(0);
     long kept = survey.number(1);
     return new Sifted(
         sifting,
-        stored.rows(),
-        stored.count(),
+        rows,
+        survey.number(3),
         kept,
         survey.number(2) - shared.linesAbove(),
         job.source().key().isEmpty() ? kept : survey.number(0));
@@ -149,11 +185,7 @@ public final class ClusterPass {
     if (job.source().key().isEmpty()) {
       return cluster.dialect().cast("null", ColumnType.BIGINT);
     }
-    boolean isOneNumber =
-        grain.size() == 1
-            && Set.of(ColumnType.INT, ColumnType.BIGINT)
-                .contains(Column.pick(job.columns(), grain).get(0).type());
-    return isOneNumber
+    return rules.isGrainOneNumber()
         ? cluster.dialect().cast(quote(grain.get(0)), ColumnType.BIGINT)
         : scanner.sql().hash(grain.stream().map(Sql::quote).toList());
   }

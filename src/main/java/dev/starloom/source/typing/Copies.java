@@ -3,18 +3,14 @@ package dev.starloom.source.typing;
 import static dev.starloom.engine.Query.query;
 import static dev.starloom.engine.Sql.equalOn;
 import static dev.starloom.engine.Sql.names;
-import static dev.starloom.engine.Sql.quote;
 
 import dev.starloom.engine.Markers;
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Row;
 import dev.starloom.engine.Statement;
 import dev.starloom.engine.Table;
-import dev.starloom.project.Column;
-import dev.starloom.project.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Rows that share a key: copies, corrections and conflicts. */
@@ -44,12 +40,9 @@ final class Copies {
 
   /** SQL for the least and greatest key, if that is one whole number. */
   String range() {
-    List<String> grain = rules.grain();
-    boolean isOneNumber =
-        grain.size() == 1
-            && Set.of(ColumnType.INT, ColumnType.BIGINT)
-                .contains(Column.pick(job.columns(), grain).get(0).type());
-    return isOneNumber ? "min(%1$s), max(%1$s)".formatted(quote(grain.get(0))) : "null, null";
+    return rules.isGrainOneNumber()
+        ? "min(%1$s), max(%1$s)".formatted(names(rules.grain()))
+        : "null, null";
   }
 
   /**

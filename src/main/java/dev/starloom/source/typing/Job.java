@@ -38,9 +38,7 @@ public record Job(
   }
 
   public Table store(String label, Relation rows) {
-    Table table = workbench.newTable(label);
-    session.execute("create table " + table + " as " + rows.select());
-    return table;
+    return workbench.store(session, label, rows);
   }
 
   /** Names rows that are cheap to read again. They have {@link Markers#NUMBER}, which it hides. */

@@ -106,6 +106,12 @@ final class RowRules {
     return grain;
   }
 
+  boolean isGrainOneNumber() {
+    return grain().size() == 1
+        && Set.of(ColumnType.INT, ColumnType.BIGINT)
+            .contains(Column.pick(job.columns(), grain()).get(0).type());
+  }
+
   /** Whether even a delete event needs this column to be readable. */
   boolean isEssential(String column) {
     String deletedWhen = source.deletedWhen();

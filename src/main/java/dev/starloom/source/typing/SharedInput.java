@@ -37,6 +37,11 @@ public interface SharedInput {
   /** SQL for {@link #ORIGINAL}. */
   String original();
 
+  /** SQL over {@link #cells} that is false of headers and titles, and cheap. */
+  default String isBelowHeader() {
+    return "true";
+  }
+
   /** How many lines are headers or titles. None of them is plain. */
   long linesAbove();
 

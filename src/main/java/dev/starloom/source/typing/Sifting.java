@@ -84,6 +84,11 @@ final class Sifting {
         rows);
   }
 
+  /** The rows of an input that is known to have only usual ones, so that none is tested again. */
+  Relation allRows() {
+    return query("select * from %s as r where %s", marked(), shared.isBelowHeader());
+  }
+
   /** A column's place in the list, an example and a count for each kind of cell in usual rows. */
   Relation usualKinds(List<Column> columns) {
     return kinds(columns, judged(), IS_USUAL);
@@ -122,7 +127,9 @@ final class Sifting {
   private Relation judged() {
     List<String> isTyped = new ArrayList<>(List.of(IS_PLAIN));
     for (int i = 0; i < forms.size(); i++) {
-      isTyped.add("(%s is null or %s is not null)".formatted(cleanedOf(i), nameOf(i)));
+      if (!isWritten(i) || !job.columns().get(i).type().equals(ColumnType.TEXT)) {
+        isTyped.add("(%s is null or %s is not null)".formatted(cleanedOf(i), nameOf(i)));
+      }
     }
     List<String> wrong = new ArrayList<>();
     rules.missingKeys().forEach(breach -> wrong.add(breach.condition()));

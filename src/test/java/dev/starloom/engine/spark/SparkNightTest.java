@@ -1,0 +1,108 @@
+package dev.starloom.engine.spark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.starloom.project.ProjectFiles;
+import dev.starloom.run.Progress;
+import dev.starloom.run.RunOptions;
+import dev.starloom.run.RunReport;
+import dev.starloom.run.Runner;
+import dev.starloom.testing.SparkCluster;
+import dev.starloom.testing.TestWarehouse;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** The short cuts that only a night on Spark takes. */
+@Tag(SparkCluster.TAG)
+class SparkNightTest {
+  private static final String SALES = "sale,id,at";
+  private static final String VERSIONS =
+      "select id, city, valid_from, is_deleted from dim_shop where id > 0 order by id, valid_from";
+
+  @Test
+  void anExtractIsComparedWhereItLiesUnlessItHasUnusualLinesOrChanges() throws IOException {
+    try (TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.SPARK)) {
+      warehouse
+          .project(
+              """
+              cluster: {read_above: 0B}
+              sources:
+                shops: {file: shops.csv, key: [id], max_rejects: 2, columns: {id: int, city: text}}
+              dimensions:
+                dim_shop: {from: shops, key: [id], type2: [city]}
+              """)
+          .file("shops.csv", "id,city", "1,Oslo", "2,Rome", "3,Bern")
+          .load("2024-01-01");
+
+      warehouse.file(
+          "shops.csv", "Shops", "id,city", "1, Oslo ", "2,\"Rome, \"\"EUR\"\"\"\r", "4,");
+      warehouse.load("2024-01-02").exits(0, "shops: read by the cluster\n");
+      List<String> versions =
+          List.of(
+              "1,Oslo,1900-01-01,false",
+              "2,Rome,1900-01-01,false",
+              "2,\"Rome, \"\"EUR\"\"\",2024-01-02,false",
+              "3,Bern,1900-01-01,false",
+              "3,Bern,2024-01-02,true",
+              "4,,1900-01-01,false");
+      assertThat(warehouse.rows(VERSIONS)).isEqualTo(versions);
+
+      warehouse.file("shops.csv", "id,city", "1,Oslo", "2,Riga", "4,");
+      Progress replacing =
+          new Progress() {
+            @Override
+            public void started(String activity) {
+              if (activity.equals("load dim_shop")) {
+                warehouse.file("shops.csv", "id,city", "1,Oslo", "x,Riga", "4,");
+              }
+            }
+          };
+      RunReport report =
+          new Runner(ProjectFiles.read(warehouse.folder(), Map.of()), Clock.systemUTC(), replacing)
+              .run(RunOptions.asOf(LocalDateTime.parse("2024-01-03T00:00")));
+      assertThat(report.problems()).extracting("code").containsExactly("FILE_IN_MOTION");
+
+      warehouse.file("shops.csv", "id,city", "1,Oslo", "2,Riga", "2,Lima", "4,");
+      warehouse.load("2024-01-04").exits(0, "but for 2 lines");
+      assertThat(warehouse.rows(VERSIONS)).isEqualTo(versions);
+    }
+  }
+
+  @Test
+  void newFactsAreAppendedAndOldOnesCorrectedAndMoved() throws IOException {
+    try (TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.SPARK)) {
+      warehouse
+          .project(
+              """
+              sources:
+                cities: {file: cities.csv, key: [r], columns: {r: int, city: text}}
+                shops: {file: shops.csv, key: [id], columns: {id: int, r: int}}
+                sales: {file: sales.csv, load: delta, key: [sale], columns: {sale: int, id: int, at: date}}
+              dimensions:
+                dim_shop: {from: shops, lookups: {cities: {by: [r], take: [city]}}, key: [id], type2: [city]}
+              facts:
+                fact_sale: {from: sales, key: [sale], time: at, references: {shop: {dimension: dim_shop, by: [id]}}}
+              """)
+          .file("cities.csv", "r,city", "7,Oslo", "8,Rome")
+          .file("shops.csv", "id,r", "1,7", "2,8")
+          .file("sales.csv", SALES, "1,1,2024-01-01", "2,1,2024-01-09")
+          .load("2024-01-01");
+
+      warehouse
+          .file("cities.csv", "r,city", "7,Bern", "8,Rome")
+          .file("sales.csv", SALES, "3,1,2024-01-01", "4,1,2024-01-02")
+          .load("2024-01-02");
+      warehouse.file("sales.csv", SALES, "4,2,2024-01-02", "5,1,2024-01-03").load("2024-01-03");
+
+      assertThat(
+              warehouse.rows(
+                  "select sale, city from fact_sale join dim_shop using (shop_sk) order by sale"))
+          .containsExactly("1,Oslo", "2,Bern", "3,Oslo", "4,Rome", "5,Bern");
+    }
+  }
+}
