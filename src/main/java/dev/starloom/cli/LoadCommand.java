@@ -32,12 +32,10 @@ abstract class LoadCommand extends ProjectCommand {
 
   final int load(Intent intent, boolean dropsExpired, boolean keepsGoing) {
     RunOptions options =
-        new RunOptions(
-            intent,
-            asOf == null ? null : AsOf.parse(asOf),
-            allowsDeletes,
-            dropsExpired,
-            keepsGoing);
+        new RunOptions(intent, asOf == null ? null : AsOf.parse(asOf))
+            .with(RunOptions.Flag.ALLOW_DELETES, allowsDeletes)
+            .with(RunOptions.Flag.DROP_EXPIRED, dropsExpired)
+            .with(RunOptions.Flag.KEEP_GOING, keepsGoing);
     return perform(
         this,
         runner ->

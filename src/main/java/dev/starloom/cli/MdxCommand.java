@@ -3,7 +3,6 @@ package dev.starloom.cli;
 import dev.starloom.cube.Cubes;
 import dev.starloom.cube.Deadline;
 import dev.starloom.cube.Reading;
-import dev.starloom.engine.Readers;
 import dev.starloom.engine.Row;
 import dev.starloom.mdx.Answer;
 import dev.starloom.mdx.CellSet;
@@ -38,7 +37,7 @@ final class MdxCommand extends ProjectCommand {
   @Override
   int perform() {
     Answer.Rows table;
-    try (Cubes cubes = new Cubes(this::project, new Readers(project()))) {
+    try (Cubes cubes = new Cubes(this::project)) {
       table = cubes.read(new Deadline(timeout.duration()), this::answer);
     }
     if (explains && format() == Format.TEXT) {

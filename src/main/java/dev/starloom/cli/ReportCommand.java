@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.starloom.cube.Cubes;
-import dev.starloom.engine.Readers;
 import dev.starloom.project.Failure;
 import dev.starloom.project.Report;
 import dev.starloom.project.Role;
@@ -74,7 +73,7 @@ final class ReportCommand extends ProjectCommand {
               ? "Name a report. `starloom report` lists them."
               : "--send takes its settings from the report's `email`, so it goes alone.");
     }
-    try (Cubes cubes = new Cubes(this::project, new Readers(project()))) {
+    try (Cubes cubes = new Cubes(this::project)) {
       Reports reports =
           new Reports(
               project(),

@@ -2,7 +2,6 @@ package dev.starloom.cli;
 
 import dev.starloom.access.Logins;
 import dev.starloom.cube.Cubes;
-import dev.starloom.engine.Readers;
 import dev.starloom.project.Failure;
 import dev.starloom.project.ProjectFiles;
 import dev.starloom.schedule.Journal;
@@ -88,7 +87,7 @@ final class ServeCommand extends ProjectCommand {
             new Service(
                 () -> ProjectFiles.read(folder(), variables()), console().clock(), journal);
         CommandServer unused = new CommandServer(service, console());
-        Cubes cubes = new Cubes(service::project, new Readers(project()));
+        Cubes cubes = new Cubes(service::project);
         Server server =
             new Server(
                 address(), logins, door(service, cubes), service, cubes, timeout.duration())) {

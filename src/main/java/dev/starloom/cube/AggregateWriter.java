@@ -21,6 +21,9 @@ import java.util.stream.Stream;
 
 /** Fills one aggregate, and brings it up to date. */
 record AggregateWriter(Session session, Star star, List<Field> fields, List<Part> parts) {
+  /** If over one group in so many is touched, writing them all is cheaper than finding those. */
+  private static final int MOST_TOUCHED = 2;
+
   AggregateTable shape() {
     return AggregateTable.of(star, fields, parts);
   }
@@ -62,12 +65,24 @@ record AggregateWriter(Session session, Star star, List<Field> fields, List<Part
     return shape().withRows(rows);
   }
 
-  /** Rewrites the groups that a run touched, and gives the change in the number of rows. */
-  long apply(FactDelta delta) {
+  /**
+   * Rewrites the groups that a run touched.
+   *
+   * @param delta by just this aggregate's fields
+   */
+  AggregateTable apply(FactDelta delta, long storedRows) {
     AggregateTable shape = shape();
-    Relation touched = session.keep("groups", merged(delta)).rows();
+    Scope scope =
+        delta.count() * MOST_TOUCHED > storedRows
+            ? Scope.everything()
+            : new Scope.Groups(delta.rows(), new Match(shape.keyColumns(), true));
+    Relation touched = session.keep("groups", merged(delta, scope)).rows();
     String doubt = "v" + (parts.size() + 1);
-    long deleted = session.write(new Statement.Delete(shape.table(), touched, sameGroup("t", "s")));
+    long deleted =
+        session.write(
+            scope instanceof Scope.Groups
+                ? new Statement.Delete(shape.table(), touched, sameGroup("t", "s"))
+                : new Statement.Delete(shape.table(), "true"));
     long inserted =
         insert(
             query(
@@ -79,25 +94,21 @@ record AggregateWriter(Session session, Star star, List<Field> fields, List<Part
         && session.first(doubtful).isPresent()) {
       inserted += insert(recomputed(doubtful));
     }
-    return inserted - deleted;
+    return shape.withRows(storedRows + inserted - deleted);
   }
 
   /** Each touched group with its new values, and whether they are in doubt. */
-  private Query merged(FactDelta delta) {
+  private Query merged(FactDelta delta, Scope scope) {
     AggregateTable shape = shape();
     List<String> keys = shape.keyColumns();
     List<String> columns = Select.numbered("v", parts.size());
-    List<String> deltaKeys =
-        fields.stream().map(field -> "k" + (delta.fields().indexOf(field) + 1)).toList();
+
     Query changes =
         Select.rows(
-            Select.both(
-                Select.both(Select.as("k", deltaKeys), columns),
-                List.of(delta.sign() + " as sign")),
+            Select.both(shape.columnNames(), List.of(delta.sign() + " as sign")),
             delta.rows().toString(),
             "true");
-    Relation stored =
-        new Scope.Groups(changes, new Match(keys, true)).within(session.dialect(), shape.table());
+    Relation stored = scope.within(session.dialect(), shape.table());
     Query both =
         Select.unionAll(
             List.of(

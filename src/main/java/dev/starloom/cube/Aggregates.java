@@ -109,6 +109,7 @@ public final class Aggregates {
       return entries;
     }
     List<Entry> updated = new ArrayList<>();
+    List<FactDelta> deltas = new ArrayList<>(List.of(delta));
     // The finest first, since a coarser one can be added up from one that is smaller than the
     // change.
     for (Entry entry :
@@ -120,10 +121,19 @@ public final class Aggregates {
       RowSource finer =
           AggregateTable.best(
               updated.stream().map(Entry::table).toList(), star, writer.fields(), demand.parts());
-      AggregateTable table =
-          finer instanceof AggregateTable source && source.rows() <= delta.count()
-              ? writer.refill(source)
-              : entry.table().withRows(entry.table().rows() + writer.apply(delta));
+      FactDelta nearest =
+          deltas.stream()
+              .filter(each -> each.fields().containsAll(writer.fields()))
+              .min(Comparator.comparingLong(FactDelta::count))
+              .orElseThrow();
+      AggregateTable table;
+      if (finer instanceof AggregateTable source && source.rows() <= nearest.count()) {
+        table = writer.refill(source);
+      } else {
+        FactDelta own = nearest.by(session, writer.fields(), demand.parts());
+        deltas.add(own);
+        table = writer.apply(own, entry.table().rows());
+      }
       updated.add(new Entry(table, entry.demand(), entry.chosenAtRows()));
       written++;
     }

@@ -49,17 +49,17 @@ public final class Cubes implements AutoCloseable {
   /**
    * @param projects the project as it is now; asked for each request
    */
-  public Cubes(Supplier<Project> projects, Readers readers) {
-    this(projects, readers, MOST_READ_WHOLE);
+  public Cubes(Supplier<Project> projects) {
+    this(projects, MOST_READ_WHOLE);
   }
 
   /**
    * @param mostReadWhole a level with more members is read in parts, and ranked by the warehouse
    */
-  public Cubes(Supplier<Project> projects, Readers readers, int mostReadWhole) {
+  public Cubes(Supplier<Project> projects, int mostReadWhole) {
     this.mostReadWhole = mostReadWhole;
     this.projects = projects;
-    this.readers = readers;
+    this.readers = new Readers(projects);
   }
 
   /** The same, with only the cubes, members and facts that a role may see. */

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,23 @@ record FactDelta(Relation rows, long count, List<Field> fields, boolean hasLeave
   /** The column that holds the sign. */
   String sign() {
     return "k" + (fields.size() + 1);
+  }
+
+  /** The same change, summed up by some of its fields. */
+  FactDelta by(Session session, List<Field> fewer, List<Part> parts) {
+    if (fewer.equals(fields)) {
+      return this;
+    }
+    List<String> keys = fewer.stream().map(field -> "k" + (fields.indexOf(field) + 1)).toList();
+    List<String> values =
+        IntStream.range(0, parts.size())
+            .mapToObj(i -> parts.get(i).combiner() + "(v" + (i + 1) + ")")
+            .toList();
+    Counted summed =
+        session.keep(
+            "delta",
+            Select.groups(Select.both(keys, List.of(sign())), values, rows.toString(), "true"));
+    return new FactDelta(summed.rows(), summed.count(), fewer, hasLeavers);
   }
 
   /** Nothing, if no group changes. None of the tables may have changed as a whole. */

@@ -6,19 +6,21 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Lends sessions to concurrent readers. The warehouse is opened for the first of them. */
 public final class Readers implements AutoCloseable {
   private static final int MOST_SESSIONS = 16;
 
-  private final Project project;
+  private final Supplier<Project> projects;
   private final Semaphore places = new Semaphore(MOST_SESSIONS, true);
   private final Deque<WarehouseSession> free = new ArrayDeque<>();
   private @Nullable Warehouse warehouse;
+  private @Nullable Project opened;
 
-  public Readers(Project project) {
-    this.project = project;
+  public Readers(Supplier<Project> projects) {
+    this.projects = projects;
   }
 
   /** Does work in a session of its own, once one is free. */
@@ -55,8 +57,13 @@ public final class Readers implements AutoCloseable {
   }
 
   private synchronized WarehouseSession borrow() {
+    Project project = projects.get();
+    if (opened != null && !opened.warehouse().login().equals(project.warehouse().login())) {
+      close();
+    }
     if (warehouse == null) {
       warehouse = Warehouses.open(project, Warehouse.Access.READ);
+      opened = project;
     }
     return free.isEmpty() ? warehouse.newSession() : free.pop();
   }

@@ -30,6 +30,11 @@ public interface Warehouse extends AutoCloseable {
     return Optional.empty();
   }
 
+  /** The engine's way to give out a table's rows, if comparing them here is quicker than there. */
+  default Optional<Exporter> exporter() {
+    return Optional.empty();
+  }
+
   /** Runs a user's query, which can change nothing. */
   void ask(String sql, RowSink sink);
 

@@ -69,7 +69,7 @@ final class SourceUses {
 
   /** Whether each of the source's rows is one of the model's, so that a batch is all it needs. */
   private boolean takesRowsDirectly(Model model) {
-    Source source = definition.sources().get(model.from());
+    Source source = sourceOf(model, definition);
     if (source == null || !model.lookups().isEmpty()) {
       return false;
     }
@@ -95,7 +95,7 @@ final class SourceUses {
 
   /** Whether a table with history dates its changes by its sources' own times, not the run's. */
   static boolean followsTimelines(Model model, Definition definition) {
-    Source source = definition.sources().get(model.from());
+    Source source = sourceOf(model, definition);
     List<String> tracked = trackedKey(model, definition);
     if (source == null || source.key().isEmpty() || tracked == null) {
       return false;
@@ -118,6 +118,11 @@ final class SourceUses {
             && key.containsAll(source.key());
     return (isDriven || key.equals(Set.copyOf(source.key())))
         && (source.isDated() || areLookupsDated);
+  }
+
+  /** Null for a model that reads a view or a table, or nothing, as a calendar does. */
+  private static @Nullable Source sourceOf(Model model, Definition definition) {
+    return model.from() == null ? null : definition.sources().get(model.from());
   }
 
   private static boolean isDated(String name, Definition definition) {

@@ -188,8 +188,8 @@ public record Deployer(Path folder, Map<String, String> variables, Clock clock) 
     RunReport report =
         new Runner(project, clock, progress)
             .run(
-                new RunOptions(
-                    change.intent(), null, allowsDeletes, false, false, false, null, deployment));
+                new RunOptions(change.intent(), null, Set.of(), null, deployment)
+                    .with(RunOptions.Flag.ALLOW_DELETES, allowsDeletes));
     if (report.status() != RunReport.Status.SUCCEEDED) {
       return new Applied(Optional.of(report), List.of());
     }

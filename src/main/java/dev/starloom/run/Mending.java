@@ -68,8 +68,6 @@ public record Mending(Project project, String sourceName) {
               + " and run again.");
     }
     Intent intent = new Intent(Set.of(sourceName), Set.of(), false, Set.of());
-    return runner.run(
-        new RunOptions(intent, asOf, false, false, false),
-        sources -> sources.substitute(source, file));
+    return runner.run(new RunOptions(intent, asOf), sources -> sources.substitute(source, file));
   }
 }

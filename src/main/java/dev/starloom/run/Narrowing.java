@@ -38,9 +38,10 @@ record Narrowing(Table rows, long rowCount, Table keys) {
   static Optional<Narrowing> of(
       Plan.Read read, Batch batch, Warehouse warehouse, Workbench workbench) {
     Mirror mirror = read.isSteady() ? read.mirror() : null;
+    Exporter exporter = warehouse.exporter().orElse(null);
     if (mirror == null
         || mirror.rows() == null
-        || !(warehouse instanceof Exporter exporter)
+        || exporter == null
         || !batch.isComplete()
         || batch.rowCount() < FEWEST_ROWS) {
       return Optional.empty();

@@ -117,7 +117,7 @@ public record Records(Project project) {
         column -> run.get(column) == null ? Set.of() : Set.of(run.text(column).split(",", -1));
     Intent intent =
         new Intent(listed.apply(0), Set.of(), run.isTrue(1), Set.of(), listed.apply(2), Map.of());
-    return new RunOptions(intent, null, false, false, false, false, (String) run.get(3), null);
+    return new RunOptions(intent, null, Set.of(), (String) run.get(3), null);
   }
 
   private static Failure unknownRun(long runId) {

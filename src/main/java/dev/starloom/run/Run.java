@@ -55,7 +55,7 @@ final class Run {
     try {
       reading.readAll(plan, occasion.time()).forEach(this::take);
       while (exclusions.failures().isEmpty()
-          || (options.keepsGoing() && !exclusions.coverEverything())) {
+          || (options.has(RunOptions.Flag.KEEP_GOING) && !exclusions.coverEverything())) {
         int excludedBefore = exclusions.size();
         Optional<RunReport> report = attempt(options.deployment());
         if (report.isPresent()) {

@@ -7,29 +7,35 @@ import dev.starloom.project.Schedule;
 import java.time.LocalDateTime;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How to run.
  *
  * @param asOf the run's time, for old extracts; null for the clock's
- * @param keepsGoing whether to commit what does not depend on a failure
- * @param maintains whether to compact and expire afterwards
  * @param schedule the schedule that asks for the run, if one does
  * @param deployment what makes the run the first of a release, if it is
  */
 public record RunOptions(
     Intent intent,
     @Nullable AsOf asOf,
-    boolean allowsDeletes,
-    boolean dropsExpired,
-    boolean keepsGoing,
-    boolean maintains,
+    Set<Flag> flags,
     @Nullable String schedule,
     @Nullable Deployment deployment) {
 
-  public static final RunOptions ORDINARY =
-      new RunOptions(Intent.ORDINARY, null, false, false, false);
+  public static final RunOptions ORDINARY = new RunOptions(Intent.ORDINARY, null);
+
+  /** What a run may do beyond the usual. */
+  public enum Flag {
+    ALLOW_DELETES,
+    DROP_EXPIRED,
+    /** Commit what does not depend on a failure. */
+    KEEP_GOING,
+    /** Compact and expire afterwards. */
+    MAINTAIN
+  }
 
   /** Work that comes first in a run's transaction, and so stands or falls with it. */
   @FunctionalInterface
@@ -37,22 +43,12 @@ public record RunOptions(
     void begin(Session session, Plan plan, long runId);
   }
 
-  public RunOptions(
-      Intent intent,
-      @Nullable AsOf asOf,
-      boolean allowsDeletes,
-      boolean dropsExpired,
-      boolean keepsGoing) {
-    this(intent, asOf, allowsDeletes, dropsExpired, keepsGoing, false, null, null);
+  public RunOptions(Intent intent, @Nullable AsOf asOf) {
+    this(intent, asOf, Set.of(), null, null);
   }
 
   public static RunOptions asOf(LocalDateTime time) {
-    return new RunOptions(Intent.ORDINARY, new AsOf(time, null), false, false, false);
-  }
-
-  public RunOptions intending(Intent other) {
-    return new RunOptions(
-        other, asOf, allowsDeletes, dropsExpired, keepsGoing, maintains, schedule, deployment);
+    return new RunOptions(Intent.ORDINARY, new AsOf(time, null));
   }
 
   public static RunOptions of(Schedule schedule) {
@@ -64,15 +60,26 @@ public record RunOptions(
             Set.of(),
             Set.copyOf(schedule.fullSources()),
             Map.of());
-    return new RunOptions(
-        intent,
-        null,
-        false,
-        schedule.dropExpired(),
-        schedule.keepGoing(),
-        schedule.maintain(),
-        schedule.name(),
-        null);
+    return new RunOptions(intent, null, Set.of(), schedule.name(), null)
+        .with(Flag.DROP_EXPIRED, schedule.dropExpired())
+        .with(Flag.KEEP_GOING, schedule.keepGoing())
+        .with(Flag.MAINTAIN, schedule.maintain());
+  }
+
+  public RunOptions intending(Intent other) {
+    return new RunOptions(other, asOf, flags, schedule, deployment);
+  }
+
+  public RunOptions with(Flag flag, boolean isOn) {
+    Set<Flag> all =
+        Stream.of(Flag.values())
+            .filter(each -> each == flag ? isOn : has(each))
+            .collect(Collectors.toUnmodifiableSet());
+    return new RunOptions(intent, asOf, all, schedule, deployment);
+  }
+
+  public boolean has(Flag flag) {
+    return flags.contains(flag);
   }
 
   /** Whether a successful run with these options leaves nothing for a run with the others to do. */
@@ -80,8 +87,7 @@ public record RunOptions(
     return asOf == null
         && other.asOf == null
         && other.deployment == null
-        && (dropsExpired || !other.dropsExpired)
-        && (maintains || !other.maintains)
+        && Stream.of(Flag.DROP_EXPIRED, Flag.MAINTAIN).filter(other::has).allMatch(this::has)
         && intent.covers(other.intent);
   }
 }

@@ -94,8 +94,8 @@ public record Runner(Project project, Clock clock, Progress progress) {
               log.runId(),
               time.wall(),
               time.isRepeat(),
-              options.allowsDeletes(),
-              options.dropsExpired());
+              options.has(RunOptions.Flag.ALLOW_DELETES),
+              options.has(RunOptions.Flag.DROP_EXPIRED));
       RunReport report =
           new Run(plan, session, log, occasion, progress, watch)
               .perform(new Reading(project, warehouse, workbench, sources, progress), options);

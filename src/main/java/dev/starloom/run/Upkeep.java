@@ -50,7 +50,7 @@ public record Upkeep(Project project, Warehouse warehouse) {
       if (keeping != null) {
         prune(keeping, LocalDateTime.ofInstant(now, project.zone()), report.runId());
       }
-      if (options.maintains() && report.status() != RunReport.Status.FAILED) {
+      if (options.has(RunOptions.Flag.MAINTAIN) && report.status() != RunReport.Status.FAILED) {
         warehouse.maintain();
       }
       return report;

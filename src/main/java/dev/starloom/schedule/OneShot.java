@@ -4,7 +4,6 @@ import dev.starloom.cube.Cubes;
 import dev.starloom.cube.Deadline;
 import dev.starloom.engine.Cancellation;
 import dev.starloom.engine.Hold;
-import dev.starloom.engine.Readers;
 import dev.starloom.engine.Warehouses;
 import dev.starloom.project.Project;
 import dev.starloom.project.Schedule;
@@ -54,7 +53,7 @@ public record OneShot(Project project, Supplier<Project> files, Clock clock, Jou
   }
 
   private static void sendReports(Project project, List<String> schedules, RunReport run) {
-    try (Cubes cubes = new Cubes(() -> project, new Readers(project))) {
+    try (Cubes cubes = new Cubes(() -> project)) {
       new ReportMail(project, cubes, Deadline.USUAL).sendAfter(schedules);
     }
   }

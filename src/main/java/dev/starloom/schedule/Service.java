@@ -132,7 +132,7 @@ public final class Service implements AutoCloseable {
     String schedule = past.schedule();
     return schedule != null && project().definition().schedules().containsKey(schedule)
         ? start(schedule)
-        : start(new RunOptions(past.intent(), null, false, false, false));
+        : start(new RunOptions(past.intent(), null));
   }
 
   /** Drops a waiting job, or rolls a running one back. It is not tried again. */

@@ -181,7 +181,9 @@ final class RunsApi {
     return accepted(
         call,
         service.start(
-            new RunOptions(intent, null, order.allowDeletes(), false, order.keepGoing())));
+            new RunOptions(intent, null)
+                .with(RunOptions.Flag.ALLOW_DELETES, order.allowDeletes())
+                .with(RunOptions.Flag.KEEP_GOING, order.keepGoing())));
   }
 
   private static Job.Status accepted(Call call, Job job) {

@@ -2,7 +2,6 @@ package dev.starloom.cube;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.starloom.engine.Readers;
 import dev.starloom.testing.TestWarehouse;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -93,7 +92,7 @@ class AggregatePropertyTest {
     try (TestWarehouse warehouse = new TestWarehouse(engine).project(PROJECT);
         OpenCubes cubes = new OpenCubes(warehouse.folder());
         // Opened apart, so that its members come from the facts as well.
-        Cubes facts = new Cubes(cubes::project, new Readers(cubes.project()))) {
+        Cubes facts = new Cubes(cubes::project)) {
       for (int load = 0; load < 10; load++) {
         change(warehouse, load);
         warehouse.load(LocalDate.of(2025, 1, 1).plusDays(load).toString(), "--allow-deletes");

@@ -2,7 +2,6 @@ package dev.starloom.cube;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.starloom.engine.Readers;
 import dev.starloom.engine.Row;
 import dev.starloom.engine.Sql;
 import dev.starloom.mdx.CellSet;
@@ -30,7 +29,7 @@ public final class OpenCubes implements AutoCloseable {
     Journal journal = new Journal(new PrintWriter(new StringWriter()), Clock.systemUTC(), Map.of());
     service = new Service(() -> ProjectFiles.read(folder, Map.of()), Clock.systemUTC(), journal);
     project = service.project();
-    cubes = new Cubes(service::project, new Readers(project));
+    cubes = new Cubes(service::project);
   }
 
   public Service service() {
@@ -60,7 +59,7 @@ public final class OpenCubes implements AutoCloseable {
 
   /** The same cubes, with nothing read yet, where a level of more than so many members is large. */
   public Cubes withLargeLevels(int mostReadWhole) {
-    return new Cubes(service::project, new Readers(project), mostReadWhole);
+    return new Cubes(service::project, mostReadWhole);
   }
 
   public List<String> rowsFromFacts(String mdx) {

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.starloom.cube.Cubes;
 import dev.starloom.cube.Deadline;
 import dev.starloom.cube.OpenCubes;
-import dev.starloom.engine.Readers;
 import dev.starloom.engine.Sql;
 import dev.starloom.engine.Table;
 import dev.starloom.mdx.Mdx;
@@ -87,7 +86,7 @@ final class ExampleProject {
   }
 
   private void renderEveryReport() {
-    try (Cubes cubes = new Cubes(() -> project, new Readers(project))) {
+    try (Cubes cubes = new Cubes(() -> project)) {
       Reports reports = new Reports(project, cubes, Role.VIEWER, Deadline.USUAL);
       assertThat(reports.list())
           .isNotEmpty()

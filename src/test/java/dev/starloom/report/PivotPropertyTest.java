@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.starloom.cube.Cubes;
 import dev.starloom.cube.Deadline;
-import dev.starloom.engine.Readers;
 import dev.starloom.project.Pivot;
 import dev.starloom.project.Project;
 import dev.starloom.project.ProjectFiles;
@@ -79,7 +78,7 @@ class PivotPropertyTest {
                         new BigDecimal(row[5])))
             .toList();
     Project project = ProjectFiles.read(warehouse.folder(), Map.of());
-    try (Cubes cubes = new Cubes(() -> project, new Readers(project), seed % 2 == 0 ? 1 : 100)) {
+    try (Cubes cubes = new Cubes(() -> project, seed % 2 == 0 ? 1 : 100)) {
       for (int round = 0; round < 30; round++) {
         Role role = round % 2 == 0 ? Role.VIEWER : Role.named(project.definition(), "north");
         Pivot pivot = pivot(random);

@@ -227,6 +227,13 @@ class RunTest {
   }
 
   @OnEveryEngine
+  void aProjectNeedsNoSource(TestWarehouse warehouse) {
+    warehouse.project("dimensions: {dim_date: {calendar: {first_year: 2024}}}").load("2024-01-01");
+
+    assertThat(warehouse.value("select count(full_date) from dim_date")).isEqualTo("366");
+  }
+
+  @OnEveryEngine
   void aQueryCanChangeNothing(TestWarehouse warehouse) {
     loadFirstDay(warehouse);
     for (String sql :

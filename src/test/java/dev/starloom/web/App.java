@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.starloom.access.Logins;
 import dev.starloom.cube.Cubes;
 import dev.starloom.cube.Deadline;
-import dev.starloom.engine.Readers;
 import dev.starloom.project.ProjectFiles;
 import dev.starloom.schedule.Journal;
 import dev.starloom.schedule.Service;
@@ -130,7 +129,7 @@ public final class App implements AutoCloseable {
             () -> ProjectFiles.read(folder, variables),
             clock,
             new Journal(new PrintWriter(new StringWriter()), clock, Map.of()));
-    cubes = new Cubes(service::project, new Readers(service.project()));
+    cubes = new Cubes(service::project);
     logins = Logins.of(service.project(), clock);
     server =
         new Server(

@@ -37,7 +37,7 @@ import org.postgresql.copy.CopyOut;
 import org.postgresql.core.Parser;
 
 /** A warehouse in one PostgreSQL database. Its advisory lock dies with the connection. */
-public final class PostgresWarehouse implements Warehouse, Exporter {
+public final class PostgresWarehouse implements Warehouse {
   /** "Starloom" in ASCII. */
   private static final long LOCK = 0x537461726C6F6F6DL;
 
@@ -125,9 +125,6 @@ public final class PostgresWarehouse implements Warehouse, Exporter {
         -- The lock must not outlast a machine that has vanished.
         set tcp_keepalives_idle = %s; set tcp_keepalives_interval = %s; set tcp_keepalives_count = %s;
         -- A login named like one of our schemas would put model tables there, through "$user".
-        select set_config('search_path', coalesce(string_agg(quote_ident(s), ','), current_setting('search_path')), false)
-        from unnest(current_schemas(false)) as s where s not in ('starloom', 'stage', 'archive');
-        -- A login named starloom would otherwise get its tables in the schema of that name.
         select set_config('search_path', coalesce(string_agg(quote_ident(name), ', ' order by place), ''), false)
         from unnest(current_schemas(false)) with ordinality as s(name, place) where name not in ('starloom', 'stage', 'archive');
         do $$ begin
@@ -185,7 +182,11 @@ public final class PostgresWarehouse implements Warehouse, Exporter {
   }
 
   @Override
-  public synchronized long export(Relation rows, Path file) {
+  public Optional<Exporter> exporter() {
+    return Optional.of(this::export);
+  }
+
+  private synchronized long export(Relation rows, Path file) {
     return session.withConnection(
         connection -> {
           long longest = 0;
