@@ -188,11 +188,7 @@ final class ShortlistQuery {
     for (Member member : tuple.members()) {
       for (Object key : member.keys()) {
         ColumnType type = fields.get(first + literals.size()).type();
-        String literal = KeyTests.keyLiteral(key);
-        literals.add(
-            key == null || type instanceof ColumnType.Native
-                ? dialect.cast(literal, type)
-                : literal);
+        literals.add(dialect.cast(KeyTests.keyLiteral(key), type));
       }
     }
     return literals;

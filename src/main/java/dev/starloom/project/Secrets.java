@@ -22,7 +22,7 @@ public final class Secrets {
   private static final Pattern IN_URL =
       Pattern.compile(
           "(?i)(?<!\\w)(?=\\w*?(?:password|pwd|secret|token|key))(\\w++)=(\\{[^}]*}|[^;&]+)"
-              + "|//[^/:@;?]+:(?!\\d+[;?])([^/]+)@|:thin:[^/@]+/([^@]+)@");
+              + "|//[^/:@;?]+:(?!\\d+[;?][\\w.]+=)([^/]+)@|:thin:[^/@]+/([^@]+)@");
 
   /** Such as allowPublicKeyRetrieval=true. */
   private static final Pattern SWITCH =

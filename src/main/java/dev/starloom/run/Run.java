@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -92,12 +93,8 @@ final class Run {
                 if (deployment != null) {
                   deployment.begin(session, plan, log.runId());
                 }
-                try {
-                  applying.apply();
-                } finally {
-                  // Also after a failure, of which a file in motion would be the cause.
-                  batches.values().forEach(batch -> batch.beforeCommit().run());
-                }
+                applying.apply();
+                sourcesInUse().values().forEach(batch -> batch.beforeCommit().run());
                 Catalog after = applying.catalogAfter(batches);
                 applying.keepAggregatesUp(after);
                 plan.catalog().replaceWith(session, after);
@@ -114,6 +111,9 @@ final class Run {
       if (!e.problems().get(0).code().equals(JdbcSession.COMMIT_UNKNOWN)) {
         // A cancel says that nothing was changed.
         Cancellation.check();
+        if (excludeFilesInMotion()) {
+          return Optional.empty();
+        }
       }
       String step = applying.stepUnderWay().orElseThrow(() -> e);
       exclusions.fail(
@@ -131,6 +131,27 @@ final class Run {
               .forEach(source -> requireNonNull(batches.get(source.name())).afterCommit().run());
           return Optional.of(report.lasting(watch.millis()));
         });
+  }
+
+  private Map<String, Batch> sourcesInUse() {
+    Map<String, Batch> inUse = new TreeMap<>(batches);
+    inUse.keySet().removeIf(exclusions::contains);
+    return inUse;
+  }
+
+  /** A file that changed during the load is the cause of whatever failed. */
+  private boolean excludeFilesInMotion() {
+    int before = exclusions.size();
+    sourcesInUse()
+        .forEach(
+            (source, batch) -> {
+              try {
+                batch.beforeCommit().run();
+              } catch (Failure e) {
+                exclusions.fail(source, e);
+              }
+            });
+    return exclusions.size() > before;
   }
 
   /** Those with a new or changed file or a later watermark; or with rows, if they have neither. */

@@ -118,6 +118,7 @@ class ThroughTheServerTest {
             "from query_table('%1$s')",
             "select json_serialize_plan('from ''%1$s''')",
             "select pg_read_file('%1$s')",
+            "select * from text.`%1$s`",
             "select set_config('role', 'none', true)",
             "copy (select 1) to '%2$s'",
             "/* /* */ select */ copy (select 1) to '%2$s'",
@@ -133,11 +134,15 @@ class ThroughTheServerTest {
       assertThat(written).doesNotExist();
       assertThat(
               warehouse.value(
-                  "/* ok */ with c as (select city from dim_customer where id = 1) select city from"
-                      + " c, generate_series(1, 1)"))
+                  "/* ok */ with c as (select city from dim_customer where id = 1) select city from c, "
+                      + (warehouse.engine() == Engine.SPARK
+                          ? "range(1)"
+                          : "generate_series(1, 1)")))
           .isEqualTo("Oslo");
-      assertThat(warehouse.rows("select table_name from information_schema.tables"))
-          .contains("dim_customer");
+      if (warehouse.engine() != Engine.SPARK) {
+        assertThat(warehouse.rows("select table_name from information_schema.tables"))
+            .contains("dim_customer");
+      }
       if (warehouse.engine() == Engine.DUCKDB) {
         warehouse.command("sql", "show tables").exits(0, "dim_customer");
         warehouse.command("sql", "describe dim_customer").exits(0, "city");

@@ -13,8 +13,7 @@ class AggregatesTest {
   private static final String TOTAL = "SELECT [Store].[Place].[Country].Members ON 0 FROM Shop";
 
   private static List<String> aggregateTables(TestWarehouse warehouse) {
-    return warehouse.rows(
-        "select table_name from information_schema.tables where table_schema = 'starloom' and table_name like 'agg\\_%' escape '\\'");
+    return warehouse.tablesIn("starloom").stream().filter(name -> name.startsWith("agg_")).toList();
   }
 
   @OnEveryEngine

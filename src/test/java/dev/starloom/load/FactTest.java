@@ -200,10 +200,7 @@ class FactTest {
 
     assertThat(warehouse.rows("select id, total from f order by 1"))
         .containsExactly("1,20", "2,10");
-    assertThat(
-            warehouse.rows(
-                "select table_name from information_schema.tables where table_schema = 'stage'"))
-        .isEmpty();
+    assertThat(warehouse.tablesIn("stage")).isEmpty();
     warehouse.assertSound();
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.starloom.testing.OnEveryEngine;
 import dev.starloom.testing.TestWarehouse;
+import java.util.List;
 
 class SchemaChangeTest {
   private static final String BUYERS = "id,town,tier";
@@ -109,6 +110,7 @@ class SchemaChangeTest {
   @OnEveryEngine
   void declaredRenamesKeepHistoryAndKeys(TestWarehouse warehouse) {
     loadTwoDays(warehouse, project("type6: [town]", "measures: [total]"));
+    List<String> keys = warehouse.rows("select buyer_sk from dim_buyer where id = 1 order by 1");
     warehouse.remove("in/1.csv");
     String renamed =
         project(
@@ -123,8 +125,9 @@ class SchemaChangeTest {
     assertThat(
             warehouse.rows(
                 "select client_sk, city, current_city from dim_client where id = 1 order by 1"))
-        .containsExactly("1,Porto,Graz", "2,Graz,Graz");
-    assertThat(warehouse.rows("select client_sk from fact_sale")).containsExactly("2", "2");
+        .containsExactly(keys.get(0) + ",Porto,Graz", keys.get(1) + ",Graz,Graz");
+    assertThat(warehouse.rows("select client_sk from fact_sale"))
+        .containsExactly(keys.get(1), keys.get(1));
   }
 
   @OnEveryEngine

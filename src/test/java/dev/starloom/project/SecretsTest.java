@@ -15,6 +15,11 @@ class SecretsTest {
   }
 
   @Test
+  void aPasswordThatStartsLikeAPortIsASecret() {
+    assertThat(Secrets.inUrl("jdbc:mysql://etl:2024?Winter@db/x")).containsExactly("2024?Winter");
+  }
+
+  @Test
   void neitherASwitchNorALoginNameIsASecret() {
     assertThat(Secrets.inUrl("jdbc:mysql://db/x?allowPublicKeyRetrieval=true&password=true"))
         .containsExactly("true");

@@ -65,12 +65,19 @@ class ReportLimitsTest {
   @OnEveryEngine
   void aSectionIsRefusedPastItsRowsOrItsTime(TestWarehouse warehouse) {
     load(warehouse);
-    String tooMany = "select n from generate_series(1, 200001) as s(n)";
+    String tooMany =
+        warehouse.engine() == TestWarehouse.Engine.POSTGRES
+            ? "select generate_series(1, 200001)"
+            : "select * from range(200001)";
     report(warehouse, sections("select 1 as one", tooMany))
         .exits(2, "Section 2 of r", "200,000 rows");
     report(warehouse, sections("select 41 + 1 as one", tooMany), "--section", "1").exits(0, "42");
     String sleep =
-        warehouse.engine() == TestWarehouse.Engine.DUCKDB ? "sleep_ms(600000)" : "pg_sleep(600)";
+        switch (warehouse.engine()) {
+          case DUCKDB -> "sleep_ms(600000)";
+          case POSTGRES -> "pg_sleep(600)";
+          case SPARK -> "(select max(hash(id)) from range(100000000000))";
+        };
     report(warehouse, sections("select cast(" + sleep + " as text) as slept"), "--timeout", "1")
         .exits(1, "TIMEOUT", "Section 1 of r");
   }

@@ -5,12 +5,15 @@ import dev.starloom.cube.Deadline;
 import dev.starloom.cube.OpenCubes;
 import dev.starloom.cube.Shop;
 import dev.starloom.project.Pivot;
+import dev.starloom.testing.OnEveryEngine;
 import dev.starloom.testing.TestWarehouse;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -48,13 +51,63 @@ class WindowPropertyTest {
       for (int round = 0; round < 15; round++) {
         Pivot pivot = pivot(random);
         try (Cubes large = small.withLargeLevels(random.nextInt(4))) {
-          int rows = 1 + random.nextInt(4);
+          int rows = 1 + random.nextInt(random.nextBoolean() ? 2 : 6);
           PivotPropertyTest.checkWindow(
               large.read(
                   new Deadline(Deadline.USUAL),
                   reading -> new GridReader(new PivotQuery(reading, pivot)).window(rows, 1)),
               small.read(reading -> new GridReader(new PivotQuery(reading, pivot)).whole()),
               rows);
+        }
+      }
+    }
+  }
+
+  @OnEveryEngine
+  void aShortAxisBesideALongOneIsSortedByAColumnInTheWindowOrBeyond(TestWarehouse warehouse) {
+    warehouse
+        .project(
+            """
+            sources: {cells: {file: cells.csv, columns: {size: "decimal(4,1)", n: bigint, amount: int}}}
+            facts: {fact_cell: {from: cells, attributes: [size, n], measures: [amount]}}
+            cubes: {Cells: {facts: [fact_cell]}}
+            """)
+        .file(
+            "cells.csv",
+            Stream.concat(
+                    Stream.of("size,n,amount"),
+                    IntStream.range(0, 60)
+                        .mapToObj(i -> (i % 2 == 0 ? "5," : "7.5,") + i / 2 + "," + i * 7 % 11))
+                .toArray(String[]::new))
+        .load("2024-05-01");
+    try (OpenCubes cubes = new OpenCubes(warehouse.folder())) {
+      for (List<List<String>> axes :
+          List.of(
+              List.of(List.of("Cell.Size"), List.of("Cell.N")),
+              List.of(List.of("Cell.Size", "Cell.N"), List.<String>of()),
+              List.of(List.of("Cell.N", "Cell.Size"), List.<String>of()))) {
+        for (int n = 0; n < 4; n++) {
+          Pivot.Sort sort =
+              new Pivot.Sort("Amount", List.of("[Cell].[N].&[" + n + "]"), n % 2 == 0);
+          Pivot pivot =
+              new Pivot(
+                  "Cells",
+                  List.of("Amount"),
+                  axes.get(0),
+                  axes.get(1),
+                  Map.of(),
+                  Map.of(),
+                  List.of(),
+                  sort,
+                  null,
+                  null);
+          for (int rows : List.of(3, 20)) {
+            PivotPropertyTest.checkWindow(
+                cubes.read(
+                    reading -> new GridReader(new PivotQuery(reading, pivot)).window(rows, 1)),
+                cubes.read(reading -> new GridReader(new PivotQuery(reading, pivot)).whole()),
+                rows);
+          }
         }
       }
     }

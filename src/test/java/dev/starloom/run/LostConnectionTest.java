@@ -7,7 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.starloom.cube.OpenCubes;
 import dev.starloom.cube.Shop;
 import dev.starloom.engine.Cancellation;
+import dev.starloom.engine.Query;
+import dev.starloom.engine.Readers;
+import dev.starloom.engine.Row;
 import dev.starloom.project.Problem;
+import dev.starloom.project.Project;
+import dev.starloom.project.ProjectFiles;
 import dev.starloom.testing.OnEveryEngine;
 import dev.starloom.testing.PostgresServer;
 import dev.starloom.testing.Relay;
@@ -15,12 +20,18 @@ import dev.starloom.testing.Relay.Fault;
 import dev.starloom.testing.TestWarehouse;
 import dev.starloom.testing.TestWarehouse.Engine;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -153,6 +164,33 @@ class LostConnectionTest {
       relay.goDown();
       warehouse.run("2024-01-02").exits(1, "Cannot reach connection db");
       assertThat(relay.connections() - before).isEqualTo(4);
+    }
+  }
+
+  @Test
+  void aServersReadersTakeUpANewPassword(@TempDir Path folder) throws IOException {
+    String user = "reader_" + UUID.randomUUID().toString().substring(24);
+    execute(direct, "create role " + user + " login password 'old'");
+    Files.writeString(
+        folder.resolve(Project.FILE),
+        "name: test\nwarehouse: {url: '%s', user: %s, password: '${PASSWORD}'}"
+            .formatted(direct.replaceFirst("\\?.*", ""), user));
+    Map<String, String> environment = new HashMap<>(Map.of("PASSWORD", "old"));
+    Query who = new Query("select current_user");
+
+    try (Readers readers = new Readers(() -> ProjectFiles.read(folder, environment))) {
+      List<Row> before = readers.lend(session -> session.rows(who));
+      execute(
+          direct,
+          "alter role "
+              + user
+              + " password 'new'; select pg_terminate_backend(pid, 60000) from pg_stat_activity where usename = '"
+              + user
+              + "'");
+      environment.put("PASSWORD", "new");
+      List<Row> after = readers.lend(session -> session.rows(who));
+
+      assertThat(after).isEqualTo(before).containsExactly(new Row(List.of(user)));
     }
   }
 

@@ -125,9 +125,9 @@ class RunTest {
     warehouse.command("rebuild", "fact_sale").exits(0);
     warehouse.assertSound();
 
+    warehouse.tamper("insert into fact_note values (1)");
     warehouse.tamper(
-        "insert into fact_note values (1); update dim_buyer set valid_to = timestamp '2000-01-01'"
-            + " where town = 'Porto'");
+        "update dim_buyer set valid_to = timestamp '2000-01-01'" + " where town = 'Porto'");
     assertThat(warehouse.command("check", "--format", "csv").exits(1).out())
         .contains("fact_note,unique id,FAILED", "dim_buyer,history tiles time,FAILED");
     warehouse.command("rebuild", "dim_buyer").exits(2, "NOT_REBUILDABLE");

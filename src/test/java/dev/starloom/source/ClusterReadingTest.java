@@ -23,8 +23,10 @@ import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
@@ -376,9 +378,15 @@ class ClusterReadingTest {
                   batch.rejected(),
                   batch.isComplete(),
                   holder.describe(batch.rows())),
-              batch.memory()),
+              withoutClusterNotes(batch.memory())),
           String.join("; ", batch.notes()));
     }
+  }
+
+  private static SourceMemory withoutClusterNotes(SourceMemory memory) {
+    Map<String, String> entries = new HashMap<>(memory.entries());
+    entries.keySet().removeIf(name -> name.startsWith("cluster:"));
+    return new SourceMemory(entries);
   }
 
   private static List<String> textOf(Session session, @Nullable Table table) {

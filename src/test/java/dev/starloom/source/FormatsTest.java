@@ -65,15 +65,30 @@ class FormatsTest {
             .file(
                 "t.jsonl",
                 """
-                {"_id": 91, "@type": "x", "ID": 1}
+                {"_id": 91, "ID": 1}
                 {"id": 2, "_id": 92, "@type": "x", "type": "b"}
                 {"id": 3, "type": "c", "Type": "d"}
+                {"id": 4, "@type": "x"}
                 """)
             .read();
 
     assertThat(result.rows()).containsExactly("1|NULL", "2|b");
     assertThat(result.rejects())
-        .containsExactly("3: the line is not one JSON object: it has type twice");
+        .containsExactly(
+            "3: the line is not one JSON object: it has type twice",
+            "4: the line lacks type, but has a looser spelling that other lines have beside it");
+  }
+
+  @Test
+  void oneJsonFilesLookalikeIsStillAnothersName() {
+    Reading.Result result =
+        new Reading(folder)
+            .source("file: '*.jsonl', columns: {customer_id: int}")
+            .file("a.jsonl", "{\"customerId\": 1}\n")
+            .file("b.jsonl", "{\"customerId\": 9, \"customer_id\": 2}\n")
+            .read();
+
+    assertThat(result.rows()).containsExactlyInAnyOrder("1", "2");
   }
 
   @Test

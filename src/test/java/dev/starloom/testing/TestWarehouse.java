@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.starloom.cli.Console;
 import dev.starloom.cli.Main;
+import dev.starloom.engine.Query;
 import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.Warehouses;
 import dev.starloom.project.Project;
@@ -203,6 +204,19 @@ public final class TestWarehouse implements AutoCloseable {
 
   public void assertSound() {
     command("check").exits(0);
+  }
+
+  public List<String> tablesIn(String schema) {
+    if (engine != Engine.SPARK) {
+      return rows(
+          "select table_name from information_schema.tables where table_schema = '" + schema + "'");
+    }
+    try (Warehouse warehouse =
+        Warehouses.open(ProjectFiles.read(folder, environment), Warehouse.Access.WRITE)) {
+      return warehouse.session().rows(new Query("show tables in " + schema)).stream()
+          .map(row -> row.text(1))
+          .toList();
+    }
   }
 
   /** Changes the warehouse behind Starloom's back. */

@@ -26,28 +26,26 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A session on Spark, to which {@link Transaction} and {@link Viewpoint} give what Spark lacks. */
+/** A session on Spark, to which {@link Transaction} and {@link Reader} give what Spark lacks. */
 final class SparkSession implements WarehouseSession {
   static final String READER_FOLDER = "reader_";
 
-  private static final int TRIES = 5;
   private static final String WRITE_MARK = "starloom.write";
 
   private final Project project;
   private final Lake lake;
 
   private final SharedStorage storage;
-  private final Ledger ledger;
+  private final Reader reader;
   private final TableNames tableNames;
   private final WorkTables workTables;
   private @Nullable Writer writer;
   private @Nullable Transaction transaction;
-  private @Nullable Viewpoint viewpoint;
+
   private @Nullable Path folder;
   private boolean isInTransaction;
   private boolean hasWritten;
@@ -57,8 +55,8 @@ final class SparkSession implements WarehouseSession {
     lake = new Lake(Connections.borrow(project, url), url);
     this.project = project;
     storage = new SharedStorage(project, lake);
-    ledger = new Ledger(lake);
     tableNames = new TableNames(lake);
+    reader = new Reader(lake, tableNames);
     workTables = new WorkTables(lake, storage, this::folder, footerReader);
   }
 
@@ -102,16 +100,8 @@ final class SparkSession implements WarehouseSession {
     return transaction;
   }
 
-  private Viewpoint viewpoint() {
-    if (viewpoint == null) {
-      viewpoint = new Viewpoint(lake, ledger);
-      tableNames.forgetColumns();
-    }
-    return viewpoint;
-  }
-
   private Versions versions() {
-    return writer == null ? viewpoint() : transaction();
+    return writer == null ? reader.viewpoint() : transaction();
   }
 
   @Override
@@ -158,50 +148,14 @@ final class SparkSession implements WarehouseSession {
     return List.copyOf(found);
   }
 
-  /**
-   * Runs a statement that changes no stored table, again if a publish came in between. The call
-   * gets the SQL for Spark, and a check to run before it hands anything on.
-   */
+  /** Runs a statement that changes no stored table, as {@link Reader#run} describes. */
   private void consistently(String sql, BiConsumer<String, Runnable> call) {
     SparkText text = new SparkText(sql);
     if (writer != null) {
       call.accept(tableNames.resolve(text, transaction()).sql(), () -> {});
-      return;
+    } else {
+      reader.run(text, !isInTransaction, call);
     }
-    for (int tries = 1; ; tries++) {
-      Viewpoint sight = viewpoint();
-      AtomicBoolean isChecked = new AtomicBoolean();
-      AtomicBoolean isConfirmed = new AtomicBoolean();
-      try {
-        TableNames.Resolved resolved = tableNames.resolve(text, sight);
-        call.accept(
-            resolved.sql(),
-            () -> {
-              isChecked.set(true);
-              if (resolved.readsTables() && !sight.confirm()) {
-                throw Failure.ofWork(
-                    "SQL_FAILED", "The warehouse kept changing while it was read. Ask again.");
-              }
-              isConfirmed.set(true);
-            });
-        return;
-      } catch (Failure e) {
-        boolean mayBeRace =
-            !isConfirmed.get()
-                && !isStopped(e)
-                && (isChecked.get() || !sight.confirm() || sight.isInFlux());
-        boolean canCatchUp = !isConfirmed.get() && !isInTransaction && sight.isBehind();
-        if (tries == TRIES || !(mayBeRace || canCatchUp)) {
-          throw e;
-        }
-        tableNames.forgetColumns();
-        viewpoint = canCatchUp ? null : sight;
-      }
-    }
-  }
-
-  private static boolean isStopped(Failure failure) {
-    return !failure.problems().get(0).code().equals("SQL_FAILED");
   }
 
   @Override
@@ -272,7 +226,7 @@ final class SparkSession implements WarehouseSession {
       return;
     }
     boolean isNote =
-        writer == null && Warehouses.NOTES.contains(table) && viewpoint().isPublished(table);
+        writer == null && Warehouses.NOTES.contains(table) && reader.viewpoint().isPublished(table);
     String target = isNote ? lake.nameOf(table) : transaction().targetFor(table);
     lake.run(
         tableNames
@@ -334,7 +288,7 @@ final class SparkSession implements WarehouseSession {
     boolean wasWriter = writer != null;
     isInTransaction = true;
     transaction = null;
-    viewpoint = null;
+    reader.forget();
     try {
       T result = work.get();
       Optional.ofNullable(transaction).ifPresent(Transaction::commit);
@@ -345,7 +299,7 @@ final class SparkSession implements WarehouseSession {
     } finally {
       isInTransaction = false;
       transaction = null;
-      viewpoint = null;
+      reader.forget();
       tableNames.forgetColumns();
       workTables.endTransaction();
       if (!wasWriter) {

@@ -20,6 +20,7 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -31,14 +32,13 @@ final class JsonLinesInput extends SpooledInput {
   static final JsonFactory JSON = new JsonFactory();
 
   private final List<CsvFile> files = new ArrayList<>();
-  private final JsonNames names;
+  private final List<JsonNames> names;
   private @Nullable SpooledRows firstRows;
 
   JsonLinesInput(Job job, List<SourceFile> found) {
     super(job);
     found.forEach(file -> files.add(new CsvFile(job, file)));
-    names = new JsonNames(job.names());
-    files.forEach(names::learnFrom);
+    names = files.stream().map(file -> new JsonNames(job.names(), file)).toList();
   }
 
   @Override
@@ -100,9 +100,9 @@ final class JsonLinesInput extends SpooledInput {
   boolean copy(int fileNo, long line, CsvRecords record, SpooledRows rows, boolean[] seen)
       throws IOException {
     @Nullable String[] cells = new String[seen.length];
-    String fault = null;
+    String fault;
     try (JsonParser parser = JSON.createParser(record.raw())) {
-      readObject(parser, cells, seen);
+      fault = readObject(parser, names.get(fileNo), cells, seen);
     } catch (JsonProcessingException e) {
       fault =
           "the line is not one JSON object: "
@@ -115,6 +115,9 @@ final class JsonLinesInput extends SpooledInput {
   /** Reads each file's first lines, which then stand in for the whole as the sample. */
   @Override
   public SharedInput sharedWith(FileScanner scanner) {
+    if (names.stream().anyMatch(JsonNames::hasLookalikes)) {
+      throw new Unsure("a line has two spellings of one column's name");
+    }
     try (SpooledRows rows = new SpooledRows(job)) {
       for (CsvFile file : files) {
         boolean[] seen = new boolean[job.columns().size()];
@@ -132,7 +135,7 @@ final class JsonLinesInput extends SpooledInput {
     } catch (IOException e) {
       throw JdbcSession.failure(e);
     }
-    return new SharedJsonLines(job, this, files, names.seen(), scanner);
+    return new SharedJsonLines(job, this, files, names.get(0).seen(), scanner);
   }
 
   @Override
@@ -140,26 +143,41 @@ final class JsonLinesInput extends SpooledInput {
     return firstRows == null ? super.sample(column) : firstRows.sample(column);
   }
 
-  private void readObject(JsonParser parser, @Nullable String[] cells, boolean[] seen)
+  /** Gives why the object cannot be a row, if it cannot. */
+  private @Nullable String readObject(
+      JsonParser parser, JsonNames known, @Nullable String[] cells, boolean[] seen)
       throws IOException {
     if (parser.nextToken() != JsonToken.START_OBJECT) {
       throw new JsonParseException(parser, "it does not start with {");
     }
+    BitSet named = new BitSet();
+    BitSet resembled = new BitSet();
     while (parser.nextToken() == JsonToken.FIELD_NAME) {
-      int column = names.columnOf(parser.currentName());
+      String name = parser.currentName();
+      int column = known.columnOf(name);
       parser.nextToken();
       if (column < 0) {
+        if (known.resembledBy(name) >= 0) {
+          resembled.set(known.resembledBy(name));
+        }
         parser.skipChildren();
       } else if (cells[column] != null) {
         throw new JsonParseException(parser, "it has " + job.names().get(column) + " twice");
       } else {
         seen[column] = true;
+        named.set(column);
         cells[column] = valueOf(parser, job.columns().get(column).type());
       }
     }
     if (parser.nextToken() != null) {
       throw new JsonParseException(parser, "more follows the object");
     }
+    resembled.andNot(named);
+    return resembled.isEmpty()
+        ? null
+        : "the line lacks "
+            + job.names().get(resembled.nextSetBit(0))
+            + ", but has a looser spelling that other lines have beside it";
   }
 
   static @Nullable String valueOf(JsonParser parser, ColumnType type) throws IOException {

@@ -8,12 +8,10 @@ import dev.starloom.source.typing.SpooledRows;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
-/** Which column each name in JSON Lines stands for. */
+/** Which column each name in one JSON Lines file stands for. */
 final class JsonNames {
   private static final int MOST_KEPT = 100_000;
 
@@ -21,10 +19,11 @@ final class JsonNames {
   private final Map<String, Integer> columnByName = new HashMap<>();
 
   /** Those that a line has beside a more exact name of their column, as _id beside id. */
-  private final Set<String> lookalikes = new HashSet<>();
+  private final Map<String, Integer> lookalikes = new HashMap<>();
 
-  JsonNames(List<String> columns) {
+  JsonNames(List<String> columns, CsvFile file) {
     this.columns = columns;
+    learnFrom(file);
   }
 
   /** A line's outermost names, as far as it is an object and has no more than a table could. */
@@ -45,7 +44,7 @@ final class JsonNames {
   }
 
   /** Looks for lookalikes in a file's first lines. */
-  void learnFrom(CsvFile file) {
+  private void learnFrom(CsvFile file) {
     try (CsvRecords lines = file.open(JsonLinesInput.WHOLE_LINES)) {
       for (int i = 0; i < SpooledRows.SAMPLE_SIZE && lines.next(); i++) {
         learnFrom(in(lines.raw()));
@@ -69,7 +68,7 @@ final class JsonNames {
     int order = Header.loosenessOf(one, column) - Header.loosenessOf(other, column);
     if (order != 0) {
       String looser = order > 0 ? one : other;
-      lookalikes.add(looser);
+      lookalikes.put(looser, columns.indexOf(column));
       columnByName.remove(looser);
     }
     return order > 0 ? other : one;
@@ -81,7 +80,16 @@ final class JsonNames {
       columnByName.clear();
     }
     return columnByName.computeIfAbsent(
-        name, unused -> lookalikes.contains(name) ? -1 : Header.indexOf(name, columns));
+        name, unused -> lookalikes.containsKey(name) ? -1 : Header.indexOf(name, columns));
+  }
+
+  /** The number of the column that a name only resembles, or -1. */
+  int resembledBy(String name) {
+    return lookalikes.getOrDefault(name, -1);
+  }
+
+  boolean hasLookalikes() {
+    return !lookalikes.isEmpty();
   }
 
   /** The answers of {@link #columnOf} so far. */

@@ -68,7 +68,13 @@ public final class ClusterPass {
    * @param odd the lines that are not usual, headers aside
    */
   private record Sifted(
-      Sifting sifting, Relation rows, long lines, long kept, long odd, long keys) {
+      Sifting sifting,
+      Relation rows,
+      long lines,
+      long kept,
+      long odd,
+      long keys,
+      long belowHeader) {
     Relation keptRows() {
       return query("select * from %s as r where %s", rows, IS_KEPT);
     }
@@ -108,11 +114,8 @@ public final class ClusterPass {
    *     cheaper than storing them, and the caller must see that they stay as they are.
    */
   public Outcome run(boolean isReadOnce) {
-    if (!isReadOnce) {
-      return stored();
-    }
-    Outcome outcome =
-        job.memory().remove(HAD_ODD_LINES) == null ? inPlace().orElseGet(this::stored) : stored();
+    boolean mayBeClean = job.memory().remove(HAD_ODD_LINES) == null;
+    Outcome outcome = isReadOnce && mayBeClean ? inPlace().orElseGet(this::stored) : stored();
     if (outcome.judgedHere() > 0) {
       job.memory().put(HAD_ODD_LINES, "true");
     }
@@ -124,7 +127,7 @@ public final class ClusterPass {
     Spellings spellings = Spellings.ofSample(job, input);
     Sifting sifting = siftingFor(spellings);
     Sifted all = survey(sifting, sifting.rows(null));
-    if (all.odd() != 0 || all.mayRepeatKeys() || all.kept() + shared.linesAbove() != all.lines()) {
+    if (all.odd() != 0 || all.mayRepeatKeys() || all.kept() != all.belowHeader()) {
       return Optional.empty();
     }
     spellings.remember();
@@ -168,7 +171,11 @@ public final class ClusterPass {
             .rows(
                 scanner
                     .sql()
-                    .countDistinct(rows, key, List.of(IS_KEPT, ORIGINAL + " is not null", "true")))
+                    .countDistinct(
+                        rows,
+                        key,
+                        List.of(
+                            IS_KEPT, ORIGINAL + " is not null", "true", Sifting.IS_BELOW_HEADER)))
             .get(0);
     long kept = survey.number(1);
     return new Sifted(
@@ -177,7 +184,8 @@ public final class ClusterPass {
         survey.number(3),
         kept,
         survey.number(2) - shared.linesAbove(),
-        job.source().key().isEmpty() ? kept : survey.number(0));
+        job.source().key().isEmpty() ? kept : survey.number(0),
+        survey.number(4));
   }
 
   private String keyAsNumber() {

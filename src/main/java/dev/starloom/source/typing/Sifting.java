@@ -30,6 +30,9 @@ final class Sifting {
   /** Whether the row is usual, and within what a cursor asks for. */
   static final String IS_KEPT = "__is_kept";
 
+  /** Whether {@link #allRows} would have the line. */
+  static final String IS_BELOW_HEADER = "__is_below_header";
+
   private static final String IS_USUAL = "__is_usual";
 
   private final Job job;
@@ -73,7 +76,7 @@ final class Sifting {
     }
     String isUsual = IS_USUAL + (suspects == null ? "" : " and __found is null");
     return query(
-        "select %s, %s, %s and %s as %s, case when not (%3$s) then %s end as %s from %s as r",
+        "select %s, %s, %s and %s as %s, case when not (%3$s) then %s end as %s, %s as %s from %s as r",
         names(rules.stored()),
         POSITION,
         isUsual,
@@ -81,6 +84,8 @@ final class Sifting {
         IS_KEPT,
         shared.original(),
         ORIGINAL,
+        shared.isBelowHeader(),
+        IS_BELOW_HEADER,
         rows);
   }
 

@@ -10,6 +10,8 @@ import dev.starloom.run.Runner;
 import dev.starloom.testing.SparkCluster;
 import dev.starloom.testing.TestWarehouse;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.time.Clock;
 import java.time.LocalDateTime;
 import java.util.List;
@@ -52,6 +54,13 @@ class SparkNightTest {
               "4,,1900-01-01,false");
       assertThat(warehouse.rows(VERSIONS)).isEqualTo(versions);
 
+      Files.writeString(
+          warehouse.folder().resolve("shops.csv"),
+          "Relevé\nid,city\n1,Oslo\n2,\"Rome, \"\"EUR\"\"\"\n4,\n",
+          StandardCharsets.ISO_8859_1);
+      warehouse.load("2024-01-03");
+      assertThat(warehouse.counts("dim_shop")).isEqualTo("3,0,0,3,0");
+
       warehouse.file("shops.csv", "id,city", "1,Oslo", "2,Riga", "4,");
       Progress replacing =
           new Progress() {
@@ -64,8 +73,9 @@ class SparkNightTest {
           };
       RunReport report =
           new Runner(ProjectFiles.read(warehouse.folder(), Map.of()), Clock.systemUTC(), replacing)
-              .run(RunOptions.asOf(LocalDateTime.parse("2024-01-03T00:00")));
+              .run(RunOptions.asOf(LocalDateTime.parse("2024-01-04T00:00")));
       assertThat(report.problems()).extracting("code").containsExactly("FILE_IN_MOTION");
+      assertThat(report.step("shops").error()).contains("shops.csv");
 
       warehouse.file("shops.csv", "id,city", "1,Oslo", "2,Riga", "2,Lima", "4,");
       warehouse.load("2024-01-04").exits(0, "but for 2 lines");
