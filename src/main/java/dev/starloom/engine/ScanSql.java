@@ -13,6 +13,9 @@ public interface ScanSql {
   /** The text with each match replaced; {@code $1} is its first group. */
   String replaced(String text, String pattern, String replacement);
 
+  /** The text up to the first of a sign, or all of it. */
+  String before(String text, String sign);
+
   /** An array of what lies between the matches, even if empty. */
   String split(String text, String pattern);
 

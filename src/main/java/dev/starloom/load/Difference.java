@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.Counted;
 import dev.starloom.engine.Dialect;
+import dev.starloom.engine.Markers;
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Session;
 import java.util.List;
@@ -25,18 +26,27 @@ record Difference(
   static final String GONE = KIND + " = 3";
 
   /**
-   * Compares rows with the stored ones.
+   * What is taken of the rows.
    *
-   * @param compared the columns in which a stored row can differ
+   * @param all the columns that both sides have
+   * @param compared those in which a stored row can differ
+   * @param recalled stored columns whose old values are kept too, under {@link #oldOf}
    */
+  record Columns(List<String> all, List<String> compared, List<String> recalled) {
+    Columns(List<String> all, List<String> compared) {
+      this(all, compared, List.of());
+    }
+  }
+
+  static String oldOf(String column) {
+    return Markers.PREFIX + "old_" + Fingerprint.of(column);
+  }
+
+  /** Compares rows with the stored ones. */
   static Difference find(
-      Session session,
-      Relation rows,
-      Relation stored,
-      Scope scope,
-      Match key,
-      List<String> columns,
-      List<String> compared) {
+      Session session, Relation rows, Relation stored, Scope scope, Match key, Columns taken) {
+    List<String> columns = taken.all();
+    List<String> compared = taken.compared();
     Dialect dialect = session.dialect();
     ChangeFlags flags = new ChangeFlags(compared);
     boolean findsGone = !(scope instanceof Scope.Nothing);
@@ -63,7 +73,11 @@ record Difference(
                 %s join (select *, true as __stored from %s as t) as t on %s
                 where t.__stored is null or s.__sent is null or %s
                 """,
-                values + flags.selected("s", "t"),
+                values
+                    + flags.selected("s", "t")
+                    + taken.recalled().stream()
+                        .map(column -> ", " + quote("t", column) + " as " + oldOf(column))
+                        .collect(joining()),
                 KIND,
                 rows,
                 findsGone ? "full" : "left",

@@ -124,6 +124,7 @@ record HistoryLoad(Flow flow, Tracked target) {
     // A type 0 value can change only by a correction of the load that brought it.
     List<String> compared =
         target.namesOf(tracking -> tracking != Tracking.TYPE0 || flow.occasion().isRepeat());
+    Succession succession = new Succession(flow, target);
     Difference difference =
         Difference.find(
             flow.session(),
@@ -131,8 +132,7 @@ record HistoryLoad(Flow flow, Tracked target) {
             live,
             intake.scope(),
             Match.on(key),
-            target.observedColumns(),
-            compared);
+            new Difference.Columns(target.observedColumns(), compared, succession.recalled()));
     if (difference.isEmpty()) {
       return Optional.empty();
     }
@@ -143,7 +143,6 @@ record HistoryLoad(Flow flow, Tracked target) {
     if (flow.occasion().isRepeat() || fill.isNew()) {
       evidence.remove(difference.table(), "t." + Markers.AT + " = " + now);
     }
-    Succession succession = new Succession(flow, target);
     boolean isLatest = succession.isPossible();
     evidence.add(difference.table(), now, Difference.GONE, Evidence.Origin.RUN);
     return isLatest ? succession.write(difference) : Optional.of(difference.table());

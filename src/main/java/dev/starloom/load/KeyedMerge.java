@@ -39,7 +39,12 @@ record KeyedMerge(Flow flow, Destination into, Match key, List<String> updated) 
     }
     Difference difference =
         Difference.find(
-            session, rows, range.within(into.table()), scope, key, into.columns(), values);
+            session,
+            rows,
+            range.within(into.table()),
+            scope,
+            key,
+            new Difference.Columns(into.columns(), values));
     if (difference.isEmpty()) {
       return Merged.NOTHING;
     }

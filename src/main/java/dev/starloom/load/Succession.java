@@ -14,6 +14,7 @@ import dev.starloom.engine.Session;
 import dev.starloom.engine.Statement.Insert;
 import dev.starloom.engine.Statement.Update;
 import dev.starloom.project.Dimension.Tracking;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +37,18 @@ record Succession(Flow flow, Tracked target) {
         && flow.session()
             .first(query("select 1 as found from %s where __at >= %s", target.evidence(), now()))
             .isEmpty();
+  }
+
+  /** What it needs of the versions that it closes, so that it need not read them again. */
+  List<String> recalled() {
+    List<String> columns = new ArrayList<>(target.namesOf(Tracking.TYPE0::equals));
+    target
+        .namesOf(Tracking.TYPE3::equals)
+        .forEach(column -> columns.add(Attribute.PREVIOUS + column));
+    if (target instanceof DimensionTarget dimension) {
+      columns.add(dimension.surrogateKey());
+    }
+    return target.isVersioned() ? columns : List.of();
   }
 
   /** Writes the usual changes, and gives the keys of the others. */
@@ -105,14 +118,14 @@ record Succession(Flow flow, Tracked target) {
 
   private Relation nextVersions(Difference difference) {
     List<String> key = target.keyNames();
-    String isNew = "c.valid_from is null";
+    String isNew = Difference.ADDED;
     Map<String, String> values = new LinkedHashMap<>();
     target.observedColumns().forEach(column -> values.put(column, quote("d", column)));
     for (String column : target.namesOf(Tracking.TYPE0::equals)) {
-      values.put(column, choice(isNew, quote("d", column), quote("c", column)));
+      values.put(column, choice(isNew, quote("d", column), Difference.oldOf(column)));
     }
     for (String column : target.namesOf(Tracking.TYPE3::equals)) {
-      values.put(Attribute.PREVIOUS + column, quote("c", Attribute.PREVIOUS + column));
+      values.put(Attribute.PREVIOUS + column, Difference.oldOf(Attribute.PREVIOUS + column));
     }
     for (String column : target.namesOf(Tracking.TYPE6::equals)) {
       values.put(Attribute.CURRENT + column, quote("d", column));
@@ -121,23 +134,27 @@ record Succession(Flow flow, Tracked target) {
     values.put(Versions.VALID_TO, Versions.END);
     values.put(Versions.IS_CURRENT, "true");
     values.put(Versions.IS_DELETED, Difference.GONE);
-    values.put(CLOSES, "c.valid_from is not null");
+    values.put(CLOSES, "not " + isNew);
     if (target instanceof DimensionTarget dimension) {
       values.put(Versions.IS_INFERRED, "false");
-      values.put(Moves.OLD_KEY, quote("c", dimension.surrogateKey()));
+      values.put(Moves.OLD_KEY, Difference.oldOf(dimension.surrogateKey()));
     }
     List<String> overwritten =
         target.namesOf(tracking -> tracking != Tracking.TYPE0 && tracking != Tracking.TYPE2);
+    // A member that is deleted or inferred only seems new.
+    Relation dormant =
+        Relations.project(
+            Relations.where(
+                target.table(), "is_current and not (" + target.asInput().filter() + ")"),
+            key);
     return query(
         """
         select %s
-        from %s as d left join (select * from %s as c where is_current) as c on %s
+        from %s as d
         where %s or %s or (%s and not (%s))
         """,
         listed(values),
-        difference.table(),
-        Relations.joinable(flow.dialect(), target.table(), difference.table(), key),
-        equalOn("d", "c", key),
+        Relations.notMatching(difference.table(), dormant, key),
         isNew,
         Difference.GONE,
         Difference.CHANGED,

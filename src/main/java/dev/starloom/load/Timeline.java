@@ -112,8 +112,8 @@ record Timeline(Flow flow, SourceTarget target) {
             live,
             scope,
             Match.on(key()),
-            target.columnNames(),
-            Relations.minus(target.columnNames(), List.of(changedAt)));
+            new Difference.Columns(
+                target.columnNames(), Relations.minus(target.columnNames(), List.of(changedAt))));
     if (difference.gone() > 0) {
       guard.check(flow, difference.rows(Difference.GONE), live);
     }
@@ -161,8 +161,7 @@ record Timeline(Flow flow, SourceTarget target) {
             live,
             Scope.everything(),
             Match.on(key()),
-            target.columnNames(),
-            target.columnNames());
+            new Difference.Columns(target.columnNames(), target.columnNames()));
     if (!difference.isEmpty()) {
       store(
           query(

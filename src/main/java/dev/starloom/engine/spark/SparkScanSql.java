@@ -29,6 +29,11 @@ record SparkScanSql(Dialect dialect) implements ScanSql {
   }
 
   @Override
+  public String before(String text, String sign) {
+    return "substring_index(" + text + ", " + literal(sign) + ", 1)";
+  }
+
+  @Override
   public String split(String text, String pattern) {
     return "split(" + text + ", " + literal(pattern) + ", -1)";
   }

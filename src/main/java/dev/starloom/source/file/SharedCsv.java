@@ -69,6 +69,27 @@ final class SharedCsv implements SharedInput, OddLines.Format {
 
   @Override
   public Relation cells() {
+    return cells(hasQuote(), "case when not " + hasQuote() + " then " + split(TEXT) + " end");
+  }
+
+  /** Fields before the first quote need no parser. */
+  @Override
+  public Relation cells(List<Integer> wanted) {
+    String quote = layout.dialect().quote();
+    if (quote.isEmpty() || layout.endsInSeparator()) {
+      return cells();
+    }
+    int last = wanted.stream().mapToInt(layout.positions()::get).max().orElse(0);
+    String leading = split(sql.before(TEXT, quote));
+    String needsParser = hasQuote() + " and cardinality(" + leading + ") <= " + (last + 1);
+    return cells(needsParser, "case when not (" + needsParser + ") then " + leading + " end");
+  }
+
+  private String split(String text) {
+    return sql.split(text, escaped(layout.dialect().delimiter()));
+  }
+
+  private Relation cells(String needsParser, String otherFields) {
     String separator = layout.dialect().delimiter();
     List<String> isPlain = new ArrayList<>(List.of(isBelowHeader()));
     isPlain.add(
@@ -86,7 +107,7 @@ final class SharedCsv implements SharedInput, OddLines.Format {
     return query(
         """
         select %s, %s, %s as %s, %s from (
-          select *, case when not %s then %s end as %s, case when %6$s then %s end as %s from %s as r) as r
+          select *, %s as %s, case when %s then %s end as %s from %s as r) as r
         """,
         POSITION,
         TEXT,
@@ -95,9 +116,9 @@ final class SharedCsv implements SharedInput, OddLines.Format {
         IntStream.range(0, job.columns().size())
             .mapToObj(i -> field(layout.positions().get(i)) + " as " + SharedInput.cellOf(i))
             .collect(joining(", ")),
-        hasQuote(),
-        sql.split(TEXT, escaped(separator)),
+        otherFields,
         FIELDS,
+        needsParser,
         sql.csvFields(
             "replace(" + TEXT + ", chr(13), '')",
             fieldCount(),

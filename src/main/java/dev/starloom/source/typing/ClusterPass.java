@@ -126,7 +126,7 @@ public final class ClusterPass {
   private Optional<Outcome> inPlace() {
     Spellings spellings = Spellings.ofSample(job, input);
     Sifting sifting = siftingFor(spellings);
-    Sifted all = survey(sifting, sifting.rows(null));
+    Sifted all = survey(sifting, sifting.verdicts());
     if (all.odd() != 0 || all.mayRepeatKeys() || all.kept() != all.belowHeader()) {
       return Optional.empty();
     }

@@ -3,6 +3,7 @@ package dev.starloom.source.typing;
 import dev.starloom.engine.FileScanner;
 import dev.starloom.engine.Relation;
 import dev.starloom.project.ColumnType;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An input's files as a cluster reads them. */
@@ -31,6 +32,11 @@ public interface SharedInput {
    * #original} reads.
    */
   Relation cells();
+
+  /** The same, where only these columns' cells need be right. */
+  default Relation cells(List<Integer> wanted) {
+    return cells();
+  }
 
   ColumnType typeOfCell(int column);
 

@@ -21,6 +21,7 @@ import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -67,7 +68,25 @@ final class Sifting {
    * @param suspects keys whose rows are not usual, however they are written
    */
   Relation rows(@Nullable Relation suspects) {
-    Relation rows = judged();
+    return rows(shared.cells(), suspects);
+  }
+
+  /** The same, but of the values only the key's are sure to be right. */
+  Relation verdicts() {
+    String conditions =
+        String.join(" ", faults()).toLowerCase(Locale.ROOT)
+            + rules.markerList().toLowerCase(Locale.ROOT);
+    List<Integer> judged =
+        IntStream.range(0, forms.size())
+            .filter(
+                i -> !isAnyText(i) || conditions.contains(job.names().get(i).replace("\"", "\"\"")))
+            .boxed()
+            .toList();
+    return rows(shared.cells(judged), null);
+  }
+
+  private Relation rows(Relation cells, @Nullable Relation suspects) {
+    Relation rows = judged(cells);
     if (suspects != null) {
       rows =
           query(
@@ -91,17 +110,17 @@ final class Sifting {
 
   /** The rows of an input that is known to have only usual ones, so that none is tested again. */
   Relation allRows() {
-    return query("select * from %s as r where %s", marked(), shared.isBelowHeader());
+    return query("select * from %s as r where %s", marked(shared.cells()), shared.isBelowHeader());
   }
 
   /** A column's place in the list, an example and a count for each kind of cell in usual rows. */
   Relation usualKinds(List<Column> columns) {
-    return kinds(columns, judged(), IS_USUAL);
+    return kinds(columns, judged(shared.cells()), IS_USUAL);
   }
 
   /** The same in all rows whose cells can be told apart. */
   Relation allKinds(List<Column> columns) {
-    return kinds(columns, cleaned(), IS_PLAIN);
+    return kinds(columns, cleaned(shared.cells()), IS_PLAIN);
   }
 
   /** The example is NULL for cells of no kind. A filter would have each line split twice. */
@@ -129,13 +148,23 @@ final class Sifting {
         sql.dialect().numbers(0, columns.size() - 1));
   }
 
-  private Relation judged() {
+  private Relation judged(Relation cells) {
     List<String> isTyped = new ArrayList<>(List.of(IS_PLAIN));
     for (int i = 0; i < forms.size(); i++) {
-      if (!isWritten(i) || !job.columns().get(i).type().equals(ColumnType.TEXT)) {
+      if (!isAnyText(i)) {
         isTyped.add("(%s is null or %s is not null)".formatted(cleanedOf(i), nameOf(i)));
       }
     }
+    return query(
+        "select *, coalesce(%s, false) and not coalesce(%s and %s, false) as %s from %s as r",
+        and(isTyped),
+        rules.isWanted(),
+        or(faults().stream().map(each -> "(" + each + ")").toList()),
+        IS_USUAL,
+        marked(cells));
+  }
+
+  private List<String> faults() {
     List<String> wrong = new ArrayList<>();
     rules.missingKeys().forEach(breach -> wrong.add(breach.condition()));
     rules.breaches().forEach(breach -> wrong.add(breach.condition()));
@@ -143,16 +172,10 @@ final class Sifting {
     if (job.source().key().isEmpty()) {
       wrong.add(and(job.names().stream().map(name -> quote(name) + " is null").toList()));
     }
-    return query(
-        "select *, coalesce(%s, false) and not coalesce(%s and %s, false) as %s from %s as r",
-        and(isTyped),
-        rules.isWanted(),
-        or(wrong.stream().map(each -> "(" + each + ")").toList()),
-        IS_USUAL,
-        marked());
+    return wrong;
   }
 
-  private Relation marked() {
+  private Relation marked(Relation cells) {
     Source source = job.source();
     Map<String, String> markers = new LinkedHashMap<>(rules.markers());
     String changedAt = source.changedAt();
@@ -169,10 +192,10 @@ final class Sifting {
         markers.entrySet().stream()
             .map(marker -> ", " + marker.getValue() + " as " + marker.getKey())
             .collect(joining()),
-        typed());
+        typed(cells));
   }
 
-  private Relation typed() {
+  private Relation typed(Relation cells) {
     List<String> values = new ArrayList<>();
     for (int i = 0; i < forms.size(); i++) {
       Column column = job.columns().get(i);
@@ -182,10 +205,10 @@ final class Sifting {
               : StoredValues.value(sql, job.source(), cleanedOf(i), shared.typeOfCell(i), column);
       values.add(value + " as " + nameOf(i));
     }
-    return query("select *, %s from %s as r", String.join(", ", values), cleaned());
+    return query("select *, %s from %s as r", String.join(", ", values), cleaned(cells));
   }
 
-  private Relation cleaned() {
+  private Relation cleaned(Relation lines) {
     List<String> nulls = new ArrayList<>(job.source().nulls());
     nulls.add("");
     List<String> cells = new ArrayList<>();
@@ -196,7 +219,12 @@ final class Sifting {
               + " as "
               + cleanedOf(i));
     }
-    return query("select *, %s from %s as r", String.join(", ", cells), shared.cells());
+    return query("select *, %s from %s as r", String.join(", ", cells), lines);
+  }
+
+  /** Whether any cell of a plain line is a value of the column. */
+  private boolean isAnyText(int column) {
+    return isWritten(column) && job.columns().get(column).type().equals(ColumnType.TEXT);
   }
 
   private boolean isWritten(int column) {

@@ -34,7 +34,7 @@ class SparkNightTest {
               """
               cluster: {read_above: 0B}
               sources:
-                shops: {file: shops.csv, key: [id], max_rejects: 2, columns: {id: int, city: text}}
+                shops: {file: shops.csv, key: [id], max_rejects: 2, checks: {known: "city <> 'Atlantis, Sea'"}, columns: {id: int, city: text}}
               dimensions:
                 dim_shop: {from: shops, key: [id], type2: [city]}
               """)
@@ -77,9 +77,26 @@ class SparkNightTest {
       assertThat(report.problems()).extracting("code").containsExactly("FILE_IN_MOTION");
       assertThat(report.step("shops").error()).contains("shops.csv");
 
-      warehouse.file("shops.csv", "id,city", "1,Oslo", "2,Riga", "2,Lima", "4,");
-      warehouse.load("2024-01-04").exits(0, "but for 2 lines");
+      warehouse.file("shops.csv", "id,city", "1,Oslo", "2,\"Atlantis, Sea\"", "4,");
+      warehouse.load("2024-01-04").exits(0, "but for 1 line");
       assertThat(warehouse.rows(VERSIONS)).isEqualTo(versions);
+    }
+  }
+
+  @Test
+  void aRepeatedKeyIsFoundWhetherItIsQuotedOrNot() throws IOException {
+    try (TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.SPARK)) {
+      warehouse
+          .project(
+              """
+              cluster: {read_above: 0B}
+              sources: {shops: {file: shops.csv, key: [id], stage: keep, columns: {id: int, city: text}}}
+              """)
+          .file("shops.csv", "id,city", "1,Oslo")
+          .load("2024-01-01");
+
+      warehouse.file("shops.csv", "id,city", "1,Oslo", "2,\"Rome\"", "\"2\",Lima");
+      warehouse.run("2024-01-02").exits(1, "2 rejected of 3 rows");
     }
   }
 
