@@ -19,7 +19,7 @@ import java.util.List;
  * @param table the new values of added and changed rows, and the old values of gone ones
  */
 record Difference(
-    Relation table, List<String> columns, ChangeFlags flags, long added, long changed, long gone) {
+    Relation table, Columns columns, ChangeFlags flags, long added, long changed, long gone) {
   static final String KIND = "__change";
   static final String ADDED = KIND + " = 1";
   static final String CHANGED = KIND + " = 2";
@@ -36,10 +36,10 @@ record Difference(
     Columns(List<String> all, List<String> compared) {
       this(all, compared, List.of());
     }
-  }
 
-  static String oldOf(String column) {
-    return Markers.PREFIX + "old_" + Fingerprint.of(column);
+    String oldOf(String column) {
+      return Markers.PREFIX + "old_" + recalled.indexOf(column);
+    }
   }
 
   /** Compares rows with the stored ones. */
@@ -76,7 +76,7 @@ record Difference(
                 values
                     + flags.selected("s", "t")
                     + taken.recalled().stream()
-                        .map(column -> ", " + quote("t", column) + " as " + oldOf(column))
+                        .map(column -> ", " + quote("t", column) + " as " + taken.oldOf(column))
                         .collect(joining()),
                 KIND,
                 rows,
@@ -88,8 +88,7 @@ record Difference(
         found.isEmpty()
             ? List.of(0L, 0L, 0L)
             : session.counts(found.rows(), List.of(ADDED, CHANGED, GONE));
-    return new Difference(
-        found.rows(), columns, flags, counts.get(0), counts.get(1), counts.get(2));
+    return new Difference(found.rows(), taken, flags, counts.get(0), counts.get(1), counts.get(2));
   }
 
   long size() {
@@ -105,6 +104,6 @@ record Difference(
   }
 
   Relation rows(String kind) {
-    return query("select %s from %s as d where %s", names(columns), table, kind);
+    return query("select %s from %s as d where %s", names(columns.all()), table, kind);
   }
 }

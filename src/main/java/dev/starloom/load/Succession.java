@@ -122,10 +122,11 @@ record Succession(Flow flow, Tracked target) {
     Map<String, String> values = new LinkedHashMap<>();
     target.observedColumns().forEach(column -> values.put(column, quote("d", column)));
     for (String column : target.namesOf(Tracking.TYPE0::equals)) {
-      values.put(column, choice(isNew, quote("d", column), Difference.oldOf(column)));
+      values.put(column, choice(isNew, quote("d", column), difference.columns().oldOf(column)));
     }
     for (String column : target.namesOf(Tracking.TYPE3::equals)) {
-      values.put(Attribute.PREVIOUS + column, Difference.oldOf(Attribute.PREVIOUS + column));
+      values.put(
+          Attribute.PREVIOUS + column, difference.columns().oldOf(Attribute.PREVIOUS + column));
     }
     for (String column : target.namesOf(Tracking.TYPE6::equals)) {
       values.put(Attribute.CURRENT + column, quote("d", column));
@@ -137,7 +138,7 @@ record Succession(Flow flow, Tracked target) {
     values.put(CLOSES, "not " + isNew);
     if (target instanceof DimensionTarget dimension) {
       values.put(Versions.IS_INFERRED, "false");
-      values.put(Moves.OLD_KEY, Difference.oldOf(dimension.surrogateKey()));
+      values.put(Moves.OLD_KEY, difference.columns().oldOf(dimension.surrogateKey()));
     }
     List<String> overwritten =
         target.namesOf(tracking -> tracking != Tracking.TYPE0 && tracking != Tracking.TYPE2);
