@@ -80,6 +80,18 @@ class FormatsTest {
   }
 
   @Test
+  void halfACharacterInJsonIsRejectedAndNotReplaced() {
+    Reading.Result result =
+        new Reading(folder)
+            .source("file: t.jsonl, columns: {note: text}")
+            .file("t.jsonl", "{\"note\": \"\\ud83d\\ude00\"}\n{\"note\": \"cut \\ud83d\"}\n")
+            .read();
+
+    assertThat(result.rows()).containsExactly("😀");
+    assertThat(result.rejects()).singleElement().asString().startsWith("2:").contains("surrogate");
+  }
+
+  @Test
   void oneJsonFilesLookalikeIsStillAnothersName() {
     Reading.Result result =
         new Reading(folder)

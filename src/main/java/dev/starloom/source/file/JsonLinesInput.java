@@ -166,7 +166,11 @@ final class JsonLinesInput extends SpooledInput {
       } else {
         seen[column] = true;
         named.set(column);
-        cells[column] = valueOf(parser, job.columns().get(column).type());
+        String cell = valueOf(parser, job.columns().get(column).type());
+        if (cell != null && hasHalfACharacter(cell)) {
+          throw new JsonParseException(parser, "it has half of a surrogate pair in " + name);
+        }
+        cells[column] = cell;
       }
     }
     if (parser.nextToken() != null) {
@@ -178,6 +182,11 @@ final class JsonLinesInput extends SpooledInput {
         : "the line lacks "
             + job.names().get(resembled.nextSetBit(0))
             + ", but has a looser spelling that other lines have beside it";
+  }
+
+  /** An escape can spell one, and UTF-8 would store a question mark for it. */
+  private static boolean hasHalfACharacter(String text) {
+    return text.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE);
   }
 
   static @Nullable String valueOf(JsonParser parser, ColumnType type) throws IOException {
