@@ -25,8 +25,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What the warehouse holds, as the last committed run left it. */
-public record Catalog(
-    boolean isSetUp, Map<String, Entry> entries, Map<String, SourceMemory> memories) {
+public record Catalog(int format, Map<String, Entry> entries, Map<String, SourceMemory> memories) {
   /** The part under which a source's columns are kept, for when its database cannot be reached. */
   private static final String DESCRIBED = "described";
 
@@ -37,8 +36,10 @@ public record Catalog(
    *
    * @param described a source's columns
    * @param isStale whether a partial run left it behind its inputs
+   * @param logicFormat the stored format by whose method its fingerprints were made
    */
-  public record Entry(Layout layout, List<Field> described, Marks marks, boolean isStale) {
+  public record Entry(
+      Layout layout, List<Field> described, Marks marks, boolean isStale, int logicFormat) {
     /** The entry for a target as it is now described. */
     public static Entry of(Target target, Marks marks) {
       Layout layout = target.layout();
@@ -50,13 +51,15 @@ public record Catalog(
           new Layout(layout.kind(), layout.key(), layout.logic(), parts),
           target instanceof SourceTarget ? target.asInput().fields() : List.of(),
           marks,
-          false);
+          false,
+          StoredFormat.VERSION);
     }
   }
 
   public static Catalog read(Session session) {
-    if (!StoredFormat.isPresent(session)) {
-      return new Catalog(false, Map.of(), Map.of());
+    int format = StoredFormat.versionOf(session);
+    if (format == 0) {
+      return new Catalog(format, Map.of(), Map.of());
     }
     Map<String, Map<String, List<Row>>> columns = new HashMap<>();
     session.rows(StoredFormat.COLUMNS).stream()
@@ -69,7 +72,7 @@ public record Catalog(
                     .add(row));
     Map<String, Entry> entries = new TreeMap<>();
     session.stream(
-        StoredFormat.MODELS,
+        StoredFormat.read(session, format, StoredFormat.MODELS),
         row -> entries.put(row.text(0), entryOf(row, columns.getOrDefault(row.text(0), Map.of()))));
     Map<String, Map<String, String>> state = new HashMap<>();
     session.stream(
@@ -79,7 +82,7 @@ public record Catalog(
                 .computeIfAbsent(row.text(0), unused -> new TreeMap<>())
                 .put(row.text(1), row.text(2)));
     return new Catalog(
-        true,
+        format,
         entries,
         state.entrySet().stream()
             .collect(
@@ -110,7 +113,15 @@ public record Catalog(
             model.time(5).map(LocalDateTime::toLocalDate).orElse(null),
             model.isTrue(6));
     return new Entry(
-        layout, fieldsOf(columnsByPart.getOrDefault(DESCRIBED, List.of())), marks, model.isTrue(7));
+        layout,
+        fieldsOf(columnsByPart.getOrDefault(DESCRIBED, List.of())),
+        marks,
+        model.isTrue(7),
+        (int) Math.max(1, model.number(8)));
+  }
+
+  public boolean isSetUp() {
+    return format > 0;
   }
 
   private static List<Field> fieldsOf(List<Row> rows) {
@@ -166,7 +177,8 @@ public record Catalog(
         marks.lastKey(),
         marks.keptFrom(),
         marks.outlivesInput(),
-        entry.isStale());
+        entry.isStale(),
+        entry.logicFormat());
   }
 
   private static List<List<?>> columnRows(String name, Entry entry) {

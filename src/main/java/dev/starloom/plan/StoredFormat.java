@@ -1,8 +1,14 @@
 package dev.starloom.plan;
 
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.quote;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
+import dev.starloom.engine.Dialect;
+import dev.starloom.engine.Relation;
 import dev.starloom.engine.Session;
+import dev.starloom.engine.Statement.AddColumn;
 import dev.starloom.engine.Statement.CreateSchema;
 import dev.starloom.engine.Statement.CreateTable;
 import dev.starloom.engine.Table;
@@ -14,18 +20,22 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Starloom's own tables in a warehouse. A change to them needs a new version and a migration. */
+/**
+ * Starloom's own tables in a warehouse. Each is declared with the columns that each format added to
+ * it, from format 1 on. A released format's columns never change.
+ */
 public final class StoredFormat {
-  public static final int VERSION = 1;
+  public static final int VERSION = 2;
 
-  private static final Map<Table, List<Column>> TABLES = new LinkedHashMap<>();
+  private static final Map<Table, List<List<Column>>> TABLES = new LinkedHashMap<>();
 
   public static final Table FORMAT = declare("format", "version int");
   public static final Table MODELS =
       declare(
           "models",
           "name text, kind text, key_columns text, logic text, last_key bigint, kept_from date,"
-              + " outlives_input boolean, is_stale boolean");
+              + " outlives_input boolean, is_stale boolean",
+          "logic_format int");
   public static final Table COLUMNS =
       declare(
           "model_columns",
@@ -66,27 +76,34 @@ public final class StoredFormat {
 
   private StoredFormat() {}
 
-  private static Table declare(String name, String columns) {
+  private static Table declare(String name, String... columnsByFormat) {
     Table table = Table.internal(name);
-    TABLES.put(
-        table,
-        Arrays.stream(columns.split(", ", -1))
-            .map(each -> each.split(" ", 2))
-            .map(parts -> new Column(parts[0], ColumnType.parse(parts[1])))
-            .toList());
+    TABLES.put(table, Arrays.stream(columnsByFormat).map(StoredFormat::parse).toList());
     return table;
   }
 
-  public static List<String> columnsOf(Table table) {
-    return Column.namesOf(requireNonNull(TABLES.get(table)));
+  private static List<Column> parse(String columns) {
+    return Arrays.stream(columns.split(", ", -1))
+        .filter(each -> !each.isEmpty())
+        .map(each -> each.split(" ", 2))
+        .map(parts -> new Column(parts[0], ColumnType.parse(parts[1])))
+        .toList();
   }
 
-  /** Whether a run has set this warehouse up. One that a later release wrote is refused. */
-  public static boolean isPresent(Session session) {
+  private static List<Column> columnsIn(int format, Table table) {
+    return requireNonNull(TABLES.get(table)).stream().limit(format).flatMap(List::stream).toList();
+  }
+
+  public static List<String> columnsOf(Table table) {
+    return Column.namesOf(columnsIn(VERSION, table));
+  }
+
+  /** The warehouse's format, or 0 if no run has set it up. A later release's is refused. */
+  public static int versionOf(Session session) {
     if (!session.exists(FORMAT)) {
-      return false;
+      return 0;
     }
-    long version = session.first(FORMAT).map(row -> row.number(0)).orElse(0L);
+    long version = session.first(FORMAT).map(row -> row.number(0)).orElse(1L);
     if (version > VERSION) {
       throw Failure.ofProject(
           "NEWER_FORMAT",
@@ -96,14 +113,54 @@ public final class StoredFormat {
               + VERSION
               + ". Upgrade Starloom. Nothing was changed.");
     }
-    return true;
+    return (int) version;
   }
 
-  public static void create(Session session) {
-    Table.SCHEMAS.stream()
-        .filter(schema -> !schema.isEmpty())
-        .forEach(schema -> session.execute(new CreateSchema(schema)));
-    TABLES.forEach((table, columns) -> session.execute(new CreateTable(table, columns)));
-    session.insertValues(FORMAT, columnsOf(FORMAT), List.of(List.of(VERSION)));
+  public static boolean isPresent(Session session) {
+    return versionOf(session) > 0;
+  }
+
+  /**
+   * A table's rows with today's columns, for readers, which cannot upgrade a warehouse. What its
+   * format lacks is NULL or empty.
+   */
+  public static Relation read(Session session, int format, Table table) {
+    List<Column> stored = columnsIn(format, table);
+    List<Column> all = columnsIn(VERSION, table);
+    Dialect dialect = session.dialect();
+    if (stored.isEmpty()) {
+      return dialect.nothing(all);
+    }
+    return stored.equals(all)
+        ? table
+        : query(
+            "select t.*, %s from %s as t",
+            all.stream()
+                .skip(stored.size())
+                .map(column -> dialect.cast("null", column.type()) + " as " + quote(column.name()))
+                .collect(joining(", ")),
+            table);
+  }
+
+  /** Sets a warehouse up, or adds what its format lacks. Call it within a transaction. */
+  public static void upgrade(Session session, int format) {
+    if (format == VERSION) {
+      return;
+    }
+    if (format == 0) {
+      Table.SCHEMAS.stream()
+          .filter(schema -> !schema.isEmpty())
+          .forEach(schema -> session.execute(new CreateSchema(schema)));
+    }
+    for (Table table : TABLES.keySet()) {
+      List<Column> all = columnsIn(VERSION, table);
+      int stored = columnsIn(format, table).size();
+      if (stored == 0) {
+        session.execute(new CreateTable(table, all));
+      } else {
+        all.stream().skip(stored).forEach(column -> session.execute(new AddColumn(table, column)));
+      }
+    }
+    session.replaceValues(FORMAT, columnsOf(FORMAT), List.of(List.of(VERSION)));
   }
 }

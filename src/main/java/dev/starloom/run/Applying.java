@@ -14,6 +14,7 @@ import dev.starloom.plan.Catalog;
 import dev.starloom.plan.CubeStep;
 import dev.starloom.plan.Plan;
 import dev.starloom.plan.Plan.Step;
+import dev.starloom.plan.StoredFormat;
 import dev.starloom.project.Failure;
 import dev.starloom.source.Batch;
 import dev.starloom.source.SourceMemory;
@@ -181,7 +182,8 @@ final class Applying {
                             entry.layout(),
                             entry.described(),
                             step.fill().isNew() ? entry.marks() : flow.marks(name),
-                            entry.isStale() || isStale)));
+                            entry.isStale() || isStale,
+                            entry.logicFormat())));
         continue;
       }
       Stream.ofNullable(step.migration().formerName()).forEach(entries::remove);
@@ -190,7 +192,7 @@ final class Applying {
         memories.put(name, requireNonNull(batches.get(name)).memory());
       }
     }
-    return new Catalog(true, entries, memories);
+    return new Catalog(StoredFormat.VERSION, entries, memories);
   }
 
   private boolean hasMissedChanges(Target target) {

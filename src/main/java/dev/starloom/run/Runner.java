@@ -113,9 +113,7 @@ public record Runner(Project project, Clock clock, Progress progress) {
     RunLog log =
         session.inTransaction(
             () -> {
-              if (!catalog.isSetUp()) {
-                StoredFormat.create(session);
-              }
+              StoredFormat.upgrade(session, catalog.format());
               return RunLog.start(session, past, project, options, time, now);
             });
     progress.numbered(log.runId());

@@ -96,9 +96,7 @@ record Notebook(Project project) {
         WarehouseSession session = warehouse.session();
         return session.inTransaction(
             () -> {
-              if (!StoredFormat.isPresent(session)) {
-                StoredFormat.create(session);
-              }
+              StoredFormat.upgrade(session, StoredFormat.versionOf(session));
               return work.apply(session);
             });
       }
