@@ -2,6 +2,7 @@ package dev.starloom.browse;
 
 import static dev.starloom.engine.Query.query;
 
+import dev.starloom.engine.CommittedRun;
 import dev.starloom.engine.Query;
 import dev.starloom.engine.Row;
 import dev.starloom.engine.Session;
@@ -19,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 /** How large and how fresh each table is. Tables are counted once for each committed run. */
 public final class TableStates {
   private static final int RUNS_IN_TREND = 20;
-  private static final String COMMITTED = "r.status in ('succeeded', 'partial')";
 
   private volatile Known known = new Known(List.of(), List.of());
 
@@ -40,17 +40,13 @@ public final class TableStates {
       boolean isStale,
       List<Long> written) {}
 
-  private record Known(List<Row> runs, List<State> states) {}
+  private record Known(List<CommittedRun> runs, List<State> states) {}
 
   public List<State> of(Project project, Session session) {
     if (!StoredFormat.isPresent(session)) {
       return List.of();
     }
-    List<Row> runs =
-        session.rows(
-            query(
-                "select run_id, finished_at from %s as r where %s order by run_id desc limit %s",
-                StoredFormat.RUNS, COMMITTED, RUNS_IN_TREND));
+    List<CommittedRun> runs = CommittedRun.latest(session, RUNS_IN_TREND);
     Known last = known;
     if (!runs.equals(last.runs())) {
       last = new Known(runs, runs.isEmpty() ? List.of() : read(project, session, runs));
@@ -59,11 +55,11 @@ public final class TableStates {
     return last.states();
   }
 
-  private static List<State> read(Project project, Session session, List<Row> runs) {
+  private static List<State> read(Project project, Session session, List<CommittedRun> runs) {
     Query steps =
         query(
-            "select s.name, r.run_id, r.finished_at, s.rows_inserted + s.rows_updated + s.rows_deleted as written from %s as s join %s as r on r.run_id = s.run_id where %s and s.status = 'succeeded'",
-            StoredFormat.STEPS, StoredFormat.RUNS, COMMITTED);
+            "select s.name, r.run_id, r.finished_at, s.rows_inserted + s.rows_updated + s.rows_deleted as written from %s as s join %s as r on r.run_id = s.run_id where s.status = 'succeeded'",
+            StoredFormat.STEPS, CommittedRun.ALL);
     Map<String, Row> times = new HashMap<>();
     session.stream(
         query(
@@ -74,7 +70,7 @@ public final class TableStates {
     session.stream(
         query(
             "select name, run_id, written from %s as q where run_id >= %s",
-            steps, runs.get(runs.size() - 1).number(0)),
+            steps, runs.get(runs.size() - 1).runId()),
         row -> written.put(List.of(row.text(0), row.number(1)), row.number(2)));
     Catalog catalog = Catalog.read(session);
     List<State> states = new ArrayList<>();
@@ -92,7 +88,7 @@ public final class TableStates {
                 time.flatMap(row -> row.time(2)).orElse(null),
                 entry.isStale(),
                 runs.stream()
-                    .map(run -> run.number(0))
+                    .map(CommittedRun::runId)
                     .sorted()
                     .map(run -> written.getOrDefault(List.<Object>of(name, run), 0L))
                     .toList()));

@@ -1,9 +1,7 @@
 package dev.starloom.cube;
 
-import static dev.starloom.engine.Query.query;
-
+import dev.starloom.engine.CommittedRun;
 import dev.starloom.engine.Readers;
-import dev.starloom.engine.Row;
 import dev.starloom.engine.Session;
 import dev.starloom.engine.Table;
 import dev.starloom.engine.WarehouseSession;
@@ -44,7 +42,7 @@ public final class Cubes implements AutoCloseable {
           });
   private @Nullable Known known;
 
-  private record Known(Row run, Definition definition, Edition edition) {}
+  private record Known(CommittedRun run, Definition definition, Edition edition) {}
 
   /**
    * @param projects the project as it is now; asked for each request
@@ -94,10 +92,10 @@ public final class Cubes implements AutoCloseable {
   }
 
   private <T> T read(WarehouseSession session, Deadline deadline, Function<Reading, T> work) {
-    List<Row> runs = new ArrayList<>();
+    List<CommittedRun> runs = new ArrayList<>();
     Supplier<T> attempt =
         () -> {
-          Row run = lastRun(session);
+          CommittedRun run = lastRun(session);
           runs.add(run);
           return work.apply(new Reading(session, editionOf(run, session), deadline));
         };
@@ -116,17 +114,8 @@ public final class Cubes implements AutoCloseable {
     }
   }
 
-  /** Its end as well as its number, since a warehouse may be deleted and loaded anew. */
-  private static Row lastRun(Session session) {
-    return session
-        .rows(
-            query(
-                "select run_id, finished_at from %s where status in ('succeeded', 'partial') order"
-                    + " by run_id desc limit 1",
-                RUNS))
-        .stream()
-        .findFirst()
-        .orElseThrow(Cubes::notLoaded);
+  private static CommittedRun lastRun(Session session) {
+    return CommittedRun.last(session).orElseThrow(Cubes::notLoaded);
   }
 
   public static Failure notLoaded() {
@@ -134,14 +123,14 @@ public final class Cubes implements AutoCloseable {
         "NOT_LOADED", "The warehouse has not been loaded yet. Run `starloom run` first.");
   }
 
-  private synchronized Edition editionOf(Row run, Session session) {
+  private synchronized Edition editionOf(CommittedRun run, Session session) {
     Project project = projects.get();
     Known before = known;
     boolean isSameRun = before != null && before.run().equals(run);
     if (before != null && isSameRun && before.definition().equals(project.definition())) {
       return before.edition();
     }
-    LocalDateTime changedAt = run.time(1).orElseThrow();
+    LocalDateTime changedAt = run.finishedAt();
     // An edit moves the time too, since that is what makes Excel reload its field list.
     if (before != null && (isSameRun || !changedAt.isAfter(before.edition().changedAt()))) {
       changedAt = before.edition().changedAt().plusSeconds(1);

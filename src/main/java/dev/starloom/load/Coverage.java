@@ -4,6 +4,7 @@ import static dev.starloom.engine.Query.query;
 
 import dev.starloom.engine.Relation;
 import dev.starloom.project.Failure;
+import dev.starloom.project.Permit;
 import dev.starloom.project.Words;
 import java.util.List;
 import java.util.Optional;
@@ -57,14 +58,15 @@ record Coverage(Flow flow, String table) {
     }
     if (fill().hasOtherLogic() && !fill().mayMix()) {
       throw Failure.ofProject(
-          "MIXED_LOGIC",
-          "The logic of "
-              + table
-              + " changed, but its input no longer holds "
-              + rows
-              + ", which would keep the old results. Put them back in the source for a full read, or accept the mix with --allow "
-              + table
-              + ". Nothing was changed.");
+              "MIXED_LOGIC",
+              "The logic of "
+                  + table
+                  + " changed, but its input no longer holds "
+                  + rows
+                  + ", which would keep the old results. Put them back in the source for a full read, or accept the mix with --allow "
+                  + table
+                  + ". Nothing was changed.")
+          .unless(Permit.allowing(table));
     }
     flow.tally(table).note(rows + " could not be filled: the input no longer has them");
   }
@@ -73,13 +75,14 @@ record Coverage(Flow flow, String table) {
   void lose(String rows) {
     if (!fill().mayMix()) {
       throw Failure.ofProject(
-          "INPUT_INCOMPLETE",
-          table
-              + " must be computed again, but its input does not hold "
-              + rows
-              + ". To let them go, run with --allow "
-              + table
-              + ". Nothing was changed.");
+              "INPUT_INCOMPLETE",
+              table
+                  + " must be computed again, but its input does not hold "
+                  + rows
+                  + ". To let them go, run with --allow "
+                  + table
+                  + ". Nothing was changed.")
+          .unless(Permit.allowing(table));
     }
   }
 }

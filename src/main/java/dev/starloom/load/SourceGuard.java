@@ -4,6 +4,7 @@ import static dev.starloom.engine.Query.query;
 
 import dev.starloom.engine.Relation;
 import dev.starloom.project.Failure;
+import dev.starloom.project.Permit;
 import dev.starloom.project.Words;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -67,13 +68,14 @@ record SourceGuard(
   public boolean mayBeRejects(Flow flow, long gone) {
     if (rejected > 0 && gone > rejected && !flow.occasion().allowsDeletes()) {
       throw Failure.ofWork(
-          "ROWS_MISSING",
-          target.name()
-              + " no longer has "
-              + Words.count(gone, "row")
-              + ", and without a key they cannot be told from the "
-              + rejected
-              + " that it rejected. Mend those, or run with --allow-deletes. Nothing was changed.");
+              "ROWS_MISSING",
+              target.name()
+                  + " no longer has "
+                  + Words.count(gone, "row")
+                  + ", and without a key they cannot be told from the "
+                  + rejected
+                  + " that it rejected. Mend those, or run with --allow-deletes. Nothing was changed.")
+          .unless(Permit.DELETES);
     }
     return gone <= rejected && !flow.occasion().allowsDeletes();
   }
@@ -101,15 +103,16 @@ record SourceGuard(
     }
     if (isTooMany) {
       throw Failure.ofWork(
-          "TOO_MANY_DELETES",
-          "This read of "
-              + name
-              + " would delete "
-              + lost
-              + " of "
-              + stored
-              + " rows. If the extract is cut short, mend it; if they really are gone, run again"
-              + " with --allow-deletes. Nothing was changed.");
+              "TOO_MANY_DELETES",
+              "This read of "
+                  + name
+                  + " would delete "
+                  + lost
+                  + " of "
+                  + stored
+                  + " rows. If the extract is cut short, mend it; if they really are gone, run again"
+                  + " with --allow-deletes. Nothing was changed.")
+          .unless(Permit.DELETES);
     }
   }
 }

@@ -134,7 +134,9 @@ public record Plan(
   /** The tables and columns whose loss is refused, by the names that would allow it. */
   public static Set<String> lossesIn(List<Problem> refusals) {
     return refusals.stream()
-        .flatMap(refusal -> Consent.nameIn(refusal).stream())
+        .filter(refusal -> refusal.code().equals(Consent.DATA_LOSS))
+        .flatMap(refusal -> Stream.ofNullable(refusal.permit()))
+        .flatMap(permit -> permit.allow().stream())
         .collect(Collectors.toSet());
   }
 

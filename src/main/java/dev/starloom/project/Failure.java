@@ -85,6 +85,15 @@ public final class Failure extends RuntimeException {
     return this;
   }
 
+  /** The same failure, as one that the user can overrule. */
+  public Failure unless(Permit permit) {
+    return new Failure(
+        blame,
+        problems.stream()
+            .map(each -> new Problem(each.code(), each.location(), each.message(), permit))
+            .toList());
+  }
+
   /** The same failure with each message rewritten. */
   public Failure reworded(UnaryOperator<String> wording) {
     return new Failure(
@@ -92,7 +101,11 @@ public final class Failure extends RuntimeException {
             problems.stream()
                 .map(
                     each ->
-                        new Problem(each.code(), each.location(), wording.apply(each.message())))
+                        new Problem(
+                            each.code(),
+                            each.location(),
+                            wording.apply(each.message()),
+                            each.permit()))
                 .toList())
         .causedBy(this);
   }

@@ -1,13 +1,23 @@
 package dev.starloom.project;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One thing that is wrong, in words that say what to do about it.
  *
  * @param code stable across releases, for scripts and searches
+ * @param permit what would let a run go on in spite of it, if anything
  */
-public record Problem(String code, @Nullable Location location, String message) {
+public record Problem(
+    String code,
+    @Nullable Location location,
+    String message,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Permit permit) {
+  public Problem(String code, @Nullable Location location, String message) {
+    this(code, location, message, null);
+  }
+
   public Problem(String code, String message) {
     this(code, null, message);
   }

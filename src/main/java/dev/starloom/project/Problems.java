@@ -16,8 +16,12 @@ public final class Problems {
 
   private final Set<Problem> found = new LinkedHashSet<>();
 
+  public void add(Problem problem) {
+    found.add(problem);
+  }
+
   public void add(String code, @Nullable Location location, String message) {
-    found.add(new Problem(code, location, message));
+    add(new Problem(code, location, message));
   }
 
   public void add(String code, Place place, String message) {

@@ -1,8 +1,8 @@
 package dev.starloom.release;
 
-import static dev.starloom.engine.Query.query;
 import static java.util.Objects.requireNonNull;
 
+import dev.starloom.engine.CommittedRun;
 import dev.starloom.engine.Hold;
 import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.Warehouses;
@@ -123,14 +123,7 @@ public record Backups(Project project, Clock clock) {
   private long lastRunIn(Path file) {
     try (Warehouse backup = DuckWarehouse.open(project, file, Warehouse.Access.READ)) {
       if (StoredFormat.isPresent(backup.session())) {
-        return backup
-            .session()
-            .rows(
-                query(
-                    "select max(run_id) from %s where status in ('succeeded', 'partial')",
-                    StoredFormat.RUNS))
-            .get(0)
-            .number(0);
+        return CommittedRun.last(backup.session()).map(CommittedRun::runId).orElse(0L);
       }
     } catch (Failure e) {
       throw Failure.ofProject(

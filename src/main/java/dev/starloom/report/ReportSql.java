@@ -1,9 +1,8 @@
 package dev.starloom.report;
 
-import static dev.starloom.engine.Query.query;
-
 import dev.starloom.cube.Cubes;
 import dev.starloom.engine.Cancellation;
+import dev.starloom.engine.CommittedRun;
 import dev.starloom.engine.Row;
 import dev.starloom.engine.RowSink;
 import dev.starloom.engine.Warehouse;
@@ -89,13 +88,8 @@ final class ReportSql {
     try (Warehouse warehouse = Warehouses.open(project, Warehouse.Access.READ)) {
       return Optional.of(warehouse.session())
           .filter(StoredFormat::isPresent)
-          .flatMap(
-              session ->
-                  session.first(
-                      query(
-                          "select finished_at from %s where status in ('succeeded', 'partial') order by run_id desc",
-                          StoredFormat.RUNS)))
-          .flatMap(row -> row.time(0))
+          .flatMap(CommittedRun::last)
+          .map(CommittedRun::finishedAt)
           .orElseThrow(Cubes::notLoaded);
     }
   }

@@ -2,11 +2,13 @@ package dev.starloom.run;
 
 import static dev.starloom.engine.Query.query;
 
+import dev.starloom.engine.CommittedRun;
 import dev.starloom.engine.Row;
 import dev.starloom.engine.Session;
 import dev.starloom.plan.StoredFormat;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -17,32 +19,34 @@ import java.util.Optional;
  */
 record PastRuns(long lastId, boolean isLastOpen, Optional<RunTime> lastCommitted) {
   static final PastRuns NONE = new PastRuns(0, false, Optional.empty());
-  private static final String IS_COMMITTED = "status in ('succeeded', 'partial')";
 
   static PastRuns read(Session session) {
-    return last(session, "true")
-        .map(
-            last ->
-                new PastRuns(
-                    last.number(0),
-                    last.text(1).equals(RunLog.RUNNING),
-                    (last.isTrue(2) ? Optional.of(last) : last(session, IS_COMMITTED))
-                        .map(PastRuns::timeOf)))
-        .orElse(NONE);
-  }
-
-  private static Optional<Row> last(Session session, String condition) {
-    return session.first(
-        query(
-            "select run_id, status, %s as is_committed, as_of_utc, as_of, timezone from %s where %s order by run_id desc",
-            IS_COMMITTED, StoredFormat.RUNS, condition));
+    // One query, since on Spark each is a job.
+    List<Row> last =
+        session.rows(
+            query(
+                """
+        select run_id, status, as_of_utc, as_of, timezone, c.committed_id
+        from %s as r cross join (select max(run_id) as committed_id from %s as c) as c
+        where run_id >= coalesce(c.committed_id, 0) order by run_id desc
+        """,
+                StoredFormat.RUNS, CommittedRun.ALL));
+    return last.isEmpty()
+        ? NONE
+        : new PastRuns(
+            last.get(0).number(0),
+            last.get(0).text(1).equals(RunLog.RUNNING),
+            last.stream()
+                .filter(run -> run.number(0) == run.number(5))
+                .findFirst()
+                .map(PastRuns::timeOf));
   }
 
   private static RunTime timeOf(Row run) {
     return new RunTime(
-        run.time(3).orElseThrow().toInstant(ZoneOffset.UTC),
-        run.time(4).orElseThrow(),
-        ZoneId.of(run.text(5)),
+        run.time(2).orElseThrow().toInstant(ZoneOffset.UTC),
+        run.time(3).orElseThrow(),
+        ZoneId.of(run.text(4)),
         false);
   }
 }

@@ -2,6 +2,7 @@ package dev.starloom.run;
 
 import dev.starloom.engine.Sql;
 import dev.starloom.project.Failure;
+import dev.starloom.project.Permit;
 import dev.starloom.project.Project;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -45,12 +46,13 @@ record RunTime(Instant instant, LocalDateTime wall, ZoneId zone, boolean isRepea
     if (!before.zone.getRules().equals(zone.getRules())
         && !options.intent().allowed().contains("timezone")) {
       throw Failure.ofProject(
-          "MIXED_LOGIC",
-          "Stored timestamps are wall time in "
-              + before.zone
-              + ", but the project's timezone is now "
-              + zone
-              + ". Change it back, or accept the mix with --allow timezone.");
+              "MIXED_LOGIC",
+              "Stored timestamps are wall time in "
+                  + before.zone
+                  + ", but the project's timezone is now "
+                  + zone
+                  + ". Change it back, or accept the mix with --allow timezone.")
+          .unless(Permit.allowing("timezone"));
     }
     if (instant.isBefore(before.instant)) {
       throw Failure.ofProject(
