@@ -24,7 +24,8 @@ class LayeringTest {
           List.of("cube"),
           List.of("load", "source"),
           List.of("engine"),
-          List.of("project"));
+          List.of("project"),
+          List.of("sql"));
 
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
