@@ -23,7 +23,7 @@ public sealed interface Anchor extends Target permits HubTarget, LinkTarget {
   String hash(Dialect dialect, List<String> values);
 
   /** Adds the keys that rows name in these columns, unless it has them. */
-  void admit(Flow flow, Relation rows, List<String> by, String source);
+  Admission admit(Flow flow, Relation rows, List<String> by, String source);
 
   List<Field> fields();
 
@@ -49,7 +49,7 @@ public sealed interface Anchor extends Target permits HubTarget, LinkTarget {
   }
 
   /** Stores new rows, which have all its columns but those of the load. */
-  default void insert(Flow flow, Relation rows, String source) {
+  default long insert(Flow flow, Relation rows, String source) {
     List<String> columns = Field.namesOf(fields());
     String stamps =
         HashKeys.loadStamps(flow, source).entrySet().stream()
@@ -67,5 +67,6 @@ public sealed interface Anchor extends Target permits HubTarget, LinkTarget {
               flow.isWatched(name()) ? new Changes.Some(added, null) : Changes.EVERYTHING)
           .report(flow, name());
     }
+    return inserted;
   }
 }

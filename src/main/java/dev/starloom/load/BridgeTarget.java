@@ -127,10 +127,11 @@ public record BridgeTarget(
           pair(),
           shape.fields());
     }
+    List<Long> counts =
+        flow.session().counts(rows, List.of(noneNull("q", pair()), anyNull("q", pair())));
+    flow.tally(name).add(Tally.Fate.LOADED, counts.get(0));
     flow.tally(name)
-        .note(
-            flow.session().count(Relations.where(rows, anyNull("r", pair()))),
-            "row skipped for lack of a group or a member");
+        .add(Tally.Fate.FILTERED, counts.get(1), "row skipped for lack of a group or a member");
     Relation pairs = flow.session().keep("pairs", weighted(flow.dialect(), rows)).rows();
     new References(flow, links(), null).admit(pairs);
     store(flow, pairs, intake.scope());

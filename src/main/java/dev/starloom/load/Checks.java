@@ -5,6 +5,7 @@ import static dev.starloom.engine.Sql.names;
 
 import dev.starloom.engine.Counted;
 import dev.starloom.engine.Relation;
+import dev.starloom.engine.Session;
 import dev.starloom.engine.Sql;
 import dev.starloom.project.Failure;
 import dev.starloom.project.Words;
@@ -60,21 +61,36 @@ final class Checks {
   /** Merges exact copies, and fails if a key still has more than one row. */
   static Counted onePerKey(
       Flow flow, String model, Relation rows, List<String> columns, List<String> key) {
-    Counted distinct = flow.session().keep("distinct", Relations.distinct(rows, columns));
-    flow.session()
-        .first(repeatedKeys(distinct.rows(), key))
-        .ifPresent(
-            row -> {
-              throw Failure.ofWork(
-                  "CONFLICTING_KEY",
-                  model
-                      + " gets "
-                      + row.number(key.size())
-                      + " different rows for "
-                      + row.describe(key)
-                      + ". Add columns to its key, or make its input give one row per key.");
-            });
-    return distinct;
+    Session session = flow.session();
+    Counted distinct =
+        session.keep(
+            "distinct",
+            query(
+                "select %s, count(*) as __copies from %s as p group by %1$s",
+                names(columns), rows));
+    List<Long> repeats =
+        session.totals(
+            query(
+                "select count(*) as __rows, sum(__copies) as __copies from %s as k group by %s",
+                distinct, names(key)),
+            List.of("sum(__copies - __rows)", "max(__rows)"));
+    flow.tally(model).add(Tally.Fate.MERGED, repeats.get(0));
+    if (repeats.get(1) > 1) {
+      session
+          .first(repeatedKeys(distinct.rows(), key))
+          .ifPresent(
+              row -> {
+                throw Failure.ofWork(
+                    "CONFLICTING_KEY",
+                    model
+                        + " gets "
+                        + row.number(key.size())
+                        + " different rows for "
+                        + row.describe(key)
+                        + ". Add columns to its key, or make its input give one row per key.");
+              });
+    }
+    return new Counted(Relations.project(distinct.rows(), columns), distinct.count());
   }
 
   static Relation repeatedKeys(Relation rows, List<String> key) {

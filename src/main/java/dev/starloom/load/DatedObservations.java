@@ -133,17 +133,29 @@ record DatedObservations(Flow flow, Tracked target) {
                     + SINCE));
     Relation live = Relations.where(observed, "not __deleted");
     Shape shape = target.shape();
-    flow.tally(target.name())
-        .addRead(flow.session().count(Relations.where(all, "__at >= " + SINCE)));
+
     onLiveRows.accept(live);
     shape.noteMisses(flow, target.name(), live);
     Checks.run(flow, target.name(), shape.checks(), live, key, shape.fields());
     evidence.remove(keys, Evidence.Origin.TIMELINE.of("t") + " and t.__at >= s." + SINCE);
-    evidence.add(
-        Relations.notMatching(observed, target.evidence(), Relations.plus(key, Markers.AT)),
-        Markers.AT,
-        Markers.DELETED,
-        Evidence.Origin.TIMELINE);
+    List<String> moment = Relations.plus(key, Markers.AT);
+    List<Long> counts =
+        flow.session()
+            .counts(
+                query(
+                    "select e.__at as __known from %s as n left join %s as e on %s",
+                    observed, target.evidence(), equalOn("n", "e", moment)),
+                List.of("true", "__known is not null"));
+    Tally tally = flow.tally(target.name());
+    tally.addRead(counts.get(0));
+    tally.add(Tally.Fate.UNCHANGED, counts.get(1));
+    tally.add(
+        Tally.Fate.LOADED,
+        evidence.add(
+            Relations.notMatching(observed, target.evidence(), moment),
+            Markers.AT,
+            Markers.DELETED,
+            Evidence.Origin.TIMELINE));
     return keys;
   }
 }

@@ -19,7 +19,14 @@ import java.util.List;
  * @param table the new values of added and changed rows, and the old values of gone ones
  */
 record Difference(
-    Relation table, Columns columns, ChangeFlags flags, long added, long changed, long gone) {
+    Relation table,
+    Columns columns,
+    ChangeFlags flags,
+    long added,
+    long changed,
+    long gone,
+    long unchanged) {
+  private static final String SAME = "__change = 0";
   static final String KIND = "__change";
   static final String ADDED = KIND + " = 1";
   static final String CHANGED = KIND + " = 2";
@@ -50,6 +57,10 @@ record Difference(
     Dialect dialect = session.dialect();
     ChangeFlags flags = new ChangeFlags(compared);
     boolean findsGone = !(scope instanceof Scope.Nothing);
+    // A whole table's unchanged rows are too many to keep, and are counted on the stored side.
+    boolean isWhole = scope instanceof Scope.Everything;
+    Relation inScope = findsGone ? scope.within(dialect, stored) : stored;
+    String differs = anyDiffers("s", "t", compared);
     String values =
         columns.stream()
             .map(
@@ -68,27 +79,35 @@ record Difference(
             "difference",
             query(
                 """
-                select %s, case when t.__stored is null then 1 when s.__sent then 2 else 3 end as %s
+                select %s, case when t.__stored is null then 1 when s.__sent is null then 3 when %s then 2 else 0 end as %s
                 from (select *, true as __sent from %s as s) as s
                 %s join (select *, true as __stored from %s as t) as t on %s
-                where t.__stored is null or s.__sent is null or %s
+                where %s
                 """,
                 values
                     + flags.selected("s", "t")
                     + taken.recalled().stream()
                         .map(column -> ", " + quote("t", column) + " as " + taken.oldOf(column))
                         .collect(joining()),
+                differs,
                 KIND,
                 rows,
                 findsGone ? "full" : "left",
-                findsGone ? scope.within(dialect, stored) : stored,
+                inScope,
                 key.condition(dialect, "s", "t"),
-                anyDiffers("s", "t", compared)));
+                isWhole ? "t.__stored is null or s.__sent is null or " + differs : "true"));
     List<Long> counts =
         found.isEmpty()
-            ? List.of(0L, 0L, 0L)
-            : session.counts(found.rows(), List.of(ADDED, CHANGED, GONE));
-    return new Difference(found.rows(), taken, flags, counts.get(0), counts.get(1), counts.get(2));
+            ? List.of(0L, 0L, 0L, 0L)
+            : session.counts(found.rows(), List.of(ADDED, CHANGED, GONE, SAME));
+    return new Difference(
+        isWhole ? found.rows() : Relations.where(found.rows(), "not " + SAME),
+        taken,
+        flags,
+        counts.get(0),
+        counts.get(1),
+        counts.get(2),
+        isWhole ? session.count(inScope) - counts.get(1) - counts.get(2) : counts.get(3));
   }
 
   long size() {

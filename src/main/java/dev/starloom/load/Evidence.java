@@ -48,10 +48,10 @@ record Evidence(Flow flow, Tracked target) {
   }
 
   /** Stores rows with the observed columns; {@code at} and {@code isDeleted} are SQL over them. */
-  void add(Relation rows, String at, String isDeleted, Origin origin) {
+  long add(Relation rows, String at, String isDeleted, Origin origin) {
     List<String> columns = target.observedColumns();
-    flow.session()
-        .execute(
+    return flow.session()
+        .write(
             new Insert(
                 target.evidence(),
                 Relations.plus(columns, Field.namesOf(FIELDS)),

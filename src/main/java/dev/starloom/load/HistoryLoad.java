@@ -62,7 +62,8 @@ record HistoryLoad(Flow flow, Tracked target) {
       return rows;
     }
     flow.tally(target.name())
-        .note(
+        .add(
+            Tally.Fate.FILTERED,
             flow.session().count(Relations.where(rows, anyNull("r", key))),
             "row skipped for a NULL key");
     return Checks.onePerKey(
@@ -108,7 +109,7 @@ record HistoryLoad(Flow flow, Tracked target) {
           .first(query("select max(%s) from %s", quote(dimension.surrogateKey()), target.table()))
           .ifPresent(last -> flow.useKeysUpTo(target.name(), last.number(0)));
     }
-    Merged.firstRows(inserted).report(flow, target.name());
+    Merged.firstRows(inserted).account(flow.tally(target.name())).report(flow, target.name());
   }
 
   /** Records how the members differ from their current versions, and gives the keys to rewrite. */
@@ -133,6 +134,9 @@ record HistoryLoad(Flow flow, Tracked target) {
             intake.scope(),
             Match.on(key),
             new Difference.Columns(target.observedColumns(), compared, succession.recalled()));
+    Tally tally = flow.tally(target.name());
+    tally.add(Tally.Fate.LOADED, difference.added() + difference.changed());
+    tally.add(Tally.Fate.UNCHANGED, difference.unchanged());
     if (difference.isEmpty()) {
       return Optional.empty();
     }

@@ -1,7 +1,6 @@
 package dev.starloom.load;
 
 import static dev.starloom.engine.Query.query;
-import static dev.starloom.engine.Sql.noneNull;
 import static dev.starloom.engine.Sql.quote;
 import static java.util.stream.Collectors.joining;
 
@@ -64,32 +63,36 @@ public record HubTarget(String name, List<Column> businessKey, List<Feed> feeds)
           .ifPresent(
               rows -> {
                 requireFit(flow, rows, feed.input().asInput().fields(), feed.by());
-                Sightings.account(flow, name, rows, feed.by());
-                admit(flow, rows, feed.by(), feed.input().name());
+                admit(flow, rows, feed.by(), feed.input().name())
+                    .account(flow.tally(name), feed.by());
               });
     }
   }
 
   /** Compares business keys, so that only the new ones are hashed. */
   @Override
-  public void admit(Flow flow, Relation rows, List<String> by, String source) {
+  public Admission admit(Flow flow, Relation rows, List<String> by, String source) {
     Dialect dialect = flow.dialect();
     List<String> key = Column.namesOf(businessKey);
     List<String> values = valuesOf(dialect, by);
     Relation named =
         query(
-            "select %s from %s as r where %s",
+            "select %s from %s as r",
             IntStream.range(0, key.size())
                 .mapToObj(i -> values.get(i) + " as " + quote(key.get(i)))
                 .collect(joining(", ")),
-            rows,
-            noneNull("r", by));
-    Relation missing = Relations.distinct(Relations.notMatching(named, table(), key), key);
-    insert(
-        flow,
-        query(
-            "select %s as %s, * from %s as m",
-            hash(dialect, key.stream().map(Sql::quote).toList()), quote(hashKey()), missing),
-        source);
+            rows);
+    String hash = hash(dialect, key.stream().map(Sql::quote).toList());
+    return Admission.of(
+        flow.session(),
+        this,
+        named,
+        key,
+        key,
+        missing ->
+            insert(
+                flow,
+                query("select %s as %s, * from %s as m", hash, quote(hashKey()), missing),
+                source));
   }
 }

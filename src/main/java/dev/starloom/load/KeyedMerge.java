@@ -46,7 +46,7 @@ record KeyedMerge(Flow flow, Destination into, Match key, List<String> updated) 
             key,
             new Difference.Columns(into.columns(), values));
     if (difference.isEmpty()) {
-      return Merged.NOTHING;
+      return Merged.NOTHING.beside(difference.unchanged());
     }
     String sameKey = range.narrowing(key.condition(flow.dialect(), "t", "s"));
     boolean removesAny = difference.changed() + difference.gone() > 0;
@@ -71,13 +71,8 @@ record KeyedMerge(Flow flow, Destination into, Match key, List<String> updated) 
               Update.copying(
                   into.table(), overwritten, difference.rows(Difference.CHANGED), sameKey));
     }
-    flow.tally(into.owner())
-        .note(
-            difference.changed() - changed,
-            "row changed in the input, but not here: the style is append");
-    if (difference.added() > 0) {
-      into.insert(flow, difference.rows(Difference.ADDED));
-    }
+    long inserted =
+        difference.added() > 0 ? into.insert(flow, difference.rows(Difference.ADDED)) : 0;
     Changes changes = Changes.EVERYTHING;
     if (into.isWatched()) {
       Relation written = difference.rows("not " + Difference.GONE);
@@ -94,7 +89,13 @@ record KeyedMerge(Flow flow, Destination into, Match key, List<String> updated) 
                       .rows(),
               removed);
     }
-    return new Merged(difference.added(), changed, difference.gone(), changes);
+    return new Merged(
+        inserted,
+        changed,
+        difference.gone(),
+        difference.unchanged(),
+        overwritten.isEmpty() ? difference.changed() : 0,
+        changes);
   }
 
   private Merged append(Relation rows) {

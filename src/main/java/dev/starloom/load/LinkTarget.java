@@ -1,11 +1,9 @@
 package dev.starloom.load;
 
 import static dev.starloom.engine.Query.query;
-import static dev.starloom.engine.Sql.noneNull;
 import static dev.starloom.engine.Sql.quote;
 import static java.util.stream.Collectors.joining;
 
-import dev.starloom.engine.Counted;
 import dev.starloom.engine.Dialect;
 import dev.starloom.engine.Relation;
 import dev.starloom.project.Column;
@@ -84,15 +82,15 @@ public record LinkTarget(String name, Shape shape, Target input, List<Role> role
         .ifPresent(
             rows -> {
               roles.forEach(role -> role.hub().requireFit(flow, rows, shape.fields(), role.by()));
-              Sightings.account(flow, name, rows, by());
+
               shape.noteMisses(flow, name, rows);
               Checks.run(flow, name, shape.checks(), rows, Relations.plus(by()), shape.fields());
-              admit(flow, rows, by(), input.name());
+              admit(flow, rows, by(), input.name()).account(flow.tally(name), by());
             });
   }
 
   @Override
-  public void admit(Flow flow, Relation rows, List<String> by, String source) {
+  public Admission admit(Flow flow, Relation rows, List<String> by, String source) {
     Dialect dialect = flow.dialect();
     List<String> values = valuesOf(dialect, by);
     List<String> parts = IntStream.range(0, by.size()).mapToObj(i -> "__part_" + i).toList();
@@ -102,26 +100,27 @@ public record LinkTarget(String name, Shape shape, Target input, List<Role> role
             .collect(joining(", "));
     Relation hashed =
         query(
-            "select %s as %s, %s from %s as r where %s",
-            hash(dialect, values), quote(hashKey()), named, rows, noneNull("r", by));
-    Counted missing =
-        flow.session()
-            .keep(
-                "missing",
-                Relations.distinct(
-                    Relations.notMatching(hashed, table(), List.of(hashKey())),
-                    Relations.plus(parts, hashKey())));
-    if (missing.isEmpty()) {
-      return;
-    }
+            "select %s as %s, %s from %s as r",
+            hash(dialect, values), quote(hashKey()), named, rows);
+    return Admission.of(
+        flow.session(),
+        this,
+        hashed,
+        List.of(hashKey()),
+        Relations.plus(parts, hashKey()),
+        missing -> insertWithHubs(flow, missing, parts, source));
+  }
+
+  private long insertWithHubs(Flow flow, Relation missing, List<String> parts, String source) {
     List<String> columns = new ArrayList<>(List.of(quote(hashKey())));
     int start = 0;
     for (Role role : roles) {
       List<String> own = parts.subList(start, start + role.by().size());
       start += own.size();
-      role.hub().admit(flow, missing.rows(), own, source);
-      columns.add(role.hub().hash(dialect, own) + " as " + quote(role.column()));
+      role.hub().admit(flow, missing, own, source);
+      columns.add(role.hub().hash(flow.dialect(), own) + " as " + quote(role.column()));
     }
-    insert(flow, query("select %s from %s as m", String.join(", ", columns), missing), source);
+    return insert(
+        flow, query("select %s from %s as m", String.join(", ", columns), missing), source);
   }
 }

@@ -1,11 +1,36 @@
 package dev.starloom.load;
 
-/** What a merge did. {@code changes} are exact only for a watched table. */
-record Merged(long inserted, long updated, long deleted, Changes changes) {
+import dev.starloom.load.Tally.Fate;
+
+/**
+ * What a merge did. {@code changes} are exact only for a watched table.
+ *
+ * @param unchanged the new rows that were stored already
+ * @param ignored those that differ from a stored row which may not change
+ */
+record Merged(
+    long inserted, long updated, long deleted, long unchanged, long ignored, Changes changes) {
   static final Merged NOTHING = new Merged(0, 0, 0, Changes.NONE);
+
+  Merged(long inserted, long updated, long deleted, Changes changes) {
+    this(inserted, updated, deleted, 0, 0, changes);
+  }
 
   static Merged firstRows(long inserted) {
     return inserted == 0 ? NOTHING : new Merged(inserted, 0, 0, Changes.EVERYTHING);
+  }
+
+  Merged beside(long unchangedRows) {
+    return new Merged(inserted, updated, deleted, unchangedRows, ignored, changes);
+  }
+
+  /** Counts the fates of the merged rows, which must be rows that the step read. */
+  Merged account(Tally tally) {
+    tally.add(Fate.LOADED, inserted + updated);
+    tally.add(Fate.UNCHANGED, unchanged);
+    tally.add(
+        Fate.FILTERED, ignored, "row changed in the input, but not here: the style is append");
+    return this;
   }
 
   /** Counts it as the step's work and hands it on. */

@@ -57,7 +57,8 @@ record RollingWindow(Flow flow, FactTarget target) {
     }
     Relation rows = intake.rows().rows();
     flow.tally(target.name())
-        .note(
+        .add(
+            Tally.Fate.FILTERED,
             flow.session().count(Relations.where(rows, isBefore(start))),
             "row left out, being from before " + start + ", where the window starts");
     return intake.narrowedTo(

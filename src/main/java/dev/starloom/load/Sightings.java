@@ -1,6 +1,5 @@
 package dev.starloom.load;
 
-import static dev.starloom.engine.Sql.anyNull;
 
 import dev.starloom.engine.Markers;
 import dev.starloom.engine.Relation;
@@ -63,12 +62,5 @@ final class Sightings {
     return changes instanceof Changes.None
         ? Optional.empty()
         : Optional.of(changes instanceof Changes.Some some ? some.added() : all);
-  }
-
-  /** Counts the rows as read, and those that lack part of their key. */
-  static void account(Flow flow, String model, Relation rows, List<String> by) {
-    List<Long> counts = flow.session().counts(rows, List.of("true", anyNull("q", by)));
-    flow.tally(model).addRead(counts.get(0));
-    flow.tally(model).note(counts.get(1), "row skipped for a NULL in " + String.join(", ", by));
   }
 }

@@ -2,10 +2,27 @@ package dev.starloom.load;
 
 import dev.starloom.project.Words;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 
 /** What one step did, counted as it goes. */
 public final class Tally {
+  /** What became of a row that a step read and did not reject. Each such row has one fate. */
+  public enum Fate {
+    /** Stored, summed up or handed on. */
+    LOADED,
+    /** Already stored as it is. */
+    UNCHANGED,
+    /** A copy of another row of the same read. */
+    MERGED,
+    /** Corrected by a later file. */
+    SUPERSEDED,
+    /** Left out by a rule of the project. */
+    FILTERED
+  }
+
+  private final Map<Fate, Long> fates = new EnumMap<>(Fate.class);
   private long read;
   private long inserted;
   private long updated;
@@ -14,6 +31,16 @@ public final class Tally {
 
   public void addRead(long rows) {
     read += rows;
+  }
+
+  public void add(Fate fate, long rows) {
+    fates.merge(fate, rows, Long::sum);
+  }
+
+  /** Counts rows, and says why in a {@link #note(long, String)}. */
+  void add(Fate fate, long rows, String text) {
+    add(fate, rows);
+    note(rows, text);
   }
 
   public void addWritten(long newRows, long changedRows, long goneRows) {
@@ -36,6 +63,10 @@ public final class Tally {
 
   public long read() {
     return read;
+  }
+
+  public long rows(Fate fate) {
+    return fates.getOrDefault(fate, 0L);
   }
 
   public long inserted() {

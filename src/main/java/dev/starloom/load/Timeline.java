@@ -52,7 +52,7 @@ record Timeline(Flow flow, SourceTarget target) {
               Update.copying(target.timeline(), added, events, equalOn("t", "s", target.rowKey())));
     }
     if (!rows.isEmpty()) {
-      store(events);
+      store(events).account(flow.tally(target.name()));
     }
     if (scope instanceof Scope.Everything && !fill.isNew()) {
       recordAbsences(events, scope, guard);
@@ -175,7 +175,7 @@ record Timeline(Flow flow, SourceTarget target) {
     }
   }
 
-  private void store(Relation events) {
+  private Merged store(Relation events) {
     Destination timeline = new Destination(target.name(), target.timeline(), eventColumns(), true);
     Merged merged =
         new KeyedMerge(flow, timeline, Match.on(Relations.plus(key(), Markers.AT)))
@@ -184,6 +184,7 @@ record Timeline(Flow flow, SourceTarget target) {
     if (!target.isStaged()) {
       flow.tally(target.name()).addWritten(merged.inserted(), merged.updated(), 0);
     }
+    return merged;
   }
 
   private Relation latestOf(Relation events) {

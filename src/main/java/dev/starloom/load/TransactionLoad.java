@@ -65,7 +65,10 @@ record TransactionLoad(Flow flow, FactTarget target) {
                 Match.on(key),
                 Relations.minus(fill.rewrittenAmong(stored.columns()), key))
             : new KeyedMerge(flow, stored, Match.on(key));
-    merge.mergeWithStored(resolved, rows, scope, intake.guard()).report(flow, name);
+    merge
+        .mergeWithStored(resolved, rows, scope, intake.guard())
+        .account(flow.tally(name))
+        .report(flow, name);
   }
 
   /** The rows, of which a keyed source has already made sure. */
