@@ -240,6 +240,13 @@
       <artifactId>javalin</artifactId>
       <version>7.3.0</version>
     </dependency>
+    <!-- The pages' view library. 10.26.5 to 10.28.0 can take an object from JSON for an element. -->
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>preact</artifactId>
+      <version>10.26.4</version>
+      <scope>runtime</scope>
+    </dependency>
 
     <!-- Schedules and alerts -->
     <dependency>

@@ -21,33 +21,50 @@ final class Pages {
       Map.of("js", "text/javascript", "css", "text/css");
   private static final Pattern ASSET = Pattern.compile("[a-z-]+\\.(js|css)");
 
+  /** The version is the one in pom.xml. */
+  private static final String PREACT = "/META-INF/resources/webjars/preact/10.26.4/";
+
+  private static final Map<String, String> LIBRARIES =
+      Map.of(
+          "preact.js", PREACT + "dist/preact.module.js",
+          "preact-hooks.js", PREACT + "hooks/dist/hooks.module.js");
+
+  private static final String INDEX = page("index.html");
+
   /** Assets need a login too, so this page carries its own style and script. */
-  static final String LOGIN = read("login.html").orElseThrow().replace("\r\n", "\n");
+  static final String LOGIN = page("login.html");
 
   static final String POLICY =
       "default-src 'none'; script-src 'self' "
-          + hashOf("script")
+          + hashOfFirst("script", INDEX)
+          + " "
+          + hashOfFirst("script", LOGIN)
           + "; style-src 'self' "
-          + hashOf("style")
+          + hashOfFirst("style", LOGIN)
           + "; img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
   private Pages() {}
 
   static List<Route> routes() {
     return List.of(
-        Route.get(
-            "/",
-            Route.Need.LOGIN,
-            call -> call.text("text/html", read("index.html").orElseThrow())),
+        Route.get("/", Route.Need.LOGIN, call -> call.text("text/html", INDEX)),
         Route.get("/assets/{file}", Route.Need.LOGIN, Pages::asset));
   }
 
   private static Object asset(Call call) {
     Matcher name = ASSET.matcher(call.context().pathParam("file"));
-    String text =
-        (name.matches() ? read("assets/" + name.group()) : Optional.<String>empty())
-            .orElseThrow(Server::notFound);
-    return call.text(requireNonNull(TYPES.get(name.group(1))), text);
+    if (!name.matches()) {
+      throw Server.notFound();
+    }
+    return call.text(
+        requireNonNull(TYPES.get(name.group(1))),
+        read(LIBRARIES.getOrDefault(name.group(), "assets/" + name.group()))
+            .orElseThrow(Server::notFound));
+  }
+
+  /** With the line ends that a browser hashes. */
+  private static String page(String name) {
+    return read(name).orElseThrow().replace("\r\n", "\n");
   }
 
   private static Optional<String> read(String name) {
@@ -60,11 +77,10 @@ final class Pages {
     }
   }
 
-  private static String hashOf(String element) {
+  private static String hashOfFirst(String element, String page) {
     String text =
-        LOGIN.substring(
-            LOGIN.indexOf('>', LOGIN.indexOf("<" + element)) + 1,
-            LOGIN.indexOf("</" + element + ">"));
+        page.substring(
+            page.indexOf('>', page.indexOf("<" + element)) + 1, page.indexOf("</" + element + ">"));
     try {
       return "'sha256-"
           + Base64.getEncoder()

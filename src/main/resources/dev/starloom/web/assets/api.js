@@ -1,5 +1,5 @@
 /** @import {Problem} from "./types.js" */
-import { h, must } from "./dom.js";
+import { must } from "./dom.js";
 
 /** @typedef {{body?: object, method?: string, signal?: AbortSignal}} Options */
 
@@ -46,6 +46,6 @@ export async function download(path, body) {
   const reply = await request(path, { body });
   const name = decodeURIComponent(must(reply.headers.get("Content-Disposition")).split("UTF-8''")[1]);
   const href = URL.createObjectURL(await reply.blob());
-  h("a", { href, download: name }).click();
+  Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

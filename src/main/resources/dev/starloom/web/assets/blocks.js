@@ -1,7 +1,9 @@
 // Draws the figures, tables and charts that the server has laid out.
 
-/** @import {Block, Drawing, TableBlock} from "./types.js" */
-import { h, svg } from "./dom.js";
+/** @import {Child} from "preact" */
+/** @import {Block, Cell, Drawing, TableBlock} from "./types.js" */
+import { useMemo, useState } from "preact/hooks";
+import { component, h } from "./dom.js";
 import { number } from "./format.js";
 import { card, empty, scroller } from "./ui.js";
 
@@ -22,35 +24,32 @@ export function cutNote({ lines, line_count: count }) {
 
 /**
  * @param {TableBlock} block
- * @returns {HTMLElement}
+ * @param {(cell: Cell, column: number, line: Cell[]) => Child} [drawCell]
  */
-export function tableBlock({ columns, lines }) {
+export function tableBlock({ columns, lines }, drawCell = (cell) => cell.text) {
   if (lines.length === 0) return empty("No rows");
   const look = (/** @type {number} */ i) => columns[i].is_numeric && "number";
   return scroller(h("table.data",
     h("thead", h("tr", columns.map((column, i) => h("th", { class: look(i), scope: "col" }, column.name)))),
     h("tbody", lines.map((line) => h("tr", { class: line.kind.toLowerCase() }, line.cells.map((cell, i) =>
-      h("td", { class: look(i), style: i === 0 && line.depth ? { paddingLeft: 20 + 18 * line.depth + "px" } : {} }, cell.text)))))));
+      h("td", { class: look(i), style: i === 0 && line.depth ? { paddingLeft: 20 + 18 * line.depth + "px" } : null }, drawCell(cell, i, line.cells))))))));
 }
 
 /**
  * @param {Drawing} drawing
  * @param {string} title
  */
-export function chart({ width, height, strokes, boxes, dots, labels }, title) {
-  const tip = h(".tip", { hidden: true });
-  const point = (/** @type {PointerEvent} */ event) => {
-    const text = /** @type {SVGElement} */ (event.target).dataset.tip;
-    tip.hidden = !text;
-    tip.textContent = text ?? "";
-    tip.style.left = Math.min(event.clientX + 14, innerWidth - tip.offsetWidth - 20) + "px";
-    tip.style.top = event.clientY - tip.offsetHeight - 8 + "px";
-  };
-  return h(".chart",
-    svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `Chart: ${title}`, onpointermove: point, onpointerleave: () => (tip.hidden = true) },
-      strokes.map(({ points, series }) => svg("polyline", { points: points.join(" "), class: series < 0 ? "rule" : `series-${series}` })),
-      boxes.map(({ x, y, width, height, series, tip }) => svg("rect", { x, y, width, height, rx: 2, class: `series-${series}`, "data-tip": tip })),
-      dots.map(({ x, y, series, is_visible, tip }) => svg("circle", { cx: x, cy: y, r: 3, class: [`series-${series}`, !is_visible && "unseen"], "data-tip": tip })),
-      labels.map(({ x, y, text, anchor }) => svg("text", { x, y, "text-anchor": anchor.toLowerCase() }, text))),
-    tip);
+export const chart = (drawing, title) => component(Chart, { drawing, title });
+
+/** @param {{drawing: Drawing, title: string}} props */
+function Chart({ drawing, title }) {
+  const { width, height, strokes, boxes, dots, labels } = drawing;
+  const [tip, setTip] = useState(/** @type {{text: string, x: number, y: number}?} */ (null));
+  const point = (/** @type {PointerEvent & {target: SVGElement}} */ { target: { dataset }, clientX: x, clientY: y }) => setTip(dataset.tip ? { text: dataset.tip, x, y } : null);
+  const picture = useMemo(() => h("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `Chart: ${title}`, onpointermove: point, onpointerleave: () => setTip(null) },
+    strokes.map(({ points, series }) => h("polyline", { points: points.join(" "), class: series < 0 ? "rule" : `series-${series}` })),
+    boxes.map(({ x, y, width, height, series, tip }) => h("rect", { x, y, width, height, rx: 2, class: `series-${series}`, "data-tip": tip })),
+    dots.map(({ x, y, series, is_visible, tip }) => h("circle", { cx: x, cy: y, r: 3, class: [`series-${series}`, !is_visible && "unseen"], "data-tip": tip })),
+    labels.map(({ x, y, text, anchor }) => h("text", { x, y, "text-anchor": anchor.toLowerCase() }, text))), [drawing, title]);
+  return h(".chart", picture, tip && h(".tip", { class: tip.x > innerWidth / 2 && "leftward", style: { left: tip.x + "px", top: tip.y + "px" } }, tip.text));
 }

@@ -1,10 +1,12 @@
 // The lineage graph and the stars: boxes that are links, over curves.
 
+/** @import {Child} from "preact" */
 /** @import {Mapped, Part} from "./types.js" */
-import { h, must, svg, to } from "./dom.js";
+import { useState } from "preact/hooks";
+import { component, h, must, to } from "./dom.js";
 import { scroller } from "./ui.js";
 
-/** @typedef {{part: Part?, x: number, y: number, width: number, height: number, content?: Node}} Box */
+/** @typedef {{part: Part?, x: number, y: number, width: number, height: number, content?: Child}} Box */
 /** @typedef {Box & {part: Part}} Shown a box that is not just a lane for a curve */
 /** @typedef {{from: string, to: string, isReference: boolean, label?: string, lanes?: Box[]}} Edge */
 
@@ -16,35 +18,30 @@ export function addressOf({ kind, name }) {
 
 /**
  * Pointing at a box, or tabbing to it, lights all that leads to it and from it.
- * @param {Box[]} placed
- * @param {Edge[]} edges
+ * @param {{placed: Box[], edges: Edge[]}} props
  */
-function diagram(placed, edges) {
+function Diagram({ placed, edges }) {
+  const [lit, light] = useState(/** @type {string?} */ (null));
   const boxes = /** @type {Shown[]} */ (placed.filter((box) => box.part));
   const byId = new Map(boxes.map((box) => [box.part.id, box]));
   const width = Math.max(...boxes.map((box) => box.x + box.width));
   const height = Math.max(...boxes.map((box) => box.y + box.height));
-  const curves = edges.map((edge) => curve(must(byId.get(edge.from)), must(byId.get(edge.to)), edge));
   /** @type {(id: string, near: "from" | "to", far: "from" | "to") => Set<string>} */
   const reach = (id, near, far) => {
     const found = new Set([id]);
     for (const each of found) edges.filter((edge) => edge[near] === each).forEach((edge) => found.add(edge[far]));
     return found;
   };
-  const light = (/** @type {string?} */ id) => {
-    const sides = id ? [reach(id, "to", "from"), reach(id, "from", "to")] : [];
-    root.classList.toggle("focused", id != null);
-    links.forEach((link, i) => link.classList.toggle("lit", sides.some((side) => side.has(boxes[i].part.id))));
-    curves.forEach((path, i) => path.classList.toggle("lit", sides.some((side) => side.has(edges[i].from) && side.has(edges[i].to))));
-  };
+  const sides = lit ? [reach(lit, "to", "from"), reach(lit, "from", "to")] : [];
+  const lookOf = (/** @type {string[]} */ ...ids) => sides.some((side) => ids.every((id) => side.has(id))) && "lit";
+  const curves = edges.map((edge) => h("g", { class: [edge.isReference && "reference", lookOf(edge.from, edge.to)] }, curve(must(byId.get(edge.from)), must(byId.get(edge.to)), edge)));
   const links = boxes.map(({ part, x, y, width, height, content }) =>
     h("a.node", {
-      href: addressOf(part), class: part.kind, title: part.description ?? part.name,
+      href: addressOf(part), class: [part.kind, lookOf(part.id)], title: part.description ?? part.name,
       style: { left: x + "px", top: y + "px", width: width + "px", height: height + "px" },
       onmouseenter: () => light(part.id), onfocus: () => light(part.id), onmouseleave: () => light(null), onblur: () => light(null),
     }, h("small", part.kind), h("strong", part.name), content));
-  const root = h(".diagram", { style: { width: width + "px", height: height + "px" } }, svg("svg", { width, height, "aria-hidden": true }, curves), links);
-  return scroller(h(".canvas", root));
+  return scroller(h(".canvas", h(".diagram", { class: lit && "focused", style: { width: width + "px", height: height + "px" } }, h("svg", { width, height, "aria-hidden": true }, curves), links)));
 }
 
 /**
@@ -59,9 +56,10 @@ function curve(one, other, edge) {
     const middle = (stops[i].exit + entry) / 2;
     return `H${stops[i].exit}C${middle} ${stops[i].y} ${middle} ${y} ${entry} ${y}`;
   });
-  return svg("g", { class: edge.isReference && "reference" },
-    svg("path", { d: `M${stops[0].exit} ${stops[0].y}${bends.join("")}` }),
-    edge.label && svg("text", { x: (stops[0].exit + stops[1].entry) / 2, y: (stops[0].y + stops[1].y) / 2 + 4 }, edge.label));
+  return [
+    h("path", { d: `M${stops[0].exit} ${stops[0].y}${bends.join("")}` }),
+    edge.label && h("text", { x: (stops[0].exit + stops[1].entry) / 2, y: (stops[0].y + stops[1].y) / 2 + 4 }, edge.label),
+  ];
 }
 
 /**
@@ -135,7 +133,7 @@ export function lineage(parts) {
       column.sort((one, other) => pull(one) - pull(other));
     }
   }
-  return diagram(arrange(columns, across, 16), edges);
+  return component(Diagram, { placed: arrange(columns, across, 16), edges });
 }
 
 /**
@@ -167,5 +165,5 @@ export function star(fact, parts, mapping) {
   }
   const order = [...new Set(places.values())].sort((one, other) => one - other);
   const columns = order.map((place) => [...places].filter(([, each]) => each === place).map(([id]) => boxOf(partOf(id), place ? 6 : 14)));
-  return diagram(arrange(columns, 96, 24), edges);
+  return component(Diagram, { placed: arrange(columns, 96, 24), edges });
 }

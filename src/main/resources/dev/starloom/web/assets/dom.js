@@ -1,46 +1,29 @@
-// Builds elements. Text only ever becomes text nodes, never markup.
+// Describes elements for Preact, which makes the page match. Text stays text, never markup.
 
-/** @typedef {Node | string | number | null | undefined | false | any[]} Child */
+/** @import {Child, VNode} from "preact" */
+import { h as describe } from "preact";
 
 /**
  * An element from a name with classes, such as "td.number", optional attributes, and children.
+ * The attribute "class" may be a list, with gaps.
  * @param {string} spec
  * @param {...(Child | Record<string, any>)} rest
- * @returns {any}
+ * @returns {VNode}
  */
 export function h(spec, ...rest) {
   const [name, ...classes] = spec.split(".");
-  return fill(document.createElement(name || "div"), classes, rest);
+  const attributes = /** @type {Record<string, any>} */ (rest[0]?.constructor === Object ? rest.shift() : {});
+  const look = classes.concat(attributes.class).filter(Boolean).join(" ");
+  return describe(name || "div", { ...attributes, class: look || undefined }, .../** @type {Child[]} */ (rest));
 }
 
 /**
- * @param {string} spec
- * @param {...(Child | Record<string, any>)} rest
- * @returns {any}
+ * A part of the page with state of its own, which lasts while its place and its key do.
+ * @template Props
+ * @param {(props: Props) => Child} draw
+ * @param {NoInfer<Props> & {key?: string}} props
  */
-export function svg(spec, ...rest) {
-  const [name, ...classes] = spec.split(".");
-  return fill(document.createElementNS("http://www.w3.org/2000/svg", name), classes, rest);
-}
-
-/**
- * @param {HTMLElement | SVGElement} element
- * @param {string[]} classes
- * @param {any[]} rest
- */
-function fill(element, classes, rest) {
-  const attributes = rest[0]?.constructor === Object ? rest.shift() : {};
-  for (const [key, value] of Object.entries(attributes)) {
-    if (key === "style") Object.assign(element.style, value);
-    else if (key === "class") classes.push(...[value].flat().filter(Boolean));
-    else if (value == null || (value === false && !key.startsWith("aria-"))) continue;
-    else if (key.startsWith("on")) element.addEventListener(key.slice(2), value);
-    else element.setAttribute(key, value);
-  }
-  element.classList.add(...classes);
-  element.append(...nodes(rest));
-  return element;
-}
+export const component = (draw, props) => describe(draw, props);
 
 /**
  * A value that cannot be missing, though its type says so.
@@ -53,30 +36,12 @@ export function must(value) {
   return value;
 }
 
-/** @param {any[]} children */
-function nodes(children) {
-  return children.flat(Infinity).filter((child) => child != null && child !== false && child !== "");
-}
-
-/**
- * Replaces an element's content, and keeps the keyboard's place in it.
- * @param {Element} container
- * @param {...Child} children
- */
-export function swap(container, ...children) {
-  const active = container.contains(document.activeElement) ? document.activeElement : null;
-  const name = ["data-key", "href"].find((each) => active?.hasAttribute(each));
-  container.replaceChildren(...nodes(children));
-  if (!name) return;
-  const same = container.querySelector(`[${name}="${CSS.escape(must(active?.getAttribute(name)))}"]`);
-  if (same instanceof HTMLElement) same.focus({ preventScroll: true });
-}
-
 /** @type {Record<string, string>} */
 const ICONS = {
   check: "M3.5 8.5l3 3 6-7",
   close: "M4 4l8 8M12 4l-8 8",
   warn: "M8 3.5v5.5M8 12v.5",
+  left: "M10 4L6 8l4 4",
   right: "M6 4l4 4-4 4",
   down: "M4 6l4 4 4-4",
   play: "M5 3.5v9l7.5-4.5z",
@@ -96,7 +61,7 @@ const ICONS = {
 
 /** @param {string} name */
 export function icon(name) {
-  return svg("svg.icon", { viewBox: "0 0 16 16", "aria-hidden": true }, svg("path", { d: ICONS[name] }));
+  return h("svg.icon", { viewBox: "0 0 16 16", "aria-hidden": true }, h("path", { d: ICONS[name] }));
 }
 
 /**

@@ -1,14 +1,24 @@
-/** @import {ChartBlock, Cube, Grid, Label, View, Visit} from "./types.js" */
-/** @import {Child} from "./dom.js" */
+/** @import {Child} from "preact" */
+/** @import {ChartBlock, Cube, Grid, Label, TableBlock, View, Visit} from "./types.js" */
 /** @import {Change} from "./view.js" */
+import { useMemo, useRef, useState } from "preact/hooks";
+import { awaited, useAnswer, useApi } from "./answers.js";
 import { api } from "./api.js";
 import { chart, cutNote, tableBlock } from "./blocks.js";
-import { h, must, swap, to } from "./dom.js";
-import { fieldList, shelves } from "./fields.js";
+import { button, dialog, exportMenu, menu } from "./controls.js";
+import { component, h, must } from "./dom.js";
+import { FieldList, shelves } from "./fields.js";
 import { moment, number, plural } from "./format.js";
 import { pivotTable } from "./grid.js";
-import { attempt, button, dialog, empty, exportMenu, loading, menu, notice, toast } from "./ui.js";
+import { toast } from "./layers.js";
+import { MdxEditor } from "./mdx.js";
+import { saveButton } from "./saving.js";
+import { empty, loading, notice } from "./ui.js";
 import { addressOf, locate, readView, unrelated } from "./view.js";
+
+/** @typedef {{rows: number, columns: number}} Extent */
+/** @typedef {{view: View, shown: Extent, grid: Grid, charts: ChartBlock[]}} Pivoted */
+/** @typedef {(Pivoted | {block: TableBlock}) & {millis: number}} Result */
 
 // A screenful or two comes at once; the rest, on request.
 const ROWS = [50, 250, 1000, 5000];
@@ -17,105 +27,113 @@ const FIRST_POINTS = 400;
 const MOST_CELLS = 200_000;
 
 /** @param {Visit} visit */
-export async function explorePage({ me, query, signal }) {
-  /** @type {Cube[]} */
-  const cubes = await api("cubes", { signal });
-  if (cubes.length === 0) return empty("The project has no cube", "Declare one over its facts, and they can be pivoted here and in Excel.");
-  const view = readView(query, cubes);
-  const cube = must(cubes.find((each) => each.name === view.pivot.cube));
-  const [fields, shelf, tools, editor, result, status] = [".fields", ".shelves", ".tools", ".editor", ".result", "footer"].map((spec) => h(spec));
-  const opened = new Set();
-  let asking = new AbortController();
-  let showsMdx = view.mdx != null;
-  let shown = { rows: ROWS[0], columns: COLUMNS[0] };
-  let generated = "";
+export function ExplorePage(visit) {
+  return awaited(useApi("cubes"), (/** @type {Cube[]} */ cubes) => {
+    if (cubes.length === 0) return empty("The project has no cube", "Declare one over its facts, and they can be pivoted here and in Excel.");
+    const view = readView(visit.query, cubes);
+    return component(Explorer, { key: view.pivot.cube, visit, cubes, view });
+  });
+}
 
+/** @param {{visit: Visit, cubes: Cube[], view: View}} props */
+function Explorer({ visit: { me, go }, cubes, view }) {
+  const cube = must(cubes.find((each) => each.name === view.pivot.cube));
+  const isMdx = view.mdx != null;
+  const [showsMdx, setShowsMdx] = useState(isMdx);
+  // More rows and columns are for the fields that they were asked of.
+  const fields = JSON.stringify([view.pivot.rows, view.pivot.columns]);
+  const first = { fields, rows: ROWS[0], columns: COLUMNS[0] };
+  const [wanted, setWanted] = useState(first);
+  const shown = wanted.fields === fields ? wanted : first;
+  const answer = useAnswer(JSON.stringify([view, shown]), (signal) => ask(cube, view, shown, signal));
+
+  // The table on the screen may be an earlier view's, but its clicks edit the latest.
+  const latest = useRef(view);
+  latest.current = view;
   /** @type {Change} */
   const change = (edit) => {
-    const controlsBefore = controlled();
-    delete view.mdx;
-    const fieldsBefore = String([view.pivot.rows, view.pivot.columns]);
-    edit(view);
-    if (fieldsBefore !== String([view.pivot.rows, view.pivot.columns])) shown = { rows: ROWS[0], columns: COLUMNS[0] };
-    history.pushState(null, "", addressOf(view));
-    ask();
-    if (controlled() !== controlsBefore) drawControls();
+    const next = { ...structuredClone(latest.current), mdx: undefined };
+    edit(next);
+    if (addressOf(next) === addressOf(latest.current)) answer.again();
+    else go(addressOf(next));
   };
-  // Opening and sorting show only in the table, and painting the rest again would delay it.
-  const controlled = () => JSON.stringify({ ...view, pivot: { ...view.pivot, expand: null, sort: view.pivot.top && view.pivot.sort } });
 
-  const search = h("input", { type: "search", placeholder: "Find a field", "aria-label": "Find a field", oninput: () => drawControls() });
-  function drawControls() {
-    swap(fields, fieldList(cube, view, change, search.value, opened, drawControls));
-    swap(shelf, shelves(cube, view, change));
-    shelf.classList.toggle("idle", view.mdx != null);
-    const toggleMdx = () => {
-      showsMdx = !showsMdx;
-      drawControls();
-    };
-    swap(tools, view.mdx == null && pivotTools(view, change), h(".actions.end",
-      button("MDX", toggleMdx, { kind: "quiet", pressed: showsMdx }),
-      button("Copy link", () => navigator.clipboard.writeText(location.href).then(() => toast("Link copied")), { icon: "link", iconOnly: true, kind: "quiet" }),
-      view.mdx == null ? exportMenu("pivot?", () => ({ pivot: view.pivot, show: view.show, title: view.pivot.measures.join(", ") })) : exportMenu("mdx?", () => ({ mdx: view.mdx })),
-      me.can_operate && view.mdx == null && button("Save as report", () => save(view))));
-    drawEditor();
-  }
+  const { data, error } = answer;
+  const [content, size] = useMemo(() => {
+    if (!data) return [];
+    return "block" in data
+      ? [[tableBlock(data.block), cutNote(data.block)], `${plural(data.block.line_count, "row")}, from your MDX.`]
+      : [pivoted(cube, data, change), sizeOf(data, (extent) => setWanted({ ...extent, fields }))];
+  }, [data]);
 
-  const drawEditor = () => swap(editor, showsMdx && mdxEditor(view, generated, change));
+  const chooser = cubes.length === 1 ? h("h1", cube.name) : menu(cube.name, cubes.map(({ name }) => [name, () => go("#/explore?cube=" + encodeURIComponent(name))]));
+  return [
+    h("aside", chooser, component(FieldList, { cube, view, change })),
+    h(".workspace", h(".shelves", { class: isMdx && "idle" }, shelves(cube, view, change)), h("section.card",
+      h(".tools", !isMdx && pivotTools(view, change), h(".actions.end",
+        button("MDX", () => setShowsMdx(!showsMdx), { kind: "quiet", pressed: showsMdx }),
+        button("Copy link", () => navigator.clipboard.writeText(location.href).then(() => toast("Link copied")), { icon: "link", iconOnly: true, kind: "quiet" }),
+        isMdx ? exportMenu("mdx", { mdx: view.mdx }) : exportMenu("pivot", { pivot: view.pivot, show: view.show, title: view.pivot.measures.join(", ") }),
+        me.can_operate && !isMdx && saveButton(view))),
+      component(MdxEditor, { isShown: showsMdx, asked: view.mdx, generated: data && "grid" in data ? data.grid.mdx : "", change }),
+      h(".result", { "aria-busy": answer.isBusy || null }, error ? notice(error.message, !error.code && button("Try again", answer.again)) : content ?? loading()),
+      h("footer", data && [h("span", size), h("span.end", `${Math.round(data.millis)} ms · loaded ${moment(cube.loaded_at)}`)]))),
+  ];
+}
 
-  async function ask() {
-    asking.abort();
-    const { signal } = (asking = new AbortController());
-    const start = performance.now();
-    result.ariaBusy = "true";
-    // Fading a table means painting it again, which a quick answer should not wait for.
-    const fading = setTimeout(() => result.classList.add("slow"), 300);
-    try {
-      const [content, size] = view.mdx == null ? await askPivot(signal) : await askMdx(view.mdx, signal);
-      swap(result, content);
-      swap(status, h("span", size), h("span.end", `${Math.round(performance.now() - start)} ms · loaded ${moment(cube.loaded_at)}`));
-    } catch (error) {
-      if (signal.aborted) return;
-      swap(result, notice(error.message));
-      swap(status);
-    } finally {
-      clearTimeout(fading);
-    }
-    result.classList.remove("slow");
-    result.ariaBusy = null;
-  }
+/**
+ * @param {Cube} cube
+ * @param {View} view
+ * @param {Extent} wanted
+ * @param {AbortSignal} signal
+ * @returns {Promise<Result>}
+ */
+async function ask(cube, view, wanted, signal) {
+  const { pivot, show, mdx } = view;
+  const start = performance.now();
+  const isTrend = show === "line" && pivot.rows.length === 1 && locate(cube, pivot.rows[0]).hierarchy?.is_time;
+  const shown = { rows: Math.max(wanted.rows, isTrend ? FIRST_POINTS : 0), columns: wanted.columns };
+  const answer = mdx != null
+    ? { block: await api("mdx", { body: { mdx }, signal }) }
+    : { view, shown, ...(await api(`pivot?rows=${shown.rows}&columns=${shown.columns}`, { body: { pivot, show }, signal })) };
+  return { ...answer, millis: performance.now() - start };
+}
 
-  /** @param {AbortSignal} signal */
-  async function askPivot(signal) {
-    const isTrend = view.show === "line" && view.pivot.rows.length === 1 && locate(cube, view.pivot.rows[0]).hierarchy?.is_time;
-    const rows = Math.max(shown.rows, isTrend ? FIRST_POINTS : 0);
-    /** @type {{grid: Grid, charts: ChartBlock[]}} */
-    const { grid, charts } = await api(`pivot?rows=${rows}&columns=${shown.columns}`, { body: { pivot: view.pivot, show: view.show }, signal });
-    generated = grid.mdx;
-    drawEditor();
-    if (grid.rows.length === 0 || grid.columns.length === 0) return [[mismatches(cube, view), empty("No facts match", "Loosen a filter, or choose another measure.")], ""];
-    /** @type {(label: string, isCut: boolean, rows: number | undefined, columns: number | undefined) => Child} */
-    const more = (label, isCut, rows, columns) => isCut && rows && columns && rows * Math.min(columns, grid.column_count) <= MOST_CELLS
-      && button(label, () => ((shown = { rows, columns }), ask()), { kind: "link" });
-    const [lacksRows, lacksColumns] = [grid.row_count > grid.rows.length, grid.column_count > grid.columns.length];
-    const size = `${extent(grid.rows.length, grid.row_count, grid.is_row_count_exact, "row")}, ${extent(grid.columns.length, grid.column_count, grid.is_column_count_exact, "column")}.`;
-    return [[
-      mismatches(cube, view),
-      charts.map((each) => [charts.length > 1 && h("h2", each.title), chart(each.drawing, each.title)]),
-      pivotTable(grid, view.pivot, change, (path, measure) => drill(view, path, measure)),
-      view.pivot.rows.length + view.pivot.columns.length === 0 && empty("Choose a field", "Click one on the left to put it on the rows, or drag it to a shelf."),
-    ], lacksRows || lacksColumns ? h(".actions",
-      h("span.warning", size), "Totals and exports cover them all.",
-      more("More rows", lacksRows, ROWS.find((count) => count > rows), shown.columns),
-      more("More columns", lacksColumns, rows, COLUMNS.find((count) => count > shown.columns)),
-    ) : `${size} Click a number for its fact rows.`];
-  }
+/** @param {Grid} grid */
+const isBlank = (grid) => grid.rows.length === 0 || grid.columns.length === 0;
 
-  drawControls();
-  swap(result, loading());
-  ask();
-  const chooser = cubes.length === 1 ? h("h1", cube.name) : menu(cube.name, cubes.map(({ name }) => [name, () => (location.hash = "#/explore?cube=" + encodeURIComponent(name))]));
-  return [h("aside", chooser, search, fields), h(".workspace", shelf, h("section.card", tools, editor, result, status))];
+/**
+ * @param {Cube} cube
+ * @param {Pivoted} answer
+ * @param {Change} change
+ * @returns {Child}
+ */
+function pivoted(cube, { view, grid, charts }, change) {
+  if (isBlank(grid)) return [mismatches(cube, view), empty("No facts match", "Loosen a filter, or choose another measure.")];
+  return [
+    mismatches(cube, view),
+    charts.map((each) => [charts.length > 1 && h("h2", each.title), chart(each.drawing, each.title)]),
+    pivotTable(grid, view.pivot, change, (path, measure) => drill(view, path, measure)),
+    view.pivot.rows.length + view.pivot.columns.length === 0 && empty("Choose a field", "Click one on the left to put it on the rows, or drag it to a shelf."),
+  ];
+}
+
+/**
+ * How much of a pivot is shown, and the way to more.
+ * @param {Pivoted} answer
+ * @param {(extent: Extent) => void} show
+ * @returns {Child}
+ */
+function sizeOf({ grid, shown }, show) {
+  if (isBlank(grid)) return null;
+  /** @type {(label: string, rows: number | undefined, columns: number | undefined) => Child} */
+  const more = (label, rows, columns) => rows && columns && rows * Math.min(columns, grid.column_count) <= MOST_CELLS && button(label, () => show({ rows, columns }), { kind: "link" });
+  const [lacksRows, lacksColumns] = [grid.row_count > grid.rows.length, grid.column_count > grid.columns.length];
+  const size = `${extent(grid.rows.length, grid.row_count, grid.is_row_count_exact, "row")}, ${extent(grid.columns.length, grid.column_count, grid.is_column_count_exact, "column")}.`;
+  if (!lacksRows && !lacksColumns) return `${size} Click a number for its fact rows.`;
+  return h(".actions", h("span.warning", size), "Totals and exports cover them all.",
+    lacksRows && more("More rows", ROWS.find((count) => count > shown.rows), shown.columns),
+    lacksColumns && more("More columns", shown.rows, COLUMNS.find((count) => count > shown.columns)));
 }
 
 /**
@@ -140,15 +158,6 @@ function extent(shown, count, isExact, noun) {
 }
 
 /**
- * @param {string} mdx
- * @param {AbortSignal} signal
- */
-async function askMdx(mdx, signal) {
-  const block = await api("mdx", { body: { mdx }, signal });
-  return [[tableBlock(block), cutNote(block)], `${plural(block.line_count, "row")}, from your MDX.`];
-}
-
-/**
  * @param {View} view
  * @param {Change} change
  */
@@ -156,7 +165,6 @@ function pivotTools({ pivot, show }, change) {
   const setTop = (/** @type {number | undefined} */ top) => () => change((view) => (view.pivot.top = top));
   const end = pivot.sort?.by && pivot.sort.ascending ? "Bottom" : "Top";
   const top = menu(pivot.top ? `${end} ${pivot.top}` : "All rows", [undefined, 5, 10, 25, 100].map((count) => [count ? `${end} ${count}` : "All rows", setTop(count)]), { kind: "quiet" });
-  top.dataset.key = "top";
   return [
     h(".segments", { role: "group", "aria-label": "Show as" }, ["Table", "Bar", "Stacked", "Line"].map((label) =>
       button(label, () => change((view) => (view.show = label.toLowerCase())), { pressed: show === label.toLowerCase() }))),
@@ -168,42 +176,18 @@ function pivotTools({ pivot, show }, change) {
 
 /**
  * @param {View} view
- * @param {string} generated
- * @param {Change} change
- */
-function mdxEditor(view, generated, change) {
-  const run = () => change((next) => (next.mdx = area.value));
-  const onkeydown = (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && run();
-  const area = h("textarea", { "aria-label": "MDX", "data-key": "statement", spellcheck: "false", rows: 8, onkeydown }, view.mdx ?? generated);
-  return [area, h(".actions", button("Run", run, { icon: "play", kind: "primary" }), view.mdx != null && button("Back to the pivot", () => change(() => {})), h("span.faint", "Ctrl+Enter"))];
-}
-
-/**
- * @param {View} view
  * @param {Label[]} path
  * @param {string} measure
  */
-async function drill({ pivot }, path, measure) {
+function drill({ pivot }, path, measure) {
   const body = { pivot, at: path.map((label) => label.member), measure };
-  const content = h(".rows", h(".body", loading()));
-  const files = exportMenu("drill?", () => body);
-  dialog([measure, ...path.map((label) => label.text)].join(" · "), content, files).classList.add("large");
-  try {
-    const block = await api("drill", { body });
-    swap(content, tableBlock(block), h("footer", block.line_count > block.lines.length ? `The first ${number(block.lines.length)} fact rows. An export has up to 200,000.` : plural(block.line_count, "fact row")));
-  } catch (error) {
-    files.remove();
-    swap(content, notice(error.message.replace(/^At line .*?`: /, "")));
-  }
+  dialog([measure, ...path.map((label) => label.text)].join(" · "), component(FactRows, { body }), { kind: "large", actions: exportMenu("drill", body) });
 }
 
-/** @param {View} view */
-function save({ pivot, show }) {
-  const title = h("input", { name: "title", required: true, maxlength: 200, autofocus: true });
-  const submit = h("button.button.primary", "Save");
-  const onsubmit = (/** @type {Event} */ event) => {
-    event.preventDefault();
-    attempt(submit, async () => (location.hash = to("reports", (await api("reports", { body: { pivot, show, title: title.value } })).name)));
-  };
-  dialog("Save as a report", h("form.body", { onsubmit }, h("label", "Title", title), h("p.muted", "It becomes a file in the project, under models/reports."), submit));
+/** @param {{body: object}} props */
+function FactRows({ body }) {
+  const { data: block, error } = useAnswer("", (signal) => /** @type {Promise<TableBlock>} */ (api("drill", { body, signal })));
+  if (error) return notice(error.message.replace(/^At line .*?`: /, ""));
+  if (!block) return h(".body", loading());
+  return h(".rows", tableBlock(block), h("footer", block.line_count > block.lines.length ? `The first ${number(block.lines.length)} fact rows. An export has up to 200,000.` : plural(block.line_count, "fact row")));
 }

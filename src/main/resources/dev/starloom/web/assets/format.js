@@ -3,7 +3,7 @@
 let zone = "UTC";
 
 /** @param {string} name */
-export function useZone(name) {
+export function setZone(name) {
   try {
     zone = new Intl.DateTimeFormat("en", { timeZone: name }).resolvedOptions().timeZone;
   } catch {

@@ -1,35 +1,42 @@
 // The frame around the pages, and the choice of page by the address.
 
+/** @import {Child} from "preact" */
 /** @import {Identity, Visit} from "./types.js" */
-/** @import {Child} from "./dom.js" */
+import { render } from "preact";
+import { useErrorBoundary, useLayoutEffect, useState } from "preact/hooks";
+import { awaited, Reader, useAnswer } from "./answers.js";
 import { api } from "./api.js";
-import { h, must, svg, swap, to } from "./dom.js";
-import { explorePage } from "./explore.js";
-import { useZone } from "./format.js";
-import { modelPage } from "./model.js";
-import { overviewPage } from "./overview.js";
-import { reportsPage } from "./reports.js";
-import { jobPage, runPage } from "./run.js";
-import { runsPage } from "./runs.js";
-import { tablePage } from "./table.js";
-import { button, empty, loading, menu, notice } from "./ui.js";
+import { button, menu } from "./controls.js";
+import { component, h, must, to } from "./dom.js";
+import { ExplorePage } from "./explore.js";
+import { setZone } from "./format.js";
+import { ModelPage } from "./model.js";
+import { OverviewPage } from "./overview.js";
+import { ReportPage } from "./report.js";
+import { ReportsPage } from "./reports.js";
+import { JobPage, RunPage } from "./run.js";
+import { RunsPage } from "./runs.js";
+import { TablePage } from "./table.js";
+import { empty, notice } from "./ui.js";
 
-/** @type {Record<string, {tab: string, draw: (visit: Visit) => Promise<Child>}>} */
+/** @typedef {(visit: Visit) => Child} Page */
+
+/** `one` is for an address that goes on to name one. @type {Record<string, {tab: string, all?: Page, one?: Page}>} */
 const PAGES = {
-  overview: { tab: "Overview", draw: overviewPage },
-  runs: { tab: "Runs", draw: (visit) => (visit.path.length ? runPage(visit) : runsPage(visit)) },
-  jobs: { tab: "Runs", draw: jobPage },
-  model: { tab: "Model", draw: modelPage },
-  tables: { tab: "Model", draw: tablePage },
-  explore: { tab: "Explore", draw: explorePage },
-  reports: { tab: "Reports", draw: reportsPage },
+  overview: { tab: "Overview", all: OverviewPage },
+  runs: { tab: "Runs", all: RunsPage, one: RunPage },
+  jobs: { tab: "Runs", one: JobPage },
+  model: { tab: "Model", all: ModelPage, one: ModelPage },
+  tables: { tab: "Model", one: TablePage },
+  explore: { tab: "Explore", all: ExplorePage },
+  reports: { tab: "Reports", all: ReportsPage, one: ReportPage },
 };
-
-const main = must(document.getElementById("page"));
-let leaving = new AbortController();
 
 /** @param {Identity} me */
 const tabsOf = (me) => (me.is_limited ? ["Explore", "Reports"] : ["Overview", "Runs", "Model", "Explore", "Reports"]);
+
+/** Unlike decodeURIComponent, it takes a stray percent sign. @param {string} part */
+const unescaped = (part) => must(new URLSearchParams("part=" + part).get("part"));
 
 function toggleTheme() {
   const chosen = document.documentElement.dataset.theme;
@@ -41,61 +48,65 @@ function toggleTheme() {
  * @param {Identity} me
  * @param {string | undefined} current
  */
-function drawBar(me, current) {
+function bar(me, current) {
   const logOut = () => api("session", { method: "DELETE" }).then(() => location.reload());
-  swap(
-    must(document.getElementById("bar")),
-    button("Skip to the page", () => main.focus(), { kind: "skip" }),
+  return h("header", { id: "bar" },
+    button("Skip to the page", () => must(document.querySelector("main")).focus(), { kind: "skip" }),
     h("a.brand", { href: "#/" },
-      svg("svg", { viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: "M12 0l3 9 9 3-9 3-3 9-3-9-9-3 9-3z" })),
+      h("svg", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: "M12 0l3 9 9 3-9 3-3 9-3-9-9-3 9-3z" })),
       "Starloom", h("span", me.project)),
     h("nav", { "aria-label": "Pages" }, tabsOf(me).map((tab) => h("a", { href: to(tab.toLowerCase()), "aria-current": tab === current ? "page" : null }, tab))),
     h(".actions",
       button("Dark or light", toggleTheme, { icon: "moon", iconOnly: true, kind: "quiet" }),
-      menu(me.user, [[`Log out (${me.role})`, logOut]], { kind: "quiet" })),
-  );
+      menu(me.user, [[`Log out (${me.role})`, logOut]], { kind: "quiet" })));
 }
 
-/** @param {Identity} me */
-function route(me) {
-  leaving.abort();
-  const { signal } = (leaving = new AbortController());
-  document.querySelectorAll("dialog, .popover").forEach((each) => each.remove());
-  const [address, query] = location.hash.startsWith("#/") ? location.hash.slice(2).split(/\?(.*)/) : [""];
-  const [given, ...path] = address.split("/");
-  const name = given || tabsOf(me)[0].toLowerCase();
-  const page = Object.hasOwn(PAGES, name) ? PAGES[name] : null;
-  drawBar(me, page?.tab);
-  document.title = `${page?.tab ?? "Not found"} · ${me.project} · Starloom`;
-  main.className = name;
-  if (!page) return swap(main, empty("There is no such page", h("a", { href: "#/" }, "Go to the start")));
+/**
+ * Says why a page cannot be drawn, such as a damaged address, until the address changes.
+ * @param {{page: Page, hash: string, visit: Visit}} props
+ */
+function Guarded({ page, hash, visit }) {
+  const [error, forget] = useErrorBoundary();
+  useLayoutEffect(() => forget, [hash]);
+  return error ? notice(error.message) : component(page, visit);
+}
 
-  /** Never under an open menu, whose button would go. @param {number} millis */
-  const refreshIn = (millis) => setTimeout(() => signal.aborted || (document.hidden || document.querySelector(".popover") ? refreshIn(500) : draw()), millis);
-  const draw = async () => {
-    try {
-      const content = await page.draw({ me, path: path.map(decodeURIComponent), query: new URLSearchParams(query), signal, refreshIn });
-      if (!signal.aborted) swap(main, content);
-    } catch (error) {
-      if (signal.aborted) return;
-      swap(main, error.code === "NOT_LOADED"
-        ? empty("Nothing has been loaded yet", "This page fills up after the first run.", me.can_operate && h("a", { href: to("runs") }, "Start one"))
-        : error.code === "FORBIDDEN" ? empty("This page is not for your role", error.message, h("a", { href: "#/" }, "Go to the start"))
-        : notice(error.message, button("Try again", draw)));
-    }
+/** @param {{me: Identity}} props */
+function App({ me }) {
+  const [hash, setHash] = useState(location.hash);
+  useLayoutEffect(() => addEventListener("hashchange", () => setHash(location.hash)), []);
+  const go = (/** @type {string} */ address) => {
+    if (address !== location.hash) history.pushState(null, "", address);
+    setHash(location.hash);
   };
-  swap(main, loading());
-  scrollTo(0, 0);
-  draw();
+  const [address, query] = hash.startsWith("#/") ? hash.slice(2).split(/\?(.*)/) : [""];
+  const [given, ...path] = address.split("/").map(unescaped);
+  const name = given || tabsOf(me)[0].toLowerCase();
+  const pages = Object.hasOwn(PAGES, name) ? PAGES[name] : null;
+  const page = path[0] ? pages?.one : pages?.all;
+  const key = page === pages?.all ? name : `${name}/${path[0]}`;
+  useLayoutEffect(() => {
+    document.title = `${pages?.tab ?? "Not found"} · ${me.project} · Starloom`;
+    scrollTo(0, 0);
+  }, [key]);
+  return component(Reader.Provider, { value: me, children: [
+    bar(me, pages?.tab),
+    h("main", { class: name, tabindex: -1 }, page
+      ? component(Guarded, { key, page, hash, visit: { me, path, query: new URLSearchParams(query), go } })
+      : empty("There is no such page", h("a", { href: "#/" }, "Go to the start"))),
+  ] });
+}
+
+function Start() {
+  const session = useAnswer("session", async () => {
+    /** @type {Identity} */
+    const me = await api("session");
+    setZone(me.timezone);
+    return me;
+  });
+  return session.data ? component(App, { me: session.data }) : h("main", awaited(session, () => null));
 }
 
 if (localStorage.theme) document.documentElement.dataset.theme = localStorage.theme;
 if (location.hash.startsWith("#login=")) history.replaceState(null, "", "#/");
-api("session").then(
-  (me) => {
-    useZone(me.timezone);
-    addEventListener("hashchange", () => route(me));
-    route(me);
-  },
-  (error) => swap(main, notice(error.message)),
-);
+render(component(Start, {}), must(document.getElementById("app")));

@@ -1,39 +1,29 @@
 // Choosing members. The server searches, so a level may have millions.
 
+/** @import {Child} from "preact" */
 /** @import {Match} from "./types.js" */
-/** @import {Child} from "./dom.js" */
-import { api } from "./api.js";
-import { h, swap } from "./dom.js";
-import { button, empty, loading, notice, popover } from "./ui.js";
+import { useState } from "preact/hooks";
+import { awaited, useApi, useSettled } from "./answers.js";
+import { button } from "./controls.js";
+import { component, h } from "./dom.js";
+import { popover } from "./layers.js";
+import { empty, searchBox } from "./ui.js";
+
+/** @typedef {{chosen: Map<string, string>, excludes: boolean}} Filter `chosen` has captions by member */
 
 /**
  * A search box over a list of matches.
- * @param {string?} cube
- * @param {string} field
- * @param {(matches: Match[], text: string) => Child} draw
+ * @param {{cube: string?, field: string, draw: (matches: Match[], text: string) => Child}} props
  */
-function finder(cube, field, draw) {
-  const list = h(".matches", loading());
-  let asking = new AbortController();
-  let timer = 0;
-  const search = async () => {
-    asking.abort();
-    const { signal } = (asking = new AbortController());
-    const text = box.value;
-    try {
-      const { members, has_more: hasMore } = await api("members?" + new URLSearchParams({ ...(cube && { cube }), field, q: text }), { signal });
-      swap(list, draw(members, text), members.length === 0 && empty("No member matches"), hasMore && h("p.muted", "There are more. Type to narrow them."));
-    } catch (error) {
-      if (!signal.aborted) swap(list, notice(error.message));
-    }
-  };
-  const oninput = () => {
-    clearTimeout(timer);
-    timer = setTimeout(search, 120);
-  };
-  const box = h("input", { type: "search", placeholder: "Search", "aria-label": "Search members", oninput });
-  search();
-  return [box, list];
+function Finder({ cube, field, draw }) {
+  const [typed, setTyped] = useState("");
+  const text = useSettled(typed);
+  const answer = useApi("members?" + new URLSearchParams({ ...(cube && { cube }), field, q: text }));
+  return [
+    searchBox("Search members", typed, setTyped),
+    h(".matches", awaited(answer, (/** @type {{members: Match[], has_more: boolean}} */ { members, has_more: hasMore }) =>
+      [draw(members, text), members.length === 0 && empty("No member matches"), hasMore && h("p.muted", "There are more. Type to narrow them.")])),
+  ];
 }
 
 /** @param {Match} match */
@@ -43,36 +33,40 @@ const words = (match) => [h("span", match.text), h("span.faint", match.within)];
  * @param {HTMLElement} anchor
  * @param {string?} cube
  * @param {string} field
- * @param {(member: string) => void} choose is given nothing for the report's preset
+ * @param {Match[]} first the choices that are not members of the field
+ * @param {(match: Match) => void} choose
  */
-export function chooseMember(anchor, cube, field, choose) {
-  const option = (/** @type {Match} */ match) => h("button", { onclick: () => (panel.hidePopover(), choose(match.member)) }, words(match));
-  const panel = popover(anchor, h(".picker", finder(cube, field, (matches, text) => [!text && option({ member: "", text: "Reset", within: "" }), matches.map(option)])));
+export function chooseMember(anchor, cube, field, first, choose) {
+  popover(anchor, (close) => h(".picker", component(Finder, { cube, field,
+    draw: (matches, text) => [...(text ? [] : first), ...matches].map((match) => h("button", { key: match.member, onclick: () => (close(), choose(match)) }, words(match))) })));
 }
 
 /**
  * @param {HTMLElement} anchor
  * @param {string} cube
  * @param {string} field
- * @param {Map<string, string>} chosen captions by member
- * @param {boolean} excludes
- * @param {(chosen: Map<string, string>, excludes: boolean) => void} apply
+ * @param {Filter} filter
+ * @param {(filter: Filter) => void} apply
  */
-export function chooseMembers(anchor, cube, field, chosen, excludes, apply) {
+export function chooseMembers(anchor, cube, field, filter, apply) {
+  popover(anchor, (close) => component(FilterPicker, { cube, field, filter, apply: (next) => (close(), apply(next)) }));
+}
+
+/** @param {{cube: string, field: string, filter: Filter, apply: (filter: Filter) => void}} props */
+function FilterPicker({ cube, field, filter, apply }) {
+  const [chosen, setChosen] = useState(filter.chosen);
+  const [excludes, setExcludes] = useState(filter.excludes);
   const option = (/** @type {Match} */ match) => {
-    const onchange = () => (box.checked ? chosen.set(match.member, match.text) : chosen.delete(match.member));
-    const box = h("input", { type: "checkbox", checked: chosen.has(match.member), onchange });
-    return h("label", box, words(match));
+    const next = new Map(chosen);
+    if (!next.delete(match.member)) next.set(match.member, match.text);
+    return h("label", { key: match.member }, h("input", { type: "checkbox", checked: chosen.has(match.member), onchange: () => setChosen(next) }), words(match));
   };
   /** @type {(matches: Match[], text: string) => Child} */
   const draw = (matches, text) => {
-    const unlisted = [...(text ? [] : chosen)].filter(([member]) => !matches.some((match) => match.member === member));
+    const unlisted = [...new Map(text ? [] : [...filter.chosen, ...chosen])].filter(([member]) => !matches.some((match) => match.member === member));
     return [...unlisted.map(([member, text]) => ({ member, text, within: "" })), ...matches].map(option);
   };
-  const exclusion = h("input", { type: "checkbox", checked: excludes });
-  const done = () => {
-    panel.hidePopover();
-    apply(chosen, exclusion.checked);
-  };
-  const panel = popover(anchor, h(".picker", finder(cube, field, draw), h("footer", h("label.check", exclusion, "Leave these out"), button("Apply", done, { kind: "primary" }))));
+  return h(".picker", component(Finder, { cube, field, draw }), h("footer",
+    h("label.check", h("input", { type: "checkbox", checked: excludes, onchange: () => setExcludes(!excludes) }), "Leave these out"),
+    button("Apply", () => apply({ chosen, excludes }), { kind: "primary" })));
 }

@@ -1,15 +1,19 @@
-/** @import {Overview, Run, Visit} from "./types.js" */
-import { api, describe } from "./api.js";
+/** @import {Identity, Overview, Run, Visit} from "./types.js" */
+import { awaited, useApi } from "./answers.js";
+import { describe } from "./api.js";
 import { h, icon, to } from "./dom.js";
 import { duration, moment, number, plural, relative } from "./format.js";
-import { jobList, retryButton, startMenu, statusOf, written } from "./runs.js";
+import { jobList, pauseAfter, retryButton, startMenu, statusOf, written } from "./runs.js";
 import { badge, card, empty, heading, kindTag, notice, table, when } from "./ui.js";
 
 /** @param {Visit} visit */
-export async function overviewPage({ me, signal, refreshIn }) {
-  /** @type {Overview} */
-  const { runs, jobs, next, schedules, tables, sources, problems } = await api("overview", { signal });
-  refreshIn(jobs.length ? 1000 : 10_000);
+export const OverviewPage = ({ me }) => awaited(useApi("overview", pauseAfter), (data) => overview(me, data));
+
+/**
+ * @param {Identity} me
+ * @param {Overview} data
+ */
+function overview(me, { runs, jobs, next, schedules, tables, sources, problems }) {
   const ended = runs.filter((run) => run.status !== "running");
   return [
     heading("Overview", `Times are in ${me.timezone}.`, me.can_operate && startMenu(schedules)),
@@ -70,7 +74,7 @@ function trend(title, runs, valueOf, show) {
   const highest = Math.max(1, ...runs.map(valueOf));
   const bars = runs.map((run) => {
     const words = `Run ${run.run_id}, ${moment(run.started_at)}, ${statusOf(run)}: ${show(valueOf(run))}`;
-    return h("a", { href: to("runs", run.run_id), class: statusOf(run), title: words, "aria-label": words, tabindex: -1 }, h("i", { style: { height: (100 * valueOf(run)) / highest + "%" } }));
+    return h("a", { key: run.run_id, href: to("runs", run.run_id), class: statusOf(run), title: words, "aria-label": words, tabindex: -1 }, h("i", { style: { height: (100 * valueOf(run)) / highest + "%" } }));
   });
   const blanks = Array.from({ length: Math.max(0, 14 - runs.length) }, () => h("span"));
   return h("section.card.trend",

@@ -1,37 +1,45 @@
 // One run: live while it is a job, and from the log afterwards.
 
-/** @import {Job, Run, Step, Visit} from "./types.js" */
+/** @import {Identity, Job, Run, Step, Visit} from "./types.js" */
+import { awaited, redirect, useAnswer, useApi } from "./answers.js";
 import { api, describe } from "./api.js";
-import { h, icon, swap, to } from "./dom.js";
+import { button, dialog } from "./controls.js";
+import { component, h, icon, to } from "./dom.js";
 import { duration, moment, number, plural, relative } from "./format.js";
 import { nameOf, retryButton, statusOf } from "./runs.js";
-import { badge, button, card, dialog, empty, heading, loading, notice, table } from "./ui.js";
+import { badge, card, empty, heading, notice, table } from "./ui.js";
+
+/** @typedef {[run: Run & {steps: Step[], is_full: boolean}, rejects: Record<string, any>[], jobs: Job[]]} Logged */
 
 const back = () => h("a.back", { href: to("runs") }, "Runs");
 
+/** @param {Job} job */
+const isActive = (job) => ["waiting", "running"].includes(job.state);
+
 /** @param {Visit} visit */
-export async function jobPage({ me, path, signal, refreshIn }) {
-  /** @type {Job} */
-  const job = await api(`jobs/${encodeURIComponent(path[0])}`, { signal });
-  const isActive = ["waiting", "running"].includes(job.state);
-  if (isActive) refreshIn(400);
-  else if (job.run_id) {
-    location.replace(to("runs", job.run_id));
-    return loading();
-  }
+export function JobPage({ me, path: [id] }) {
+  const answer = useApi(`jobs/${encodeURIComponent(id)}`, (/** @type {Job} */ job) => isActive(job) && 400);
+  return awaited(answer, (job) => [live(me, job), !isActive(job) && job.run_id != null && redirect(to("runs", job.run_id))]);
+}
+
+/**
+ * @param {Identity} me
+ * @param {Job} job
+ */
+function live(me, job) {
   const first = Math.min(...job.activities.map((each) => Date.parse(each.started_at)));
   const spans = job.activities.map((each) => {
     const start = Date.parse(each.started_at);
     return { start: start - first, length: each.outcome == null ? Math.max(0, Date.now() - start) : each.millis };
   });
-  const underWay = job.activities.filter((each) => isActive && each.outcome == null).map((each) => each.name).join(", ");
+  const underWay = job.activities.filter((each) => isActive(job) && each.outcome == null).map((each) => each.name).join(", ");
   const cancel = () => api(`jobs/${job.id}/cancel`, { body: {} });
   return [
     back(),
     heading([job.run_id ? `Run ${job.run_id}` : nameOf(job), badge(job.state)], `${nameOf(job)}, asked for ${relative(job.asked_at)}.${underWay && ` Now: ${underWay}.`}`,
-      me.can_operate && isActive && button("Cancel", cancel, { icon: "close" })),
+      me.can_operate && isActive(job) && button("Cancel", cancel, { icon: "close" })),
     job.problems.length > 0 && notice(describe(job.problems)),
-    (isActive || spans.length > 0) && card("Steps", spans.length === 0
+    (isActive(job) || spans.length > 0) && card("Steps", spans.length === 0
       ? empty(job.state === "waiting" ? "Waiting for its turn" : "Planning", job.not_before && `It tries again ${relative(job.not_before)}.`)
       : table(["Step", "~Timeline", "#Took", "Outcome", ""], job.activities.map((each, i) => [
         each.name, bar(spans, i, each.outcome == null ? "running" : each.outcome === "failed" ? "failed" : each.name.startsWith("read ") ? "source" : "succeeded"),
@@ -40,15 +48,20 @@ export async function jobPage({ me, path, signal, refreshIn }) {
 }
 
 /** @param {Visit} visit */
-export async function runPage({ me, path, signal, refreshIn }) {
-  const id = encodeURIComponent(path[0]);
-  /** @type {[Run & {steps: Step[], is_full: boolean}, Record<string, any>[], Job[]]} */
-  const [run, rejects, jobs] = await Promise.all([api(`runs/${id}`, { signal }), api(`runs/${id}/rejects`, { signal }), api("jobs", { signal })]);
-  if (run.status === "running") {
-    const job = jobs.find((each) => each.run_id === run.run_id);
-    if (job) location.replace(to("jobs", job.id));
-    else refreshIn(2000);
-  }
+export function RunPage({ me, path: [id] }) {
+  const path = `runs/${encodeURIComponent(id)}`;
+  /** @type {(signal: AbortSignal) => Promise<Logged>} */
+  const ask = (signal) => Promise.all([api(path, { signal }), api(`${path}/rejects`, { signal }), api("jobs", { signal })]);
+  return awaited(useAnswer(path, ask, ([run]) => run.status === "running" && 2000), (data) => logged(me, data));
+}
+
+/**
+ * @param {Identity} me
+ * @param {Logged} data
+ */
+function logged(me, [run, rejects, jobs]) {
+  const job = jobs.find((each) => each.run_id === run.run_id && isActive(each));
+  if (job && run.status === "running") return redirect(to("jobs", job.id));
   const rejected = run.steps.reduce((sum, step) => sum + step.rows_rejected, 0);
   return [
     back(),
@@ -62,7 +75,7 @@ export async function runPage({ me, path, signal, refreshIn }) {
         each.source, h("span.muted", [each.file, each.cell ?? (each.line && `line ${each.line}`)].filter(Boolean).join(", ")),
         h(".wrapped", each.reason), h("code.clipped", { title: each.raw }, each.raw)])),
       rejected > rejects.length && h("footer", `The first ${rejects.length} of ${plural(rejected, "row")}. The download has them all.`),
-    ], h("a.button", { href: `api/runs/${id}/rejects?format=csv`, download: "" }, icon("download"), "Download")),
+    ], h("a.button", { href: `api/runs/${run.run_id}/rejects?format=csv`, download: "" }, icon("download"), "Download")),
     run.steps.length > 0 && card("Steps", steps(run.steps, run.error ?? ""), h("span.muted", "Sources are read side by side, then tables load in turn.")),
   ];
 }
@@ -105,14 +118,15 @@ function coloured(sql) {
 
 /** @param {string} name */
 function sqlButton(name) {
-  const element = button("Planned SQL", async () => {
-    const content = h(".body", loading());
-    dialog(`SQL that ${name} would run now`, content).classList.add("large");
-    const statements = await api("plan").then((plan) => plan.steps.find((/** @type {Step} */ step) => step.name === name)?.sql ?? [], (error) => error);
-    swap(content, statements instanceof Error ? notice(statements.message) : statements.length === 0
+  return button("Planned SQL", () => dialog(`SQL that ${name} would run now`, component(PlannedSql, { name }), { kind: "large" }), { kind: "link", name: `Planned SQL of ${name}` });
+}
+
+/** @param {{name: string}} props */
+function PlannedSql({ name }) {
+  return h(".body", awaited(useApi("plan"), (/** @type {{steps: {name: string, sql: string[]}[]}} */ plan) => {
+    const statements = plan.steps.find((step) => step.name === name)?.sql ?? [];
+    return statements.length === 0
       ? empty("No SQL", "As the project is now, this step sends none to the warehouse.")
-      : [h("p.muted", "This is the plan for the next run. The log does not keep a past run's statements, which differed if the project or the tables' columns have changed since. A run skips statements that have nothing to do."), coloured(statements.join(";\n\n") + ";")]);
-  }, { kind: "link" });
-  element.dataset.key = element.ariaLabel = `Planned SQL of ${name}`;
-  return element;
+      : [h("p.muted", "This is the plan for the next run. The log does not keep a past run's statements, which differed if the project or the tables' columns have changed since. A run skips statements that have nothing to do."), coloured(statements.join(";\n\n") + ";")];
+  }));
 }

@@ -1,8 +1,10 @@
 /** @import {Job, Overview, Run, Visit} from "./types.js" */
+import { awaited, useAnswer } from "./answers.js";
 import { api } from "./api.js";
+import { button, menu } from "./controls.js";
 import { h, to } from "./dom.js";
 import { duration, moment, number, relative } from "./format.js";
-import { badge, button, card, empty, heading, menu, table } from "./ui.js";
+import { badge, card, empty, heading, table } from "./ui.js";
 
 const PAGE = 100;
 
@@ -26,7 +28,7 @@ export async function startLoad(path, body) {
 
 /** @param {string[]} schedules */
 export function startMenu(schedules) {
-  /** @type {(label: string, order: object) => import("./ui.js").Choice} */
+  /** @type {(label: string, order: object) => import("./controls.js").Choice} */
   const choice = (label, order) => [label, () => startLoad("runs", order)];
   return menu("Start a load", [
     choice("Delta: what is new", {}),
@@ -43,20 +45,22 @@ export const nameOf = (job) => job.schedule ?? (job.is_full ? "Full load" : "Del
 
 /** @param {Job[]} jobs */
 export function jobList(jobs) {
-  return jobs.length > 0 && card(null, h("ul.list", jobs.map((job) => h("li",
+  return jobs.length > 0 && card(null, h("ul.list", jobs.map((job) => h("li", { key: job.id },
     badge(job.state),
     h("strong", nameOf(job)),
     h("span.muted", job.not_before ? `tries again ${relative(job.not_before)}` : job.activities.findLast((each) => each.outcome == null)?.name),
     h("a.end", { href: to("jobs", job.id) }, "Watch")))));
 }
 
+/** How long a page that lists jobs waits before it asks again. @param {Overview} overview */
+export const pauseAfter = ({ jobs }) => (jobs.length ? 1000 : 10_000);
+
 /** @param {Visit} visit */
-export async function runsPage({ me, query, signal, refreshIn }) {
+export function RunsPage({ me, query }) {
   const limit = Number(query.get("limit")) || PAGE;
-  /** @type {[Run[], Overview]} */
-  const [runs, { jobs, schedules }] = await Promise.all([api(`runs?limit=${limit}`, { signal }), api("overview", { signal })]);
-  refreshIn(jobs.length ? 1000 : 10_000);
-  return [
+  /** @type {(signal: AbortSignal) => Promise<[Run[], Overview]>} */
+  const ask = (signal) => Promise.all([api(`runs?limit=${limit}`, { signal }), api("overview", { signal })]);
+  return awaited(useAnswer(String(limit), ask, ([, overview]) => pauseAfter(overview)), ([runs, { jobs, schedules }]) => [
     heading("Runs", "A run is all or nothing: one that fails changes no table.", me.can_operate && startMenu(schedules)),
     jobList(jobs),
     card(null, runs.length === 0 ? empty("No runs yet", "Each load is listed here, with its steps and rejects.") : [
@@ -64,8 +68,8 @@ export async function runsPage({ me, query, signal, refreshIn }) {
         h("a", { href: to("runs", run.run_id) }, `Run ${run.run_id}`), badge(statusOf(run)), moment(run.started_at), run.schedule ?? h("span.muted", "on request"),
         duration(run.duration_ms), number(run.rows_read), number(written(run)),
         run.rows_rejected ? h("span.warning", number(run.rows_rejected)) : h("span.muted", "0"),
-        h(".clipped.muted", { title: run.error }, run.error)])),
+        h(".clipped.muted", { title: run.error }, run.error)]), runs.map((run) => run.run_id)),
       runs.length === limit && h("footer", h("a", { href: `#/runs?limit=${limit * 5}` }, "Show older runs")),
     ]),
-  ];
+  ]);
 }

@@ -1,27 +1,38 @@
 // A source's or table's page, and the history of one of its keys.
 
 /** @import {Mapped, Part, TableBlock, Version, Visit} from "./types.js" */
+import { awaited, useAnswer, useApi } from "./answers.js";
 import { api } from "./api.js";
 import { tableBlock } from "./blocks.js";
 import { addressOf } from "./diagram.js";
-import { h, must, to } from "./dom.js";
+import { component, h, to } from "./dom.js";
 import { moment, plural } from "./format.js";
 import { MAPPED_HEADINGS, mappedCells } from "./model.js";
-import { badge, card, empty, heading, kindTag, notice, table, tabs } from "./ui.js";
+import { badge, card, empty, heading, kindTag, table, tabs } from "./ui.js";
 
 const MOST_VERSIONS = 5000;
 
+/** @typedef {[{node: Part, columns: Mapped[], business_key: string[], rows: number?, sample: TableBlock?}, {nodes: Part[]}]} Detail */
+
 /** @param {Visit} visit */
-export async function tablePage({ path: [name, tab = "columns"], query, signal }) {
-  /** @type {[{node: Part, columns: Mapped[], business_key: string[], rows: number?, sample: TableBlock?}, {nodes: Part[]}]} */
-  const [{ node, columns, business_key: key, rows, sample }, { nodes }] = await Promise.all([api(`tables/${encodeURIComponent(name)}`, { signal }), api("model", { signal })]);
+export function TablePage({ path: [name, tab = "columns"], query }) {
+  const answer = useAnswer(name, (signal) => Promise.all([api(`tables/${encodeURIComponent(name)}`, { signal }), api("model", { signal })]));
+  return awaited(answer, (data) => detail(data, tab, query));
+}
+
+/**
+ * @param {Detail} data
+ * @param {string} tab
+ * @param {URLSearchParams} query
+ */
+function detail([{ node, columns, business_key: key, rows, sample }, { nodes }], tab, query) {
   const labels = ["Columns", "Rows", ...(key.length ? ["History"] : [])];
   const width = node.kind === "source" ? 2 : undefined;
   /** @type {(label: string, parts: Part[]) => any} */
   const related = (label, parts) => parts.length > 0 && h("p", h("span.muted", label), parts.map((part) => h("a.pill", { href: addressOf(part) }, part.name)));
-  const content = async () => {
+  const content = () => {
     if (columns.length === 0) return card(null, empty("Not loaded yet", "Its columns are listed after the next run."));
-    if (tab === "history" && key.length) return history(node.name, key, query, signal);
+    if (tab === "history" && key.length) return history(node.name, key, query);
     if (tab !== "rows") return card(null, table(MAPPED_HEADINGS.slice(0, width), columns.map((each) => mappedCells(each).slice(0, width))));
     if (!sample) return card(null, empty("Its rows are not kept", "They go straight into the tables that read it. With stage: keep, they are stored too."));
     return card(null, [sampleOf(node.name, sample, key), rows != null && rows > sample.line_count && h("footer", `${sample.line_count} of ${plural(rows, "row")}.`)]);
@@ -34,7 +45,7 @@ export async function tablePage({ path: [name, tab = "columns"], query, signal }
       related("Refers to", nodes.filter((part) => Object.values(node.references).includes(part.id))),
       related("Used by", nodes.filter((part) => [...part.inputs, ...Object.values(part.references)].includes(node.id)))),
     tabs(labels.map((label) => [label, to("tables", node.name, label.toLowerCase()), label.toLowerCase() === tab])),
-    await content(),
+    content(),
   ];
 }
 
@@ -51,37 +62,33 @@ const historyOf = (name, values) => to("tables", name, "history") + "?" + new UR
  * @param {string[]} key
  */
 function sampleOf(name, sample, key) {
-  const element = tableBlock(sample);
   const places = key.map((column) => sample.columns.findIndex((each) => each.name === column));
-  if (places.length === 0 || places.includes(-1)) return element;
-  sample.lines.forEach((line, i) => {
-    const cell = must(element.querySelector("tbody")).rows[i].cells[places[0]];
-    const href = historyOf(name, places.map((place) => String(typeof line.cells[place].value === "number" ? line.cells[place].text.replaceAll(",", "") : line.cells[place].value)));
-    if (cell.textContent) cell.replaceChildren(h("a", { href }, cell.textContent));
-  });
-  return element;
+  return tableBlock(sample, (cell, column, line) => column === places[0] && cell.text && !places.includes(-1)
+    ? h("a", { href: historyOf(name, places.map((place) => String(typeof line[place].value === "number" ? line[place].text.replaceAll(",", "") : line[place].value))) }, cell.text)
+    : cell.text);
 }
 
 /**
  * @param {string} name
  * @param {string[]} key
  * @param {URLSearchParams} query
- * @param {AbortSignal} signal
  */
-async function history(name, key, query, signal) {
+function history(name, key, query) {
   const given = query.getAll("key");
-  const inputs = key.map((_, i) => h("input", { value: given[i] ?? "", name: "key", required: true }));
-  const onsubmit = (/** @type {Event} */ event) => {
+  const onsubmit = (/** @type {Event & {currentTarget: HTMLFormElement}} */ event) => {
     event.preventDefault();
-    location.hash = historyOf(name, inputs.map((input) => input.value));
+    location.hash = historyOf(name, new FormData(event.currentTarget).getAll("key").map(String));
   };
   return [
-    h("form.parameters", { onsubmit }, key.map((column, i) => h("label", column, inputs[i])), h("button.button.primary", "Show history")),
+    h("form.parameters", { onsubmit }, key.map((column, i) => h("label", column, h("input", { defaultValue: given[i] ?? "", name: "key", required: true }))), h("button.button.primary", "Show history")),
     given.length === 0
       ? card(null, empty("Follow one key through time", "Give a business key, or choose one under Rows."))
-      : await api(`tables/${encodeURIComponent(name)}/versions?${query}`, { signal }).then(timeline, (error) => notice(error.message)),
+      : component(Versions, { path: `tables/${encodeURIComponent(name)}/versions?${query}` }),
   ];
 }
+
+/** @param {{path: string}} props */
+const Versions = ({ path }) => awaited(useApi(path), timeline);
 
 /** @param {Version[]} versions oldest first */
 function timeline(versions) {

@@ -3,14 +3,15 @@
 /** @typedef {{user: string, role: string, can_operate: boolean, is_limited: boolean, project: string, timezone: string}} Identity */
 /** @typedef {{code: string, message: string, location?: {file: string, line: number}}} Problem */
 
+/** @typedef {Event & {currentTarget: HTMLInputElement}} Typed */
+
 /**
  * One showing of a page.
  * @typedef {object} Visit
  * @property {Identity} me
  * @property {string[]} path what follows the page's name in the address
  * @property {URLSearchParams} query
- * @property {AbortSignal} signal aborts when the reader leaves
- * @property {(millis: number) => void} refreshIn draws the page again after a while
+ * @property {(address: string) => void} go shows another address at once
  */
 
 /** @typedef {{run_id: number, status: string, started_at: string, as_of: string, duration_ms: number?, schedule: string?, error: string?, rows_read: number?, rows_inserted: number?, rows_updated: number?, rows_deleted: number?, rows_rejected: number?}} Run */

@@ -12,16 +12,22 @@
  * @returns {View}
  */
 export function readView(query, cubes) {
+  const damaged = new Error("This link is damaged. Was all of it copied?");
   let given;
   try {
     given = JSON.parse(query.get("view") ?? "null") ?? {};
   } catch {
-    throw new Error("This link is damaged. Was all of it copied?");
+    throw damaged;
   }
   const cube = given.pivot?.cube ?? query.get("cube") ?? cubes[0].name;
   const measures = cubes.find((each) => each.name === cube)?.measures.slice(0, 1).map((each) => each.name);
   if (!measures) throw new Error(`There is no cube "${cube}".`);
-  return { show: "table", captions: {}, ...given, pivot: { cube, measures, rows: [], columns: [], filters: {}, exclude: {}, expand: [], ...given.pivot } };
+  const view = { show: "table", ...given, captions: { ...given.captions }, pivot: { cube, measures, rows: [], columns: [], filters: {}, exclude: {}, expand: [], ...given.pivot } };
+  const { pivot } = view;
+  // Anyone can write a link, and an object in it would pass for an element's attributes.
+  const lists = [pivot.measures, pivot.rows, pivot.columns, pivot.expand, ...Object.values({ ...pivot.filters, ...pivot.exclude }), Object.values(view.captions), [view.mdx ?? "", pivot.sort?.by ?? ""]];
+  if (!lists.every((list) => Array.isArray(list) && list.every((item) => typeof item === "string"))) throw damaged;
+  return view;
 }
 
 /** @param {View} view */
