@@ -10,12 +10,9 @@ import dev.starloom.engine.Dialect;
 import dev.starloom.engine.Relation;
 import dev.starloom.project.Aggregate;
 import dev.starloom.project.ColumnType;
-import dev.starloom.project.Fact;
 import dev.starloom.project.Failure;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,10 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param lags columns for the time between two of the summaries
  */
 public record Snapshot(
-    List<String> grain,
-    @Nullable String time,
-    List<Summary> summaries,
-    Map<String, Fact.Lag> lags) {
+    List<String> grain, @Nullable String time, List<Summary> summaries, Lags lags) {
   private static final String TIED = "__tied";
 
   /**
@@ -117,7 +111,7 @@ public record Snapshot(
         query(
             "select %s, %s end as %s\nfrom %s as r%s\ngroup by %s",
             String.join(", ", results), ties, TIED, prepared, withBounds, names("r", grain));
-    Counted groups = flow.session().keep("groups", withLags(dialect, grouped));
+    Counted groups = flow.session().keep("groups", lags.addedTo(grouped, flow.session()));
     if (bounds.size() > 1) {
       refuseTies(flow, model, groups.rows());
     }
@@ -174,27 +168,5 @@ public record Snapshot(
         + "("
         + (type.equals(ColumnType.TEXT) ? dialect.inCodePointOrder("(" + value + ")") : value)
         + ")";
-  }
-
-  private Relation withLags(Dialect dialect, Relation groups) {
-    StringBuilder selected = new StringBuilder("*");
-    lags.forEach(
-        (name, lag) -> {
-          String from = quote(lag.from() + "_at");
-          String to = quote(lag.to() + "_at");
-          String length =
-              switch (Objects.requireNonNullElse(lag.unit(), Fact.Lag.Unit.DAYS)) {
-                case DAYS -> dialect.daysBetween(from, to);
-                case HOURS -> dialect.truncated(dialect.secondsBetween(from, to) + " / 3600");
-                case MINUTES -> dialect.truncated(dialect.secondsBetween(from, to) + " / 60");
-                case SECONDS -> dialect.truncated(dialect.secondsBetween(from, to));
-              };
-          selected
-              .append(", ")
-              .append(dialect.cast(length, ColumnType.BIGINT))
-              .append(" as ")
-              .append(quote(name));
-        });
-    return query("select %s from %s as g", selected, groups);
   }
 }

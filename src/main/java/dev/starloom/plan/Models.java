@@ -79,7 +79,11 @@ public final class Models {
         continue;
       }
       Resolver resolver =
-          new Resolver(engine, resolved, new Findings(name, project.placeOf(name), problems));
+          new Resolver(
+              engine,
+              project.zone(),
+              resolved,
+              new Findings(name, project.placeOf(name), problems));
       Source source = definition.sources().get(name);
       View view = definition.views().get(name);
       Optional<Target> target;

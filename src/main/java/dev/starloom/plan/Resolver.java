@@ -22,6 +22,7 @@ import dev.starloom.project.Lookup;
 import dev.starloom.project.Model;
 import dev.starloom.project.Reference;
 import java.nio.charset.StandardCharsets;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -33,7 +34,7 @@ import java.util.stream.Stream;
 /**
  * What resolving any one model needs: the targets before it, the engine, and a place to complain.
  */
-record Resolver(Session engine, Map<String, Target> resolved, Findings findings) {
+record Resolver(Session engine, ZoneId zone, Map<String, Target> resolved, Findings findings) {
   private static final int LONGEST_COLUMN = 63;
 
   Target target(String name) {

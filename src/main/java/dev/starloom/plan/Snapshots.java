@@ -8,6 +8,7 @@ import dev.starloom.load.Carrying;
 import dev.starloom.load.FactTarget;
 import dev.starloom.load.Field;
 import dev.starloom.load.Fingerprint;
+import dev.starloom.load.Lags;
 import dev.starloom.load.Shape;
 import dev.starloom.load.Snapshot;
 import dev.starloom.load.Snapshot.Summary;
@@ -57,7 +58,9 @@ final class Snapshots {
         .forEach(this::passIfNew);
     List<Field> values = fact.carry() == null ? asked : rowFields();
     Shapes.resolveChecks(resolver, fact, rowFields());
-    Snapshot snapshot = new Snapshot(fact.key(), time, List.copyOf(summaries), fact.lags());
+    Snapshot snapshot =
+        new Snapshot(
+            fact.key(), time, List.copyOf(summaries), new Lags(fact.lags(), resolver.zone()));
     return Optional.of(
         new FactTarget(
             fact, shape, values, resolver.linksOf(fact, rowFields()), snapshot, rowFields()));

@@ -1,6 +1,7 @@
 package dev.starloom.run;
 
 import dev.starloom.engine.Sql;
+import dev.starloom.engine.WallClock;
 import dev.starloom.project.Failure;
 import dev.starloom.project.Permit;
 import dev.starloom.project.Project;
@@ -15,7 +16,7 @@ import java.util.Optional;
  * The one time of a run.
  *
  * @param instant what orders runs
- * @param wall what versions are dated at; it never goes back, even in a repeated hour
+ * @param wall what versions are dated at, as the {@link WallClock} stores it
  * @param isRepeat whether the last committed run had this very time
  */
 record RunTime(Instant instant, LocalDateTime wall, ZoneId zone, boolean isRepeat) {
@@ -27,7 +28,7 @@ record RunTime(Instant instant, LocalDateTime wall, ZoneId zone, boolean isRepea
     AsOf asOf = options.asOf();
     Instant instant =
         (asOf == null ? now : instantOf(asOf, zone, last)).truncatedTo(ChronoUnit.MICROS);
-    LocalDateTime wall = LocalDateTime.ofInstant(instant, zone);
+    LocalDateTime wall = new WallClock(zone).storedTimeOf(instant);
     if (instant.isAfter(now) || wall.isBefore(EARLIEST)) {
       throw Failure.ofProject(
           "BAD_TIME",
@@ -66,6 +67,7 @@ record RunTime(Instant instant, LocalDateTime wall, ZoneId zone, boolean isRepea
     if (instant.equals(before.instant)) {
       return new RunTime(instant, before.wall, zone, true);
     }
+    // Another timezone can set the stored clock back.
     return new RunTime(
         instant,
         wall.isAfter(before.wall) ? wall : before.wall.plus(1, ChronoUnit.MICROS),

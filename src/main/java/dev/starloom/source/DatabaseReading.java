@@ -97,7 +97,7 @@ final class DatabaseReading {
     for (ReadRequest request : expected.values()) {
       database.describe(request.source(), connection);
       if (request.source().log()) {
-        Job job = Sources.jobOf(request, first.workbench(), first.session());
+        Job job = Sources.jobOf(project, request, first.workbench(), first.session());
         ChangeLog log = ChangeLog.of(job, database, connection, project);
         logs.put(
             job.source().name(),
@@ -109,7 +109,7 @@ final class DatabaseReading {
     for (ReadRequest request : expected.values()) {
       String name = request.source().name();
       Drained drained = logs.get(name);
-      Job job = Sources.jobOf(request, first.workbench(), first.session());
+      Job job = Sources.jobOf(project, request, first.workbench(), first.session());
       all.put(
           name,
           drained == null

@@ -1,9 +1,10 @@
 package dev.starloom.source;
 
+import dev.starloom.source.typing.Job;
 import dev.starloom.source.typing.Typed;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
+import java.util.stream.Stream;
 
 /** What a reader adds to its typed rows. */
 record Read(
@@ -23,7 +24,7 @@ record Read(
     this(typed, isWhole, () -> {});
   }
 
-  Batch asBatch(Map<String, String> memory) {
+  Batch asBatch(Job job) {
     return new Batch(
         typed.rows(),
         typed.rowCount(),
@@ -36,8 +37,8 @@ record Read(
         changedFiles,
         typed.corrected(),
         isInWarehouse,
-        notes,
-        new SourceMemory(Collections.unmodifiableMap(memory)),
+        Stream.concat(notes.stream(), job.instants().notes().stream()).toList(),
+        new SourceMemory(Collections.unmodifiableMap(job.memory())),
         beforeCommit,
         afterCommit);
   }

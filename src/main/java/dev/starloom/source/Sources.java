@@ -14,6 +14,7 @@ import dev.starloom.source.file.FileFinder;
 import dev.starloom.source.file.FileLedger;
 import dev.starloom.source.file.KnownExtract;
 import dev.starloom.source.file.MendedFile;
+import dev.starloom.source.typing.Instants;
 import dev.starloom.source.typing.Job;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -90,7 +91,7 @@ public final class Sources implements AutoCloseable {
   public Batch read(ReadRequest request, @Nullable Warehouse warehouse) {
     Source source = request.source();
     try (JdbcSession session = workbench.newSession()) {
-      Job job = jobOf(request, workbench, session);
+      Job job = jobOf(project, request, workbench, session);
       Path mended = substitutes.get(source.name());
       if (mended != null) {
         return readMended(job, request, mended);
@@ -107,14 +108,14 @@ public final class Sources implements AutoCloseable {
       } else {
         advance(job, session, read, request);
       }
-      return read.asBatch(job.memory());
+      return read.asBatch(job);
     } catch (Failure e) {
       throw e.reworded(project.secrets()::hide);
     }
   }
 
   private static void advance(Job job, Session session, Read read, ReadRequest request) {
-    Watermark.of(job.source(), job.columns(), job.memory())
+    Watermark.of(job.source(), job.columns(), job.memory(), job.instants().clock())
         .ifPresent(mark -> mark.advance(session, read.typed().rows(), request.asOf()));
   }
 
@@ -127,15 +128,16 @@ public final class Sources implements AutoCloseable {
               + " are yet to be filled. Run first: mend the source itself, or raise max_rejects.");
     }
     KnownExtract.forget(job.memory());
-    return new Read(MendedFile.read(job, file), false).asBatch(job.memory());
+    return new Read(MendedFile.read(job, file), false).asBatch(job);
   }
 
-  static Job jobOf(ReadRequest request, Workbench workbench, JdbcSession session) {
+  static Job jobOf(Project project, ReadRequest request, Workbench workbench, JdbcSession session) {
+    Instants instants = new Instants(project.zone());
     Map<String, String> memory = new TreeMap<>(request.memory().entries());
     Watermark.forgetIfStale(request.source(), memory);
     Object since =
         request.extent() == ReadRequest.Extent.CHANGES
-            ? Watermark.of(request.source(), request.columns(), memory)
+            ? Watermark.of(request.source(), request.columns(), memory, instants.clock())
                 .flatMap(Watermark::bound)
                 .orElse(null)
             : null;
@@ -146,7 +148,8 @@ public final class Sources implements AutoCloseable {
         since,
         request.keepsCorrected(),
         workbench,
-        session);
+        session,
+        instants);
   }
 
   private DatabaseReading databaseOf(Source source) {

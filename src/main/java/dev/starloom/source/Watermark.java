@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.joining;
 import dev.starloom.engine.Row;
 import dev.starloom.engine.Session;
 import dev.starloom.engine.Table;
+import dev.starloom.engine.WallClock;
 import dev.starloom.project.Column;
 import dev.starloom.project.ColumnType;
 import dev.starloom.project.Source;
@@ -41,23 +42,29 @@ final class Watermark {
   private final Column cursor;
   private final Duration lookback;
   private final Map<String, String> memory;
+  private final WallClock clock;
   private final String entry;
 
-  private Watermark(Column cursor, Duration lookback, Map<String, String> memory) {
+  private Watermark(Column cursor, Duration lookback, Map<String, String> memory, WallClock clock) {
+    this.clock = clock;
     this.cursor = cursor;
     this.lookback = lookback;
     this.memory = memory;
     this.entry = (isTime() ? TIME : MARKS) + cursor.name();
   }
 
-  static Optional<Watermark> of(Source source, List<Column> columns, Map<String, String> memory) {
+  static Optional<Watermark> of(
+      Source source, List<Column> columns, Map<String, String> memory, WallClock clock) {
     Span lookback = source.lookback();
     return Optional.ofNullable(source.cursor())
         .flatMap(name -> Column.find(columns, name))
         .map(
             cursor ->
                 new Watermark(
-                    cursor, lookback == null ? DEFAULT_LOOKBACK : lookback.duration(), memory));
+                    cursor,
+                    lookback == null ? DEFAULT_LOOKBACK : lookback.duration(),
+                    memory,
+                    clock));
   }
 
   /** A watermark says nothing of another table, query or file, so it goes when those change. */
@@ -80,19 +87,23 @@ final class Watermark {
     return ColumnType.isTime(cursor.type());
   }
 
+  private LocalDateTime lookBackFrom(LocalDateTime time) {
+    return clock.safelyBefore(time, lookback);
+  }
+
   /** The least cursor to read, inclusive: a date, a timestamp or a number. */
   Optional<Object> bound() {
     if (!memory.containsKey(entry)) {
       return Optional.empty();
     }
     if (isTime()) {
-      LocalDateTime bound = LocalDateTime.parse(memory.get(entry)).minus(lookback);
+      LocalDateTime bound = lookBackFrom(LocalDateTime.parse(memory.get(entry)));
       return Optional.of(cursor.type().equals(ColumnType.DATE) ? bound.toLocalDate() : bound);
     }
     // A number has no hours to count back, so the bound is where it stood that long before the last
     // read.
     NavigableMap<LocalDateTime, BigDecimal> marks = marks();
-    return Optional.ofNullable(marks.floorEntry(marks.lastKey().minus(lookback)))
+    return Optional.ofNullable(marks.floorEntry(lookBackFrom(marks.lastKey())))
         .map(Map.Entry::getValue);
   }
 
@@ -126,7 +137,7 @@ final class Watermark {
   private void addMark(LocalDateTime asOf, BigDecimal value) {
     NavigableMap<LocalDateTime, BigDecimal> marks = marks();
     marks.put(asOf, value);
-    LocalDateTime needed = marks.floorKey(asOf.minus(lookback));
+    LocalDateTime needed = marks.floorKey(lookBackFrom(asOf));
     if (needed != null) {
       marks.headMap(needed).clear();
     }

@@ -14,11 +14,18 @@ import java.util.function.Supplier;
  *
  * @param typed the columns that are not text
  * @param ofOwnType the columns whose text needs next to no checking
+ * @param instants those that are PostgreSQL's timestamptz
  */
-public record FetchedRows(Supplier<Relation> rows, Set<String> typed, Set<String> ofOwnType)
+public record FetchedRows(
+    Supplier<Relation> rows, Set<String> typed, Set<String> ofOwnType, Set<String> instants)
     implements Input {
   public FetchedRows(Supplier<Relation> rows) {
-    this(rows, Set.of(), Set.of());
+    this(rows, Set.of(), Set.of(), Set.of());
+  }
+
+  @Override
+  public boolean holdsInstants(String column) {
+    return instants.contains(column);
   }
 
   @Override

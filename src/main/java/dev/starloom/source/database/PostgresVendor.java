@@ -1,6 +1,7 @@
 package dev.starloom.source.database;
 
 import static dev.starloom.engine.Query.query;
+import static java.util.stream.Collectors.toSet;
 
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Sql;
@@ -90,7 +91,7 @@ public final class PostgresVendor extends Vendor {
       case "money" -> quoted + "::numeric";
       case "bpchar" -> quoted + "::text";
       case "bool" -> wanted.equals(ColumnType.TEXT) ? quoted + "::text" : quoted;
-      case "timestamptz" -> ColumnType.isTime(wanted) ? quoted + "::timestamp" : quoted;
+      case "timestamptz" -> wanted.equals(ColumnType.DATE) ? quoted + "::timestamp" : quoted;
       default -> quoted;
     };
   }
@@ -124,6 +125,10 @@ public final class PostgresVendor extends Vendor {
         query(
             "select *, 0 as %s, 0 as %s, null::varchar as %s from %s",
             Input.FILE_NO, Input.LINE, Input.FAULT, copy.rows(fields));
-    return new FetchedRows(() -> rows, typed, ofOwnType);
+    return new FetchedRows(
+        () -> rows,
+        typed,
+        ofOwnType,
+        ofOwnType.stream().filter(name -> isZoned(selection.remote(name))).collect(toSet()));
   }
 }

@@ -134,7 +134,7 @@ public final class Selection {
     String least =
         vendor.literal(
             isKnown && vendor.isZoned(remote(cursor)) && bound instanceof LocalDateTime time
-                ? time.atZone(zone).withEarlierOffsetAtOverlap().toOffsetDateTime()
+                ? time.atZone(zone).toOffsetDateTime()
                 : bound);
     boolean filters =
         isKnown

@@ -50,7 +50,8 @@ public final class MendedFile extends SpooledInput {
               null,
               job.keepsCorrected(),
               job.workbench(),
-              job.session());
+              job.session(),
+              job.instants());
       MendedFile input = new MendedFile(apart, SourceFile.of(path.toString(), path), job.memory());
       Typed typed = Typed.of(apart, input);
       input.remember(typed);

@@ -107,7 +107,8 @@ final class CleanPass {
       return Optional.of(Typed.clean(rows, read, read, null));
     }
     Table repeated = copies.repeatedKeys(rows);
-    if (job.session().first(copies.conflicts(rows, repeated, rules.stored())).isPresent()) {
+    if (job.session().first(copies.conflicts(rows, repeated, rules.stored())).isPresent()
+        || job.instants().collisions(job, input, repeated).isPresent()) {
       return Optional.empty();
     }
     Table editable = Workbench.isView(rows) ? job.store("rows", rows) : rows;

@@ -153,6 +153,9 @@ public final class ClusterPass {
       odd = oddCellsOf(sifted, Spellings.ofSample(job, input));
     }
     Typed here = odd == null ? null : new RejectingPass(job, odd.input()).run(odd);
+    if (here != null) {
+      job.instants().countIn(job, here.rows());
+    }
     return new Outcome(united(sifted, here), sifted.odd());
   }
 

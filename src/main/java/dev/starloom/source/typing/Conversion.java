@@ -33,14 +33,46 @@ final class Conversion {
   private final String cell;
   private final Input.Form form;
   private final @Nullable Spelling spelling;
+  private final UnaryOperator<String> storedTime;
 
   Conversion(Job job, Input input, Column column, Spellings spellings) {
+    this(
+        job,
+        input,
+        column,
+        spellings.of(column).orElse(null),
+        column.type().equals(ColumnType.TIMESTAMP)
+            ? instant -> job.instants().storedTimeSql(column, instant)
+            : Conversion::wallTime);
+  }
+
+  private Conversion(
+      Job job,
+      Input input,
+      Column column,
+      @Nullable Spelling spelling,
+      UnaryOperator<String> storedTime) {
     this.job = job;
     this.input = input;
     this.column = column;
     this.cell = quote(column.name());
     this.form = input.formOf(column.name());
-    this.spelling = spellings.of(column).orElse(null);
+    this.spelling = spelling;
+    this.storedTime = storedTime;
+  }
+
+  /** The same, but an instant gives what the clock on the wall showed, with all its digits. */
+  Conversion uncompressed() {
+    return new Conversion(job, input, column, spelling, Conversion::wallTime);
+  }
+
+  private static String wallTime(String instant) {
+    return instant + "::timestamp";
+  }
+
+  /** The value of a raw cell in any spelling that the column allows, or NULL if unfit. */
+  String ofRawCell() {
+    return form == Input.Form.TYPED ? cell : ofAnyCell(cleaned(cell));
   }
 
   /** A raw cell without its padding, and NULL if it says nothing. */
@@ -184,8 +216,17 @@ final class Conversion {
               ColumnType.isTime(column.type())
                   ? text + " like '____-%' and not suffix(" + text + ", 'BC')"
                   : "true";
+      // A plain cast drops the offset, which is the project zone's own.
+      boolean mayCompress =
+          input.holdsInstants(column.name()) && job.instants().clock().hasOverlaps();
       return List.of(
-          new Way(".*", fits, text -> "try_cast(" + text + " as " + column.type() + ")"));
+          new Way(
+              ".*",
+              fits,
+              text ->
+                  mayCompress
+                      ? storedTime.apply("try_cast(" + text + " as timestamptz)")
+                      : "try_cast(" + text + " as " + column.type() + ")"));
     }
     List<String> left = new ArrayList<>(sample.stream().map(Cells::trimmed).toList());
     left.removeIf(value -> value.isEmpty() || value.length() > LONGEST_VALUE);
@@ -239,9 +280,9 @@ final class Conversion {
     String format = job.source().dateFormat();
     List<Way> ways = new ArrayList<>();
     if (format != null) {
-      ways.addAll(TimeWays.stated(new DatePattern(format), type));
+      ways.addAll(TimeWays.stated(new DatePattern(format), type, storedTime));
     }
-    ways.addAll(TimeWays.iso(type));
+    ways.addAll(TimeWays.iso(type, storedTime));
     if (form == Input.Form.WRITTEN) {
       ways.addAll(TimeWays.unambiguous(type));
       if (format == null && chosen != null) {

@@ -97,6 +97,11 @@ public interface Input {
     return false;
   }
 
+  /** Whether such a column is a timestamptz. */
+  default boolean holdsInstants(String column) {
+    return false;
+  }
+
   /** Whether numbers may be led by {@link #STORED_NUMBER}. */
   default boolean marksStoredNumbers() {
     return false;

@@ -27,14 +27,15 @@ public record Job(
     @Nullable Object since,
     boolean keepsCorrected,
     Workbench workbench,
-    JdbcSession session) {
+    JdbcSession session,
+    Instants instants) {
 
   public List<String> names() {
     return Column.namesOf(columns);
   }
 
   public Job withColumns(List<Column> others) {
-    return new Job(source, others, memory, since, keepsCorrected, workbench, session);
+    return new Job(source, others, memory, since, keepsCorrected, workbench, session, instants);
   }
 
   public Table store(String label, Relation rows) {

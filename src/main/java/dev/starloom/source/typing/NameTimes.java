@@ -1,15 +1,12 @@
 package dev.starloom.source.typing;
 
-import static dev.starloom.engine.Query.query;
-
+import dev.starloom.engine.WallClock;
 import dev.starloom.project.Failure;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.YearMonth;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
@@ -31,7 +28,7 @@ final class NameTimes {
         forms.stream()
             .map(form -> Pattern.compile(".*(?<![0-9])(" + form.shape() + ")(?![0-9]).*"))
             .toList();
-    ZoneId zone = forms.get(0).format().contains("%z") ? zoneOf(job) : ZoneOffset.UTC;
+
     DateTimeFormatter format =
         new DateTimeFormatterBuilder()
             .parseCaseInsensitive()
@@ -46,7 +43,7 @@ final class NameTimes {
                     .map(shape -> shape.matcher(file))
                     .filter(Matcher::matches)
                     .findFirst()
-                    .flatMap(found -> parse(found.group(1), format, zone))
+                    .flatMap(found -> parse(found.group(1), format, job.instants().clock()))
                     .orElseThrow(
                         () ->
                             Failure.ofWork(
@@ -61,18 +58,14 @@ final class NameTimes {
         .toList();
   }
 
-  private static ZoneId zoneOf(Job job) {
-    return ZoneId.of(
-        job.session().rows(query("select current_setting('timezone')")).get(0).text(0));
-  }
-
-  private static Optional<LocalDateTime> parse(String text, DateTimeFormatter format, ZoneId zone) {
+  private static Optional<LocalDateTime> parse(
+      String text, DateTimeFormatter format, WallClock clock) {
     try {
       TemporalAccessor time =
           format.parseBest(
               text, OffsetDateTime::from, LocalDateTime::from, LocalDate::from, YearMonth::from);
       if (time instanceof OffsetDateTime instant) {
-        return Optional.of(instant.atZoneSameInstant(zone).toLocalDateTime());
+        return Optional.of(clock.storedTimeOf(instant.toInstant()));
       }
       if (time instanceof YearMonth month) {
         return Optional.of(month.atDay(1).atStartOfDay());

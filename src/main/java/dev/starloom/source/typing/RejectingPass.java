@@ -37,6 +37,7 @@ final class RejectingPass {
 
   static final int CONFLICT = 0;
   static final int TOTALS = -1;
+  static final int COLLISION = -2;
 
   private final Job job;
   private final Input input;
@@ -170,6 +171,9 @@ final class RejectingPass {
       return Optional.empty();
     }
     Table repeated = copies.repeatedKeys(keyed);
+    job.instants()
+        .collisions(job, input, repeated)
+        .ifPresent(keys -> mark(rows, COLLISION, keys, rules.grain()));
     List<String> compared = new ArrayList<>(rules.stored());
     compared.add(UNFIT);
     mark(rows, CONFLICT, copies.conflicts(keyed, repeated, compared), copies.scope());

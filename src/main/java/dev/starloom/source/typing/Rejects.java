@@ -87,6 +87,12 @@ record Rejects(
             + " = "
             + RejectingPass.TOTALS
             + " then 'the row is the total of the rows above it'");
+    cause.append(
+        " when "
+            + BREACH
+            + " = "
+            + RejectingPass.COLLISION
+            + " then 'the key comes with two instants that are too close to be stored apart in the hour that daylight saving repeats'");
     return cause
         + " else "
         + literal(

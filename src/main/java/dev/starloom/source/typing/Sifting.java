@@ -201,8 +201,9 @@ final class Sifting {
       Column column = job.columns().get(i);
       String value =
           isWritten(i)
-              ? UsualForms.value(sql, cleanedOf(i), column.type(), forms.get(i))
-              : StoredValues.value(sql, job.source(), cleanedOf(i), shared.typeOfCell(i), column);
+              ? UsualForms.value(
+                  sql, job.instants().clock(), cleanedOf(i), column.type(), forms.get(i))
+              : StoredValues.value(sql, job, cleanedOf(i), shared.typeOfCell(i), column);
       values.add(value + " as " + nameOf(i));
     }
     return query("select *, %s from %s as r", String.join(", ", values), cleaned(cells));

@@ -13,7 +13,8 @@ final class StoredValues {
   private StoredValues() {}
 
   /** SQL for the value in the column's type; NULL unless it is plainly the same. */
-  static String value(ScanSql sql, Source source, String cell, ColumnType stored, Column column) {
+  static String value(ScanSql sql, Job job, String cell, ColumnType stored, Column column) {
+    Source source = job.source();
     ColumnType type = column.type();
     String value = sql.tryCast(cell, type);
     if (stored.equals(type) && !type.equals(ColumnType.DOUBLE)) {
@@ -33,7 +34,9 @@ final class StoredValues {
       return value;
     }
     if (stored.equals(ColumnType.Native.ZONED) && type.equals(ColumnType.TIMESTAMP)) {
-      return onlyIf(sql.matches(text, UsualForms.ZONED_YEARS + "-.*"), value);
+      return onlyIf(
+          sql.matches(text, UsualForms.ZONED_YEARS + "-.*"),
+          UsualForms.wallTime(sql, job.instants().clock(), cell));
     }
     if (ColumnType.isTime(stored) && ColumnType.isTime(type)) {
       return onlyIf(

@@ -6,9 +6,13 @@ import dev.starloom.engine.Sql;
 import dev.starloom.project.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** How dates and times are written. Each way gives a timestamp in the session's zone. */
+/**
+ * How dates and times are written. Each way gives a timestamp; {@code storedTime} makes one of an
+ * instant.
+ */
 final class TimeWays {
   private static final String ISO_DAY = "[0-9]{4}-[0-9]{2}-[0-9]{2}";
   private static final String ISO_TIME =
@@ -33,7 +37,7 @@ final class TimeWays {
   private TimeWays() {}
 
   /** ISO 8601, the column's most likely form first. */
-  static List<Way> iso(ColumnType type) {
+  static List<Way> iso(ColumnType type, UnaryOperator<String> storedTime) {
     Way day = fixed(ISO_DAY, "____-__-__");
     Way second = fixed(ISO_DAY + " [0-9]{2}:[0-9]{2}:[0-9]{2}", "____-__-__ __:__:__");
     List<Way> ways =
@@ -43,10 +47,11 @@ final class TimeWays {
         new Way(
             ISO_TIME + OFFSET,
             cell ->
-                "try_cast(regexp_replace(%s, '^(.{11}[0-9]+:..)((?: |Z|U|[-+]).*)', '\\1:00\\2')"
-                        .formatted(cell)
-                    + ".regexp_replace(' ?(Z|UTC)$', '+00').regexp_replace(' ([-+])', '\\1')"
-                    + " as timestamptz)::timestamp"));
+                storedTime.apply(
+                    "try_cast(regexp_replace(%s, '^(.{11}[0-9]+:..)((?: |Z|U|[-+]).*)', '\\1:00\\2')"
+                            .formatted(cell)
+                        + ".regexp_replace(' ?(Z|UTC)$', '+00').regexp_replace(' ([-+])', '\\1')"
+                        + " as timestamptz)")));
     return ways;
   }
 
@@ -96,11 +101,16 @@ final class TimeWays {
   }
 
   /** A stated pattern. A time may follow its date, or be left out, as columns differ in that. */
-  static List<Way> stated(DatePattern pattern, ColumnType type) {
+  static List<Way> stated(DatePattern pattern, ColumnType type, UnaryOperator<String> storedTime) {
     List<Way> ways = new ArrayList<>();
     for (DatePattern.Form form : pattern.forms()) {
+      UnaryOperator<String> parsed = cell -> strptime(cell, List.of(form.format()));
       ways.add(
-          new Way(form.shape(), cell -> strptime(cell, List.of(form.format())) + "::timestamp"));
+          new Way(
+              form.shape(),
+              form.format().contains("%z")
+                  ? cell -> storedTime.apply(parsed.apply(cell))
+                  : parsed));
     }
     DatePattern.Form day = pattern.dayOnly();
     ways.add(

@@ -37,11 +37,15 @@ public record Typed(
   /** Types an input: in one pass if nothing is wrong, else again with care. */
   public static Typed of(Job job, Input input) {
     Spellings spellings = Spellings.ofSample(job, input);
-    return Sieve.apply(job, input, spellings)
-        .map(parts -> new SiftedPass(job, input, spellings, parts).run())
-        .or(() -> new CleanPass(job, input, spellings).attempt())
-        .orElseGet(
-            () -> new RejectingPass(job, input).run(OddCells.find(job, input, spellings, null)));
+    Typed typed =
+        Sieve.apply(job, input, spellings)
+            .map(parts -> new SiftedPass(job, input, spellings, parts).run())
+            .or(() -> new CleanPass(job, input, spellings).attempt())
+            .orElseGet(
+                () ->
+                    new RejectingPass(job, input).run(OddCells.find(job, input, spellings, null)));
+    job.instants().countIn(job, typed.rows());
+    return typed;
   }
 
   /** Just the values of a database's cells, NULL where they are unfit. */

@@ -4,6 +4,7 @@ import static dev.starloom.engine.Sql.literal;
 import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.ScanSql;
+import dev.starloom.engine.WallClock;
 import dev.starloom.project.Column;
 import dev.starloom.project.ColumnType;
 import java.util.ArrayList;
@@ -43,12 +44,14 @@ public final class UsualForms {
       this(shape, List.of(edits), false);
     }
 
-    private String value(ScanSql sql, String cell, ColumnType type) {
+    private String value(ScanSql sql, WallClock clock, String cell, ColumnType type) {
       String text = cell;
       for (Edit edit : edits) {
         text = sql.replaced(text, edit.pattern(), edit.replacement());
       }
-      return sql.tryCast(hasOffset ? sql.tryCast(text, ColumnType.Native.ZONED) : text, type);
+      return hasOffset
+          ? wallTime(sql, clock, sql.tryCast(text, ColumnType.Native.ZONED))
+          : sql.tryCast(text, type);
     }
   }
 
@@ -77,7 +80,8 @@ public final class UsualForms {
   }
 
   /** SQL for the value of a cell that is neither empty nor padded; NULL if it is unusual. */
-  static String value(ScanSql sql, String cell, ColumnType type, List<Form> forms) {
+  static String value(
+      ScanSql sql, WallClock clock, String cell, ColumnType type, List<Form> forms) {
     if (type.equals(ColumnType.TEXT)) {
       return cell;
     }
@@ -90,8 +94,23 @@ public final class UsualForms {
     return forms.stream()
         .map(
             form ->
-                "when " + sql.matches(cell, form.shape()) + " then " + form.value(sql, cell, type))
+                "when "
+                    + sql.matches(cell, form.shape())
+                    + " then "
+                    + form.value(sql, clock, cell, type))
         .collect(joining(" ", "case ", " end"));
+  }
+
+  /** An instant's stored time; NULL if it is to be compressed, which is done on this machine. */
+  static String wallTime(ScanSql sql, WallClock clock, String instant) {
+    String time = sql.tryCast(instant, ColumnType.TIMESTAMP);
+    return clock.hasOverlaps()
+        ? "case when not "
+            + clock.needsCompressingSql(sql.micros(instant))
+            + " then "
+            + time
+            + " end"
+        : time;
   }
 
   private static List<Form> numbers(

@@ -1,0 +1,107 @@
+package dev.starloom.source.typing;
+
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.names;
+import static dev.starloom.engine.Sql.or;
+import static dev.starloom.engine.Sql.quote;
+
+import dev.starloom.engine.Markers;
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Table;
+import dev.starloom.engine.WallClock;
+import dev.starloom.project.Column;
+import dev.starloom.project.Words;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** One read's times that came with an offset, some of which the {@link WallClock} compresses. */
+public final class Instants {
+  private final WallClock clock;
+  private final Set<String> columns = new TreeSet<>();
+  private long compressed;
+
+  public Instants(ZoneId zone) {
+    this.clock = new WallClock(zone);
+  }
+
+  public WallClock clock() {
+    return clock;
+  }
+
+  /** SQL for the stored time of a column's instant. No other columns are ever looked at here. */
+  String storedTimeSql(Column column, String instant) {
+    if (clock.hasOverlaps()) {
+      columns.add(column.name());
+    }
+    return clock.storedTimeSql(instant);
+  }
+
+  void countIn(Job job, Table rows) {
+    if (!columns.isEmpty()) {
+      List<String> conditions =
+          columns.stream().map(column -> clock.isCompressedSql(quote(column))).toList();
+      compressed = job.session().counts(rows, conditions).stream().mapToLong(n -> n).sum();
+    }
+  }
+
+  /** For the run's step. */
+  public List<String> notes() {
+    return compressed == 0
+        ? List.of()
+        : List.of(
+            Words.count(compressed, "time")
+                + " around the end of daylight saving, stored in order within the last minute"
+                + " before the clocks went back");
+  }
+
+  /** Those of the repeated keys that stand for different instants, too close to be stored apart. */
+  Optional<Relation> collisions(Job job, Input input, Table repeated) {
+    String changedAt = job.source().changedAt();
+    List<String> grain = new RowRules(job, input).grain();
+    Map<String, Column> origins = new LinkedHashMap<>();
+    for (String part : grain) {
+      Column.find(job.columns(), part.equals(Markers.AT) && changedAt != null ? changedAt : part)
+          .ifPresent(column -> origins.put(part, column));
+    }
+    String isCompressed =
+        or(
+            origins.entrySet().stream()
+                .filter(each -> columns.contains(each.getValue().name()))
+                .map(each -> clock.isCompressedSql(quote(each.getKey())))
+                .toList());
+    Relation doubted = query("from %s where %s", repeated, isCompressed);
+    if (columns.isEmpty() || !job.session().hasRows(doubted)) {
+      return Optional.empty();
+    }
+    Spellings spellings = Spellings.ofSample(job, input);
+    List<String> stored = new ArrayList<>();
+    List<String> exact = new ArrayList<>();
+    origins.forEach(
+        (part, column) -> {
+          Conversion conversion = new Conversion(job, input, column, spellings);
+          stored.add(conversion.ofRawCell() + " as " + quote(part));
+          exact.add(conversion.uncompressed().ofRawCell());
+        });
+    Table found =
+        job.store(
+            "collisions",
+            query(
+                """
+                from (%s) as d semi join (
+                  select %s from (select %s, row(%s) as __exact from %s)
+                  group by all having count(distinct __exact) > 1) as c using (%2$s)
+                """,
+                doubted.select(),
+                names(origins.keySet()),
+                String.join(", ", stored),
+                String.join(", ", exact),
+                input.located()));
+    return job.session().hasRows(found) ? Optional.of(found) : Optional.empty();
+  }
+}
