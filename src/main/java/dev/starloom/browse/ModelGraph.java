@@ -13,11 +13,11 @@ import dev.starloom.project.Report;
 import dev.starloom.project.Source;
 import dev.starloom.project.Vault;
 import dev.starloom.project.View;
+import dev.starloom.sql.UserSql;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
@@ -27,9 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A project's parts, from its sources to its reports. */
 public record ModelGraph(List<Node> nodes) {
-  private static final Pattern TABLE_IN_SQL =
-      Pattern.compile("(?i)(?:\\bfrom|\\bjoin|,)\\s+\"?([\\p{L}\\p{N}_]+)");
-
   /**
    * One part.
    *
@@ -151,10 +148,7 @@ public record ModelGraph(List<Node> nodes) {
 
   private static Stream<String> inputsOf(Report.Section section, Project project) {
     if (section.sql() != null) {
-      return TABLE_IN_SQL
-          .matcher(section.sql())
-          .results()
-          .map(found -> found.group(1).toLowerCase(Locale.ROOT))
+      return UserSql.of(section.sql()).tables().stream()
           .filter(
               name ->
                   project.names().contains(name)

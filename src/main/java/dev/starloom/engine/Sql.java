@@ -2,6 +2,7 @@ package dev.starloom.engine;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.starloom.sql.UserSql;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -77,9 +78,9 @@ public final class Sql {
     return value == null ? "NULL" : value.toString();
   }
 
-  /** A user's expression, safe to embed even if it ends in a comment. */
+  /** A user's expression, safe to embed even if it ends in a comment or a semicolon. */
   public static String enclosed(String expression) {
-    return "(" + expression + (expression.contains("--") ? "\n)" : ")");
+    return "(" + UserSql.of(expression).embeddable() + ")";
   }
 
   public static String and(Collection<String> conditions) {

@@ -22,7 +22,8 @@ final class DayRange {
     Relation rows = shape.from().state();
     for (Shape.Derived derived : shape.derived()) {
       String name = derived.column().name();
-      // A new column cannot use itself, though its name may stand in a literal such as 'week'.
+      // A new column cannot use itself, though its name may stand as a keyword: extract(week from
+      // day).
       boolean isNew =
           Field.find(shape.from().fields(), name).isEmpty()
               && shape.lookups().stream().noneMatch(join -> join.take().containsKey(name));

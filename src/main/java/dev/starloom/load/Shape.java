@@ -34,7 +34,8 @@ public record Shape(
     List<Field> fields,
     Set<String> lookedUp,
     Map<String, String> checks,
-    @Nullable Rekeying rekeying) {
+    @Nullable Rekeying rekeying,
+    SqlLogic sqlLogic) {
 
   /**
    * A key that stands one for one for the input's own: a digest of it, and any columns left over.
@@ -56,7 +57,16 @@ public record Shape(
 
   /** An input's rows as they are. */
   static Shape unchanged(Input from) {
-    return new Shape(from, List.of(), List.of(), null, from.fields(), Set.of(), Map.of(), null);
+    return new Shape(
+        from,
+        List.of(),
+        List.of(),
+        null,
+        from.fields(),
+        Set.of(),
+        Map.of(),
+        null,
+        SqlLogic.CURRENT);
   }
 
   /**
@@ -89,7 +99,8 @@ public record Shape(
         all,
         dependent,
         checks,
-        keepsKey(grain) ? new Rekeying(digest, key) : null);
+        keepsKey(grain) ? new Rekeying(digest, key) : null,
+        sqlLogic);
   }
 
   /**
@@ -153,7 +164,9 @@ public record Shape(
     return from.name()
         + ":"
         + Fingerprint.of(
-            from.logic(), where == null ? "" : Fingerprint.ofSql(where, fields), List.of(more));
+            sqlLogic.ofInput(from),
+            where == null ? "" : sqlLogic.ofExpression(where, fields),
+            List.of(more));
   }
 
   /** The input's name in a layout's logic; empty if that is not a shape's. */

@@ -110,7 +110,7 @@ public record SourceTarget(
   }
 
   private String logic() {
-    return Fingerprint.of(source.deletedWhen());
+    return Fingerprint.ofSql(source.deletedWhen());
   }
 
   @Override

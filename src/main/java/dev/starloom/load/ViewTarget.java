@@ -10,6 +10,7 @@ import static java.util.stream.Collectors.joining;
 import dev.starloom.engine.Dialect;
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Table;
+import dev.starloom.sql.UserSql;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -47,7 +48,7 @@ public record ViewTarget(
     return new Layout(
         Layout.Kind.VIEW,
         List.of(),
-        Fingerprint.of(sql),
+        Fingerprint.ofSql(sql),
         List.of(new Layout.Part(Layout.Part.MAIN, table(), fields, List.of(refreshColumns()))));
   }
 
@@ -78,7 +79,8 @@ public record ViewTarget(
                     + ")"));
     return query(
         "%sselect * from (\n%s\n) as v",
-        definitions.isEmpty() ? "" : "with " + String.join(",\n", definitions) + "\n", sql);
+        definitions.isEmpty() ? "" : "with " + String.join(",\n", definitions) + "\n",
+        UserSql.of(sql).embeddable());
   }
 
   @Override

@@ -14,6 +14,7 @@ import dev.starloom.project.Project;
 import dev.starloom.project.Reference;
 import dev.starloom.project.Vault;
 import dev.starloom.project.View;
+import dev.starloom.sql.UserSql;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -81,10 +82,8 @@ final class Dependencies {
             view.sqlFile() == null ? view.sql() : project.origin().texts().get(view.sqlFile()));
     List<String> names = new ArrayList<>();
     try {
-      for (String sql :
-          text.map(each -> each.replaceFirst(";(\\s*+--.*+)*+\\s*+\\z", "").strip()).stream()
-              .toList()) {
-        for (Table table : SyntaxTree.ofQuery(duckDb, sql).tables()) {
+      for (String sql : text.stream().toList()) {
+        for (Table table : SyntaxTree.ofQuery(duckDb, UserSql.of(sql).embeddable()).tables()) {
           if (findings.require(
                   table.schema().isEmpty(),
                   setting,

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.starloom.engine.JdbcSession;
 import dev.starloom.engine.Session;
 import dev.starloom.engine.Workbench;
+import dev.starloom.load.SqlLogic;
 import dev.starloom.load.Target;
 import dev.starloom.load.ViewTarget;
 import dev.starloom.project.Bridge;
@@ -41,6 +42,10 @@ public final class Models {
     /** Whether the source has a stage that must be kept, though nothing may need it. */
     default boolean staysStaged(Source source) {
       return false;
+    }
+
+    default SqlLogic sqlLogic() {
+      return SqlLogic.CURRENT;
     }
 
     /** The view, with its columns' logic as it stands against what is stored. */
@@ -83,7 +88,8 @@ public final class Models {
               engine,
               project.zone(),
               resolved,
-              new Findings(name, project.placeOf(name), problems));
+              new Findings(name, project.placeOf(name), problems),
+              known.sqlLogic());
       Source source = definition.sources().get(name);
       View view = definition.views().get(name);
       Optional<Target> target;

@@ -8,6 +8,7 @@ import dev.starloom.load.Fill;
 import dev.starloom.load.Layout;
 import dev.starloom.load.Relations;
 import dev.starloom.load.SourceTarget;
+import dev.starloom.load.SqlLogic;
 import dev.starloom.load.Target;
 import dev.starloom.load.ViewTarget;
 import dev.starloom.plan.Plan.Step;
@@ -20,9 +21,12 @@ import dev.starloom.project.Project;
 import dev.starloom.project.Source;
 import dev.starloom.source.Sources;
 import dev.starloom.source.log.SpentSlot;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Decides what a run will do. It reads no source rows and changes nothing. */
@@ -32,6 +36,7 @@ public final class Planner {
   private final Intent intent;
   private final Catalog catalog;
   private final Consent consent;
+  private final Map<String, List<Column>> sourceColumns = new HashMap<>();
 
   private Planner(Project project, Sources sources, Intent intent, Catalog catalog) {
     this.project = project;
@@ -50,8 +55,7 @@ public final class Planner {
       Catalog catalog) {
     Planner planner = new Planner(project, sources, intent, catalog);
     planner.checkNames();
-    return planner.plan(
-        session, Models.resolve(project, session, workbench, planner.new Stored(session)));
+    return planner.plan(session, workbench);
   }
 
   private void checkNames() {
@@ -101,10 +105,22 @@ public final class Planner {
         .anyMatch(section -> section.containsKey(name));
   }
 
-  private Plan plan(Session session, List<Target> targets) {
+  private Plan plan(Session session, Workbench workbench) {
     Renames renames = new Renames(project, catalog, intent.formerNames());
+    UnaryOperator<ViewTarget> unedited = new ViewLogic(session, catalog)::unedited;
+    Catalog comparable =
+        new FingerprintUpgrade(project, catalog)
+            .apply(
+                renames,
+                logic -> Models.resolve(project, session, workbench, new Stored(logic, unedited)));
+    List<Target> targets =
+        Models.resolve(
+            project,
+            session,
+            workbench,
+            new Stored(SqlLogic.CURRENT, new ViewLogic(session, comparable)::settle));
     Migrator.Context context =
-        new Migrator.Context(project, catalog, renames, consent, new HashSet<>());
+        new Migrator.Context(project, comparable, renames, consent, new HashSet<>());
     List<Step> all =
         targets.stream()
             .map(
@@ -189,20 +205,31 @@ public final class Planner {
   }
 
   private final class Stored implements Models.Known {
-    private final Session session;
+    private final SqlLogic sqlLogic;
+    private final UnaryOperator<ViewTarget> settling;
 
-    Stored(Session session) {
-      this.session = session;
+    Stored(SqlLogic sqlLogic, UnaryOperator<ViewTarget> settling) {
+      this.sqlLogic = sqlLogic;
+      this.settling = settling;
+    }
+
+    @Override
+    public SqlLogic sqlLogic() {
+      return sqlLogic;
     }
 
     @Override
     public ViewTarget settle(ViewTarget view) {
-      return new ViewLogic(session, catalog).settle(view);
+      return settling.apply(view);
+    }
+
+    @Override
+    public List<Column> columnsOf(Source source) {
+      return sourceColumns.computeIfAbsent(source.name(), unused -> describe(source));
     }
 
     /** A database that is down fails its own read, so that other branches can keep going. */
-    @Override
-    public List<Column> columnsOf(Source source) {
+    private List<Column> describe(Source source) {
       try {
         return sources.columnsOf(source);
       } catch (Failure e) {

@@ -12,6 +12,7 @@ import dev.starloom.load.Field;
 import dev.starloom.load.Link;
 import dev.starloom.load.Referable;
 import dev.starloom.load.SourceTarget;
+import dev.starloom.load.SqlLogic;
 import dev.starloom.load.Target;
 import dev.starloom.project.Column;
 import dev.starloom.project.ColumnType;
@@ -21,6 +22,7 @@ import dev.starloom.project.Findings;
 import dev.starloom.project.Lookup;
 import dev.starloom.project.Model;
 import dev.starloom.project.Reference;
+import dev.starloom.sql.UserSql;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -34,7 +36,12 @@ import java.util.stream.Stream;
 /**
  * What resolving any one model needs: the targets before it, the engine, and a place to complain.
  */
-record Resolver(Session engine, ZoneId zone, Map<String, Target> resolved, Findings findings) {
+record Resolver(
+    Session engine,
+    ZoneId zone,
+    Map<String, Target> resolved,
+    Findings findings,
+    SqlLogic sqlLogic) {
   private static final int LONGEST_COLUMN = 63;
 
   Target target(String name) {
@@ -43,6 +50,11 @@ record Resolver(Session engine, ZoneId zone, Map<String, Target> resolved, Findi
 
   /** The type of a user's expression over these columns; empty after reporting a fault. */
   Optional<ColumnType> typeOf(String sql, String input, List<Field> fields, String... path) {
+    Optional<String> fault = UserSql.of(sql).whyNotEmbeddable();
+    if (fault.isPresent()) {
+      reportBadSql(fault.get(), path);
+      return Optional.empty();
+    }
     String expression = Sql.enclosed(sql);
     // The WHERE makes the engine refuse aggregates and windows, which one row cannot answer.
     return describe(
@@ -77,19 +89,18 @@ record Resolver(Session engine, ZoneId zone, Map<String, Target> resolved, Findi
     try {
       return Optional.of(engine.describe(query));
     } catch (Failure e) {
-      findings
-          .problems()
-          .add(
-              "BAD_SQL",
-              findings.place().at(path),
-              "In "
-                  + findings.subject()
-                  + "."
-                  + String.join(".", path)
-                  + ": "
-                  + e.problems().get(0).message());
+      reportBadSql(e.problems().get(0).message(), path);
       return Optional.empty();
     }
+  }
+
+  private void reportBadSql(String why, String... path) {
+    findings
+        .problems()
+        .add(
+            "BAD_SQL",
+            findings.place().at(path),
+            "In " + findings.subject() + "." + String.join(".", path) + ": " + why);
   }
 
   /** Whether columns can be matched, one by one, with another table's key. */

@@ -19,7 +19,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -64,7 +63,15 @@ final class Shapes {
     }
     return Optional.of(
         new Shape(
-            from, lookups, derived, where, List.copyOf(fields), lookedUp, model.checks(), null));
+            from,
+            lookups,
+            derived,
+            where,
+            List.copyOf(fields),
+            lookedUp,
+            model.checks(),
+            null,
+            resolver.sqlLogic()));
   }
 
   private Optional<Shape.Join> join(Lookup lookup) {
@@ -126,12 +133,7 @@ final class Shapes {
         .typeOf(sql, from.name(), fields, "derive", name)
         .map(
             type -> {
-              // Another name for a column is no other logic.
-              String logic =
-                  Field.find(fields, sql.strip().toLowerCase(Locale.ROOT))
-                      .map(Field::logic)
-                      .orElseGet(() -> Fingerprint.ofSql(sql, fields));
-              Field field = new Field(name, type, "", logic);
+              Field field = new Field(name, type, "", resolver.sqlLogic().ofDerived(sql, fields));
               if (Fingerprint.mentionedIn(sql, fields).stream()
                   .anyMatch(used -> lookedUp.contains(used.name()))) {
                 lookedUp.add(name);

@@ -3,7 +3,6 @@ package dev.starloom.plan;
 import static dev.starloom.engine.Sql.quote;
 import static java.util.Objects.requireNonNull;
 
-import dev.starloom.engine.Sql;
 import dev.starloom.load.Carrying;
 import dev.starloom.load.FactTarget;
 import dev.starloom.load.Field;
@@ -12,11 +11,13 @@ import dev.starloom.load.Lags;
 import dev.starloom.load.Shape;
 import dev.starloom.load.Snapshot;
 import dev.starloom.load.Snapshot.Summary;
+import dev.starloom.load.SqlLogic;
 import dev.starloom.load.Target;
 import dev.starloom.project.Aggregate;
 import dev.starloom.project.Aggregate.Kind;
 import dev.starloom.project.ColumnType;
 import dev.starloom.project.Fact;
+import dev.starloom.sql.UserSql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Resolves a periodic or accumulating fact into one list of summaries. */
 final class Snapshots {
   private final Resolver resolver;
+  private final SqlLogic sqlLogic;
   private final Fact fact;
   private final Shape shape;
   private final boolean accumulates;
@@ -32,6 +34,7 @@ final class Snapshots {
 
   Snapshots(Resolver resolver, Fact fact, Shape shape) {
     this.resolver = resolver;
+    this.sqlLogic = resolver.sqlLogic();
     this.fact = fact;
     this.shape = shape;
     this.accumulates = fact.kind() == Fact.Kind.ACCUMULATING;
@@ -128,7 +131,9 @@ final class Snapshots {
   private void measure(String name, Aggregate aggregate, @Nullable String when, String... path) {
     Kind kind = aggregate.kind();
     String argument =
-        kind == Kind.COUNT && aggregate.argument().equals("*") ? "1" : aggregate.argument();
+        kind == Kind.COUNT && UserSql.of(aggregate.argument()).canonical().equals("*")
+            ? "1"
+            : aggregate.argument();
     resolver
         .typeOf(argument, "r", shape.fields(), path)
         .ifPresent(
@@ -152,17 +157,20 @@ final class Snapshots {
               add(
                   name,
                   kind,
-                  when == null ? Sql.enclosed(argument) : only(when, Sql.enclosed(argument)),
+                  when == null
+                      ? sqlLogic.enclosed(argument)
+                      : only(when, sqlLogic.enclosed(argument)),
                   type);
             });
   }
 
-  private static String only(String when, String value) {
-    return "case when " + Sql.enclosed(when) + " then " + value + " end";
+  private String only(String when, String value) {
+    return "case when " + sqlLogic.enclosed(when) + " then " + value + " end";
   }
 
   private void add(String name, Kind kind, String argument, ColumnType type) {
-    String logic = Fingerprint.of(kind, Fingerprint.ofSql(argument, shape.fields()), fact.time());
+    String logic =
+        Fingerprint.of(kind, sqlLogic.ofExpression(argument, shape.fields()), fact.time());
     summaries.add(
         new Summary(new Field(name, Snapshot.typeOf(kind, type), "", logic), kind, argument, type));
   }

@@ -16,10 +16,13 @@ import dev.starloom.load.Layout;
 import dev.starloom.load.Relations;
 import dev.starloom.load.ViewTarget;
 import dev.starloom.project.Failure;
+import dev.starloom.sql.UserSql;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
 
 /**
  * Tells which of an edited view's columns mean something new. A query is one text, so its words
@@ -28,20 +31,37 @@ import java.util.Optional;
 record ViewLogic(Session session, Catalog catalog) {
   /** The view, with the stored logic for each column that still means what it did. */
   ViewTarget settle(ViewTarget view) {
+    if (view.reads().stream().anyMatch(input -> hasNewLogic(input, view))) {
+      return view;
+    }
+    return keepingLogic(
+        view,
+        (stored, shared) ->
+            stored.logic().equals(view.layout().logic()) ? shared : agreeing(view, shared));
+  }
+
+  /** The view, with the stored logic for each column that has any, whatever it means now. */
+  ViewTarget unedited(ViewTarget view) {
+    return keepingLogic(view, (stored, shared) -> shared);
+  }
+
+  /** {@code choice} picks from the columns that the stored view has too. */
+  private ViewTarget keepingLogic(
+      ViewTarget view, BiFunction<Layout, List<String>, List<String>> choice) {
     Layout stored =
         catalog
             .entry(view.name())
             .map(Catalog.Entry::layout)
             .filter(layout -> layout.kind() == Layout.Kind.VIEW)
             .orElse(null);
-    if (stored == null || view.reads().stream().anyMatch(input -> hasNewLogic(input, view.sql()))) {
+    if (stored == null) {
       return view;
     }
     List<Field> old = stored.parts().get(0).fields();
-    List<String> shared =
-        Field.namesOf(view.fields()).stream().filter(Field.namesOf(old)::contains).toList();
     List<String> same =
-        stored.logic().equals(view.layout().logic()) ? shared : agreeing(view, shared);
+        choice.apply(
+            stored,
+            Field.namesOf(view.fields()).stream().filter(Field.namesOf(old)::contains).toList());
     return view.withFields(
         view.fields().stream()
             .map(
@@ -52,13 +72,32 @@ record ViewLogic(Session session, Catalog catalog) {
             .toList());
   }
 
+  /** The fingerprint of a query that gives these columns, with the logic of those that it uses. */
+  static String of(String sql, List<String> columns, List<Input> inputs) {
+    return Fingerprint.of(
+        Fingerprint.ofSql(sql),
+        inputs.stream()
+            .flatMap(input -> usedBy(sql, columns, input.fields()).stream())
+            .map(Field::logic)
+            .sorted()
+            .toList());
+  }
+
+  /** With {@code select *}, a query gives columns that it does not name. */
+  private static List<Field> usedBy(String sql, List<String> columns, List<Field> fields) {
+    Set<String> names = UserSql.of(sql).names();
+    return fields.stream()
+        .filter(field -> names.contains(field.name()) || columns.contains(field.name()))
+        .toList();
+  }
+
   private Optional<Layout.Part> storedPart(Input input) {
     return catalog.entry(input.name()).flatMap(entry -> entry.layout().part(Layout.Part.MAIN));
   }
 
-  private boolean hasNewLogic(Input input, String sql) {
+  private boolean hasNewLogic(Input input, ViewTarget view) {
     List<Field> stored = storedPart(input).map(Layout.Part::fields).orElse(List.of());
-    return Fingerprint.mentionedIn(sql, input.fields()).stream()
+    return usedBy(view.sql(), Field.namesOf(view.fields()), input.fields()).stream()
         .anyMatch(
             field ->
                 Field.find(stored, field.name())

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.starloom.engine.Relation;
 import dev.starloom.load.Field;
-import dev.starloom.load.Fingerprint;
 import dev.starloom.load.Input;
 import dev.starloom.load.ViewTarget;
+import dev.starloom.project.Column;
 import dev.starloom.project.Findings;
 import dev.starloom.project.View;
 import java.util.LinkedHashMap;
@@ -25,22 +25,22 @@ record Views(Resolver resolver, View view) {
             empty.put(
                 input.name(),
                 resolver.engine().dialect().nothing(Field.columnsOf(input.fields()))));
-    String logic =
-        Fingerprint.ofSql(sql, inputs.stream().flatMap(input -> input.fields().stream()).toList());
     return resolver
         .describe(ViewTarget.over(sql, empty), view.sqlFile() == null ? "sql" : "sql_file")
-        .map(
-            columns ->
-                columns.stream()
-                    .map(
-                        column ->
-                            new Field(
-                                column.name().toLowerCase(Locale.ROOT),
-                                Types.stored(column.type()),
-                                "",
-                                logic))
-                    .toList())
+        .map(columns -> fieldsOf(sql, columns, inputs))
         .map(fields -> new ViewTarget(view.name(), sql, inputs, fields, refreshBy(inputs, fields)));
+  }
+
+  private static List<Field> fieldsOf(String sql, List<Column> columns, List<Input> inputs) {
+    List<Field> fields =
+        columns.stream()
+            .map(
+                column ->
+                    Field.plain(
+                        column.name().toLowerCase(Locale.ROOT), Types.stored(column.type())))
+            .toList();
+    String logic = ViewLogic.of(sql, Field.namesOf(fields), inputs);
+    return fields.stream().map(field -> field.madeBy(logic)).toList();
   }
 
   /** Turns the setting inside out: by input first, then by the view's column. */

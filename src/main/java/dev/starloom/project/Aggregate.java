@@ -1,15 +1,11 @@
 package dev.starloom.project;
 
+import dev.starloom.sql.UserSql;
 import java.util.Arrays;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** A snapshot's measure: one function of a closed list, applied to a SQL expression. */
 public record Aggregate(Kind kind, String argument) implements Scalar {
-  private static final Pattern CALL =
-      Pattern.compile("\\s*(\\w+)\\s*\\((.+)\\)\\s*", Pattern.DOTALL);
-
   /** The functions that mean the same on every engine. */
   public enum Kind {
     SUM,
@@ -29,26 +25,31 @@ public record Aggregate(Kind kind, String argument) implements Scalar {
   }
 
   public static Aggregate parse(String text) {
-    Matcher call = CALL.matcher(text);
-    if (!call.matches()) {
-      throw new IllegalArgumentException(
-          "\"" + text + "\" is not a measure. Write one function, like sum(amount).");
-    }
+    UserSql.Call call =
+        UserSql.of(text)
+            .asCall()
+            .filter(each -> !UserSql.of(each.arguments()).code().isEmpty())
+            .orElseThrow(
+                () ->
+                    new IllegalArgumentException(
+                        "\""
+                            + text
+                            + "\" is not a measure. Write one function, like sum(amount)."));
     for (Kind kind : Kind.values()) {
-      if (kind.name().equalsIgnoreCase(call.group(1))) {
-        return new Aggregate(kind, call.group(2).strip());
+      if (kind.name().equalsIgnoreCase(call.function())) {
+        return new Aggregate(kind, call.arguments());
       }
     }
     throw new IllegalArgumentException(
         "\""
-            + call.group(1)
+            + call.function()
             + "\" is not a measure function. "
             + Nearest.hint(
-                call.group(1), Arrays.stream(Kind.values()).map(Kind::toString).toList()));
+                call.function(), Arrays.stream(Kind.values()).map(Kind::toString).toList()));
   }
 
   @Override
   public String toString() {
-    return kind + "(" + argument + ")";
+    return kind + "(" + UserSql.of(argument).embeddable() + ")";
   }
 }

@@ -19,6 +19,7 @@ import dev.starloom.project.Failure;
 import dev.starloom.project.Nearest;
 import dev.starloom.project.Report;
 import dev.starloom.project.Typing;
+import dev.starloom.sql.UserSql;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,11 +36,7 @@ import org.jspecify.annotations.Nullable;
 final class Arguments {
   private static final String LATEST = "latest";
 
-  /** Each skips quoted text and comments, and captures a parameter's name. */
-  private static final Pattern IN_SQL =
-      Pattern.compile(
-          "(?s)'[^']*+'|\"[^\"]*+\"|--[^\\n]*+|/\\*.*?\\*/|::|\\$(\\w*)\\$.*?\\$\\1\\$|(?<![\\w\\]]):(?<name>[A-Za-z_]\\w*)");
-
+  /** Skips quoted text and comments, and captures a parameter's name. */
   private static final Pattern IN_MDX =
       Pattern.compile(
           "(?s)'[^']*+'|\"[^\"]*+\"|\\[(?:[^\\]]++|]])*+]|(?:--|//)[^\\n]*+|/\\*.*?\\*/|@(?<name>\\w+)");
@@ -181,28 +178,34 @@ final class Arguments {
    * comment.
    */
   String intoSql(String sql) {
-    return fill(
-        IN_SQL,
-        sql,
-        value -> {
-          Object plain =
-              value instanceof Member member ? (member.isAll() ? null : member.key()) : value;
-          return plain instanceof Number number && number.doubleValue() < 0
-              ? "(" + literal(plain) + ")"
-              : literal(plain);
-        });
+    return UserSql.of(sql)
+        .withParameters(name -> Optional.ofNullable(values.get(name)).map(Arguments::inSql));
+  }
+
+  private static String inSql(Object value) {
+    Object plain = value instanceof Member member ? (member.isAll() ? null : member.key()) : value;
+    return plain instanceof Number number && number.doubleValue() < 0
+        ? "(" + literal(plain) + ")"
+        : literal(plain);
   }
 
   String intoMdx(String mdx) {
-    return fill(
-        IN_MDX,
-        mdx,
-        value ->
-            value instanceof Member
-                ? value.toString()
-                : value instanceof Number || value instanceof Boolean
-                    ? "(" + Sql.text(value) + ")"
-                    : quote(Sql.text(value)));
+    return IN_MDX
+        .matcher(mdx)
+        .replaceAll(
+            use -> {
+              String name = use.group(use.groupCount());
+              Object value = name == null ? null : values.get(name.toLowerCase(Locale.ROOT));
+              return Matcher.quoteReplacement(value == null ? use.group() : inMdx(value));
+            });
+  }
+
+  private static String inMdx(Object value) {
+    return value instanceof Member
+        ? value.toString()
+        : value instanceof Number || value instanceof Boolean
+            ? "(" + Sql.text(value) + ")"
+            : quote(Sql.text(value));
   }
 
   /** The name of the cube that a section's MDX asks, whatever its parameters' values. */
@@ -215,15 +218,5 @@ final class Arguments {
                     use.group(use.groupCount()) == null
                         ? Matcher.quoteReplacement(use.group())
                         : "1"));
-  }
-
-  private String fill(Pattern uses, String query, Function<Object, String> spelling) {
-    return uses.matcher(query)
-        .replaceAll(
-            use -> {
-              String name = use.group(use.groupCount());
-              Object value = name == null ? null : values.get(name.toLowerCase(Locale.ROOT));
-              return Matcher.quoteReplacement(value == null ? use.group() : spelling.apply(value));
-            });
   }
 }

@@ -16,6 +16,7 @@ import dev.starloom.project.Project;
 import dev.starloom.project.Source;
 import dev.starloom.project.SourceRules;
 import dev.starloom.source.typing.DatePattern;
+import dev.starloom.sql.UserSql;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -61,6 +62,10 @@ final class SourceChecks {
 
   private static Optional<String> complaintAbout(
       String condition, List<Column> columns, Session session) {
+    Optional<String> fault = UserSql.of(condition).whyNotEmbeddable();
+    if (fault.isPresent()) {
+      return Optional.of("which cannot run: " + fault.get());
+    }
     String sql = Sql.enclosed(condition);
     try {
       List<Column> result =

@@ -153,13 +153,12 @@ public final class UserSql {
     return wordAt(at - 1).equals("distinct");
   }
 
-  /** Whether it is one statement that starts like a query, and can stand between brackets. */
-  public boolean isOneQuery() {
+  public boolean startsLikeQuery() {
     int start = 0;
     while (wordAt(start).equals("(")) {
       start++;
     }
-    return QUERY_STARTS.contains(wordAt(start)) && whyNotEmbeddable().isEmpty();
+    return QUERY_STARTS.contains(wordAt(start));
   }
 
   /** What would make it run into the SQL around it, if it were put between brackets. */

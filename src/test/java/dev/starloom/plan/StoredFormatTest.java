@@ -1,16 +1,13 @@
 package dev.starloom.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.starloom.testing.OnEveryEngine;
+import dev.starloom.testing.StoredWarehouse;
 import dev.starloom.testing.TestWarehouse;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.zip.GZIPInputStream;
 
 /**
  * The files in {@code format-1} are warehouses as format 1 stored them, after the first load that
@@ -34,20 +31,8 @@ class StoredFormatTest {
 
   @OnEveryEngine
   void aWarehouseInFormatOneOpensWholeAndGoesOn(TestWarehouse warehouse) throws IOException {
-    assumeFalse(
-        warehouse.engine() == TestWarehouse.Engine.SPARK, "Iceberg's files hold absolute paths");
     layOutFirstDay(warehouse);
-    if (warehouse.engine() == TestWarehouse.Engine.DUCKDB) {
-      try (InputStream packed =
-          new GZIPInputStream(Files.newInputStream(FIXTURES.resolve("duckdb.gz")))) {
-        Files.copy(packed, warehouse.folder().resolve("warehouse.duckdb"));
-      }
-    } else {
-      try (InputStream packed =
-          new GZIPInputStream(Files.newInputStream(FIXTURES.resolve("postgres.sql.gz")))) {
-        warehouse.tamper(new String(packed.readAllBytes(), StandardCharsets.UTF_8));
-      }
-    }
+    StoredWarehouse.restore(FIXTURES, warehouse);
     warehouse.command("plan", "--brief").exits(0, "No schema changes");
     warehouse.assertSound();
 

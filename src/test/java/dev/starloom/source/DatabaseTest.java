@@ -204,7 +204,7 @@ class DatabaseTest {
     for (String url : List.of(postgres, mariaDb)) {
       for (String rows :
           List.of(
-              "procedure: 'p(:load_type, :watermark)', columns: {id: int, seen: date, kind: text}",
+              "procedure: 'p(:load_type, :watermark) -- since', columns: {id: int, seen: date, kind: text}",
               "query: \"select t.*, :load_type as kind from t where seen >= :watermark and"
                   + " ':watermark' <> '' -- newer\"")) {
         Reading reading = reading(url, "connection: db, key: [id], cursor: seen, " + rows);
@@ -304,6 +304,30 @@ class DatabaseTest {
 
     assertThat(reading.source(source.formatted(0)).read().rows()).hasSize(2);
     assertThat(reading.read().rows()).containsExactly("2|2024-01-01");
+  }
+
+  @Test
+  void parametersAreFoundByEachDatabasesOwnQuotesAndComments() throws Exception {
+    Map<String, String> queries =
+        Map.of(
+            PostgresServer.newDatabaseUrl(),
+            "select 1 as \"it's\", /* /* */ it's */ :load_type::text as kind, '' as e; /* end */",
+            MariaDbServer.newDatabaseUrl(),
+            "select 1 as `it's`, # it's\n :load_type as kind, '' as e; # end",
+            "jdbc:sqlite:" + folder.resolve("empty.db"),
+            "select 1 as [it's], /* /* */ :load_type as kind, '' as e");
+    Files.createFile(folder.resolve("empty.db"));
+    queries.forEach(
+        (url, query) ->
+            assertThat(
+                    reading(
+                            url,
+                            "connection: db, columns: {kind: text}, query: \""
+                                + query.replace("\"", "\\\"").replace("\n", "\\n")
+                                + "\"")
+                        .read()
+                        .rows())
+                .containsExactly("full"));
   }
 
   @Test

@@ -2,55 +2,29 @@ package dev.starloom.engine.spark;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.starloom.project.Failure;
+import dev.starloom.sql.SqlToken;
+import dev.starloom.sql.SqlToken.Kind;
+import dev.starloom.sql.UserSql;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * Standard SQL, respelt for Spark: its quotes and backslashes, the type names that it lacks, and
  * each stored table's name as the version that the session should see.
  */
 final class SparkText {
-  private static final Pattern TOKEN =
-      Pattern.compile(
-          "(?s)'(?:[^']++|'')*+'|\"(?:[^\"]++|\"\")*+\"|`(?:[^`]++|``)*+`|--[^\\r\\n]*+|/\\*.*?\\*/|[\\p{L}\\p{N}_]++|\\s++|::|.");
   private static final Pattern HINT = Pattern.compile("/\\*\\+[\\w\\s(),]*\\*/");
   private static final Set<String> TEXT_TYPES = Set.of("text", "varchar");
   private static final Set<String> BEFORE_TABLES =
       Set.of("from", "join", "using", "table", ",", "(");
-
-  /**
-   * A word, literal, name or sign.
-   *
-   * @param space what parts it from the token before
-   */
-  private record Token(String space, String text) {
-    boolean isLiteral() {
-      return text.length() > 1 && text.startsWith("'");
-    }
-
-    boolean isQuotedName() {
-      return text.length() > 1 && (text.startsWith("\"") || text.startsWith("`"));
-    }
-
-    String content() {
-      String mark = text.substring(0, 1);
-      return isLiteral() || isQuotedName()
-          ? text.substring(1, text.length() - 1).replace(mark + mark, mark)
-          : text;
-    }
-
-    String word() {
-      return text.toLowerCase(Locale.ROOT);
-    }
-  }
 
   /** Says what stands for a name of up to three parts, if it is a stored table's. */
   @FunctionalInterface
@@ -58,23 +32,29 @@ final class SparkText {
     Optional<String> inPlaceOf(List<String> name);
   }
 
-  private final List<Token> tokens = new ArrayList<>();
+  private final UserSql sql;
+  private final List<SqlToken> tokens;
+
+  /** What parts each token from the one before. */
+  private final List<String> spaces = new ArrayList<>();
 
   /** Comments are dropped, since Spark ends them by other rules. */
-  SparkText(String sql) {
-    String space = "";
-    for (Matcher found = TOKEN.matcher(sql); found.find(); ) {
-      String text = found.group();
-      boolean isComment = text.startsWith("--") || text.startsWith("/*");
-      if (isComment || text.isBlank()) {
-        space += isComment && !HINT.matcher(text).matches() ? " " : text;
-      } else {
-        tokens.add(new Token(space, text));
-        space = "";
+  SparkText(String text) {
+    sql = UserSql.of(text);
+    tokens = sql.code();
+    StringBuilder space = new StringBuilder();
+    for (SqlToken token : sql.tokens()) {
+      if (token.kind() == Kind.UNCLOSED) {
+        // By its own rules Spark might find an end, and code after it that was not seen here.
+        throw Failure.ofProject("BAD_SQL", sql.whyNotEmbeddable().orElseThrow());
       }
-    }
-    while (wordAt(tokens.size() - 1).equals(";")) {
-      tokens.remove(tokens.size() - 1);
+      if (token.isCode()) {
+        spaces.add(space.toString());
+        space.setLength(0);
+      } else {
+        boolean isKept = token.kind() == Kind.SPACE || HINT.matcher(token.text()).matches();
+        space.append(isKept ? token.text() : " ");
+      }
     }
   }
 
@@ -88,23 +68,25 @@ final class SparkText {
 
   /** Still standard SQL, but without comments or a closing semicolon. */
   String plain() {
-    return tokens.stream().map(token -> token.space() + token.text()).collect(joining());
+    return IntStream.range(0, tokens.size())
+        .mapToObj(at -> spaces.get(at) + tokens.get(at).text())
+        .collect(joining());
   }
 
   String respelt(Tables tables) {
-    StringBuilder sql = new StringBuilder();
+    StringBuilder respelt = new StringBuilder();
     Deque<String> calls = new ArrayDeque<>();
     int at = 0;
     while (at < tokens.size()) {
-      Token token = tokens.get(at);
-      sql.append(token.space());
+      SqlToken token = tokens.get(at);
+      respelt.append(spaces.get(at));
       List<String> name = nameAt(at);
       Optional<String> table =
           name.size() == 1 || BEFORE_TABLES.contains(wordAt(at - 1))
               ? tables.inPlaceOf(name)
               : Optional.empty();
       if (table.isPresent()) {
-        sql.append(table.get());
+        respelt.append(table.get());
         at += 2 * name.size() - 1;
         continue;
       }
@@ -113,22 +95,22 @@ final class SparkText {
       } else if (token.text().equals(")")) {
         calls.poll();
       }
-      sql.append(spellingAt(at++, Objects.toString(calls.peek(), "").endsWith("cast")));
+      respelt.append(spellingAt(at++, Objects.toString(calls.peek(), "").endsWith("cast")));
     }
-    return sql.toString();
+    return respelt.toString();
   }
 
   private String spellingAt(int at, boolean isInCast) {
-    Token token = tokens.get(at);
-    if (token.isLiteral()) {
+    SqlToken token = tokens.get(at);
+    if (token.kind() == Kind.STRING) {
       // Straight after an r, Spark would read it without escapes.
-      return (wordAt(at - 1).endsWith("r") ? " " : "") + text(token.content());
+      return (wordAt(at - 1).endsWith("r") ? " " : "") + token.prefix() + text(token.content());
     }
-    if (token.isQuotedName()) {
+    if (token.kind() == Kind.QUOTED_NAME) {
       return name(token.content());
     }
     boolean isType = wordAt(at - 1).equals("::") || (isInCast && wordAt(at - 1).equals("as"));
-    if (isType && TEXT_TYPES.contains(token.word()) && !wordAt(at + 1).equals("(")) {
+    if (isType && TEXT_TYPES.contains(wordAt(at)) && !wordAt(at + 1).equals("(")) {
       return "string";
     }
     return isNeedless(at) ? "" : token.text();
@@ -154,7 +136,7 @@ final class SparkText {
     if (!wordAt(start - 1).equals(".")) {
       for (int at = start;
           at < tokens.size()
-              && !tokens.get(at).isLiteral()
+              && tokens.get(at).kind() != Kind.STRING
               && (at == start || wordAt(at - 1).equals("."));
           at += 2) {
         parts.add(tokens.get(at).content());
@@ -164,19 +146,12 @@ final class SparkText {
   }
 
   private String wordAt(int at) {
-    return at >= 0 && at < tokens.size() ? tokens.get(at).word() : "";
+    return sql.wordAt(at);
   }
 
   /** Whether it is one statement that starts like a query, and can stand between brackets. */
   boolean isOneQuery() {
-    int depth = 0;
-    for (Token token : tokens) {
-      depth += token.text().equals("(") ? 1 : token.text().equals(")") ? -1 : 0;
-      if (depth < 0 || token.text().equals(";")) {
-        return false;
-      }
-    }
-    return Set.of("select", "with", "values", "table", "(").contains(wordAt(0));
+    return sql.startsLikeQuery() && sql.whyNotEmbeddable().isEmpty();
   }
 
   /** The first thing in it that runs a script or Java, or can spell a name that is not seen. */
@@ -184,7 +159,7 @@ final class SparkText {
 
     Set<String> functions = Set.of("reflect", "try_reflect", "java_method", "identifier");
     for (int at = 0; at < tokens.size(); at++) {
-      String name = tokens.get(at).content().toLowerCase(Locale.ROOT);
+      String name = tokens.get(at).name();
       if (wordAt(at + 1).equals("(") && (functions.contains(name) || name.startsWith("xpath"))) {
         return Optional.of(name);
       }

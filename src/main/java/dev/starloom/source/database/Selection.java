@@ -9,6 +9,8 @@ import dev.starloom.project.ColumnType;
 import dev.starloom.project.Source;
 import dev.starloom.source.typing.Header;
 import dev.starloom.source.typing.Job;
+import dev.starloom.sql.SqlSyntax;
+import dev.starloom.sql.UserSql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.LocalDate;
@@ -18,31 +20,28 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The SQL that reads one source from its database, and the columns that it gives. */
 public final class Selection {
-  /** A parameter, or text in which none is looked for; %s is what leads a string with escapes. */
-  private static final String PARAMETER =
-      "%s'(?:[^'\\\\]++|\\\\(?s:.)|'')*+'|'[^']*+'|\"[^\"]*+\"|(?<![\\w$])(?<tag>\\$\\w*\\$)(?s:.*?)\\k<tag>"
-          + "|--.*|/\\*(?s:.*?)\\*/|(?<![:\\w]):(?<name>watermark|load_type)\\b|(?<end>;)(?=(?:\\s|--.*+)*+\\z)";
-
   /** The first day that every database can hold. */
   private static final LocalDate EARLIEST = LocalDate.of(1753, 1, 1);
 
   private final Source source;
   private final Vendor vendor;
+  private final SqlSyntax syntax;
   private final ZoneId zone;
   private final String quote;
   private final Map<String, RemoteColumn> remote = new LinkedHashMap<>();
 
-  Selection(Source source, Vendor vendor, Connection connection, ZoneId zone) throws SQLException {
+  Selection(Source source, Vendor vendor, SqlSyntax syntax, Connection connection, ZoneId zone)
+      throws SQLException {
     this.source = source;
     this.vendor = vendor;
+    this.syntax = syntax;
     this.zone = zone;
     this.quote = connection.getMetaData().getIdentifierQuoteString().strip();
     if (source.procedure() != null && !vendor.proceduresAreQueries()) {
@@ -166,7 +165,7 @@ public final class Selection {
     return "select "
         + list
         + " from "
-        + (source.table() == null ? "(" + inner + "\n) q" : source.table())
+        + (source.table() == null ? "(" + inner + ") q" : parsed(source.table()).embeddable())
         + (condition.isEmpty() ? "" : " where " + condition);
   }
 
@@ -184,19 +183,19 @@ public final class Selection {
     String procedure = source.procedure();
     String text = source.query();
     if (procedure != null) {
-      text = vendor.call(procedure.contains("(") ? procedure.strip() : procedure.strip() + "()");
+      UserSql call = parsed(procedure);
+      boolean hasArguments = call.code().stream().anyMatch(token -> token.text().equals("("));
+      text = vendor.call(call.embeddable() + (hasArguments ? "" : "()"));
     } else if (text == null) {
-      return "select * from " + source.table();
+      return "select * from " + parsed(requireNonNull(source.table())).embeddable();
     }
-    Matcher found =
-        Pattern.compile(PARAMETER.formatted(vendor instanceof MySqlVendor ? "" : "\\b[eE]"))
-            .matcher(text.strip());
-    return found.replaceAll(
-        unused -> {
-          String name = found.group("name");
-          String value = "watermark".equals(name) ? " " + watermark : Sql.literal(loadType);
-          return Matcher.quoteReplacement(
-              name != null ? value : found.group("end") != null ? "" : found.group());
-        });
+    // After a minus, a negative watermark would start a comment without the space.
+    Map<String, String> values =
+        Map.of("watermark", " " + watermark, "load_type", Sql.literal(loadType));
+    return parsed(text).withParameters(name -> Optional.ofNullable(values.get(name)));
+  }
+
+  private UserSql parsed(String sql) {
+    return UserSql.of(sql.strip(), syntax);
   }
 }

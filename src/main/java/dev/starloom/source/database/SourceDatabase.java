@@ -7,6 +7,7 @@ import dev.starloom.project.Failure;
 import dev.starloom.project.Source;
 import dev.starloom.source.typing.Input;
 import dev.starloom.source.typing.Job;
+import dev.starloom.sql.SqlSyntax;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -60,7 +61,7 @@ public final class SourceDatabase implements AutoCloseable {
     blamed = source.name();
     Selection selection = selections.get(source.name());
     if (selection == null) {
-      selection = new Selection(source, vendor, open, zone);
+      selection = new Selection(source, vendor, SqlSyntax.ofUrl(database.url()), open, zone);
       selections.put(source.name(), selection);
     }
     return selection;

@@ -2,9 +2,9 @@ package dev.starloom.source.typing;
 
 import dev.starloom.project.Column;
 import dev.starloom.project.ColumnType;
+import dev.starloom.sql.SqlToken;
+import dev.starloom.sql.UserSql;
 import java.util.List;
-import java.util.Locale;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -12,10 +12,8 @@ import java.util.regex.Pattern;
  * functions and arithmetic differ elsewhere; comparing like with like does not.
  */
 final class PlainConditions {
-  private static final Pattern TOKEN =
-      Pattern.compile("'(?:[^']++|'')*+'|\"[^\"]++\"|-?[0-9][\\w.]*+|\\w++|[<>!]=|<>|\\S");
   private static final Pattern WORD =
-      Pattern.compile("and|or|not|in|is|null|between|like|length|[(),=<>]|[<>!]=|<>");
+      Pattern.compile("and|or|not|in|is|null|between|like|length|[-(),=<>]|[<>!]=|<>");
 
   /**
    * Over tokens that each end in a space. A column's is its kind in upper case, with its type; a
@@ -28,7 +26,7 @@ final class PlainConditions {
                   "\\S+: is (?:not )?null ",
                   "(\\S+:) OP \\1 ",
                   "T\\S+: (?:not )?like [td] ",
-                  withLiterals("(?:N\\S+:|length \\( T\\S+: \\))", "n"),
+                  withLiterals("(?:N\\S+:|length \\( T\\S+: \\))", "(?:- )?n"),
                   withLiterals("T\\S+:", "[td]"),
                   withLiterals("D\\S+:", "d"),
                   withLiterals("B\\S+:", "b"),
@@ -52,20 +50,21 @@ final class PlainConditions {
 
   static boolean isPlain(String condition, List<Column> columns) {
     StringBuilder tokens = new StringBuilder();
-    for (Matcher token = TOKEN.matcher(condition); token.find(); ) {
-      tokens.append(kindOf(token.group().toLowerCase(Locale.ROOT), columns)).append(' ');
+    for (SqlToken token : UserSql.of(condition).code()) {
+      tokens.append(kindOf(token, columns)).append(' ');
     }
     return LOGIC.matcher(COMPARISON.matcher(tokens).replaceAll("P ")).matches();
   }
 
-  private static String kindOf(String token, List<Column> columns) {
+  private static String kindOf(SqlToken written, List<Column> columns) {
+    String token = written.canonical();
     if (token.startsWith("'")) {
       // A backslash escapes in one engine's "like" and not in another's.
       return token.matches("'[1-9][0-9]{3}-[0-9]{2}-[0-9]{2}'")
           ? "d"
           : token.contains("\\") ? "?" : "t";
     }
-    if (token.matches("-?[0-9]{1,18}(?:[.][0-9]{1,9})?")) {
+    if (token.matches("[0-9]{1,18}(?:[.][0-9]{1,9})?")) {
       return "n";
     }
     if (token.equals("true") || token.equals("false")) {
@@ -73,7 +72,8 @@ final class PlainConditions {
     }
     return WORD.matcher(token).matches()
         ? token
-        : Column.find(columns, token.replace("\"", ""))
+        : Column.find(columns, written.name())
+            .filter(unused -> written.isName())
             .map(column -> kindOf(column.type()) + column.type() + ":")
             .orElse("?");
   }

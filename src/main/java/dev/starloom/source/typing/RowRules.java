@@ -9,6 +9,7 @@ import dev.starloom.engine.Sql;
 import dev.starloom.project.Column;
 import dev.starloom.project.ColumnType;
 import dev.starloom.project.Source;
+import dev.starloom.sql.UserSql;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -17,7 +18,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -118,9 +118,7 @@ final class RowRules {
     return deletedWhen == null
         || source.key().contains(column)
         || column.equals(source.changedAt())
-        || Pattern.compile("(?iU)(?<!\\w)" + Pattern.quote(column) + "(?!\\w)")
-            .matcher(deletedWhen)
-            .find();
+        || UserSql.of(deletedWhen).names().contains(column);
   }
 
   List<Breach> missingKeys() {

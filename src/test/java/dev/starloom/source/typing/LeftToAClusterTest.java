@@ -28,6 +28,7 @@ class LeftToAClusterTest {
   @ValueSource(
       strings = {
         "op = 'D'",
+        "n > -1 /* not n / 2 */ -- it's plain",
         "gone",
         "NOT gone OR (price>=-0.5 AND \"n\" between 1 and 9)",
         "op not in ('a', 'it''s') and length(op) <= 5 and op like 'A%'",
@@ -43,6 +44,7 @@ class LeftToAClusterTest {
         "n = '1.5'",
         "op = 1",
         "n / 2 > 0",
+        "-n > 0",
         "n -1 > 0",
         "n > 1 -1",
         "n > 1e3",

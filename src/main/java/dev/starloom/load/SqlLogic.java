@@ -1,0 +1,32 @@
+package dev.starloom.load;
+
+import dev.starloom.engine.Sql;
+import dev.starloom.sql.UserSql;
+import java.util.Collection;
+
+/** How users' SQL goes into a model's fingerprints. An earlier stored format did it otherwise. */
+public interface SqlLogic {
+  SqlLogic CURRENT = new SqlLogic() {};
+
+  default String ofExpression(String sql, Collection<Field> inScope) {
+    return Fingerprint.ofSql(sql, inScope);
+  }
+
+  /** Another name for a column is no other logic. */
+  default String ofDerived(String sql, Collection<Field> inScope) {
+    return UserSql.of(sql)
+        .asName()
+        .flatMap(name -> Field.find(inScope, name))
+        .map(Field::logic)
+        .orElseGet(() -> ofExpression(sql, inScope));
+  }
+
+  default String ofInput(Input input) {
+    return input.logic();
+  }
+
+  /** An expression as part of a larger one that is fingerprinted whole. */
+  default String enclosed(String sql) {
+    return Sql.enclosed(sql);
+  }
+}
