@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A bridge. It has a row for every version of a group, so that a fact of any time finds the group's
- * present members.
+ * present members. A group without any, Unknown included, points at the Unknown member.
  *
  * @param share the input's column that weights are in proportion to; null for equal weights
  */
@@ -29,7 +29,7 @@ public record BridgeTarget(
     return Table.model(name);
   }
 
-  private List<String> pair() {
+  List<String> pair() {
     return Relations.plus(group.by(), member.by());
   }
 
@@ -42,8 +42,8 @@ public record BridgeTarget(
     fields.add(
         new Field(
             WEIGHT,
-            ColumnType.DOUBLE,
-            "",
+            BridgeWeights.TYPE,
+            Field.COMPUTED,
             share == null ? "" : Field.find(shape.fields(), share).orElseThrow().logic()));
     links().forEach(link -> fields.add(link.field(Field.pick(shape.fields(), link.by()))));
     return fields;
@@ -83,35 +83,46 @@ public record BridgeTarget(
   }
 
   @Override
+  public boolean isAffectedBy(Flow.Handover handover) {
+    return handover.name().equals(group.dimension().name()) || Target.super.isAffectedBy(handover);
+  }
+
+  @Override
   public void load(Flow flow) {
-    new References(flow, List.of(member), null).repoint(destination(flow));
-    Intake.of(flow, name, shape, group.by(), groupsWithOtherVersions(flow))
+    if (!flow.fill(name).isNeeded()) {
+      follow(flow);
+    }
+    // Several times of a day are one group, so the rows with a changed time are not all of it.
+    boolean isByTimeOfDay = group.byTypes().contains(ColumnType.TIMESTAMP);
+    Intake.of(flow, name, shape, isByTimeOfDay ? List.of() : group.by(), Changes.NONE)
         .ifPresent(intake -> merge(flow, intake));
   }
 
   @Override
   public void follow(Flow flow) {
     new References(flow, List.of(member), null).repoint(destination(flow));
-    if (flow.moves(group.dimension().name()).isPresent()) {
-      Relation pairs =
-          flow.session()
-              .keep("pairs", Relations.distinct(table(), Relations.plus(pair(), WEIGHT)))
-              .rows();
-      store(flow, pairs, Scope.everything());
+    Referable groups = group.dimension();
+    Changes changes = flow.changes(groups.name());
+    if (changes instanceof Changes.None) {
+      return;
     }
-  }
-
-  private Changes groupsWithOtherVersions(Flow flow) {
-    return flow.moves(group.dimension().name())
-        .<Changes>map(
-            moves ->
-                new Changes.Some(
-                    Relations.whereOuter(
-                        table(),
-                        Relations.exists(
-                            moves.rows(), group.pairs(flow.dialect(), Relations.OUTER, "o"))),
-                    null))
-        .orElse(Changes.NONE);
+    Relation stored = Relations.where(table(), quote(member.column()) + " <> " + Versions.UNKNOWN);
+    if (changes instanceof Changes.Some some) {
+      stored = group.pairedWith(flow.dialect(), stored, some.both());
+    }
+    Relation pairs =
+        flow.session()
+            .keep("pairs", Relations.distinct(stored, Relations.plus(pair(), WEIGHT)))
+            .rows();
+    if (flow.moves(groups.name()).filter(Moves::hasWithdrawals).isPresent()) {
+      new References(flow, List.of(group), null).admit(pairs);
+    }
+    store(
+        flow,
+        pairs,
+        flow.changes(groups.name()) instanceof Changes.Some some
+            ? scopeOf(flow, some.both())
+            : Scope.everything());
   }
 
   private void merge(Flow flow, Intake intake) {
@@ -122,7 +133,9 @@ public record BridgeTarget(
       Checks.run(
           flow,
           name,
-          Map.of("positive_weight", "coalesce(" + quote(share) + " > 0, false)"),
+          Map.of(
+              "weight_is_not_negative",
+              quote(share) + " between 0 and " + BridgeWeights.LARGEST_SHARE),
           rows,
           pair(),
           shape.fields());
@@ -132,44 +145,66 @@ public record BridgeTarget(
     flow.tally(name).add(Tally.Fate.LOADED, counts.get(0));
     flow.tally(name)
         .add(Tally.Fate.FILTERED, counts.get(1), "row skipped for lack of a group or a member");
-    Relation pairs = flow.session().keep("pairs", weighted(flow.dialect(), rows)).rows();
+    Relation whole = Relations.where(rows, noneNull("r", pair()));
+    links().forEach(link -> link.requireFit(flow, whole));
+    Relation pairs =
+        flow.session().keep("pairs", new BridgeWeights(flow.dialect(), this).of(whole)).rows();
     new References(flow, links(), null).admit(pairs);
-    store(flow, pairs, intake.scope());
+    Scope scope = intake.scope();
+    if (scope instanceof Scope.Groups touched) {
+      scope =
+          scopeOf(
+              flow,
+              Relations.whereOuter(
+                  group.dimension().table(),
+                  Relations.exists(
+                      touched.values(), group.pairs(flow.dialect(), "o", Relations.OUTER))));
+    }
+    store(flow, pairs, scope);
   }
 
-  private Relation weighted(Dialect dialect, Relation rows) {
-    Relation shares =
+  /** The rows of these versions of groups. */
+  private Scope scopeOf(Flow flow, Relation versions) {
+    Relation keys =
         query(
-            "select %s, %s as __share from %s as r where %s group by %s",
-            names(pair()),
-            share == null ? "1" : "sum(" + quote(share) + ")",
-            rows,
-            noneNull("r", pair()),
-            names(pair()));
-    String total = "sum(__share) over (partition by " + names(group.by()) + ")";
-    return query(
-        "select %s, %s / %s as %s from %s as s",
-        names(pair()),
-        dialect.cast("__share", ColumnType.DOUBLE),
-        dialect.cast(total, ColumnType.DOUBLE),
-        WEIGHT,
-        shares);
+            "select distinct %s as %s from %s as v",
+            quote(group.dimension().surrogateKey()), quote(group.column()), versions);
+    return new Scope.Groups(
+        flow.session().keep("versions", keys).rows(), Match.on(List.of(group.column())));
   }
 
+  /** Gives each version in scope its group's pairs, or else the one row of an empty group. */
   private void store(Flow flow, Relation pairs, Scope scope) {
-    Referable owner = group.dimension();
+    Dialect dialect = flow.dialect();
+    Referable groups = group.dimension();
+    List<String> columns = new ArrayList<>();
+    for (String column : pair()) {
+      int part = group.by().indexOf(column);
+      boolean fits = part >= 0 && group.byTypes().get(part).equals(groups.key().get(part).type());
+      columns.add(
+          (fits ? quote("g", groups.key().get(part).name()) : quote("r", column))
+              + " as "
+              + quote(column));
+    }
     Relation perVersion =
         query(
-            "select r.*, %s as %s from %s as r join %s as g on %s",
-            quote("g", owner.surrogateKey()),
+            "select %s, coalesce(r.weight, %s) as weight, %s as %s, r.weight is null as __is_empty from %s as g left join %s as r on %s",
+            String.join(", ", columns),
+            dialect.cast("1", BridgeWeights.TYPE),
+            quote("g", groups.surrogateKey()),
             quote(group.column()),
+            groups.table(),
             pairs,
-            owner.table(),
-            group.pairs(flow.dialect(), "r", "g"));
-    Relation rows =
+            group.pairs(dialect, "r", "g"));
+    Relation resolved =
         new References(flow, List.of(member), null)
-            .resolve(perVersion, Relations.plus(key(), WEIGHT));
-    new KeyedMerge(flow, destination(flow), Match.on(key()))
+            .resolve(
+                scope.within(dialect, perVersion), Relations.plus(key(), WEIGHT, "__is_empty"));
+    Relation rows =
+        query(
+            "select %s, weight, case when __is_empty then %s else %3$s end as %3$s from %4$s as r",
+            names(key()), Versions.UNKNOWN, quote(member.column()), resolved);
+    new KeyedMerge(flow, destination(flow), Match.on(List.of(group.column(), member.column())))
         .merge(rows, scope, DeleteGuard.NONE)
         .report(flow, name);
   }

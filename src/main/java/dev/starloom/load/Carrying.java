@@ -6,8 +6,8 @@ import static dev.starloom.engine.Sql.names;
 import static dev.starloom.engine.Sql.quote;
 import static java.util.stream.Collectors.joining;
 
-import dev.starloom.engine.Dialect;
 import dev.starloom.engine.Relation;
+import dev.starloom.engine.Row;
 import dev.starloom.engine.Session;
 import dev.starloom.engine.Sql;
 import dev.starloom.engine.Statement;
@@ -16,128 +16,162 @@ import dev.starloom.project.Column;
 import dev.starloom.project.ColumnType;
 import dev.starloom.project.Fact;
 import dev.starloom.project.Failure;
-import dev.starloom.project.Period;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Collection;
 import java.util.List;
+import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.TreeSet;
 
 /**
- * Gives each entity of a periodic fact a row for every period from its first to the latest that any
- * entity has, with its balances carried through those without activity.
+ * Gives each entity of a periodic fact a row for each of the {@link CarriedPeriods} from its first
+ * on, with its balances carried through those without activity. None is carried past the run's
+ * time.
  */
 public record Carrying(Flow flow, FactTarget target, Snapshot snapshot, Fact.Carry carry) {
   public static final String IS_CARRIED = "is_carried";
 
-  private static final int MOST_PERIODS = 100_000;
+  private CarriedPeriods calendar() {
+    return new CarriedPeriods(target.name(), carry);
+  }
+
+  private LocalDate horizon() {
+    return calendar().horizonOn(flow.occasion().time().toLocalDate());
+  }
+
+  private LocalDate storedHorizon() {
+    return Objects.requireNonNullElse(flow.marks(target.name()).carriedTo(), LocalDate.MAX);
+  }
+
+  /** Whether periods that waited for their time may be due. */
+  boolean isBehind() {
+    return horizon().isAfter(storedHorizon());
+  }
+
+  /** All the rows that these groups give, as far as the last run carried them. */
+  Relation asStored(Relation groups) {
+    return carried(
+        seeds(groups, false), calendar().around(periodsOf(groups)).headSet(storedHorizon(), true));
+  }
 
   /** All the rows of the entities in scope, and the new periods of the others. */
   Relation fill(Relation groups, Scope scope) {
-    Session session = flow.session();
-    Dialect dialect = flow.dialect();
-    String period = quote(carry.period());
-    List<String> columns = Relations.minus(Field.namesOf(target.values()), List.of(IS_CARRIED));
     Relation others =
-        Relations.whereOuter(target.table(), "not " + scope.condition(dialect, Relations.OUTER));
-    Optional<LocalDate> oldEnd = day("max", target.table());
-    Optional<LocalDate> end =
-        Stream.of(day("max", groups), day("max", Relations.where(others, "not " + IS_CARRIED)))
-            .flatMap(Optional::stream)
-            .max(Comparator.naturalOrder());
-    Relation seeds = query("select %s, false as __is_stored from %s as g", names(columns), groups);
-    if (oldEnd.isPresent() && end.isPresent() && end.get().isAfter(oldEnd.get())) {
-      seeds =
-          Relations.union(
-              List.of(
-                  seeds,
-                  query(
-                      "select %s, true from %s as o where %s = %s",
-                      names(columns), others, period, literal(oldEnd.get()))));
-    } else if (!end.equals(oldEnd) && scope instanceof Scope.Groups) {
-      dropAfter(end);
+        Relations.whereOuter(
+            target.table(), "not " + scope.condition(flow.dialect(), Relations.OUTER));
+    NavigableSet<LocalDate> ofOthers = periodsOf(Relations.where(others, "not " + IS_CARRIED));
+    NavigableSet<LocalDate> active = periodsOf(groups);
+    active.addAll(ofOthers);
+    NavigableSet<LocalDate> all = calendar().around(active);
+    NavigableSet<LocalDate> due = all.headSet(horizon(), true);
+    List<Relation> seeds = new ArrayList<>(List.of(seeds(groups, false)));
+    if (!ofOthers.isEmpty()) {
+      NavigableSet<LocalDate> stored =
+          calendar()
+              .around(periodsOf(Relations.where(target.table(), "not " + IS_CARRIED)))
+              .headSet(storedHorizon(), true);
+      drop(
+          others,
+          stored.stream()
+              .filter(day -> !due.contains(day) && day.isAfter(ofOthers.first()))
+              .toList());
+      due.stream()
+          .filter(day -> !stored.contains(day) && day.isAfter(ofOthers.first()))
+          .findFirst()
+          .map(due::lower)
+          .ifPresent(
+              start ->
+                  seeds.add(
+                      seeds(
+                          Relations.where(others, quote(carry.period()) + " >= " + literal(start)),
+                          true)));
     }
-    Relation kept = session.keep("seeds", seeds).rows();
-    Relation periods = periods(day("min", kept), end);
-    session
-        .first(
-            Relations.project(
-                Relations.where(
-                    kept, "not " + Relations.exists(periods, "o.__period = r." + period)),
-                snapshot.grain()))
-        .ifPresent(
-            row -> {
-              throw Failure.ofWork(
-                  "BAD_PERIOD",
-                  target.name()
-                      + " carries balances by the "
-                      + carry.every()
-                      + ", so "
-                      + carry.period()
-                      + " must hold one date for each, such as its first day, but it has "
-                      + row.describe(snapshot.grain())
-                      + ".");
-            });
-    return session
-        .keep("carried", spread(withLatestBalances(kept, columns), periods, columns))
-        .rows();
+    flow.carryTo(target.name(), due.size() < all.size() ? horizon() : null);
+    return carried(Relations.union(seeds), due);
   }
 
-  private Optional<LocalDate> day(String function, Relation rows) {
-    return flow.session()
-        .first(query("select %s(%s) from %s as d", function, quote(carry.period()), rows))
-        .flatMap(row -> row.time(0))
-        .map(LocalDateTime::toLocalDate);
+  private List<String> columns() {
+    return Relations.minus(Field.namesOf(target.values()), List.of(IS_CARRIED));
   }
 
-  /** The latest period lost its activity, so the rows that were carried into it go. */
-  private void dropAfter(Optional<LocalDate> end) {
-    long dropped =
-        flow.session()
-            .write(
-                new Statement.Delete(
-                    target.table(),
-                    end.map(day -> quote(carry.period()) + " > " + literal(day)).orElse("true")));
-    new Merged(0, 0, dropped, Changes.EVERYTHING).report(flow, target.name());
+  private Relation seeds(Relation rows, boolean areStored) {
+    return query("select %s, %s as __is_stored from %s as g", names(columns()), areStored, rows);
   }
 
-  /** The dates from the first period to the last, counted back from the last so that all agree. */
-  private Relation periods(Optional<LocalDate> first, Optional<LocalDate> last) {
-
-    List<LocalDate> days = new ArrayList<>();
-    if (first.isPresent() && last.isPresent()) {
-      boolean areMonthEnds =
-          carry.every().compareTo(Period.MONTH) >= 0 && last.get().plusDays(1).getDayOfMonth() == 1;
-      for (LocalDate day = last.get(); !day.isBefore(first.get()); ) {
-        days.add(day);
-        day =
-            areMonthEnds
-                ? carry.every().plus(last.get().plusDays(1), -days.size()).minusDays(1)
-                : carry.every().plus(last.get(), -days.size());
-        if (days.size() > MOST_PERIODS) {
-          throw Failure.ofWork(
-              "TOO_MANY_PERIODS",
-              target.name()
-                  + " would carry balances from "
-                  + first.get()
-                  + " to "
-                  + last.get()
-                  + ", over "
-                  + MOST_PERIODS
-                  + " periods. Leave stray dates out with where.");
-        }
-      }
+  private NavigableSet<LocalDate> periodsOf(Relation rows) {
+    NavigableSet<LocalDate> days = new TreeSet<>();
+    for (Row row : flow.session().rows(Relations.distinct(rows, List.of(carry.period())))) {
+      days.add(
+          row.time(0)
+              .filter(time -> time.toLocalTime().equals(LocalTime.MIDNIGHT))
+              .map(LocalDateTime::toLocalDate)
+              .orElseThrow(
+                  () ->
+                      Failure.ofWork(
+                          "BAD_PERIOD",
+                          target.name()
+                              + " carries balances by the "
+                              + carry.every()
+                              + ", so each row needs a date without a time of day, but one has "
+                              + row.describe(List.of(carry.period()))
+                              + ".")));
     }
+    return days;
+  }
+
+  /** Periods lost the activity that they were carried for, so their carried rows go. */
+  private void drop(Relation others, List<LocalDate> periods) {
+    if (!periods.isEmpty()) {
+      Relation gone =
+          flow.session()
+              .keep(
+                  "dropped",
+                  Relations.project(
+                      Relations.whereOuter(
+                          others,
+                          IS_CARRIED
+                              + " and "
+                              + Relations.exists(
+                                  table(periods),
+                                  "o.__period = " + quote(Relations.OUTER, carry.period()))),
+                      snapshot.grain()))
+              .rows();
+      long dropped =
+          flow.session()
+              .write(
+                  new Statement.Delete(
+                      target.table(),
+                      gone,
+                      new Match(snapshot.grain(), true).condition(flow.dialect(), "t", "s")));
+      new Merged(0, 0, dropped, Changes.EVERYTHING).report(flow, target.name());
+    }
+  }
+
+  private Relation table(Collection<LocalDate> periods) {
     return flow.session()
         .keep(
             "periods",
-            days.isEmpty()
+            periods.isEmpty()
                 ? flow.dialect().nothing(List.of(new Column("__period", ColumnType.DATE)))
                 : query(
                     "select * from (values %s) as p(__period)",
-                    days.stream().map(day -> "(" + literal(day) + ")").collect(joining(", "))))
+                    periods.stream().map(day -> "(" + literal(day) + ")").collect(joining(", "))))
+        .rows();
+  }
+
+  private Relation carried(Relation seeds, Collection<LocalDate> periods) {
+    Session session = flow.session();
+    Relation balances = session.keep("seeds", withLatestBalances(seeds, columns())).rows();
+    Relation active =
+        query(
+            "select %s, false as %s from %s as s where not __is_stored",
+            names(columns()), IS_CARRIED, balances);
+    return session
+        .keep("carried", Relations.union(List.of(active, quiet(balances, table(periods)))))
         .rows();
   }
 
@@ -191,37 +225,31 @@ public record Carrying(Flow flow, FactTarget target, Snapshot snapshot, Fact.Car
         String.join(", ", filled), String.join(", ", counted), seeds, entity, order);
   }
 
-  private Relation spread(Relation seeds, Relation periods, List<String> columns) {
-    String own = quote("s", carry.period());
+  /** The periods after each seed, up to the next. */
+  private Relation quiet(Relation seeds, Relation periods) {
     List<String> selected = new ArrayList<>();
-    for (Field field : Field.pick(target.values(), columns)) {
+    for (Field field : Field.pick(target.values(), columns())) {
       String name = field.name();
       String value = quote("s", name);
       if (name.equals(carry.period()) || name.equals(snapshot.time())) {
+        value = "p.__period";
+      } else if (kindOf(name).isPresent()) {
         value =
-            "case when p.__period = "
-                + own
-                + " then "
-                + value
-                + " else "
-                + flow.dialect().cast("p.__period", field.type())
-                + " end";
-      } else if (kindOf(name).isPresent() && !isBalance(name)) {
-        String idle =
             switch (kindOf(name).get()) {
               case SUM, COUNT, COUNT_IF, COUNT_DISTINCT -> "0";
-              case MIN, MAX, AVG, FIRST, LAST -> "null";
+              case MIN, MAX, AVG, FIRST -> "null";
+              case LAST -> value;
             };
-        value = "case when p.__period = " + own + " then " + value + " else " + idle + " end";
       }
-      selected.add(value + " as " + quote(name));
+      selected.add(flow.dialect().cast(value, field.type()) + " as " + quote(name));
     }
     return query(
-        """
-        select %s, p.__period <> %s as %s
-        from %s as s join %s as p on p.__period >= %s and p.__period < coalesce(s.__next, %s)
-        where not (s.__is_stored and p.__period = %s)
-        """,
-        String.join(", ", selected), own, IS_CARRIED, seeds, periods, own, Versions.END, own);
+        "select %s, true as %s from %s as s join %s as p on p.__period > %s and p.__period < coalesce(s.__next, %s)",
+        String.join(", ", selected),
+        IS_CARRIED,
+        seeds,
+        periods,
+        quote("s", carry.period()),
+        Versions.END);
   }
 }

@@ -159,15 +159,10 @@ public record DimensionTarget(
       String isInferredNow =
           quote(surrogateKey()) + " between " + (before + 1) + " and " + (before + inferred);
       giveUnknownParents(flow, isInferredNow);
-      new Merged(
-              inferred,
-              0,
-              0,
-              new Changes.Some(
-                  Relations.where(
-                      Relations.project(table(), Field.namesOf(fields())), isInferredNow),
-                  null))
-          .report(flow, name);
+      Relation added =
+          Relations.where(Relations.project(table(), Field.namesOf(fields())), isInferredNow);
+      flow.tally(name).addWritten(inferred, 0, 0);
+      flow.handOnInferred(name, flow.session().keep("inferred", added).rows());
     }
   }
 

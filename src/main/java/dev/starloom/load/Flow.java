@@ -11,12 +11,14 @@ import dev.starloom.engine.Session;
 import dev.starloom.engine.Statement;
 import dev.starloom.engine.Table;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the steps of one transaction are given, and what they hand each other. */
@@ -28,14 +30,21 @@ public final class Flow {
   private final Map<String, Marks> marks;
   private final Set<String> watched;
   private final Set<String> stagedLate = new HashSet<>();
-  private final Map<String, Tally> tallies = new HashMap<>();
-  private final Map<String, Changes> changes = new HashMap<>();
-  private final Map<String, Changes> events = new HashMap<>();
-  private final Map<String, Moves> moves = new HashMap<>();
+  private final Map<String, Tally> tallies;
+  private final List<Handover> handovers;
+  private final int seen;
   private final Map<String, Deliveries> deliveries = new HashMap<>();
 
   /** A source's rows for tables that are up to date, and for those that need a fill. */
   record Deliveries(@Nullable Delivery news, @Nullable Delivery whole) {}
+
+  /**
+   * One thing that a step did to a table.
+   *
+   * @param isInference whether it only added inferred members, which most readers leave out
+   */
+  public record Handover(
+      String name, Changes changes, Changes events, @Nullable Moves moves, boolean isInference) {}
 
   /**
    * Starts a flow.
@@ -55,6 +64,40 @@ public final class Flow {
     this.fills = fills;
     this.marks = new HashMap<>(marks);
     this.watched = watched;
+    this.tallies = new HashMap<>();
+    this.handovers = new ArrayList<>();
+    this.seen = 0;
+  }
+
+  private Flow(Flow first, int seen) {
+    this.session = first.session;
+    this.occasion = first.occasion.repeated();
+    this.arrivals = Map.of();
+    this.fills = Map.of();
+    this.marks = first.marks;
+    this.watched = first.watched;
+    this.tallies = first.tallies;
+    this.handovers = first.handovers;
+    this.seen = seen;
+  }
+
+  /** How much has been handed on so far. */
+  public int position() {
+    return handovers.size();
+  }
+
+  /** A flow that has only what was handed on from a position, if that matters to the target. */
+  public Optional<Flow> missedBy(Target target, int position) {
+    Flow later = new Flow(this, position);
+    return later.unseen().anyMatch(target::isAffectedBy) ? Optional.of(later) : Optional.empty();
+  }
+
+  private Stream<Handover> unseen() {
+    return handovers.stream().skip(seen);
+  }
+
+  private Stream<Handover> unseen(String name) {
+    return unseen().filter(each -> each.name().equals(name));
   }
 
   public Session session() {
@@ -82,7 +125,7 @@ public final class Flow {
   }
 
   public Changes changes(String name) {
-    return changes.getOrDefault(name, Changes.NONE);
+    return unseen(name).map(Handover::changes).reduce(Changes.NONE, Changes::combine);
   }
 
   /** Whether a step handed on anything that its readers could not get again from a source. */
@@ -100,7 +143,14 @@ public final class Flow {
   }
 
   void handOn(String name, Changes more) {
-    changes.merge(name, more, Changes::combine);
+    if (!(more instanceof Changes.None)) {
+      handovers.add(new Handover(name, more, Changes.NONE, null, false));
+    }
+  }
+
+  void handOnInferred(String dimension, Relation members) {
+    handovers.add(
+        new Handover(dimension, new Changes.Some(members, null), Changes.NONE, null, true));
   }
 
   Optional<Arrival> arrival(String source) {
@@ -119,19 +169,21 @@ public final class Flow {
 
   /** The changes to a source's timeline. */
   Changes events(String source) {
-    return events.getOrDefault(source, Changes.NONE);
+    return unseen(source).map(Handover::events).reduce(Changes.NONE, Changes::combine);
   }
 
   void handOnEvents(String source, Changes more) {
-    events.merge(source, more, Changes::combine);
+    if (!(more instanceof Changes.None)) {
+      handovers.add(new Handover(source, Changes.NONE, more, null, false));
+    }
   }
 
   Optional<Moves> moves(String dimension) {
-    return Optional.ofNullable(moves.get(dimension));
+    return unseen(dimension).flatMap(each -> Stream.ofNullable(each.moves())).reduce(Moves::plus);
   }
 
   void handOnMoves(String dimension, Moves moved) {
-    moves.merge(dimension, moved, Moves::plus);
+    handovers.add(new Handover(dimension, Changes.NONE, Changes.NONE, moved, false));
   }
 
   /** Inserts rows under new surrogate keys, which go in the column named. */
@@ -160,11 +212,21 @@ public final class Flow {
         new Marks(
             Math.max(lastKey, marks(name).lastKey()),
             marks(name).keptFrom(),
-            marks(name).outlivesInput()));
+            marks(name).outlivesInput(),
+            marks(name).carriedTo()));
   }
 
   void keepFrom(String name, LocalDate start) {
-    marks.put(name, new Marks(marks(name).lastKey(), start, marks(name).outlivesInput()));
+    marks.put(
+        name,
+        new Marks(
+            marks(name).lastKey(), start, marks(name).outlivesInput(), marks(name).carriedTo()));
+  }
+
+  void carryTo(String name, @Nullable LocalDate day) {
+    marks.put(
+        name,
+        new Marks(marks(name).lastKey(), marks(name).keptFrom(), marks(name).outlivesInput(), day));
   }
 
   /** Notes that a source, which tables have been taking rows from directly, is now staged. */
@@ -173,7 +235,10 @@ public final class Flow {
   }
 
   void markOutlivingInput(String name, boolean outlives) {
-    marks.put(name, new Marks(marks(name).lastKey(), marks(name).keptFrom(), outlives));
+    marks.put(
+        name,
+        new Marks(
+            marks(name).lastKey(), marks(name).keptFrom(), outlives, marks(name).carriedTo()));
   }
 
   boolean isStagedInThisRun(String source) {

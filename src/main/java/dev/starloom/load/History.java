@@ -1,5 +1,6 @@
 package dev.starloom.load;
 
+
 import static dev.starloom.engine.Query.query;
 import static dev.starloom.engine.Sql.anyDiffers;
 import static dev.starloom.engine.Sql.equalOn;
@@ -14,7 +15,6 @@ import dev.starloom.engine.Session;
 import dev.starloom.engine.Statement.Delete;
 import dev.starloom.engine.Statement.Insert;
 import dev.starloom.engine.Statement.Update;
-import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
 
@@ -40,8 +40,7 @@ record History(Flow flow, Tracked target) {
         session.keep(
             "before",
             Relations.matching(Relations.project(target.table(), columns), observations, key));
-    Relation after =
-        stamped(new Splice(flow, target).versionsOf(observations, before.rows()), before.rows());
+    Relation after = stamped(new Splice(flow, target).versionsOf(observations), before.rows());
     Relation dropped =
         Relations.notMatching(Relations.where(before.rows(), target.isReal("r")), after, id);
     List<Long> edits =
@@ -68,7 +67,8 @@ record History(Flow flow, Tracked target) {
           Update.copying(
               target.table(), END_COLUMNS, Relations.where(after, ENDS_ELSEWHERE), sameVersion));
     }
-    if (session.count(dropped) > 0) {
+    boolean dropsAny = session.count(dropped) > 0;
+    if (dropsAny) {
       session.execute(new Delete(target.table(), dropped, sameVersion));
     }
     if (edits.get(0) > 0) {
@@ -77,14 +77,22 @@ record History(Flow flow, Tracked target) {
               target.table(), columns, Relations.project(Relations.where(after, NEW), columns)));
       flow.useKeysUpTo(target.name(), flow.marks(target.name()).lastKey() + edits.get(3));
     }
-    if (edits.stream().anyMatch(count -> count > 0)) {
+    if (dropsAny || edits.stream().anyMatch(count -> count > 0)) {
       Relation written = Relations.project(Relations.where(after, "__edit > 0"), columns);
       Relation replaced =
           Relations.union(List.of(Relations.matching(before.rows(), written, id), dropped));
       flow.handOn(target.name(), new Changes.Some(written, replaced));
       count(before.rows(), after);
+      if (dropsAny) {
+        flow.tally(target.name())
+            .addWritten(
+                0,
+                0,
+                session.count(Relations.distinct(Relations.notMatching(dropped, after, key), key)));
+      }
       boolean mayMove =
-          !before.isEmpty() && (target.isVersioned() || flow.fill(target.name()).isNeeded());
+          !before.isEmpty()
+              && (target.isVersioned() || dropsAny || flow.fill(target.name()).isNeeded());
       if (mayMove && target instanceof DimensionTarget dimension) {
         handOnMoves(quote(dimension.surrogateKey()), before.rows(), after);
       }
@@ -169,8 +177,8 @@ record History(Flow flow, Tracked target) {
                 query(
                     """
                     select %s, b.%s as %s, __a.%s as %s, greatest(__a.valid_from, b.valid_from) as valid_from, least(__a.valid_to, b.valid_to) as valid_to
-                    from %s as b join %s as __a on %s
-                    where __a.%s <> b.%s and __a.valid_from < b.valid_to and b.valid_from < __a.valid_to
+                    from %s as b left join %s as __a on %s
+                    where (__a.valid_from is null and not b.is_inferred) or (__a.%s <> b.%s and __a.valid_from < b.valid_to and b.valid_from < __a.valid_to)
                     """,
                     names("b", target.keyNames()),
                     sk,
@@ -183,12 +191,16 @@ record History(Flow flow, Tracked target) {
                     sk,
                     sk));
     if (!moves.isEmpty()) {
-      LocalDateTime earliest =
-          flow.session()
-              .first(query("select min(valid_from) from %s as m", moves))
-              .flatMap(row -> row.time(0))
-              .orElse(Versions.FIRST_MOMENT);
-      flow.handOnMoves(target.name(), new Moves(moves.rows(), earliest));
+      flow.session()
+          .first(
+              query(
+                  "select min(valid_from), count(*) - count(%s) from %s as m",
+                  Moves.NEW_KEY, moves))
+          .map(
+              row ->
+                  new Moves(
+                      moves.rows(), row.time(0).orElse(Versions.FIRST_MOMENT), row.number(1) > 0))
+          .ifPresent(found -> flow.handOnMoves(target.name(), found));
     }
   }
 }

@@ -166,11 +166,7 @@ record HistoryLoad(Flow flow, Tracked target) {
       flow.moves(link.dimension().name())
           .ifPresent(
               moves ->
-                  touched.add(
-                      Relations.whereOuter(
-                          target.evidence(),
-                          Relations.exists(
-                              moves.rows(), link.pairs(flow.dialect(), Relations.OUTER, "o")))));
+                  touched.add(link.pairedWith(flow.dialect(), target.evidence(), moves.rows())));
     }
     if (!touched.isEmpty()) {
       Relation keys =

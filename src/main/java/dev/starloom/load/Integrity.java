@@ -47,8 +47,11 @@ record Integrity(Dialect dialect, Audit audit, Target target) {
           target.name(),
           "weights add up to 1",
           query(
-              "select %s from %s as b group by 1 having abs(sum(weight) - 1) > %s",
-              names(group), table(), Audit.DOUBLE_TOLERANCE),
+              "select %s as %s from %s as g left join %s as b on %1$s = b.%2$s group by 1 having sum(b.weight) is distinct from 1",
+              quote("g", bridge.group().dimension().surrogateKey()),
+              names(group),
+              bridge.group().dimension().table(),
+              table()),
           group);
     }
   }

@@ -57,6 +57,12 @@ public record Link(String role, Referable dimension, List<String> by, List<Colum
             .toList());
   }
 
+  /** The rows that refer to one of these members. */
+  Relation pairedWith(Dialect dialect, Relation rows, Relation members) {
+    return Relations.whereOuter(
+        rows, Relations.exists(members, pairs(dialect, Relations.OUTER, "o")));
+  }
+
   /** The members that rows refer to, under the dimension's column names. */
   Relation membersIn(Dialect dialect, Relation rows) {
     List<String> values = values(dialect, "m");

@@ -9,8 +9,10 @@ import java.time.LocalDateTime;
  * @param isRepeat whether the last run had the same time, and is being corrected
  */
 public record Occasion(
-    long runId,
-    LocalDateTime time,
-    boolean isRepeat,
-    boolean allowsDeletes,
-    boolean dropsExpired) {}
+    long runId, LocalDateTime time, boolean isRepeat, boolean allowsDeletes, boolean dropsExpired) {
+
+  /** For a step that corrects what it did earlier in this run. */
+  Occasion repeated() {
+    return new Occasion(runId, time, true, allowsDeletes, dropsExpired);
+  }
+}

@@ -3,7 +3,9 @@ package dev.starloom.load;
 import static dev.starloom.engine.Query.query;
 import static dev.starloom.engine.Sql.and;
 import static dev.starloom.engine.Sql.anyNull;
+import static dev.starloom.engine.Sql.equalOn;
 import static dev.starloom.engine.Sql.literal;
+import static dev.starloom.engine.Sql.names;
 import static dev.starloom.engine.Sql.noneNull;
 import static dev.starloom.engine.Sql.or;
 import static dev.starloom.engine.Sql.quote;
@@ -14,6 +16,7 @@ import dev.starloom.engine.Dialect;
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Session;
 import dev.starloom.engine.Statement.Update;
+import dev.starloom.project.Column;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -139,8 +142,44 @@ record References(Flow flow, List<Link> links, @Nullable String time) {
   /** Moves stored rows to the versions that now hold at their time. */
   void repoint(Destination stored) {
     for (Link link : links) {
-      flow.moves(link.dimension().name()).ifPresent(moves -> repoint(stored, link, moves));
+      flow.moves(link.dimension().name())
+          .ifPresent(moves -> repoint(stored, link, withInferred(stored, link, moves)));
     }
+  }
+
+  /**
+   * A withdrawn member that stored rows refer to is inferred, as if its source had never sent it.
+   */
+  private Moves withInferred(Destination stored, Link link, Moves moves) {
+    if (!moves.hasWithdrawals()) {
+      return moves;
+    }
+    Referable dimension = link.dimension();
+    List<String> key = Column.namesOf(dimension.key());
+    String isReferredTo =
+        Relations.exists(
+            stored.table(),
+            quote("o", link.column()) + " = " + quote(Relations.OUTER, Moves.OLD_KEY));
+    Relation withdrawn =
+        flow.session()
+            .keep(
+                "withdrawn",
+                Relations.whereOuter(moves.rows(), Moves.NEW_KEY + " is null and " + isReferredTo))
+            .rows();
+    dimension.admit(flow, withdrawn);
+    Relation toInferred =
+        query(
+            "select %s, m.%s, %s, m.valid_from, m.valid_to from %s as m join %s as d on %s",
+            names("m", key),
+            Moves.OLD_KEY,
+            quote("d", dimension.surrogateKey()),
+            withdrawn,
+            dimension.table(),
+            equalOn("m", "d", key));
+    return Moves.between(
+        Relations.union(
+            List.of(Relations.where(moves.rows(), Moves.NEW_KEY + " is not null"), toInferred)),
+        moves.earliest());
   }
 
   private void repoint(Destination stored, Link link, Moves moves) {

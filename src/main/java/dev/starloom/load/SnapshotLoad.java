@@ -3,6 +3,7 @@ package dev.starloom.load;
 import dev.starloom.engine.Relation;
 import dev.starloom.project.Fact;
 import java.util.List;
+import java.util.Optional;
 
 /** Loads a periodic or accumulating fact by recomputing the groups that its input touched. */
 record SnapshotLoad(Flow flow, FactTarget target, Snapshot snapshot) {
@@ -13,21 +14,24 @@ record SnapshotLoad(Flow flow, FactTarget target, Snapshot snapshot) {
         carry == null
             ? snapshot.grain()
             : Relations.minus(snapshot.grain(), List.of(carry.period()));
-    Intake.of(flow, target.name(), target.shape(), groupBy, Changes.NONE).ifPresent(this::merge);
+    Intake intake =
+        Intake.of(flow, target.name(), target.shape(), groupBy, Changes.NONE).orElse(null);
+    if (intake != null) {
+      intake.account(flow, target.name(), target.shape());
+      merge(groupsOf(intake), intake.scope());
+    } else if (carrying().filter(Carrying::isBehind).isPresent()) {
+      merge(flow.dialect().nothing(Field.columnsOf(target.values())), Scope.nothing());
+    }
   }
 
-  private void merge(Intake intake) {
+  private void merge(Relation groups, Scope scope) {
     String name = target.name();
-    intake.account(flow, name, target.shape());
-    Relation rows = rowsOf(intake);
+    Relation rows = carrying().map(carrying -> carrying.fill(groups, scope)).orElse(groups);
     Checks.run(flow, name, target.shape().checks(), rows, snapshot.grain(), target.rowFields());
     References references = target.references(flow);
     references.admit(rows);
-    new KeyedMerge(flow, target.destination(flow), grainOf(intake.scope(), rows))
-        .merge(
-            references.resolve(rows, Field.namesOf(target.values())),
-            intake.scope(),
-            DeleteGuard.NONE)
+    new KeyedMerge(flow, target.destination(flow), grainOf(scope, rows))
+        .merge(references.resolve(rows, Field.namesOf(target.values())), scope, DeleteGuard.NONE)
         .report(flow, name);
   }
 
@@ -46,11 +50,18 @@ record SnapshotLoad(Flow flow, FactTarget target, Snapshot snapshot) {
         grain);
   }
 
+  /** The rows that should be stored, given the whole input. */
   Relation rowsOf(Intake intake) {
-    Relation groups = snapshot.summarize(flow, target.name(), intake.rows().rows()).rows();
-    Fact.Carry carry = target.fact().carry();
-    return carry == null
-        ? groups
-        : new Carrying(flow, target, snapshot, carry).fill(groups, intake.scope());
+    Relation groups = groupsOf(intake);
+    return carrying().map(carrying -> carrying.asStored(groups)).orElse(groups);
+  }
+
+  private Relation groupsOf(Intake intake) {
+    return snapshot.summarize(flow, target.name(), intake.rows().rows()).rows();
+  }
+
+  private Optional<Carrying> carrying() {
+    return Optional.ofNullable(target.fact().carry())
+        .map(carry -> new Carrying(flow, target, snapshot, carry));
   }
 }

@@ -1,7 +1,6 @@
 package dev.starloom.load;
 
 import static dev.starloom.engine.Query.query;
-import static dev.starloom.engine.Sql.equalOn;
 import static dev.starloom.engine.Sql.names;
 import static dev.starloom.engine.Sql.or;
 import static dev.starloom.engine.Sql.quote;
@@ -23,9 +22,8 @@ record Splice(Flow flow, Tracked target) {
   }
 
   /** The versions, with all of the table's columns but its stamps. */
-  Relation versionsOf(Relation observations, Relation storedVersions) {
-    return versions(
-        withOpenings(withParents(withLastValuesInDeletes(observations, storedVersions))));
+  Relation versionsOf(Relation observations) {
+    return versions(withOpenings(withParents(withLastValuesInDeletes(observations))));
   }
 
   /** The same for members that have been seen just once, which needs no windows. */
@@ -46,19 +44,12 @@ record Splice(Flow flow, Tracked target) {
     return query("select %s from %s as o", String.join(", ", selected), observations);
   }
 
-  /**
-   * A delete keeps the values before it. One that comes first says nothing, unless it is all that
-   * is left of a stored member, whose facts still need a row.
-   */
-  private Relation withLastValuesInDeletes(Relation observations, Relation storedVersions) {
+  /** A delete keeps the values before it. One that comes first says nothing. */
+  private Relation withLastValuesInDeletes(Relation observations) {
     Relation marked =
         query(
-            """
-            select *, max(case when not __deleted then __at end) over w as __live_at,
-              count(case when not __deleted then 1 end) over (partition by %s) as __lives, lag(__at) over w is null as __first
-            from %s as e window w as (partition by %s order by __at)
-            """,
-            key(), observations, key());
+            "select *, max(case when not __deleted then __at end) over (partition by %s order by __at) as __live_at from %s as e",
+            key(), observations);
     String values =
         target.attributes().stream()
             .map(Attribute::name)
@@ -67,17 +58,10 @@ record Splice(Flow flow, Tracked target) {
     return query(
         """
         select %s%s, __at, __deleted, %s as %s
-        from %s as __e where __live_at is not null or (__lives = 0 and __first and %s)
+        from %s as __e where __live_at is not null
         window w as (partition by %s, __live_at order by __at)
         """,
-        key(),
-        values,
-        Evidence.Origin.ADOPTED.of("__e"),
-        PINNED,
-        marked,
-        Relations.exists(
-            storedVersions, equalOn("__e", "o", target.keyNames()) + " and " + target.isReal("o")),
-        key());
+        key(), values, Evidence.Origin.ADOPTED.of("__e"), PINNED, marked, key());
   }
 
   /** A parent's new version is one more moment at which its children are observed. */

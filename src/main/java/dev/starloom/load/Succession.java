@@ -91,7 +91,7 @@ record Succession(Flow flow, Tracked target) {
               quote(dimension.surrogateKey()),
               Moves.NEW_KEY,
               successors);
-      flow.handOnMoves(target.name(), new Moves(moves, flow.occasion().time()));
+      flow.handOnMoves(target.name(), Moves.between(moves, flow.occasion().time()));
     }
     return opened.count() == difference.size()
         ? Optional.empty()

@@ -35,6 +35,13 @@ public sealed interface Target
   /** Keeps its references right in a run that loads its dimensions but not its inputs. */
   default void follow(Flow flow) {}
 
+  /** Whether it must be loaded again if this comes after its turn. */
+  default boolean isAffectedBy(Flow.Handover handover) {
+    return (inputs().contains(handover.name()) && !handover.isInference())
+        || (handover.moves() != null
+            && links().stream().anyMatch(link -> link.dimension().name().equals(handover.name())));
+  }
+
   /** Everything that must be loaded before it. */
   default List<String> needs() {
     return Stream.of(

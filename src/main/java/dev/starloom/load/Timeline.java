@@ -5,7 +5,6 @@ import static dev.starloom.engine.Sql.equalOn;
 import static dev.starloom.engine.Sql.literal;
 import static dev.starloom.engine.Sql.names;
 import static dev.starloom.engine.Sql.quote;
-import static java.util.Objects.requireNonNull;
 
 import dev.starloom.engine.Counted;
 import dev.starloom.engine.Dialect;
@@ -14,6 +13,7 @@ import dev.starloom.engine.Relation;
 import dev.starloom.engine.Session;
 import dev.starloom.engine.Statement.Update;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,21 +88,8 @@ record Timeline(Flow flow, SourceTarget target) {
     Session session = flow.session();
     Relation present =
         session.keep("present", Relations.where(latestOf(events), "not " + Markers.DELETED)).rows();
-    String changedAt = requireNonNull(target.source().changedAt());
-    // A return was stored with the values it had then, which a newer change must not stay behind.
-    Relation outdated =
-        query(
-            "select %s, t.__at, false as __deleted from %s as t join %s as s on %s and t.__at > s.__at and %s < %s and not t.__deleted",
-            names("s", target.columnNames()),
-            target.timeline(),
-            present,
-            equalOn("t", "s", key()),
-            quote("t", changedAt),
-            quote("s", changedAt));
-    Counted refreshed = session.keep("returns", outdated);
-    if (!refreshed.isEmpty()) {
-      store(refreshed.rows());
-    }
+    List<String> stamp = Stream.ofNullable(target.source().changedAt()).toList();
+    stamp.forEach(changedAt -> refreshReturns(present, changedAt));
     Relation stored = session.keep("latest", latestOf(target.timeline())).rows();
     Relation live = Relations.where(stored, "not " + Markers.DELETED);
     Difference difference =
@@ -113,7 +100,7 @@ record Timeline(Flow flow, SourceTarget target) {
             scope,
             Match.on(key()),
             new Difference.Columns(
-                target.columnNames(), Relations.minus(target.columnNames(), List.of(changedAt))));
+                target.columnNames(), Relations.minus(target.columnNames(), stamp)));
     if (difference.gone() > 0) {
       guard.check(flow, difference.rows(Difference.GONE), live);
     }
@@ -130,6 +117,23 @@ record Timeline(Flow flow, SourceTarget target) {
               difference.table(),
               stored,
               equalOn("d", "l", key())));
+    }
+  }
+
+  /** A return was stored with the values it had then, which a newer change must not stay behind. */
+  private void refreshReturns(Relation present, String changedAt) {
+    Relation outdated =
+        query(
+            "select %s, t.__at, false as __deleted from %s as t join %s as s on %s and t.__at > s.__at and %s < %s and not t.__deleted",
+            names("s", target.columnNames()),
+            target.timeline(),
+            present,
+            equalOn("t", "s", key()),
+            quote("t", changedAt),
+            quote("s", changedAt));
+    Counted refreshed = flow.session().keep("returns", outdated);
+    if (!refreshed.isEmpty()) {
+      store(refreshed.rows());
     }
   }
 

@@ -62,6 +62,12 @@ public record ViewTarget(
     return reads.stream().map(Input::name).toList();
   }
 
+  /** To a view, a dimension's name means all of its rows. */
+  @Override
+  public boolean isAffectedBy(Flow.Handover handover) {
+    return inputs().contains(handover.name());
+  }
+
   /** The user's query with each input's name standing for the rows given. */
   public static Relation over(String sql, Map<String, Relation> inputs) {
     List<String> definitions = new ArrayList<>();

@@ -111,7 +111,8 @@ public record Catalog(int format, Map<String, Entry> entries, Map<String, Source
         new Marks(
             model.number(4),
             model.time(5).map(LocalDateTime::toLocalDate).orElse(null),
-            model.isTrue(6));
+            model.isTrue(6),
+            model.time(9).map(LocalDateTime::toLocalDate).orElse(null));
     return new Entry(
         layout,
         fieldsOf(columnsByPart.getOrDefault(DESCRIBED, List.of())),
@@ -178,7 +179,8 @@ public record Catalog(int format, Map<String, Entry> entries, Map<String, Source
         marks.keptFrom(),
         marks.outlivesInput(),
         entry.isStale(),
-        entry.logicFormat());
+        entry.logicFormat(),
+        marks.carriedTo());
   }
 
   private static List<List<?>> columnRows(String name, Entry entry) {

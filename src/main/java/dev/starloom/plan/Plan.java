@@ -118,7 +118,8 @@ public record Plan(
           marks.getOrDefault(
               Objects.requireNonNullElse(step.migration().formerName(), step.name()), Marks.NONE);
       marks.put(
-          step.name(), step.fill().isNew() ? new Marks(stored.lastKey(), null, false) : stored);
+          step.name(),
+          step.fill().isNew() ? new Marks(stored.lastKey(), null, false, null) : stored);
     }
     Set<String> watched = new HashSet<>(cubes.watched());
     steps.forEach(step -> watched.addAll(step.target().inputs()));

@@ -35,7 +35,7 @@ public final class StoredFormat {
           "models",
           "name text, kind text, key_columns text, logic text, last_key bigint, kept_from date,"
               + " outlives_input boolean, is_stale boolean",
-          "logic_format int");
+          "logic_format int, carried_to date");
   public static final Table COLUMNS =
       declare(
           "model_columns",

@@ -31,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One attempt to apply a plan, inside its transaction. */
 final class Applying {
+  private static final int MOST_ROUNDS = 20;
+
   private final Plan plan;
   private final Flow flow;
   private final Exclusions exclusions;
@@ -53,15 +55,49 @@ final class Applying {
         .forEach(
             removal ->
                 removal.tables().forEach(table -> session.execute(new Statement.DropTable(table))));
+    Map<String, Integer> positions = new HashMap<>();
     for (Step step : plan.steps()) {
       stepUnderWay = step.name();
+      positions.put(step.name(), flow.position());
       if (!exclusions.contains(step.name())) {
         load(step);
       } else if (step.migration().leavesTablesAlone()) {
         step.target().follow(flow);
       }
     }
+    for (int round = 1; catchUp(positions); round++) {
+      if (round == MOST_ROUNDS) {
+        throw Failure.ofWork(
+            "ENDLESS_INFERENCE",
+            stepUnderWay
+                + " never settles: a view reads a table that gains new keys from the view's own rows, and each of them makes the view name another. Have the view read that table's source, or leave out inferred members.");
+      }
+    }
     stepUnderWay = null;
+  }
+
+  /**
+   * Loads again the steps whose inputs gained keys after their turn, as a view's dimension does
+   * from a fact built on that view. Tells whether there were any.
+   */
+  private boolean catchUp(Map<String, Integer> positions) {
+    boolean hasLoaded = false;
+    for (Step step : plan.steps()) {
+      Target target = step.target();
+      Flow missed =
+          flow.missedBy(target, requireNonNull(positions.put(step.name(), flow.position())))
+              .orElse(null);
+      if (missed != null) {
+        stepUnderWay = step.name();
+        hasLoaded = true;
+        if (!exclusions.contains(step.name())) {
+          target.load(missed);
+        } else if (step.migration().leavesTablesAlone()) {
+          target.follow(missed);
+        }
+      }
+    }
+    return hasLoaded;
   }
 
   private void load(Step step) {

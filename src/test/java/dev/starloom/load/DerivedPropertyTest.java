@@ -59,6 +59,8 @@ class DerivedPropertyTest {
     for (int run = 1; run <= 6; run++) {
       List<String> lines = new ArrayList<>(List.of("id,acc,day,amount"));
       int bad = 0;
+      // Some moves are dated after the run, so that carried balances wait for their day.
+      LocalDate today = FIRST_DAY.plusDays(3L * run - 2);
       for (int id :
           random.ints(0, 30).distinct().limit(run == 1 ? 20 : 1 + random.nextInt(6)).toArray()) {
         Move move =
@@ -89,7 +91,7 @@ class DerivedPropertyTest {
                   Stream.of("acc,desk"),
                   desks.entrySet().stream().map(each -> each.getKey() + "," + each.getValue()))
               .toArray(String[]::new));
-      warehouse.file("m.csv", lines.toArray(String[]::new)).load("2023-02-0" + run);
+      warehouse.file("m.csv", lines.toArray(String[]::new)).load(today.toString());
 
       assertThat(
               warehouse.value(
@@ -99,12 +101,12 @@ class DerivedPropertyTest {
           .isEqualTo(lines.size() - 1 + "," + bad);
       assertThat(warehouse.value("select count(*) from starloom.rejects where run_id = " + run))
           .isEqualTo(String.valueOf(bad));
-      compare(warehouse);
+      compare(warehouse, today);
     }
     warehouse.assertSound();
   }
 
-  private void compare(TestWarehouse warehouse) {
+  private void compare(TestWarehouse warehouse, LocalDate today) {
     List<Move> facts = moves.values().stream().filter(move -> move.amount() != 0).toList();
     Function<Move, String> desk = move -> desks.getOrDefault(move.acc(), "");
     assertThat(warehouse.rows("select id, amount, desk from fact_move"))
@@ -132,10 +134,10 @@ class DerivedPropertyTest {
                       .orElse(",");
                 }));
     assertThat(warehouse.rows("select acc, day, total, latest from fact_balance order by 1, 2"))
-        .isEqualTo(balances());
+        .isEqualTo(balances(today));
   }
 
-  private List<String> balances() {
+  private List<String> balances(LocalDate runDay) {
     LocalDate end =
         moves.values().stream().map(Move::day).max(Comparator.naturalOrder()).orElseThrow();
     List<String> rows = new ArrayList<>();
@@ -150,7 +152,7 @@ class DerivedPropertyTest {
         if (!today.isEmpty()) {
           latest = today.get(today.size() - 1).amount();
         }
-        if (latest != null) {
+        if (!today.isEmpty() || (latest != null && !day.isAfter(runDay))) {
           rows.add(acc + "," + day + "," + total(today) + "," + latest);
         }
       }

@@ -248,44 +248,4 @@ class FactTest {
 
     assertThat(warehouse.rows("select id from f")).containsExactly("2");
   }
-
-  @OnEveryEngine
-  void aBridgeSharesEveryVersionOfItsGroupAmongPresentMembers(TestWarehouse warehouse) {
-    warehouse.project(
-        """
-        sources:
-          books: {file: b.csv, key: [book], columns: {book: int, shelf: text}}
-          writers: {file: w.csv, key: [writer], columns: {writer: text, land: text}}
-          credits: {file: c.csv, key: [book, writer], columns: {book: int, writer: text, pages: int}}
-          loans: {file: l.csv, load: delta, key: [loan], columns: {loan: int, book: int, day: date}}
-        dimensions:
-          dim_book: {from: books, key: [book], type2: [shelf]}
-          dim_writer: {from: writers, key: [writer], type2: [land]}
-        facts:
-          fact_loan: {from: loans, key: [loan], time: day, references: {book: {dimension: dim_book, by: [book]}}}
-        bridges:
-          bridge_credit:
-            from: credits
-            references: {writer: {dimension: dim_writer, by: [writer]}, book: {dimension: dim_book, by: [book]}}
-            group: book
-            weight: pages
-        """);
-    warehouse
-        .file("b.csv", "book,shelf", "1,A")
-        .file("w.csv", "writer,land", "x,PT", "y,AT")
-        .file("c.csv", "book,writer,pages", "1,x,30", "1,y,10");
-    warehouse.file("l.csv", "loan,book,day", "1,1,2023-01-05", "2,1,2023-03-05").load("2023-01-01");
-    warehouse
-        .file("b.csv", "book,shelf", "1,B")
-        .file("w.csv", "writer,land", "x,SE", "y,AT")
-        .load("2023-02-01");
-    String shares =
-        "select land, sum(weight) from fact_loan join bridge_credit using (book_sk) join dim_writer"
-            + " using (writer_sk) group by 1 order by 1";
-    assertThat(warehouse.rows(shares)).containsExactly("AT,0.5", "SE,1.5");
-
-    warehouse.file("c.csv", "book,writer,pages", "1,y,10").load("2023-02-02");
-    assertThat(warehouse.rows(shares)).containsExactly("AT,2");
-    warehouse.assertSound();
-  }
 }

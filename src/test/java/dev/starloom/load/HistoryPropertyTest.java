@@ -78,6 +78,15 @@ class HistoryPropertyTest {
     for (int batch = 0; batch < batches; batch++) {
       List<Event> sent = events.getOrDefault(batch, new ArrayList<>());
       Collections.shuffle(sent, random);
+      // Corrections of what came before, most of them deletes, which may leave a member nothing.
+      for (Event earlier : events.getOrDefault(batch - 1, List.of())) {
+        boolean isResent =
+            sent.stream()
+                .anyMatch(each -> each.id() == earlier.id() && each.day().equals(earlier.day()));
+        if (!isResent && random.nextBoolean()) {
+          sent.add(event(random, earlier.id(), earlier.day(), random.nextInt(4) > 0));
+        }
+      }
       sent.forEach(model::add);
       labels.getOrDefault(batch, List.of()).forEach(model::add);
       warehouse.file("u.csv", lines(USERS, sent.stream().map(HistoryPropertyTest::line)));

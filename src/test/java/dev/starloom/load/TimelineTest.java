@@ -119,8 +119,24 @@ class TimelineTest {
         .containsExactly(
             "10,2024-01-01,false",
             "10,2024-02-01,true",
-            "20,2024-02-01,true",
             "30,2024-02-01,false",
             "30,2024-03-01,true");
+  }
+
+  @OnEveryEngine
+  void aFullSourceThatIsDatedByItsFileNamesLoadsNightAfterNight(TestWarehouse warehouse) {
+    warehouse.project(
+        """
+        sources:
+          dumps: {file: "dump_*.csv", key: [id], changed_at_in_name: yyyyMMdd, columns: {id: int, tier: text}}
+        dimensions:
+          dim_user: {from: dumps, key: [id], type2: [tier]}
+        """);
+    warehouse.file("dump_20230101.csv", "id,tier", "1,free").load("2023-01-02");
+    warehouse.file("dump_20230105.csv", "id,tier", "1,paid").load("2023-01-06");
+    warehouse.load("2023-01-07", "--full");
+    assertThat(warehouse.rows("select tier, valid_from from dim_user where id = 1 order by 2"))
+        .containsExactly("free,1900-01-01", "paid,2023-01-05");
+    warehouse.assertSound();
   }
 }
