@@ -1,6 +1,7 @@
 package dev.starloom.engine.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
 import java.util.Optional;
@@ -19,6 +20,17 @@ class SparkTextTest {
         .isEqualTo("select 'a\\\\', 'it\\'s', `b\"``c`");
     assertThat(respelt("select r'\\'")).isEqualTo("select r '\\\\'");
     assertThat(respelt("select 1 -- \\\n, '--' /* ' */;")).isEqualTo("select 1  \n, '--'");
+  }
+
+  @Test
+  void dollarQuotesAndNestedCommentsAreUnderstood() {
+    assertThat(respelt("select $a$it's$a$,/* /* */ ' */X'1f', -1.5e-3"))
+        .isEqualTo("select 'it\\'s', X'1f', -1.5e-3");
+  }
+
+  @Test
+  void aQuoteThatOnlySparkWouldCloseIsNotSent() {
+    assertThatThrownBy(() -> respelt("select 'a\\'', b")).hasMessageContaining("never closed");
   }
 
   @Test
