@@ -60,8 +60,13 @@ abstract class LoadCommand extends ProjectCommand {
     try (ProgressLines progress = new ProgressLines(console)) {
       report = run.apply(new Runner(command.project(), console.clock(), progress));
     }
+    return conclude(command, report);
+  }
+
+  /** Shows a report, and gives the exit code. */
+  static int conclude(ProjectCommand command, RunReport report) {
     command.show(report.problems());
-    console.err().flush();
+    command.console().err().flush();
     RunRendering.print(report, command.format(), command.out());
     return report.problems().isEmpty() ? DONE : exitCodeOf(report.blame());
   }

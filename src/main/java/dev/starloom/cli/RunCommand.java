@@ -47,11 +47,30 @@ final class RunCommand extends LoadCommand {
           "A schedule says what to load and how, so --schedule goes with no other option of a"
               + " run.");
     }
-    return perform(this, runner -> runSchedule(name, runner.progress()));
+    Journal journal = new Journal(console().err(), console().clock(), variables());
+    try {
+      project();
+    } catch (Failure invalid) {
+      return conclude(this, refuse(name, invalid, journal));
+    }
+    return perform(this, runner -> runSchedule(name, runner.progress(), journal));
   }
 
-  private RunReport runSchedule(String name, Progress progress) {
-    Journal journal = new Journal(console().err(), console().clock(), variables());
+  /** Nobody watches a schedule, so its refusal is logged and alerted to like any other failure. */
+  private RunReport refuse(String name, Failure why, Journal journal) {
+    return service()
+        .map(service -> service.refuse(name, why))
+        .orElseGet(
+            () ->
+                OneShot.refuse(
+                    name,
+                    why,
+                    () -> ProjectFiles.readForReporting(folder(), variables()),
+                    console().clock(),
+                    journal));
+  }
+
+  private RunReport runSchedule(String name, Progress progress, Journal journal) {
     return service()
         .map(service -> follow(service, service.start(name), progress))
         .orElseGet(

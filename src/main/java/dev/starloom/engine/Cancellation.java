@@ -81,11 +81,19 @@ public final class Cancellation {
 
   /** Fails if this thread's work is cancelled. */
   public static void check() {
+    Optional<Failure> cancelled = failure();
+    if (cancelled.isPresent()) {
+      throw cancelled.get();
+    }
+  }
+
+  /** Why this thread's work is cancelled, if it is. */
+  public static Optional<Failure> failure() {
     Cancellation governing = GOVERNING.get();
     Problem why = governing == null || governing.isOver ? null : governing.reason;
-    if (why != null) {
-      throw new Failure(Failure.Blame.WORK, List.of(why));
-    }
+    return why == null
+        ? Optional.empty()
+        : Optional.of(new Failure(Failure.Blame.WORK, List.of(why)));
   }
 
   /**

@@ -6,6 +6,7 @@ import dev.starloom.project.Project;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,8 +19,7 @@ public final class Hold implements AutoCloseable {
   private final Project project;
   private final String key;
   private final @Nullable Warehouse embedded;
-  private final java.util.concurrent.atomic.AtomicBoolean isLoading =
-      new java.util.concurrent.atomic.AtomicBoolean();
+  private final AtomicBoolean isLoading = new AtomicBoolean();
 
   public Hold(Project project) {
     this.project = project;
@@ -55,13 +55,14 @@ public final class Hold implements AutoCloseable {
     }
     WarehouseSession session = hold.embedded.newSession();
     if (access == Warehouse.Access.READ) {
-      return Optional.of(new Share(hold.embedded, session, () -> {}));
+      return Optional.of(new Share(hold.embedded, session, hold.isLoading, () -> {}));
     }
     if (!hold.isLoading.compareAndSet(false, true)) {
       session.close();
       throw Warehouses.busy("a load of this server");
     }
-    return Optional.of(new Share(hold.embedded, session, () -> hold.isLoading.set(false)));
+    return Optional.of(
+        new Share(hold.embedded, session, hold.isLoading, () -> hold.isLoading.set(false)));
   }
 
   @Override
@@ -73,8 +74,14 @@ public final class Hold implements AutoCloseable {
     }
   }
 
-  private record Share(Warehouse held, WarehouseSession session, Runnable whenClosed)
+  private record Share(
+      Warehouse held, WarehouseSession session, AtomicBoolean isLoading, Runnable whenClosed)
       implements Warehouse {
+    @Override
+    public boolean hasWriter() {
+      return isLoading.get();
+    }
+
     @Override
     public WarehouseSession newSession() {
       return held.newSession();

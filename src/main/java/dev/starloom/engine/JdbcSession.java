@@ -32,6 +32,7 @@ public final class JdbcSession implements WarehouseSession {
   private final List<Table> workTables = new ArrayList<>();
   private int workTableCount;
   private @Nullable Failure loss;
+  private SqlListener listener = SqlListener.NONE;
   private volatile java.sql.@Nullable Statement running;
 
   /** Work on a JDBC object. */
@@ -210,6 +211,11 @@ public final class JdbcSession implements WarehouseSession {
   }
 
   @Override
+  public void listen(SqlListener given) {
+    listener = given;
+  }
+
+  @Override
   public void cancel() {
     java.sql.Statement statement = running;
     try {
@@ -248,7 +254,9 @@ public final class JdbcSession implements WarehouseSession {
       throw failureOf(e);
     } finally {
       running = null;
-      SqlTrace.record(sql, System.nanoTime() - start);
+      long nanos = System.nanoTime() - start;
+      SqlTrace.record(sql, nanos);
+      listener.sent(sql, nanos / 1_000_000);
     }
   }
 

@@ -35,6 +35,9 @@ public interface Warehouse extends AutoCloseable {
     return Optional.empty();
   }
 
+  /** Whether any opener, in any process, has it for writing at this moment. */
+  boolean hasWriter();
+
   /** Runs a user's query, which can change nothing. */
   void ask(String sql, RowSink sink);
 

@@ -13,6 +13,9 @@ public interface WarehouseSession extends Session, AutoCloseable {
   /** Runs queries that all see the same committed state. */
   <T> T inSnapshot(Supplier<T> work);
 
+  /** Tells this listener, in place of the last, of the statements from now on. */
+  void listen(SqlListener listener);
+
   /** Stops the statement that another thread is running, if any. */
   void cancel();
 

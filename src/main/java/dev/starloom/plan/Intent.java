@@ -1,5 +1,6 @@
 package dev.starloom.plan;
 
+import java.util.Collection;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -36,6 +37,11 @@ public record Intent(
 
   public Intent(Set<String> selected, Set<String> rebuilt, boolean isFull, Set<String> allowed) {
     this(selected, rebuilt, isFull, allowed, Set.of(), Map.of());
+  }
+
+  /** With these losses accepted, and no others. */
+  public Intent allowing(Collection<String> names) {
+    return new Intent(selected, rebuilt, isFull, Set.copyOf(names), fullSources, formerNames);
   }
 
   public boolean readsWhole(String source) {

@@ -48,14 +48,16 @@ public final class StoredFormat {
           "runs",
           "run_id bigint, status text, as_of timestamp, as_of_utc timestamp, timezone text,"
               + " started_at timestamp, finished_at timestamp, duration_ms bigint, error text,"
-              + " schedule text, release text, selection text, is_full boolean, full_sources text");
+              + " schedule text, release text, selection text, is_full boolean, full_sources text",
+          "title text, rebuilt text, allowed text, flags text, asked_as_of text, is_repeatable boolean, error_code text, problems text");
   public static final Table STEPS =
       declare(
           "steps",
           "run_id bigint, step_no int, name text, kind text, status text, rows_read bigint,"
               + " rows_inserted bigint, rows_updated bigint, rows_unchanged bigint, rows_deleted"
               + " bigint, rows_rejected bigint, duration_ms bigint, notes text, error text,"
-              + " has_news boolean");
+              + " has_news boolean",
+          "statements text");
   public static final Table REJECTS =
       declare(
           "rejects",

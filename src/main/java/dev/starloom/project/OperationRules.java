@@ -3,15 +3,12 @@ package dev.starloom.project;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks schedules, queues, alerts and published copies. {@link Cron} checks its own expressions.
  */
 record OperationRules(Project project, Set<String> unbound, Problems problems) {
-  private static final Pattern ADDRESS =
-      Pattern.compile("[^\\s@<>,;]+@[^\\s@<>,;]+|[^<>@\\r\\n]*<[^\\s@<>]+@[^\\s@<>]+>");
-
   void check() {
     Definition definition = project.definition();
     definition.schedules().values().forEach(this::check);
@@ -83,11 +80,9 @@ record OperationRules(Project project, Set<String> unbound, Problems problems) {
             || problems.hasAnyAt(project.place().at("mail")),
         "email",
         "has addresses, so the project needs `mail: {host: ..., from: ...}`.");
-    alerts.email().forEach(address -> requireAddress(findings, "email", address));
-    findings.require(
-        alerts.webhook() == null || alerts.webhook().matches("https?://\\S+"),
-        "webhook",
-        "needs a webhook that starts with https:// or http://.");
+    alerts.email().forEach(address -> MailAddress.check(address, findings, "email"));
+    requireWebhook(findings, "webhook", alerts.webhook());
+    requireWebhook(findings, "teams", alerts.teams());
     findings.require(
         alerts.syslog() == null
             || alerts.syslog().matches("([\\w.-]+|\\[[\\p{XDigit}:]+])(:\\d{1,5})?"),
@@ -95,23 +90,20 @@ record OperationRules(Project project, Set<String> unbound, Problems problems) {
         "takes syslog as host or host:port.");
   }
 
+  private static void requireWebhook(Findings findings, String setting, @Nullable String url) {
+    findings.require(
+        url == null || url.matches("https?://\\S+"),
+        setting,
+        "needs a webhook that starts with https:// or http://.");
+  }
+
   private void check(MailServer mail) {
     Findings findings = about("mail", "mail");
-    requireAddress(findings, "from", mail.from());
+    MailAddress.check(mail.from(), findings, "from");
     findings.require(
         (mail.user() == null) == (mail.password() == null),
         "user",
         "needs both user and password, or neither.");
-  }
-
-  private static void requireAddress(Findings findings, String setting, String address) {
-    findings.require(
-        ADDRESS.matcher(address).matches(),
-        setting,
-        "has \""
-            + address
-            + "\", which is not one e-mail address. Write several as [a@example.com,"
-            + " b@example.com].");
   }
 
   private void check(Publication publication) {

@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,9 @@ public final class ProjectFiles {
   public static final String ENVIRONMENT = "STARLOOM_ENV";
 
   private static final long LARGEST_FILE = 8L << 20;
+
+  private static final Pattern FOR_LOGGING = Pattern.compile("(?i)name|timezone|warehouse|cluster");
+  private static final Pattern FOR_ALERTING = Pattern.compile(FOR_LOGGING + "|alerts|mail");
 
   private final Path folder;
   private final Origin origin;
@@ -38,11 +42,43 @@ public final class ProjectFiles {
    * release was deployed gives that release, whatever the working files say.
    */
   public static Project read(Path folder, Map<String, String> variables) {
+    return inForce(folder, variables).read(variables);
+  }
+
+  private static ProjectFiles inForce(Path folder, Map<String, String> variables) {
     String environment = environmentIn(variables);
     return Optional.ofNullable(environment)
         .flatMap(name -> DeployedFiles.read(folder, name))
-        .map(deployed -> readRelease(folder, variables, deployed))
-        .orElseGet(() -> workingFiles(folder, environment).read(variables));
+        .map(deployed -> new ProjectFiles(folder, deployed))
+        .orElseGet(() -> workingFiles(folder, environment));
+  }
+
+  /**
+   * Of a project that {@link #read} refuses, as much as it takes to report that: its warehouse and,
+   * if they can be read, its alerts. Nothing in it can be loaded.
+   */
+  public static Optional<Project> readForReporting(Path folder, Map<String, String> variables) {
+    ProjectFiles files = inForce(folder, variables);
+    Problems known = new Problems();
+    List<Entry> settings =
+        Environments.apply(
+            Sections.of(files.origin.texts(), known), files.origin.environment(), known);
+    return Stream.of(FOR_ALERTING, FOR_LOGGING)
+        .flatMap(
+            kept -> {
+              Problems problems = new Problems();
+              Secrets secrets = new Secrets();
+              return files
+                  .bind(
+                      settings.stream()
+                          .filter(entry -> kept.matcher(entry.key().value()).matches())
+                          .toList(),
+                      new Binder(new Variables(variables, files.folder, secrets), problems),
+                      secrets)
+                  .filter(project -> problems.count() == 0)
+                  .stream();
+            })
+        .findFirst();
   }
 
   public static @Nullable String environmentIn(Map<String, String> variables) {
@@ -93,24 +129,15 @@ public final class ProjectFiles {
 
   private Project read(Variables variables) {
     Secrets secrets = variables.equals(Variables.UNRESOLVED) ? new Secrets() : variables.secrets();
-    Place place = new Place(new Location(Project.FILE, 1, 1));
     List<Entry> written = Sections.of(origin.texts(), problems);
     problems.throwIfAny();
-    YamlTree tree =
-        new Entries(place.location(), Environments.apply(written, origin.environment(), problems));
+    List<Entry> settings = Environments.apply(written, origin.environment(), problems);
     problems.throwIfAny();
+
     Binder binder = new Binder(variables, problems);
-    Optional<Project> project =
-        binder
-            .bind(Definition.class, tree, place)
-            .map(definition -> new Project(folder, definition, place, secrets, origin));
+    Optional<Project> project = bind(settings, binder, secrets);
     project.ifPresent(
         bound -> {
-          secrets.noteLogin(bound.warehouse());
-          bound.definition().connections().values().forEach(secrets::noteLogin);
-          secrets.note(bound.alerting().webhook());
-          Optional.ofNullable(bound.definition().mail())
-              .ifPresent(mail -> secrets.note(mail.password()));
           new Rules(bound, binder.unbound(), problems).check();
           takeQueries(bound);
         });
@@ -119,6 +146,24 @@ public final class ProjectFiles {
     }
     problems.throwIfAny();
     return project.orElseThrow();
+  }
+
+  private Optional<Project> bind(List<Entry> settings, Binder binder, Secrets secrets) {
+    Place place = new Place(new Location(Project.FILE, 1, 1));
+    Optional<Project> project =
+        binder
+            .bind(Definition.class, new Entries(place.location(), settings), place)
+            .map(definition -> new Project(folder, definition, place, secrets, origin));
+    project.ifPresent(
+        bound -> {
+          secrets.noteLogin(bound.warehouse());
+          bound.definition().connections().values().forEach(secrets::noteLogin);
+          secrets.note(bound.alerting().webhook());
+          secrets.note(bound.alerting().teams());
+          Optional.ofNullable(bound.definition().mail())
+              .ifPresent(mail -> secrets.note(mail.password()));
+        });
+    return project;
   }
 
   private boolean isOnALineWithAVariable(Problem problem) {

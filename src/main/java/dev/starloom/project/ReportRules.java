@@ -107,6 +107,7 @@ final class ReportRules {
         definition.mail() != null,
         "",
         "is sent by e-mail, so the project needs `mail: {host: ..., from: ...}`.");
+    delivery.to().forEach(address -> MailAddress.check(address, findings, "to"));
     delivery
         .after()
         .forEach(

@@ -37,6 +37,7 @@ final class Applying {
   private final Flow flow;
   private final Exclusions exclusions;
   private final Progress progress;
+  private final News news;
   private final Map<String, Long> millis = new HashMap<>();
   private final Map<String, Long> unchanged = new HashMap<>();
   private @Nullable StepReport cubeReport;
@@ -47,6 +48,7 @@ final class Applying {
     this.flow = flow;
     this.exclusions = exclusions;
     this.progress = progress;
+    this.news = new News(plan);
   }
 
   void apply() {
@@ -124,6 +126,7 @@ final class Applying {
     unchanged.put(
         step.name(),
         isRowForRow ? Math.max(0, tally.read() - tally.inserted() - tally.updated()) : 0);
+    news.note(step, tally);
     millis.put(step.name(), watch.millis());
     shown.finished(
         activity,
@@ -177,7 +180,11 @@ final class Applying {
     return Stream.ofNullable(cubeReport);
   }
 
-  /** The step that threw, if one did. */
+  Set<String> sourcesWithNews() {
+    return news.sources();
+  }
+
+  /** The step that is being applied, or that threw. */
   Optional<String> stepUnderWay() {
     return Optional.ofNullable(stepUnderWay);
   }

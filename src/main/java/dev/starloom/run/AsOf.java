@@ -9,6 +9,7 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.temporal.TemporalAccessor;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A time as the user wrote it; without an offset it is wall time in the project's zone. */
@@ -24,6 +25,12 @@ public record AsOf(LocalDateTime time, @Nullable ZoneOffset offset) {
           .appendOffsetId()
           .toFormatter(Locale.ROOT)
           .withResolverStyle(java.time.format.ResolverStyle.STRICT);
+
+  /** As {@link #parse} reads it. */
+  @Override
+  public String toString() {
+    return time + Objects.toString(offset, "");
+  }
 
   public static AsOf parse(String text) {
     try {

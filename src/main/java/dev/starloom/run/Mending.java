@@ -68,6 +68,8 @@ public record Mending(Project project, String sourceName) {
               + " and run again.");
     }
     Intent intent = new Intent(Set.of(sourceName), Set.of(), false, Set.of());
-    return runner.run(new RunOptions(intent, asOf), sources -> sources.substitute(source, file));
+    return runner.run(
+        new RunOptions(intent, asOf).with(RunOptions.Flag.MEND, true),
+        sources -> sources.substitute(source, file));
   }
 }

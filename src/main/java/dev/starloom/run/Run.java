@@ -4,22 +4,22 @@ import static java.util.Objects.requireNonNull;
 
 import dev.starloom.engine.Cancellation;
 import dev.starloom.engine.JdbcSession;
+import dev.starloom.engine.SqlListener;
 import dev.starloom.engine.WarehouseSession;
 import dev.starloom.load.Arrival;
 import dev.starloom.load.Occasion;
 import dev.starloom.plan.Catalog;
+import dev.starloom.plan.CubeStep;
 import dev.starloom.plan.Plan;
 import dev.starloom.plan.Plan.Step;
 import dev.starloom.project.Failure;
-import dev.starloom.project.Source;
 import dev.starloom.source.Batch;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +32,7 @@ final class Run {
   private final Progress progress;
   private final Stopwatch watch;
   private final Exclusions exclusions;
+  private final StatementLog sent;
   private final Map<String, Batch> batches = new HashMap<>();
   private final Map<String, Arrival> arrivals = new HashMap<>();
   private final Map<String, Long> readMillis = new HashMap<>();
@@ -50,6 +51,7 @@ final class Run {
     this.progress = progress;
     this.watch = watch;
     this.exclusions = new Exclusions(plan);
+    this.sent = new StatementLog(log.secrets());
   }
 
   RunReport perform(Reading reading, RunOptions options) {
@@ -69,7 +71,7 @@ final class Run {
     } catch (RuntimeException | OutOfMemoryError e) {
       exclusions.fail("", Failure.of(e));
     }
-    return Cancellation.despite(this::fail);
+    return log.fail(report(RunReport.Status.FAILED, null), sent);
   }
 
   /** Rejects are committed at once, so that they outlive a failed run. */
@@ -93,10 +95,11 @@ final class Run {
                 if (deployment != null) {
                   deployment.begin(session, plan, log.runId());
                 }
-                applying.apply();
+                logStatements(applying::stepUnderWay, applying::apply);
                 sourcesInUse().values().forEach(batch -> batch.beforeCommit().run());
                 Catalog after = applying.catalogAfter(batches);
-                applying.keepAggregatesUp(after);
+                logStatements(
+                    () -> Optional.of(CubeStep.NAME), () -> applying.keepAggregatesUp(after));
                 plan.catalog().replaceWith(session, after);
                 RunReport done =
                     report(
@@ -104,11 +107,12 @@ final class Run {
                             ? RunReport.Status.SUCCEEDED
                             : RunReport.Status.PARTIAL,
                         applying);
-                log.finish(done, sourcesWithNews(after));
+                log.finish(done, applying.sourcesWithNews(), sent);
                 return done;
               });
     } catch (Failure e) {
       if (!e.problems().get(0).code().equals(JdbcSession.COMMIT_UNKNOWN)) {
+        sent.noteRollback();
         // A cancel says that nothing was changed.
         Cancellation.check();
         if (excludeFilesInMotion()) {
@@ -133,6 +137,15 @@ final class Run {
         });
   }
 
+  private void logStatements(Supplier<Optional<String>> step, Runnable work) {
+    session.listen((sql, millis) -> step.get().ifPresent(name -> sent.add(name, sql, millis)));
+    try {
+      work.run();
+    } finally {
+      session.listen(SqlListener.NONE);
+    }
+  }
+
   private Map<String, Batch> sourcesInUse() {
     Map<String, Batch> inUse = new TreeMap<>(batches);
     inUse.keySet().removeIf(exclusions::contains);
@@ -152,34 +165,6 @@ final class Run {
               }
             });
     return exclusions.size() > before;
-  }
-
-  /** Those with a new or changed file or a later watermark; or with rows, if they have neither. */
-  private Set<String> sourcesWithNews(Catalog after) {
-    return plan.reads().stream()
-        .map(read -> read.source().source())
-        .filter(source -> !exclusions.contains(source.name()))
-        .filter(
-            source ->
-                (source.file() == null && source.cursor() == null)
-                    ? requireNonNull(batches.get(source.name())).read() > 0
-                    : !after.memory(source.name()).equals(plan.catalog().memory(source.name())))
-        .map(Source::name)
-        .collect(Collectors.toSet());
-  }
-
-  private RunReport fail() {
-    RunReport report = report(RunReport.Status.FAILED, null);
-    try {
-      session.inTransaction(
-          () -> {
-            log.finish(report, Set.of());
-            return report;
-          });
-    } catch (Failure warehouseIsGone) {
-      // The next run closes the entry; what the user needs now is the first failure.
-    }
-    return report;
   }
 
   private RunReport report(RunReport.Status status, @Nullable Applying committed) {

@@ -5,10 +5,12 @@ import static dev.starloom.engine.Sql.literal;
 import static dev.starloom.engine.Sql.names;
 import static java.util.stream.Collectors.joining;
 
+import dev.starloom.engine.Cancellation;
 import dev.starloom.engine.Session;
 import dev.starloom.engine.Statement.Insert;
 import dev.starloom.engine.Statement.Update;
 import dev.starloom.engine.Table;
+import dev.starloom.engine.WarehouseSession;
 import dev.starloom.load.Relations;
 import dev.starloom.plan.StoredFormat;
 import dev.starloom.project.Column;
@@ -29,64 +31,55 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one run's entry, steps and rejects. */
-record RunLog(Session session, Secrets secrets, long runId) {
+record RunLog(WarehouseSession session, Secrets secrets, long runId) {
   static final String RUNNING = "running";
+  static final String IS_OPEN = "status = " + literal(RUNNING);
+
+  /** The values that close the entry of a run whose process is gone. */
+  static final Map<String, String> KILLED =
+      Map.of(
+          "status",
+          literal(RunReport.Status.FAILED),
+          "error_code",
+          literal("KILLED"),
+          "error",
+          literal("The run was stopped before it finished. Nothing was changed."));
 
   /** Opens an entry. The caller holds the warehouse, so any other open one is a killed run's. */
   static RunLog start(
-      Session session,
+      WarehouseSession session,
       PastRuns past,
       Project project,
       RunOptions options,
       RunTime time,
       Instant now) {
     if (past.isLastOpen()) {
-      Map<String, String> values =
-          new TreeMap<>(
-              Map.of(
-                  "status",
-                  literal(RunReport.Status.FAILED),
-                  "error",
-                  literal("The run was stopped before it finished. Nothing was changed.")));
-      session.execute(new Update(StoredFormat.RUNS, values, null, "status = " + literal(RUNNING)));
+      closeKilled(session, past.lastId());
     }
     long runId = past.lastId() + 1;
+    Map<String, @Nullable Object> entry = LoggedOptions.columnsOf(options);
+    entry.put("run_id", runId);
+    entry.put("status", RUNNING);
+    entry.put("as_of", time.wall());
+    entry.put("as_of_utc", LocalDateTime.ofInstant(time.instant(), ZoneOffset.UTC));
+    entry.put("timezone", time.zone().getId());
+    entry.put(
+        "started_at", LocalDateTime.ofInstant(now.truncatedTo(ChronoUnit.MILLIS), time.zone()));
+    entry.put("release", project.origin().release());
     session.insertValues(
-        StoredFormat.RUNS,
-        List.of(
-            "run_id",
-            "status",
-            "as_of",
-            "as_of_utc",
-            "timezone",
-            "started_at",
-            "schedule",
-            "release",
-            "selection",
-            "is_full",
-            "full_sources"),
-        List.of(
-            Arrays.asList(
-                runId,
-                RUNNING,
-                time.wall(),
-                LocalDateTime.ofInstant(time.instant(), ZoneOffset.UTC),
-                time.zone().getId(),
-                LocalDateTime.ofInstant(now.truncatedTo(ChronoUnit.MILLIS), time.zone()),
-                options.schedule(),
-                project.origin().release(),
-                listed(options.intent().selected()),
-                options.intent().isFull(),
-                listed(options.intent().fullSources()))));
+        StoredFormat.RUNS, List.copyOf(entry.keySet()), List.of(new ArrayList<>(entry.values())));
     return new RunLog(session, project.secrets(), runId);
   }
 
-  private static @Nullable String listed(Set<String> names) {
-    return names.isEmpty() ? null : String.join(",", new TreeSet<>(names));
+  static String isOpenUpTo(long runId) {
+    return IS_OPEN + " and run_id <= " + runId;
+  }
+
+  static void closeKilled(Session session, long runId) {
+    session.execute(new Update(StoredFormat.RUNS, new TreeMap<>(KILLED), null, isOpenUpTo(runId)));
   }
 
   /** Refuses files other than the release that the warehouse runs, which would undo its changes. */
@@ -131,7 +124,7 @@ record RunLog(Session session, Secrets secrets, long runId) {
   }
 
   /** Closes the entry; {@code withNews} are the sources that brought something new. */
-  void finish(RunReport report, Set<String> withNews) {
+  void finish(RunReport report, Set<String> withNews, StatementLog sent) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (StepReport step : report.steps()) {
       rows.add(
@@ -150,20 +143,53 @@ record RunLog(Session session, Secrets secrets, long runId) {
               step.millis(),
               step.notes().isEmpty() ? null : String.join("\n", step.notes()),
               step.error(),
-              withNews.contains(step.name())));
+              withNews.contains(step.name()),
+              sent.scriptOf(step.name())));
     }
     session.insertValues(StoredFormat.STEPS, StoredFormat.columnsOf(StoredFormat.STEPS), rows);
-    Map<String, String> values = new LinkedHashMap<>();
+    Map<String, String> values = columnsOf(report.problems());
     values.put("status", literal(report.status()));
     values.put("finished_at", "started_at + " + report.millis() + " * interval '1 millisecond'");
     values.put("duration_ms", literal(report.millis()));
-    values.put(
-        "error",
-        literal(
-            report.problems().isEmpty()
-                ? null
-                : secrets.hide(
-                    report.problems().stream().map(Problem::message).collect(joining("\n")))));
+    update(values);
+  }
+
+  /** Closes the entry of a run that failed, even if it was cancelled. */
+  RunReport fail(RunReport report, StatementLog sent) {
+    tryToWrite(() -> finish(report, Set.of(), sent));
+    return report;
+  }
+
+  /** Notes the problems again, now that some have followed the commit. */
+  void amend(List<Problem> problems) {
+    tryToWrite(() -> update(columnsOf(problems)));
+  }
+
+  private void tryToWrite(Runnable writing) {
+    try {
+      Cancellation.despite(
+          () ->
+              session.inTransaction(
+                  () -> {
+                    writing.run();
+                    return runId;
+                  }));
+    } catch (Failure warehouseIsGone) {
+      // What the user needs now is the first failure. An entry that stays open counts as killed.
+    }
+  }
+
+  private static Map<String, String> columnsOf(List<Problem> problems) {
+    Map<String, String> values = new LinkedHashMap<>();
+    if (!problems.isEmpty()) {
+      values.put("error", literal(problems.stream().map(Problem::message).collect(joining("\n"))));
+      values.put("error_code", literal(problems.get(0).code()));
+      values.put("problems", literal(LoggedProblems.write(problems)));
+    }
+    return values;
+  }
+
+  private void update(Map<String, String> values) {
     session.execute(new Update(StoredFormat.RUNS, values, null, "run_id = " + runId));
   }
 }

@@ -3,10 +3,14 @@ package dev.starloom.run;
 import dev.starloom.engine.Session;
 import dev.starloom.plan.Intent;
 import dev.starloom.plan.Plan;
+import dev.starloom.project.Permit;
 import dev.starloom.project.Schedule;
 import java.time.LocalDateTime;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +38,9 @@ public record RunOptions(
     /** Commit what does not depend on a failure. */
     KEEP_GOING,
     /** Compact and expire afterwards. */
-    MAINTAIN
+    MAINTAIN,
+    /** Take the selected source's rows from a file of mended rejects. */
+    MEND
   }
 
   /** Work that comes first in a run's transaction, and so stands or falls with it. */
@@ -49,6 +55,11 @@ public record RunOptions(
 
   public static RunOptions asOf(LocalDateTime time) {
     return new RunOptions(Intent.ORDINARY, new AsOf(time, null));
+  }
+
+  /** For a schedule whose settings cannot be read. */
+  public static RunOptions named(String schedule) {
+    return new RunOptions(Intent.ORDINARY, null, Set.of(), schedule.toLowerCase(Locale.ROOT), null);
   }
 
   public static RunOptions of(Schedule schedule) {
@@ -78,6 +89,46 @@ public record RunOptions(
     return new RunOptions(intent, asOf, all, schedule, deployment);
   }
 
+  /** With this permitted as well. */
+  public RunOptions permitting(Permit more) {
+    Permit all = permit().and(more);
+    return intending(intent.allowing(all.allow())).with(Flag.ALLOW_DELETES, all.allowDeletes());
+  }
+
+  /** With nothing permitted. */
+  RunOptions withoutPermit() {
+    return intending(intent.allowing(List.of())).with(Flag.ALLOW_DELETES, false);
+  }
+
+  public Permit permit() {
+    return new Permit(intent.allowed().stream().sorted().toList(), has(Flag.ALLOW_DELETES));
+  }
+
+  /** What kind of run this is, in a few words. */
+  public String title() {
+    if (deployment != null) {
+      return "Change of release";
+    }
+    if (has(Flag.MEND)) {
+      return "Mended rows" + listed(" of ", intent.selected());
+    }
+    if (!intent.rebuilt().isEmpty()) {
+      return "Rebuild" + listed(" of ", intent.rebuilt());
+    }
+    return (intent.isFull() ? "Full load" : "Delta load")
+        + listed(" of ", intent.selected())
+        + listed(" with a full read of ", intent.isFull() ? Set.of() : intent.fullSources());
+  }
+
+  private static String listed(String before, Set<String> names) {
+    return names.isEmpty() ? "" : before + String.join(", ", new TreeSet<>(names));
+  }
+
+  /** Whether the options say all that it does; others need a release or a file too. */
+  boolean isRepeatable() {
+    return deployment == null && !has(Flag.MEND);
+  }
+
   public boolean has(Flag flag) {
     return flags.contains(flag);
   }
@@ -86,7 +137,8 @@ public record RunOptions(
   public boolean covers(RunOptions other) {
     return asOf == null
         && other.asOf == null
-        && other.deployment == null
+        && !has(Flag.MEND)
+        && other.isRepeatable()
         && Stream.of(Flag.DROP_EXPIRED, Flag.MAINTAIN).filter(other::has).allMatch(this::has)
         && intent.covers(other.intent);
   }

@@ -38,7 +38,8 @@ public record RunReport(
     return new RunReport(runId, status, asOf, totalMillis, changes, steps, problems, blame);
   }
 
-  RunReport with(Failure later) {
+  /** With problems that came after its end. */
+  public RunReport with(List<Problem> later) {
     return new RunReport(
         runId,
         status,
@@ -46,7 +47,7 @@ public record RunReport(
         millis,
         changes,
         steps,
-        Stream.concat(problems.stream(), later.problems().stream()).toList(),
+        Stream.concat(problems.stream(), later.stream()).toList(),
         blame);
   }
 

@@ -5,6 +5,7 @@ import static dev.starloom.engine.Sql.literal;
 
 import dev.starloom.engine.Query;
 import dev.starloom.engine.Statement.Delete;
+import dev.starloom.engine.Statement.Update;
 import dev.starloom.engine.Tidied;
 import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.WarehouseSession;
@@ -22,10 +23,13 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** What follows a run: old records go, and the copies for BI tools are renewed. */
 public record Upkeep(Project project, Warehouse warehouse) {
+  private static final int RUNS_WITH_STATEMENTS = 100;
+
   /** Compacts tables and removes old files, where the engine needs that. */
   public static List<Tidied> maintain(Project project) {
     try (Warehouse warehouse = Warehouses.open(project, Warehouse.Access.WRITE)) {
@@ -47,6 +51,7 @@ public record Upkeep(Project project, Warehouse warehouse) {
         warehouse.requirePublished();
         publish();
       }
+      forgetOldStatements(report.runId());
       if (keeping != null) {
         prune(keeping, LocalDateTime.ofInstant(now, project.zone()), report.runId());
       }
@@ -59,9 +64,13 @@ public record Upkeep(Project project, Warehouse warehouse) {
           ? report
           : report.with(
               e.reworded(
-                  message ->
-                      "The run is committed, but publishing, retention or maintenance failed: "
-                          + project.secrets().hide(message).replace(" Nothing was changed.", "")));
+                      message ->
+                          "The run is committed, but publishing, retention or maintenance failed: "
+                              + project
+                                  .secrets()
+                                  .hide(message)
+                                  .replace(" Nothing was changed.", ""))
+                  .problems());
     }
   }
 
@@ -89,11 +98,12 @@ public record Upkeep(Project project, Warehouse warehouse) {
         result =
             result.with(
                 e.reworded(
-                    message ->
-                        "The run is committed, but the replication slot "
-                            + slot.name()
-                            + " is yet to be dropped: "
-                            + project.secrets().hide(message)));
+                        message ->
+                            "The run is committed, but the replication slot "
+                                + slot.name()
+                                + " is yet to be dropped: "
+                                + project.secrets().hide(message))
+                    .problems());
       }
     }
     return result;
@@ -113,6 +123,19 @@ public record Upkeep(Project project, Warehouse warehouse) {
     return project.folder().resolve(name).normalize();
   }
 
+  /** They are far larger than the rest of the log. Many go at once, so that few runs pay for it. */
+  private void forgetOldStatements(long runId) {
+    if (runId % RUNS_WITH_STATEMENTS == 0) {
+      session()
+          .execute(
+              new Update(
+                  StoredFormat.STEPS,
+                  Map.of("statements", "null"),
+                  null,
+                  "statements is not null and run_id <= " + (runId - RUNS_WITH_STATEMENTS)));
+    }
+  }
+
   private void prune(Keeping keeping, LocalDateTime now, long runId) {
     Span rejects = keeping.rejects() == null ? keeping.logs() : keeping.rejects();
     if (rejects != null) {
@@ -129,12 +152,13 @@ public record Upkeep(Project project, Warehouse warehouse) {
     }
     if (keeping.logs() != null) {
       String oldest = literal(now.minus(keeping.logs().duration()));
-      // These order later runs, tell when a source is overdue, and date the rejects that are left.
+      // These order later runs, tell how each schedule, table and source stands, and date the
+      // rejects that are left.
       Query needed =
           query(
               """
-              select max(run_id) from %s group by status = 'failed'
-              union all select max(run_id) from %s where has_news group by name
+              select max(run_id) from %s group by schedule, status
+              union all select max(run_id) from %s group by name, status, has_news
               union all select run_id from %s
               """,
               StoredFormat.RUNS, StoredFormat.STEPS, StoredFormat.REJECTS);

@@ -1,18 +1,24 @@
 package dev.starloom.schedule;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.Sql;
 import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.Warehouses;
 import dev.starloom.project.Failure;
+import dev.starloom.project.Problem;
 import dev.starloom.project.Project;
 import dev.starloom.project.Schedule;
+import dev.starloom.run.Progress;
+import dev.starloom.run.RunOptions;
 import dev.starloom.run.RunReport;
+import dev.starloom.run.Runner;
 import dev.starloom.run.StepReport;
 import dev.starloom.schedule.Job.State;
 import java.time.Clock;
 import java.time.LocalDateTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -23,10 +29,28 @@ import org.jspecify.annotations.Nullable;
  */
 record Aftermath(Project project, Clock clock, Journal journal) {
 
-  /** Does all that follows the end of a job, and of those that it absorbed. */
+  /**
+   * Does all that follows the end of a job, and of those that it absorbed. What fails here is added
+   * to their problems.
+   */
   void of(List<Job> jobs, List<Service.Sequel> sequels) {
-    follow(jobs, sequels);
+    List<Problem> later = follow(jobs, sequels);
     jobs.forEach(this::of);
+    jobs.stream().filter(job -> job.schedule().isPresent()).forEach(job -> job.addProblems(later));
+  }
+
+  /** Logs and alerts to a schedule's attempt that the project's files did not let start. */
+  RunReport ofRefusal(String schedule, Failure why) {
+    RunOptions options = RunOptions.named(schedule);
+    RunReport report = new Runner(project, clock, Progress.SILENT).logFailure(options, why);
+    String name = Journal.oneLine(requireNonNull(options.schedule()));
+    return report.with(
+        raise(
+            Alert.Kind.FAILURE,
+            name,
+            report.runId(),
+            name + " failed (run " + report.runId() + ")",
+            Alert.describe(report.problems())));
   }
 
   private void of(Job job) {
@@ -41,12 +65,12 @@ record Aftermath(Project project, Clock clock, Journal journal) {
       return;
     }
     if (!isAbsorbed && status.state() != State.CANCELLED) {
-      raiseAlerts(job, name, run);
+      job.addProblems(raiseAlerts(job, name, run));
     }
     new Notebook(project).markHandled(name, status.askedAt());
   }
 
-  private void follow(List<Job> jobs, List<Service.Sequel> sequels) {
+  private List<Problem> follow(List<Job> jobs, List<Service.Sequel> sequels) {
     List<String> schedules =
         jobs.stream()
             .flatMap(job -> job.schedule().stream())
@@ -54,24 +78,30 @@ record Aftermath(Project project, Clock clock, Journal journal) {
             .distinct()
             .toList();
     if (schedules.isEmpty() || jobs.get(0).status().state() != State.SUCCEEDED) {
-      return;
+      return List.of();
     }
+    List<Problem> problems = new ArrayList<>();
     RunReport report = jobs.get(0).report().orElseThrow();
     for (Service.Sequel sequel : sequels) {
       try {
         sequel.after(project, schedules, report);
       } catch (RuntimeException e) {
-        raise(
-            Alert.Kind.FAILURE,
-            schedules.get(0),
-            report.runId(),
-            schedules.get(0) + " was committed, but what follows it failed",
-            Alert.describe(Failure.of(e).problems()));
+        List<Problem> failed = Failure.of(e).reworded(project.secrets()::hide).problems();
+        problems.addAll(failed);
+        problems.addAll(
+            raise(
+                Alert.Kind.FAILURE,
+                schedules.get(0),
+                report.runId(),
+                schedules.get(0) + " was committed, but what follows it failed",
+                Alert.describe(failed)));
       }
     }
+    return problems;
   }
 
-  private void raiseAlerts(Job job, String name, String run) {
+  private List<Problem> raiseAlerts(Job job, String name, String run) {
+    List<Problem> undelivered = new ArrayList<>();
     Job.Status status = job.status();
     if (!status.problems().isEmpty()) {
       String how =
@@ -82,12 +112,13 @@ record Aftermath(Project project, Clock clock, Journal journal) {
           };
       String attempts =
           status.failures() == 0 ? "" : " after " + (status.failures() + 1) + " attempts";
-      raise(
-          Alert.Kind.FAILURE,
-          name,
-          status.runId(),
-          name + how + attempts + run,
-          Alert.describe(status.problems()));
+      undelivered.addAll(
+          raise(
+              Alert.Kind.FAILURE,
+              name,
+              status.runId(),
+              name + how + attempts + run,
+              Alert.describe(status.problems())));
     }
     List<StepReport> rejecting =
         job.report().stream()
@@ -95,30 +126,38 @@ record Aftermath(Project project, Clock clock, Journal journal) {
             .filter(step -> step.rejected() > 0 && step.status() == StepReport.Status.SUCCEEDED)
             .toList();
     if (!rejecting.isEmpty()) {
-      raise(
-          Alert.Kind.REJECTS,
-          name,
-          status.runId(),
-          name + " rejected rows" + run,
-          rejecting.stream()
-                  .map(
-                      step ->
-                          step.name() + ": " + step.rejected() + " of " + step.read() + " rows.\n")
-                  .collect(joining())
-              + "`starloom rejects --run "
-              + status.runId()
-              + "` lists them.");
+      undelivered.addAll(
+          raise(
+              Alert.Kind.REJECTS,
+              name,
+              status.runId(),
+              name + " rejected rows" + run,
+              rejecting.stream()
+                      .map(
+                          step ->
+                              step.name()
+                                  + ": "
+                                  + step.rejected()
+                                  + " of "
+                                  + step.read()
+                                  + " rows.\n")
+                      .collect(joining())
+                  + "`starloom rejects --run "
+                  + status.runId()
+                  + "` lists them."));
     }
+    return undelivered;
   }
 
   /**
    * Raises one alert for each silence, however long it lasts.
    *
    * @param raised what this process has alerted to, in case the warehouse could not note it
+   * @return a problem for each alert that a channel did not get
    */
-  void checkOverdue(Set<Freshness> raised) {
+  List<Problem> checkOverdue(Set<Freshness> raised) {
     if (project.alerting().overdue().isEmpty()) {
-      return;
+      return List.of();
     }
     List<Freshness> overdue;
     try (Warehouse warehouse = Warehouses.open(project, Warehouse.Access.READ)) {
@@ -129,22 +168,26 @@ record Aftermath(Project project, Clock clock, Journal journal) {
                       source.isOverdue(clock.instant()) && !source.wasReported(warehouse.session()))
               .toList();
     }
+    List<Problem> undelivered = new ArrayList<>();
     for (Freshness source : overdue.stream().filter(raised::add).toList()) {
-      raise(
-          Alert.Kind.OVERDUE,
-          source.source(),
-          source.runId(),
-          source.source() + " is overdue",
-          "It has brought nothing new since "
-              + Sql.text(LocalDateTime.ofInstant(source.since(), project.zone()).withNano(0))
-              + ", and may be quiet for "
-              + source.limit()
-              + ".");
+      undelivered.addAll(
+          raise(
+              Alert.Kind.OVERDUE,
+              source.source(),
+              source.runId(),
+              source.source() + " is overdue",
+              "It has brought nothing new since "
+                  + Sql.text(LocalDateTime.ofInstant(source.since(), project.zone()).withNano(0))
+                  + ", and may be quiet for "
+                  + source.limit()
+                  + "."));
     }
+    return undelivered;
   }
 
-  void raise(Alert.Kind kind, String subject, @Nullable Long runId, String title, String detail) {
-    new Alerts(project, journal)
+  List<Problem> raise(
+      Alert.Kind kind, String subject, @Nullable Long runId, String title, String detail) {
+    return new Alerts(project, journal)
         .raise(new Alert(clock.instant(), kind, subject, runId, title, detail));
   }
 }

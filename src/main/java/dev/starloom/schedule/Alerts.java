@@ -1,18 +1,15 @@
 package dev.starloom.schedule;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.starloom.project.Alerting;
 import dev.starloom.project.Failure;
+import dev.starloom.project.Problem;
 import dev.starloom.project.Project;
+import dev.starloom.project.Words;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
 import java.net.InetSocketAddress;
 import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -24,7 +21,7 @@ import java.util.Optional;
 
 /** Sends an alert down every channel. One that fails stops no other, and no load. */
 record Alerts(Project project, Journal journal) {
-  private static final Duration PATIENCE = Duration.ofSeconds(10);
+
   private static final List<Duration> PAUSES =
       List.of(Duration.ofMillis(500), Duration.ofSeconds(2));
   private static final int SYSLOG_PORT = 514;
@@ -35,7 +32,8 @@ record Alerts(Project project, Journal journal) {
     void attempt() throws IOException, InterruptedException;
   }
 
-  void raise(Alert raw) {
+  /** Gives a problem for each channel that it did not reach. */
+  List<Problem> raise(Alert raw) {
     String environment = project.origin().environment();
     String sender =
         project.definition().name() + (environment == null ? "" : " (" + environment + ")");
@@ -53,19 +51,33 @@ record Alerts(Project project, Journal journal) {
     Optional.ofNullable(settings.syslog())
         .ifPresent(host -> channels.put("syslog", () -> log(alert, host)));
     Optional.ofNullable(settings.webhook())
-        .ifPresent(url -> channels.put("the webhook", () -> post(alert, url)));
+        .ifPresent(
+            url ->
+                channels.put(
+                    "the webhook", () -> Webhooks.post(url, Webhooks.plain(alert, project))));
+    Optional.ofNullable(settings.teams())
+        .ifPresent(url -> channels.put("Teams", () -> Webhooks.post(url, Webhooks.card(alert))));
     if (!settings.email().isEmpty()) {
-      channels.put(
-          "e-mail",
-          () ->
-              Mailer.of(project)
-                  .send(
-                      new Mailer.Letter(
-                          settings.email(), alert.title(), alert.detail(), List.of())));
+      List<String> reached = new ArrayList<>();
+      channels.put("everyone by e-mail", () -> mail(alert, reached));
     }
     List<String> undelivered = new ArrayList<>();
     channels.forEach((name, delivery) -> deliver(name, delivery).ifPresent(undelivered::add));
     deliver("starloom.alerts", () -> new Notebook(project).add(alert, undelivered));
+    return undelivered.stream().map(why -> new Problem("ALERT_UNDELIVERED", why)).toList();
+  }
+
+  /** Leaves out those whom an earlier try has reached, and adds those whom this one does. */
+  private void mail(Alert alert, List<String> reached) {
+    List<String> to =
+        project.alerting().email().stream().filter(address -> !reached.contains(address)).toList();
+    Mailer.Receipt receipt =
+        Mailer.of(project).send(new Mailer.Letter(to, alert.title(), alert.detail(), List.of()));
+    reached.addAll(receipt.reached());
+    if (!receipt.missed().isEmpty()) {
+      throw Failure.ofWork(
+          "MAIL_FAILED", "not " + new Mailer.Receipt(reached, receipt.missed()).describe());
+    }
   }
 
   /** Gives why it could not. */
@@ -99,34 +111,6 @@ record Alerts(Project project, Journal journal) {
     return Optional.of(why);
   }
 
-  private void post(Alert alert, String url) throws IOException, InterruptedException {
-    String body =
-        new ObjectMapper()
-            .createObjectNode()
-            .put("text", alert.title())
-            .put("project", project.definition().name())
-            .put("environment", project.origin().environment())
-            .put("kind", alert.kind().toString())
-            .put("subject", alert.subject())
-            .put("run_id", alert.runId())
-            .put("at", alert.at().truncatedTo(ChronoUnit.SECONDS).toString())
-            .put("detail", alert.detail())
-            .toString();
-    HttpRequest request =
-        HttpRequest.newBuilder(URI.create(url))
-            .timeout(PATIENCE)
-            .header("Content-Type", "application/json")
-            .POST(HttpRequest.BodyPublishers.ofString(body))
-            .build();
-    // The timeout ends with the reply's headers, so its body is not waited for.
-    HttpResponse<InputStream> reply =
-        Web.CLIENT.send(request, HttpResponse.BodyHandlers.ofInputStream());
-    reply.body().close();
-    if (reply.statusCode() / 100 != 2) {
-      throw Failure.ofWork("WEBHOOK_FAILED", "it answered with status " + reply.statusCode() + ".");
-    }
-  }
-
   /** In the format of RFC 5424. */
   private static void log(Alert alert, String host) throws IOException {
     String text = Journal.oneLine(alert.title() + ". " + alert.detail());
@@ -140,7 +124,7 @@ record Alerts(Project project, Journal journal) {
                 + " "
                 + alert.kind()
                 + " - "
-                + text.substring(0, Math.min(text.length(), LONGEST_DATAGRAM_TEXT)))
+                + Words.cut(text, LONGEST_DATAGRAM_TEXT))
             .getBytes(StandardCharsets.UTF_8);
     URI address = URI.create("udp://" + host);
     try (DatagramSocket socket = new DatagramSocket()) {
@@ -151,14 +135,5 @@ record Alerts(Project project, Journal journal) {
               new InetSocketAddress(
                   address.getHost(), address.getPort() < 0 ? SYSLOG_PORT : address.getPort())));
     }
-  }
-
-  /** Made when first used. */
-  private static final class Web {
-    static final HttpClient CLIENT =
-        HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(PATIENCE)
-            .build();
   }
 }

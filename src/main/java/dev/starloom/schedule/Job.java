@@ -3,6 +3,7 @@ package dev.starloom.schedule;
 import static java.util.Objects.requireNonNull;
 
 import dev.starloom.project.Failure;
+import dev.starloom.project.Permit;
 import dev.starloom.project.Problem;
 import dev.starloom.project.Schedule;
 import dev.starloom.run.Progress;
@@ -18,6 +19,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +60,7 @@ public final class Job {
   public record Status(
       long id,
       @Nullable String schedule,
+      String title,
       boolean isFull,
       State state,
       Instant askedAt,
@@ -114,6 +117,7 @@ public final class Job {
     return new Status(
         id,
         options.schedule(),
+        options.title(),
         options.intent().isFull(),
         state,
         askedAt,
@@ -175,6 +179,21 @@ public final class Job {
     return notBefore == null || !notBefore.isAfter(now);
   }
 
+  synchronized void permit(Permit permit) {
+    options = options.permitting(permit);
+  }
+
+  /** Adds what failed after its last attempt, such as mail. */
+  synchronized void addProblems(List<Problem> later) {
+    if (failure != null) {
+      failure =
+          new Failure(
+              failure.blame(), Stream.concat(failure.problems().stream(), later.stream()).toList());
+    } else if (report != null) {
+      report = report.with(later);
+    }
+  }
+
   /** Its schedule fired again before it started. */
   synchronized void renew() {
     askedAt = clock.instant();
@@ -189,7 +208,7 @@ public final class Job {
    */
   synchronized boolean adopt(Schedule edited) {
     schedule = edited;
-    options = RunOptions.of(edited);
+    options = RunOptions.of(edited).permitting(options.permit());
     if (failedAt == null) {
       return true;
     }
@@ -209,6 +228,7 @@ public final class Job {
     state = State.RUNNING;
     notBefore = null;
     failedAt = null;
+    runId = null;
     activities.clear();
     return new Recorder();
   }
@@ -219,11 +239,12 @@ public final class Job {
     report = ended;
     failure = refusal;
     notBefore = null;
-    runId = ended == null ? null : ended.runId();
+    runId = ended == null ? runId : Long.valueOf(ended.runId());
   }
 
   /** It is cancelled while it waits. */
   synchronized void drop(Problem why) {
+    runId = null;
     conclude(State.CANCELLED, null, new Failure(Failure.Blame.WORK, List.of(why)));
   }
 

@@ -6,6 +6,7 @@ import dev.starloom.engine.Cancellation;
 import dev.starloom.engine.Hold;
 import dev.starloom.engine.Warehouses;
 import dev.starloom.project.Failure;
+import dev.starloom.project.Permit;
 import dev.starloom.project.Problem;
 import dev.starloom.project.Project;
 import dev.starloom.project.Schedule;
@@ -42,6 +43,7 @@ final class LoadQueue implements AutoCloseable {
           "CANCELLED", "The run was cancelled, because its schedule is no longer in the project.");
 
   private static final long POLL_MILLIS = 100;
+  private static final Duration LOGGING_PAUSE = Duration.ofSeconds(5);
   private static final Duration LONGEST_STOP = Duration.ofSeconds(45);
 
   private final LiveProject live;
@@ -50,6 +52,7 @@ final class LoadQueue implements AutoCloseable {
   private final Consumer<List<Job>> whenEnded;
   private final Function<Project, Optional<Hold>> holder;
   private final Backlog backlog = new Backlog();
+  private final UnloggedAttempts unlogged = new UnloggedAttempts();
   private final Retries retries;
   private final ReentrantLock turn = new ReentrantLock(true);
   private final ScheduledExecutorService threads = Threads.pool("loads", 2);
@@ -79,6 +82,7 @@ final class LoadQueue implements AutoCloseable {
     this.whenEnded = whenEnded;
     threads.execute(this::work);
     Threads.repeat(threads, Duration.ofMillis(POLL_MILLIS), this::enforceTimeout);
+    Threads.repeat(threads, LOGGING_PAUSE, this::logWhileIdle);
   }
 
   synchronized Job submit(RunOptions options) {
@@ -99,6 +103,13 @@ final class LoadQueue implements AutoCloseable {
                   () -> new Job(++lastId, RunOptions.of(schedule), schedule, clock))));
     }
     return jobs;
+  }
+
+  /** The permit holds for this job of the schedule, and not for later ones. */
+  synchronized Job submit(Schedule schedule, Permit permit) {
+    Job job = submit(List.of(schedule)).get(0);
+    job.permit(permit);
+    return job;
   }
 
   private Job add(Job job) {
@@ -188,6 +199,16 @@ final class LoadQueue implements AutoCloseable {
     }
   }
 
+  private void logWhileIdle() {
+    if (turn.tryLock()) {
+      try {
+        unlogged.write(live.get());
+      } finally {
+        turn.unlock();
+      }
+    }
+  }
+
   private void work() {
     while (awaitReady()) {
       inTurn(
@@ -235,12 +256,20 @@ final class LoadQueue implements AutoCloseable {
     Optional<Hold> hold = Optional.empty();
     try {
       hold = holder.apply(project);
+      unlogged.write(project);
       report =
           attempt
               .cancellation()
               .govern(() -> new Runner(project, clock, attempt.progress()).run(job.options()));
     } catch (RuntimeException | Error e) {
       refusal = Failure.of(e).reworded(project.secrets()::hide);
+    }
+    if (job.status().runId() != null) {
+      unlogged.forget();
+    } else if (refusal != null
+        && refusal.blame() == Failure.Blame.WORK
+        && !Warehouses.isBusy(refusal)) {
+      unlogged.add(job.options(), attempt.start(), refusal);
     }
     try {
       List<Job> over = settle(attempt, report, refusal);

@@ -1,26 +1,39 @@
 package dev.starloom.schedule;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.starloom.project.Failure;
+import dev.starloom.project.MailAddress;
 import dev.starloom.project.MailServer;
 import dev.starloom.project.MailServer.Security;
 import dev.starloom.project.Project;
 import dev.starloom.project.Secrets;
 import jakarta.activation.DataHandler;
+import jakarta.mail.Address;
 import jakarta.mail.Message;
 import jakarta.mail.MessagingException;
+import jakarta.mail.SendFailedException;
 import jakarta.mail.Session;
 import jakarta.mail.Transport;
+import jakarta.mail.internet.AddressException;
 import jakarta.mail.internet.InternetAddress;
 import jakarta.mail.internet.MimeBodyPart;
 import jakarta.mail.internet.MimeMessage;
 import jakarta.mail.internet.MimeMultipart;
 import jakarta.mail.util.ByteArrayDataSource;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.eclipse.angus.mail.smtp.SMTPAddressFailedException;
 
 /** Sends mail through a project's SMTP server. */
 public final class Mailer {
@@ -52,35 +65,109 @@ public final class Mailer {
     return new Mailer(server, project.secrets());
   }
 
-  public void send(Letter letter) {
+  /**
+   * What became of a letter.
+   *
+   * @param missed the addresses that it did not reach, each with the cause
+   */
+  public record Receipt(List<String> reached, Map<String, String> missed) {
+    /** Who did not get it and why, and who did; to follow "did not reach". */
+    String describe() {
+      Map<String, List<String>> byCause = new LinkedHashMap<>();
+      missed.forEach(
+          (address, cause) ->
+              byCause.computeIfAbsent(cause, unused -> new ArrayList<>()).add(address));
+      return byCause.entrySet().stream()
+              .map(each -> String.join(", ", each.getValue()) + " (" + each.getKey() + ")")
+              .collect(joining(" or "))
+          + (reached.isEmpty() ? "." : ". It was sent to " + String.join(", ", reached) + ".");
+    }
+  }
+
+  /** Sends it to each address that the server takes. */
+  public Receipt send(Letter letter) {
+    Map<String, String> missed = new LinkedHashMap<>();
     try {
-      MimeMessage message = new MimeMessage(Session.getInstance(settings()));
-      message.setFrom(addressOf(server.from()));
-      for (String address : letter.to()) {
-        message.addRecipient(Message.RecipientType.TO, addressOf(address));
-      }
-      message.setSubject(Journal.oneLine(letter.subject()), UTF_8);
-      message.setHeader("Auto-Submitted", "auto-generated");
-      if (letter.attachments().isEmpty()) {
-        message.setText(letter.text(), UTF_8);
-      } else {
-        message.setContent(partsOf(letter));
-      }
+      MimeMessage message = messageOf(letter);
       if (server.user() == null) {
         Transport.send(message);
       } else {
         Transport.send(message, server.user(), server.password());
       }
     } catch (MessagingException | IOException e) {
-      throw Failure.ofWork(
-              "MAIL_FAILED",
-              secrets.hide("Cannot send mail through " + server.host() + ": " + e.getMessage()))
-          .causedBy(e);
+      letter
+          .to()
+          .forEach(
+              address ->
+                  whyMissed(address, e)
+                      .ifPresent(
+                          cause -> missed.put(address, secrets.hide(Journal.oneLine(cause)))));
+    }
+    return new Receipt(
+        letter.to().stream().filter(address -> !missed.containsKey(address)).toList(), missed);
+  }
+
+  /**
+   * A partial send fails with the reply that accepted the letter; each refusal is chained to it.
+   */
+  private Optional<String> whyMissed(String recipient, Exception fault) {
+    Predicate<Address> isRecipient = address -> isSame(address, recipient);
+    if (fault instanceof SendFailedException partial
+        && Stream.ofNullable(partial.getValidSentAddresses())
+            .flatMap(Arrays::stream)
+            .anyMatch(isRecipient)) {
+      return Optional.empty();
+    }
+    List<Throwable> chain =
+        Stream.<Throwable>iterate(fault, Objects::nonNull, Throwable::getCause).toList();
+    return chain.stream()
+        .filter(
+            cause ->
+                cause instanceof SMTPAddressFailedException refusal
+                    && isRecipient.test(refusal.getAddress()))
+        .map(refusal -> server.host() + " refused it: " + refusal.getMessage())
+        .findFirst()
+        .or(
+            () ->
+                Optional.of(
+                    "cannot send through "
+                        + server.host()
+                        + ": "
+                        + chain.stream()
+                            .filter(cause -> !(cause instanceof SMTPAddressFailedException))
+                            .map(Throwable::getMessage)
+                            .filter(Objects::nonNull)
+                            .distinct()
+                            .limit(2)
+                            .collect(joining(": "))));
+  }
+
+  private static boolean isSame(Address address, String written) {
+    try {
+      return address.equals(MailAddress.parse(written));
+    } catch (AddressException e) {
+      return false;
     }
   }
 
+  private MimeMessage messageOf(Letter letter) throws MessagingException, IOException {
+    MimeMessage message = new MimeMessage(Session.getInstance(settings()));
+    message.setFrom(addressOf(server.from()));
+    for (String address : letter.to()) {
+      message.addRecipient(Message.RecipientType.TO, addressOf(address));
+    }
+    message.setSubject(Journal.oneLine(letter.subject()), UTF_8);
+    message.setHeader("Auto-Submitted", "auto-generated");
+    if (letter.attachments().isEmpty()) {
+      message.setText(letter.text(), UTF_8);
+    } else {
+      message.setContent(partsOf(letter));
+    }
+    return message;
+  }
+
   private static InternetAddress addressOf(String text) throws MessagingException, IOException {
-    InternetAddress address = new InternetAddress(Journal.oneLine(text), true);
+    InternetAddress address = MailAddress.parse(text);
     address.setPersonal(address.getPersonal(), UTF_8);
     return address;
   }

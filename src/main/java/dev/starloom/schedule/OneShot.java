@@ -5,9 +5,11 @@ import dev.starloom.cube.Deadline;
 import dev.starloom.engine.Cancellation;
 import dev.starloom.engine.Hold;
 import dev.starloom.engine.Warehouses;
+import dev.starloom.project.Failure;
 import dev.starloom.project.Project;
 import dev.starloom.project.Schedule;
 import dev.starloom.run.Progress;
+import dev.starloom.run.RunHistory;
 import dev.starloom.run.RunReport;
 import java.time.Clock;
 import java.util.HashSet;
@@ -38,7 +40,7 @@ public record OneShot(Project project, Supplier<Project> files, Clock clock, Jou
         jobs -> {
           Aftermath aftermath = new Aftermath(live.get(), clock, journal);
           aftermath.of(jobs, List.of(OneShot::sendReports));
-          aftermath.checkOverdue(new HashSet<>());
+          jobs.get(0).addProblems(aftermath.checkOverdue(new HashSet<>()));
         };
     // A call that is waiting must not get in before this one's reports and alerts.
     Function<Project, Optional<Hold>> holder =
@@ -50,6 +52,30 @@ public record OneShot(Project project, Supplier<Project> files, Clock clock, Jou
         return job.follow(progress);
       }
     }
+  }
+
+  /**
+   * Logs and alerts to an attempt that invalid files have stopped, as far as they say where.
+   *
+   * @throws Failure the one given, if they lead to no warehouse that has a log
+   */
+  public static RunReport refuse(
+      String name, Failure why, Supplier<Optional<Project>> remains, Clock clock, Journal journal) {
+    try {
+      // With its setting misspelt, the default warehouse is not the project's, and must not be
+      // made.
+      Optional<Project> project =
+          remains.get().filter(read -> RunHistory.read(read, RunHistory::format) > 0);
+      if (project.isPresent()) {
+        return new Aftermath(project.get(), clock, journal).ofRefusal(name, why);
+      }
+    } catch (Failure e) {
+      why.addSuppressed(e);
+    }
+    journal.write(
+        Journal.Level.ERROR,
+        "This attempt could not be logged in the warehouse, and raised no alert.");
+    throw why;
   }
 
   private static void sendReports(Project project, List<String> schedules, RunReport run) {

@@ -35,7 +35,13 @@ public record ReportMail(Project project, Cubes cubes, Duration timeout) {
     for (Report report : reports) {
       for (Report.Delivery delivery : report.email().stream().filter(isDue).toList()) {
         try {
-          send(report, delivery);
+          Mailer.Receipt receipt = send(report, delivery);
+          if (!receipt.missed().isEmpty()) {
+            failures.add(
+                Failure.ofWork(
+                    "MAIL_FAILED",
+                    "The report " + report.name() + " did not reach " + receipt.describe()));
+          }
         } catch (RuntimeException e) {
           String unsent =
               "The report "
@@ -54,7 +60,7 @@ public record ReportMail(Project project, Cubes cubes, Duration timeout) {
     }
   }
 
-  private void send(Report report, Report.Delivery delivery) {
+  private Mailer.Receipt send(Report report, Report.Delivery delivery) {
     Role role =
         delivery.role() == null ? Role.VIEWER : Role.named(project.definition(), delivery.role());
     Document document =
@@ -75,7 +81,7 @@ public record ReportMail(Project project, Cubes cubes, Duration timeout) {
             .forEach(figure -> text.append(figure.label() + ": " + figure.cell().text() + "\n"));
       }
     }
-    Mailer.of(project)
+    return Mailer.of(project)
         .send(
             new Mailer.Letter(
                 delivery.to(),

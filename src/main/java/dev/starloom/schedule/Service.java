@@ -6,11 +6,16 @@ import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.Warehouses;
 import dev.starloom.project.Cron;
 import dev.starloom.project.Failure;
+import dev.starloom.project.Permit;
 import dev.starloom.project.Problem;
 import dev.starloom.project.Project;
+import dev.starloom.project.Schedule;
+import dev.starloom.run.Progress;
 import dev.starloom.run.Records;
+import dev.starloom.run.RunHistory;
 import dev.starloom.run.RunOptions;
 import dev.starloom.run.RunReport;
+import dev.starloom.run.Runner;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -55,6 +60,7 @@ public final class Service implements AutoCloseable {
   private Instant nextOverdueCheck = Instant.MIN;
   private @Nullable Instant overdueCheckWaitsSince;
   private String lastTrouble = "";
+  private boolean hasClosedKilled;
 
   /** Work that follows a schedule's successful load, before any other load starts. */
   @FunctionalInterface
@@ -126,13 +132,21 @@ public final class Service implements AutoCloseable {
     return queue.submit(List.of(project().schedule(schedule))).get(0);
   }
 
-  /** Queues a logged run again: its schedule, or else its selection and kind of load. */
-  public Job retry(long runId) {
-    RunOptions past = records().optionsOf(runId);
-    String schedule = past.schedule();
-    return schedule != null && project().definition().schedules().containsKey(schedule)
-        ? start(schedule)
-        : start(new RunOptions(past.intent(), null));
+  /**
+   * Queues a logged run again, with more permitted: its schedule as it is now, or else its options.
+   */
+  public Job retry(long runId, Permit permit) {
+    RunOptions again = history(log -> log.run(runId)).again().permitting(permit);
+    Schedule schedule =
+        again.schedule() == null ? null : project().definition().schedules().get(again.schedule());
+    return schedule != null
+        ? queue.submit(schedule, again.permit())
+        : start(new RunOptions(again.intent(), again.asOf(), again.flags(), null, null));
+  }
+
+  /** Logs and alerts to a call for a schedule that invalid files have stopped. */
+  public RunReport refuse(String schedule, Failure why) {
+    return inTurn(() -> new Aftermath(project(), clock, journal).ofRefusal(schedule, why));
   }
 
   /** Drops a waiting job, or rolls a running one back. It is not tried again. */
@@ -169,8 +183,9 @@ public final class Service implements AutoCloseable {
     }
   }
 
-  public List<Freshness> freshness() {
-    return read(session -> Freshness.of(project(), session));
+  /** The same, for work that reads the log of runs. */
+  public <T> T history(Function<RunHistory, T> work) {
+    return RunHistory.read(project(), work);
   }
 
   /** Does other work that writes to the warehouse, between two loads. */
@@ -189,6 +204,7 @@ public final class Service implements AutoCloseable {
         List.<Runnable>of(
             live::refresh,
             queue::followEdits,
+            this::closeKilled,
             this::recall,
             this::fire,
             live::report,
@@ -203,6 +219,14 @@ public final class Service implements AutoCloseable {
       journal.write(Journal.Level.ERROR, troubles.get(0));
     }
     lastTrouble = troubles.isEmpty() ? "" : troubles.get(0);
+  }
+
+  /** Once, when the warehouse first answers. Readers of the log tell later kills by themselves. */
+  private void closeKilled() {
+    if (!hasClosedKilled) {
+      new Runner(project(), clock, Progress.SILENT).closeKilled();
+      hasClosedKilled = true;
+    }
   }
 
   private void recall() {

@@ -7,24 +7,19 @@ import dev.starloom.engine.Row;
 import dev.starloom.engine.Session;
 import dev.starloom.plan.StoredFormat;
 import dev.starloom.project.Failure;
-import dev.starloom.project.Schedule;
-import dev.starloom.run.RunOptions;
+import dev.starloom.run.LoggedRun;
+import dev.starloom.run.RunHistory;
 import dev.starloom.schedule.Freshness;
 import dev.starloom.schedule.Job;
+import dev.starloom.schedule.ScheduleState;
 import dev.starloom.schedule.Service;
 import dev.starloom.schedule.Timetable;
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
-import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** What a monitor asks the server: whether it is well, and Prometheus metrics. */
 final class Monitoring {
@@ -77,7 +72,7 @@ final class Monitoring {
     }
     boolean isUp = true;
     try {
-      service.read(session -> StoredFormat.isPresent(session) && addLogged(gauges, session));
+      service.history(log -> log.format() > 0 && addLogged(gauges, log));
     } catch (Failure e) {
       isUp = false;
     }
@@ -85,19 +80,18 @@ final class Monitoring {
     return gauges.toString();
   }
 
-  private boolean addLogged(Gauges gauges, Session session) {
+  private boolean addLogged(Gauges gauges, RunHistory log) {
+    Session session = log.session();
     Query latest =
         query(
             """
-            select coalesce(r.schedule, ''), r.status, r.duration_ms, l.succeeded_at,
+            select coalesce(r.schedule, ''), r.status, r.duration_ms,
               (select sum(rows_rejected) from %s as s where s.run_id = r.run_id)
             from %s as r join (
-              select max(run_id) as run_id, max(case when status = 'succeeded' then as_of_utc end) as succeeded_at
-              from %s where status <> 'running' group by schedule) as l on l.run_id = r.run_id
+              select max(run_id) as run_id from %s as e where status <> 'running' group by schedule) as l on l.run_id = r.run_id
             order by 1
             """,
-            StoredFormat.STEPS, StoredFormat.RUNS, StoredFormat.RUNS);
-    Map<String, LocalDateTime> successes = new TreeMap<>();
+            StoredFormat.STEPS, log.runs(), log.runs());
     for (Row run : session.rows(latest)) {
       String schedule = label("schedule", run.text(0));
       gauges.add(
@@ -110,10 +104,9 @@ final class Monitoring {
           "How long it took.",
           schedule,
           BigDecimal.valueOf(run.number(2), 3));
-      gauges.add("last_run_rejected_rows", "The rows that it rejected.", schedule, run.number(4));
-      run.time(3).ifPresent(time -> successes.put(run.text(0), time));
+      gauges.add("last_run_rejected_rows", "The rows that it rejected.", schedule, run.number(3));
     }
-    addSuccesses(gauges, successes);
+    addSchedules(gauges, log);
     for (Row count :
         session.rows(
             query("select kind, count(*) from %s group by kind order by 1", StoredFormat.ALERTS))) {
@@ -121,8 +114,7 @@ final class Monitoring {
     }
     for (Row count :
         session.rows(
-            query(
-                "select status, count(*) from %s group by status order by 1", StoredFormat.RUNS))) {
+            query("select status, count(*) from %s as r group by status order by 1", log.runs()))) {
       gauges.add("runs", "Runs in the log.", label("status", count.text(0)), count.number(1));
     }
     for (Freshness source : Freshness.of(service.project(), session)) {
@@ -143,21 +135,23 @@ final class Monitoring {
     return true;
   }
 
-  /** A larger schedule's run counts too, or the night that it absorbs would look missed. */
-  private void addSuccesses(Gauges gauges, Map<String, LocalDateTime> successes) {
-    Collection<Schedule> schedules = service.project().definition().schedules().values();
-    for (Schedule schedule : schedules) {
-      schedules.stream()
-          .filter(other -> RunOptions.of(other).covers(RunOptions.of(schedule)))
-          .flatMap(other -> Stream.ofNullable(successes.get(other.name())))
-          .max(Comparator.naturalOrder())
-          .ifPresent(
-              time ->
-                  gauges.add(
-                      "last_success_timestamp_seconds",
-                      "When a schedule's work was last done.",
-                      label("schedule", schedule.name()),
-                      time.toEpochSecond(ZoneOffset.UTC)));
+  /** A larger run counts too, or the night that it absorbs would look missed. */
+  private void addSchedules(Gauges gauges, RunHistory log) {
+    for (ScheduleState state : ScheduleState.of(service.project(), log.latestOfEachKind())) {
+      String schedule = label("schedule", state.name());
+      gauges.add(
+          "schedule_behind",
+          "1 if a schedule's last run fell short, and none has done its work since.",
+          schedule,
+          state.isBehind() ? 1 : 0);
+      LoggedRun doneBy = state.doneBy();
+      if (doneBy != null) {
+        gauges.add(
+            "last_success_timestamp_seconds",
+            "When a schedule's work was last done.",
+            schedule,
+            doneBy.instant().getEpochSecond());
+      }
     }
   }
 

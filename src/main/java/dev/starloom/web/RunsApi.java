@@ -5,6 +5,7 @@ import static dev.starloom.web.Route.Need.OPERATOR;
 import static dev.starloom.web.Route.Need.TABLES;
 
 import dev.starloom.browse.TableStates;
+import dev.starloom.engine.NamedRows;
 import dev.starloom.engine.Query;
 import dev.starloom.engine.Row;
 import dev.starloom.engine.RowSink;
@@ -12,21 +13,21 @@ import dev.starloom.plan.Intent;
 import dev.starloom.plan.StoredFormat;
 import dev.starloom.project.Column;
 import dev.starloom.project.Failure;
-import dev.starloom.project.Problem;
+import dev.starloom.project.Permit;
 import dev.starloom.project.Report;
 import dev.starloom.report.CsvReport;
 import dev.starloom.run.Inspector;
+import dev.starloom.run.LoggedRun;
 import dev.starloom.run.RunOptions;
 import dev.starloom.schedule.Job;
+import dev.starloom.schedule.LoggedAlert;
 import dev.starloom.schedule.Service;
-import dev.starloom.schedule.Timetable;
 import io.javalin.http.HttpStatus;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -48,16 +49,8 @@ final class RunsApi {
       boolean allowDeletes,
       boolean keepGoing) {}
 
-  record SourceState(String name, @Nullable Long runId, Instant since, boolean isOverdue) {}
-
-  record Overview(
-      List<Map<String, @Nullable Object>> runs,
-      List<Job.Status> jobs,
-      List<Timetable.Firing> next,
-      List<String> schedules,
-      List<TableStates.State> tables,
-      List<SourceState> sources,
-      List<Problem> problems) {}
+  /** What a run may do when it is repeated, beyond what it might the first time. */
+  record Retry(@Nullable List<String> allow, boolean allowDeletes) {}
 
   RunsApi(Service service) {
     this.service = service;
@@ -65,12 +58,15 @@ final class RunsApi {
 
   List<Route> routes() {
     return List.of(
-        Route.get("/api/overview", TABLES, call -> overview()),
+        Route.get(
+            "/api/overview",
+            TABLES,
+            call -> service.history(log -> Overview.of(service, tables, log))),
         Route.get("/api/runs", TABLES, call -> runs(call.count("limit", 100, MOST_LISTED))),
         Route.post("/api/runs", OPERATOR, this::start),
         Route.get("/api/runs/{id}", TABLES, call -> run(call.id())),
-        Route.post(
-            "/api/runs/{id}/retry", OPERATOR, call -> accepted(call, service.retry(call.id()))),
+        Route.post("/api/runs/{id}/retry", OPERATOR, this::retry),
+        Route.get("/api/runs/{id}/sql", TABLES, call -> statements(call.id())),
         Route.get("/api/runs/{id}/rejects", TABLES, this::rejects),
         Route.get(
             "/api/plan",
@@ -87,52 +83,46 @@ final class RunsApi {
             }));
   }
 
-  private Overview overview() {
-    Instant now = service.clock().instant();
-    return new Overview(
-        runs(30),
-        jobs(),
-        service.nextFirings(),
-        List.copyOf(service.project().definition().schedules().keySet()),
-        service.read(session -> tables.of(service.project(), session)),
-        service.freshness().stream()
-            .map(
-                source ->
-                    new SourceState(
-                        source.source(), source.runId(), source.since(), source.isOverdue(now)))
-            .toList(),
-        service.projectProblems());
-  }
-
   private List<Map<String, @Nullable Object>> runs(int most) {
     return NamedRows.of(sink -> service.records().runs(most, sink));
   }
 
   private Map<String, @Nullable Object> run(long id) {
-    Map<String, @Nullable Object> run =
-        logged(query("select * from %s where run_id = %s", StoredFormat.RUNS, id)).stream()
-            .findFirst()
-            .orElseThrow(() -> Failure.ofProject("UNKNOWN_RUN", "There is no run " + id + "."));
-    run.put("steps", NamedRows.of(sink -> service.records().steps(id, sink)));
-    return run;
+    return service.history(
+        log -> {
+          Map<String, @Nullable Object> entry = log.entry(id);
+          LoggedRun run = LoggedRun.of(entry);
+          entry.put("problems", run.problems());
+          entry.put("is_repeatable", run.isRepeatable());
+          entry.put("permit", run.options().permit());
+          entry.put("needed_permit", run.neededPermit());
+          entry.put("steps", NamedRows.of(sink -> log.steps(id, sink)));
+          entry.put("steps_with_sql", log.statements(id).keySet());
+          entry.put("alerts", LoggedAlert.raisedBy(log, List.of(id)));
+          return entry;
+        });
   }
 
-  private List<Map<String, @Nullable Object>> logged(Query rows) {
-    return service.read(
-        session ->
-            StoredFormat.isPresent(session)
-                ? NamedRows.of(sink -> session.stream(rows, sink))
-                : List.of());
+  private Map<String, String> statements(long id) {
+    return service.history(log -> log.statements(log.run(id).runId()));
+  }
+
+  private Job.Status retry(Call call) throws IOException {
+    Retry retry = call.body(Retry.class);
+    Permit permit =
+        new Permit(Objects.requireNonNullElse(retry.allow(), List.of()), retry.allowDeletes());
+    return accepted(call, service.retry(call.id(), permit));
   }
 
   private Object rejects(Call call) throws IOException {
     long id = call.id();
-    run(id);
+    service.history(log -> log.entry(id));
     if (call.fileType().isEmpty()) {
-      return logged(
+      Query rows =
           query(
               "select source, file, line, cell, column_name, reason, raw from %s where run_id = %s order by source, file nulls last, line nulls last limit %s",
-              StoredFormat.REJECTS, id, call.count("limit", 100, MOST_LISTED)));
+              StoredFormat.REJECTS, id, call.count("limit", 100, MOST_LISTED));
+      return service.read(session -> NamedRows.of(sink -> session.stream(rows, sink)));
     }
     if (call.fileType().get() != Report.FileType.CSV) {
       throw Failure.ofProject("BAD_REQUEST", "Rejects come as json or csv.");

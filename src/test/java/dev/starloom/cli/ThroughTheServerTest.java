@@ -50,8 +50,8 @@ class ThroughTheServerTest {
       warehouse.command("log").exits(0, "succeeded");
       warehouse.command("rejects").exits(0, "x,b,1");
       warehouse.command("check").exits(0);
-      warehouse.command("rebuild", "f").exits(0);
       warehouse.run("2020-01-01").exits(2, "BAD_TIME");
+      warehouse.command("rebuild", "f").exits(0);
       warehouse.command("sql", "select nothing from f").exits(1, "nothing");
 
       assertThat(server.get("/health").body()).isEqualTo("ok\n");

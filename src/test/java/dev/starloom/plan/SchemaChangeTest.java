@@ -75,7 +75,8 @@ class SchemaChangeTest {
     warehouse
         .run("2023-01-03", "--allow", "dim_buyer.tier,dim_buyer")
         .exits(2, "--allow fact_sale.tax", "--allow dim_buyer.town");
-    assertThat(warehouse.value("select count(*) from starloom.runs")).isEqualTo("2");
+    assertThat(warehouse.rows("select error_code from starloom.runs where run_id > 2"))
+        .containsExactly("DATA_LOSS", "DATA_LOSS");
     warehouse.load("2023-01-03", "--allow", "dim_buyer.tier,dim_buyer.town,fact_sale.tax");
 
     assertThat(

@@ -1,7 +1,6 @@
 package dev.starloom.schedule;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -21,6 +20,7 @@ import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -138,6 +138,35 @@ class AlertTest {
   }
 
   @Test
+  void teamsGetsAnAdaptiveCardInWhichValuesStayText() throws IOException {
+    try (TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.DUCKDB)) {
+      warehouse
+          .project(
+              SOURCE
+                  + "alerts: {teams: 'http://127.0.0.1:%d/T0KEN'}"
+                      .formatted(hook.getAddress().getPort()))
+          .file("inbox/1.csv", "id", "[pay](x)", "y");
+      warehouse.command("run", "--schedule", "nightly").exits(1);
+    }
+    assertThat(posts).hasSize(1);
+    assertThat(posts.get(0).get("type").asText()).isEqualTo("message");
+    JsonNode attachment = posts.get(0).at("/attachments/0");
+    assertThat(attachment.get("contentType").asText())
+        .isEqualTo("application/vnd.microsoft.card.adaptive");
+    assertThat(attachment.at("/content/type").asText()).isEqualTo("AdaptiveCard");
+    JsonNode body = attachment.at("/content/body");
+    assertThat(body.findValuesAsText("type")).containsOnly("RichTextBlock", "TextRun");
+    assertThat(body.findValuesAsText("text"))
+        .startsWith("test: nightly failed (run 1)")
+        .anyMatch(line -> line.contains("[pay](x)"));
+
+    String large = ("語".repeat(5000) + "\n").repeat(100);
+    Alert alert = new Alert(Instant.EPOCH, Alert.Kind.FAILURE, "nightly", 1L, large, large);
+    assertThat(Webhooks.card(alert).toString().getBytes(StandardCharsets.UTF_8))
+        .hasSizeLessThan(28_000);
+  }
+
+  @Test
   void aWarehouseThatIsGoneStillAlertsAndFailsTheHealthCheck() throws Exception {
     try (TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.DUCKDB)) {
       String gone = PostgresServer.newDatabaseUrl().replace("/test_", "/gone_");
@@ -165,9 +194,12 @@ class AlertTest {
     try (TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.DUCKDB)) {
       Function<String, Mailer> mailer =
           setting -> Mailer.of(ProjectFiles.read(warehouse.project(setting).folder(), Map.of()));
-      assertThatThrownBy(
-              () -> mailer.apply(mailbox.setting().replace("security: none, ", "")).send(letter))
-          .hasMessageContaining("STARTTLS");
+      assertThat(
+              mailer
+                  .apply(mailbox.setting().replace("security: none, ", ""))
+                  .send(letter)
+                  .describe())
+          .contains("STARTTLS");
       mailer.apply(mailbox.setting()).send(letter);
     }
     assertThat(mailbox.messages()).hasSize(1);

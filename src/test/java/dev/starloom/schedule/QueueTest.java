@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.Warehouses;
+import dev.starloom.project.Permit;
 import dev.starloom.project.Project;
 import dev.starloom.project.ProjectFiles;
 import dev.starloom.run.Progress;
@@ -121,7 +122,8 @@ class QueueTest {
         assertThat(warehouse.rows(RUNS)).endsWith("full_a,failed", "delta_a,succeeded");
 
         warehouse.file("a.csv", "id", "2");
-        assertThat(rig.service.retry(4).follow(Progress.SILENT).step("a").deleted()).isEqualTo(1);
+        assertThat(rig.service.retry(4, Permit.NONE).follow(Progress.SILENT).step("a").deleted())
+            .isEqualTo(1);
       }
     }
   }

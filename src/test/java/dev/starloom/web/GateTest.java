@@ -3,6 +3,7 @@ package dev.starloom.web;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.starloom.testing.TestCertificate;
 import dev.starloom.testing.TestClock;
 import dev.starloom.testing.TestWarehouse;
 import java.io.IOException;
@@ -12,13 +13,11 @@ import java.net.http.HttpClient;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -155,30 +154,11 @@ class GateTest {
   @Test
   void servesHttpsWithAKeystore() throws Exception {
     Path file = warehouse.folder().resolve("server.p12");
-    String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
-    assertThat(
-            new ProcessBuilder(
-                    keytool,
-                    "-genkeypair",
-                    "-keyalg",
-                    "EC",
-                    "-dname",
-                    "CN=localhost",
-                    "-ext",
-                    "san=ip:127.0.0.1",
-                    "-storepass",
-                    "changeit",
-                    "-keystore",
-                    file.toString())
-                .start()
-                .waitFor())
-        .isZero();
-    TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
-    trust.init(KeyStore.getInstance(file.toFile(), "changeit".toCharArray()));
-    SSLContext ssl = SSLContext.getInstance("TLS");
-    ssl.init(null, trust.getTrustManagers(), null);
+    SSLContext ssl = TestCertificate.create(file);
     try (App app =
-        serve(new Server.Address("127.0.0.1", 0, false, List.of(), new Tls(file, "changeit")))) {
+        serve(
+            new Server.Address(
+                "127.0.0.1", 0, false, List.of(), new Tls(file, TestCertificate.PASSWORD)))) {
       assertThat(app.server().url()).startsWith("https://");
       App.Client client =
           new App.Client(

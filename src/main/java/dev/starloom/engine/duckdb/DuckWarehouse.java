@@ -185,6 +185,12 @@ public final class DuckWarehouse implements Warehouse {
     }
   }
 
+  /** Nobody else can open a file that has one. */
+  @Override
+  public boolean hasWriter() {
+    return isHolder;
+  }
+
   @Override
   public Workbench newWorkbench() {
     return instance.newWorkbench();

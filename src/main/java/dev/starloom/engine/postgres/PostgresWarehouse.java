@@ -8,7 +8,6 @@ import dev.starloom.engine.Exporter;
 import dev.starloom.engine.JdbcSession;
 import dev.starloom.engine.Query;
 import dev.starloom.engine.Relation;
-import dev.starloom.engine.Row;
 import dev.starloom.engine.RowSink;
 import dev.starloom.engine.Statement;
 import dev.starloom.engine.Table;
@@ -83,20 +82,27 @@ public final class PostgresWarehouse implements Warehouse {
       session.execute(
           "set lock_timeout = '2s'; select pg_advisory_lock(" + LOCK + "); reset lock_timeout");
     } catch (Failure e) {
-      Optional<Row> holder =
-          session.first(
-              query(
-                  """
-                  select a.application_name, coalesce(host(a.client_addr), 'the server')
-                  from pg_locks l join pg_stat_activity a on a.pid = l.pid
-                  where l.locktype = 'advisory' and l.granted and a.datname = current_database()
-                    and (l.classid::bigint << 32 | l.objid::bigint) = %s
-                  """,
-                  LOCK));
-      throw holder
-          .map(row -> Warehouses.busy(row.text(0) + ", on " + row.text(1)).causedBy(e))
-          .orElse(e);
+      throw lockHolder().map(holder -> Warehouses.busy(holder).causedBy(e)).orElse(e);
     }
+  }
+
+  private Optional<String> lockHolder() {
+    return session
+        .first(
+            query(
+                """
+                select a.application_name, coalesce(host(a.client_addr), 'the server')
+                from pg_locks l join pg_stat_activity a on a.pid = l.pid
+                where l.locktype = 'advisory' and l.granted and a.datname = current_database()
+                  and (l.classid::bigint << 32 | l.objid::bigint) = %s
+                """,
+                LOCK))
+        .map(row -> row.text(0) + ", on " + row.text(1));
+  }
+
+  @Override
+  public boolean hasWriter() {
+    return lockHolder().isPresent();
   }
 
   @Override

@@ -10,6 +10,7 @@ import dev.starloom.engine.Query;
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Row;
 import dev.starloom.engine.RowSink;
+import dev.starloom.engine.SqlListener;
 import dev.starloom.engine.Statement;
 import dev.starloom.engine.Statement.CreateWorkTable;
 import dev.starloom.engine.Statement.Delete;
@@ -311,6 +312,11 @@ final class SparkSession implements WarehouseSession {
   @Override
   public <T> T inSnapshot(Supplier<T> work) {
     return inTransaction(work);
+  }
+
+  @Override
+  public void listen(SqlListener listener) {
+    lake.server().listen(listener);
   }
 
   @Override

@@ -121,6 +121,15 @@ public final class SparkWarehouse implements Warehouse {
   }
 
   @Override
+  public boolean hasWriter() {
+    try (FolderLock unused = new FolderLock(session.storage().root())) {
+      return false;
+    } catch (Failure takenOrOutOfReach) {
+      return true;
+    }
+  }
+
+  @Override
   public void requirePublished() {
     session.writer().requireSettled();
   }

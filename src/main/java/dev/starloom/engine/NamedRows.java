@@ -1,7 +1,5 @@
-package dev.starloom.web;
+package dev.starloom.engine;
 
-import dev.starloom.engine.Row;
-import dev.starloom.engine.RowSink;
 import dev.starloom.project.Column;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -11,14 +9,14 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Collects rows as maps by column name, for JSON. */
-final class NamedRows implements RowSink {
+/** Collects rows as maps by column name. */
+public final class NamedRows implements RowSink {
   private final List<Map<String, @Nullable Object>> rows = new ArrayList<>();
   private List<Column> columns = List.of();
 
   private NamedRows() {}
 
-  static List<Map<String, @Nullable Object>> of(Consumer<RowSink> source) {
+  public static List<Map<String, @Nullable Object>> of(Consumer<RowSink> source) {
     NamedRows sink = new NamedRows();
     source.accept(sink);
     return sink.rows;

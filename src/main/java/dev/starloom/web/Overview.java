@@ -1,0 +1,99 @@
+package dev.starloom.web;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.starloom.browse.TableStates;
+import dev.starloom.engine.CommittedRun;
+import dev.starloom.engine.NamedRows;
+import dev.starloom.project.Problem;
+import dev.starloom.project.Project;
+import dev.starloom.run.LoggedRun;
+import dev.starloom.run.RunHistory;
+import dev.starloom.run.RunReport;
+import dev.starloom.schedule.Freshness;
+import dev.starloom.schedule.Job;
+import dev.starloom.schedule.LoggedAlert;
+import dev.starloom.schedule.ScheduleState;
+import dev.starloom.schedule.Service;
+import dev.starloom.schedule.Timetable;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the warehouse stands.
+ *
+ * @param last the last run to end
+ * @param committedRun the run that left the tables as they are
+ * @param leftBehind the sources and tables that the last run to try did not load, each with that
+ *     run
+ * @param concerns the alerts of the last run, and of each schedule's, that tell of trouble which
+ *     their status does not show
+ */
+record Overview(
+    List<Map<String, @Nullable Object>> runs,
+    @Nullable LoggedRun last,
+    @Nullable Long committedRun,
+    List<Job.Status> jobs,
+    List<Timetable.Firing> next,
+    List<String> schedules,
+    List<ScheduleState> scheduleStates,
+    List<TableStates.State> tables,
+    List<SourceState> sources,
+    Map<String, Long> leftBehind,
+    List<LoggedAlert> alerts,
+    List<LoggedAlert> concerns,
+    List<Problem> problems) {
+  private static final int RUNS_SHOWN = 30;
+  private static final int ALERTS_SHOWN = 5;
+
+  record SourceState(String name, @Nullable Long runId, Instant since, boolean isOverdue) {}
+
+  static Overview of(Service service, TableStates tables, RunHistory history) {
+    Project project = service.project();
+    Instant now = service.clock().instant();
+    List<LoggedRun> latest = history.latestOfEachKind();
+    List<ScheduleState> schedules = ScheduleState.of(project, latest);
+    List<Long> succeeded =
+        Stream.concat(
+                latest.stream().limit(1),
+                schedules.stream().map(ScheduleState::last).filter(Objects::nonNull))
+            .filter(run -> run.ended(RunReport.Status.SUCCEEDED))
+            .map(LoggedRun::runId)
+            .toList();
+    return new Overview(
+        NamedRows.of(sink -> history.list(RUNS_SHOWN, sink)),
+        latest.stream().findFirst().orElse(null),
+        history.lastCommitted().map(CommittedRun::runId).orElse(null),
+        service.activeJobs().stream().map(Job::status).toList(),
+        service.nextFirings(),
+        schedules.stream().map(ScheduleState::name).toList(),
+        schedules,
+        tables.of(project, history.session()),
+        Freshness.of(project, history.session()).stream()
+            .map(
+                source ->
+                    new SourceState(
+                        source.source(), source.runId(), source.since(), source.isOverdue(now)))
+            .toList(),
+        history.leftBehind(project.names(), latest),
+        LoggedAlert.latest(history, ALERTS_SHOWN),
+        LoggedAlert.raisedBy(history, succeeded).stream().filter(LoggedAlert::isTrouble).toList(),
+        service.projectProblems());
+  }
+
+  /** Whether a run has succeeded, and nothing that is known since calls for anyone's attention. */
+  @JsonProperty("is_well")
+  boolean isWell() {
+    return last != null
+        && last.problems().isEmpty()
+        && scheduleStates.stream().noneMatch(ScheduleState::isBehind)
+        && leftBehind.isEmpty()
+        && tables.stream().noneMatch(TableStates.State::isStale)
+        && sources.stream().noneMatch(SourceState::isOverdue)
+        && concerns.isEmpty()
+        && problems.isEmpty();
+  }
+}
