@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.starloom.testing.OnEveryEngine;
 import dev.starloom.testing.TestWarehouse;
 
-/** Which edits to users' SQL are other logic. */
+/** How users' SQL is read, and which edits to it are other logic. */
 class SqlLogicTest {
   private static final String TRIPS =
       """
@@ -80,6 +80,22 @@ class SqlLogicTest {
     withTrips(warehouse, models.replace("upper", "lower"))
         .run("2024-01-02")
         .exits(2, "--allow dim_trip.port");
+  }
+
+  @OnEveryEngine
+  void aReportsParameterIsFoundAfterNestedComments(TestWarehouse warehouse) {
+    withTrips(
+            warehouse,
+            """
+            facts: {fact_trip: {from: trips, key: [no], measures: [km]}}
+            reports:
+              trip:
+                parameters: {port: {}}
+                sections:
+                  - sql: "/* a /* b */ it's */ select :port::text || ' :port' as p from fact_trip -- :port"
+            """)
+        .load("2024-01-01");
+    warehouse.command("report", "trip", "--set", "port=Oban").exits(0, "Oban :port");
   }
 
   @OnEveryEngine

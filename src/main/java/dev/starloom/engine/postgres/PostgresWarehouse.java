@@ -18,6 +18,7 @@ import dev.starloom.engine.duckdb.DuckInstance;
 import dev.starloom.project.Column;
 import dev.starloom.project.Failure;
 import dev.starloom.project.Project;
+import dev.starloom.sql.UserSql;
 import java.io.BufferedOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -42,17 +43,11 @@ public final class PostgresWarehouse implements Warehouse {
 
   /**
    * What reaches files, takes back a role or runs text as SQL; and the escapes that could spell it.
+   * Strings are searched too, since a function that is not listed may run one.
    */
   private static final Pattern WAY_OUT =
       Pattern.compile(
           "(?i)\\b(pg_(read|ls|file)_\\w+|pg_stat_file|lo_(im|ex)port|set_config|\\w+_to_xml\\w*|ts_stat|ts_rewrite|dblink\\w*|crosstab\\w*)\\b|\\bu&\"");
-
-  /** COPY and DO reach files too. Comments nest, so one that opens another is not skipped. */
-  private static final Pattern QUERY =
-      Pattern.compile(
-          "(?i)(?:[\\s(]|--[^\\r"
-              + "\\n"
-              + "]*+|/\\*(?:[^*/]|\\*(?!/)|/(?!\\*))*+\\*/)*+(select|with|values|table)\\b");
 
   private final Project project;
   private final JdbcSession session;
@@ -227,7 +222,8 @@ public final class PostgresWarehouse implements Warehouse {
     if (escape.find()) {
       throw Warehouses.notConfined(escape.group());
     }
-    if (!QUERY.matcher(sql).lookingAt()) {
+    // COPY and DO reach files too.
+    if (!UserSql.of(sql).startsLikeQuery()) {
       throw Failure.ofProject("NOT_A_QUERY", "Only one read-only query can run here.");
     }
     ask(
