@@ -1,12 +1,22 @@
 package dev.starloom.cli;
 
 import dev.starloom.load.Audit;
+import dev.starloom.load.Audit.Result;
 import dev.starloom.run.Inspector;
+import java.util.Collections;
 import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(description = "Test keys, history and references, and reconcile with the sources.")
 final class CheckCommand extends ProjectCommand {
+  private static final int NOT_ALL_COMPARED = 3;
+
+  @Option(
+      names = "--strict",
+      description = "Exit 3 if nothing differs but something could not be compared.")
+  private boolean isStrict;
+
   @Override
   int perform() {
     List<Audit.Finding> findings;
@@ -20,21 +30,28 @@ final class CheckCommand extends ProjectCommand {
             findings.stream()
                 .map(
                     each ->
-                        List.of(
-                            each.table(),
-                            each.test(),
-                            each.passed() ? "ok" : "FAILED",
-                            each.detail()))
+                        List.of(each.table(), each.test(), each.result().toString(), each.detail()))
                 .toList());
-    long failed = findings.stream().filter(finding -> !finding.passed()).count();
+    List<Result> results = findings.stream().map(Audit.Finding::result).toList();
     if (format() == Format.TEXT) {
-      out()
-          .println(
-              "\n"
-                  + (failed == 0
-                      ? "All " + findings.size() + " tests hold."
-                      : failed + " of " + findings.size() + " tests failed."));
+      out().println("\n" + closingLine(results));
     }
-    return failed == 0 ? DONE : WORK_FAILED;
+    if (results.contains(Result.FAILED)) {
+      return WORK_FAILED;
+    }
+    return isStrict && results.contains(Result.NOT_COMPARED) ? NOT_ALL_COMPARED : DONE;
+  }
+
+  private static String closingLine(List<Result> results) {
+    int failed = Collections.frequency(results, Result.FAILED);
+    int open = Collections.frequency(results, Result.NOT_COMPARED);
+    if (failed + open == 0) {
+      return "All " + results.size() + " tests hold.";
+    }
+    return (failed > 0 ? failed : results.size() - open)
+        + " of "
+        + results.size()
+        + (failed > 0 ? " tests failed" : " tests hold")
+        + (open > 0 ? "; " + open + " not compared." : ".");
   }
 }

@@ -36,6 +36,7 @@ public final class Main {
     COMMANDS.put("run", RunCommand::new);
     COMMANDS.put("rebuild", RebuildCommand::new);
     COMMANDS.put("check", CheckCommand::new);
+    COMMANDS.put("totals", TotalsCommand::new);
     COMMANDS.put("sql", SqlCommand::new);
     COMMANDS.put("mdx", MdxCommand::new);
     COMMANDS.put("report", ReportCommand::new);

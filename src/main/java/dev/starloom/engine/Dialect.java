@@ -80,6 +80,12 @@ public interface Dialect {
     return "sum(" + value + ")";
   }
 
+  /**
+   * A bigint of 32 bits that all the values, their order and their NULLs decide. Engines differ,
+   * and so may an engine's versions.
+   */
+  String hash(List<String> values);
+
   /** Monday is 1, and Sunday 7. */
   default String isoWeekday(String day) {
     return "extract(isodow from " + day + ")";

@@ -1,6 +1,7 @@
 package dev.starloom.engine;
 
 import dev.starloom.project.Column;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -47,8 +48,8 @@ public final class Rehearsal implements Session {
   }
 
   @Override
-  public List<Long> totals(Relation rows, List<String> aggregates) {
-    return Collections.nCopies(aggregates.size(), 1L);
+  public List<BigDecimal> sums(Relation rows, List<String> aggregates) {
+    return Collections.nCopies(aggregates.size(), BigDecimal.ONE);
   }
 
   @Override

@@ -3,10 +3,10 @@ package dev.starloom.engine;
 import static dev.starloom.engine.Sql.literal;
 
 import dev.starloom.project.Column;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /** A conversation with an engine. An engine's error becomes a {@link Failure}. */
 public interface Session {
@@ -79,9 +79,17 @@ public interface Session {
 
   /** Aggregates of the rows that are whole numbers; NULL is 0. */
   default List<Long> totals(Relation rows, List<String> aggregates) {
-    Row totals =
-        rows(Query.query("select %s from %s as q", String.join(", ", aggregates), rows)).get(0);
-    return IntStream.range(0, aggregates.size()).mapToObj(totals::number).toList();
+    return sums(rows, aggregates).stream().map(BigDecimal::longValue).toList();
+  }
+
+  /** Aggregates of the rows that are exact numbers; NULL is 0. */
+  default List<BigDecimal> sums(Relation rows, List<String> aggregates) {
+    return rows(Query.query("select %s from %s as q", String.join(", ", aggregates), rows))
+        .get(0)
+        .values()
+        .stream()
+        .map(value -> value == null ? BigDecimal.ZERO : new BigDecimal(value.toString()))
+        .toList();
   }
 
   /**

@@ -56,17 +56,10 @@ public sealed interface Anchor extends Target permits HubTarget, LinkTarget {
             .map(each -> each.getValue() + " as " + each.getKey())
             .collect(joining(", "));
     Relation stamped = Relations.project(query("select *, %s from %s as n", stamps, rows), columns);
-    Relation added =
-        flow.isWatched(name()) ? flow.session().keep("added", stamped).rows() : stamped;
+    Relation added = flow.session().keep("added", stamped).rows();
     long inserted = flow.session().write(new Statement.Insert(table(), columns, added));
-    if (inserted > 0) {
-      new Merged(
-              inserted,
-              0,
-              0,
-              flow.isWatched(name()) ? new Changes.Some(added, null) : Changes.EVERYTHING)
-          .report(flow, name());
-    }
+    flow.ledger().of(table()).ifPresent(totals -> totals.add(added));
+    new Merged(inserted, 0, 0, new Changes.Some(added, null)).report(flow, name());
     return inserted;
   }
 }

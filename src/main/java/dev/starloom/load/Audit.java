@@ -4,15 +4,14 @@ import static dev.starloom.engine.Query.query;
 import static dev.starloom.engine.Sql.names;
 
 import dev.starloom.engine.Relation;
-import dev.starloom.engine.Row;
 import dev.starloom.engine.Session;
 import dev.starloom.project.Words;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /**
- * Tests what is stored: against the warehouse's own rules, and against what its sources hold now.
+ * Tests what is stored: against the warehouse's own rules, against what its sources hold now, and
+ * against its records of what they held.
  */
 public final class Audit {
   /** Sums of doubles depend on the order of adding. */
@@ -21,8 +20,27 @@ public final class Audit {
   private final Session session;
   private final List<Finding> findings = new ArrayList<>();
 
+  /** How a test ended. */
+  public enum Result {
+    OK("ok"),
+    FAILED("FAILED"),
+    /** There is nothing to hold the rows against, which is no pass. */
+    NOT_COMPARED("not compared");
+
+    private final String label;
+
+    Result(String label) {
+      this.label = label;
+    }
+
+    @Override
+    public String toString() {
+      return label;
+    }
+  }
+
   /** The outcome of one test of one table. */
-  public record Finding(String table, String test, boolean passed, String detail) {}
+  public record Finding(String table, String test, Result result, String detail) {}
 
   private Audit(Session session) {
     this.session = session;
@@ -33,29 +51,30 @@ public final class Audit {
     Audit audit = new Audit(flow.session());
     for (Target target : targets) {
       new Integrity(flow.dialect(), audit, target).test();
-      new Reconciliation(flow, audit).test(target);
+      new Reconciliation(flow, audit, target, new RecordAudit(flow, audit, target).test()).test();
     }
     return List.copyOf(audit.findings);
   }
 
-  void add(Finding finding) {
-    findings.add(finding);
+  void add(String table, String test, Result result, String detail) {
+    findings.add(new Finding(table, test, result, detail));
+  }
+
+  void expectSame(String table, String test, Comparison comparison) {
+    if (comparison.agrees()) {
+      add(table, test, Result.OK, Words.count(comparison.stored(), "row"));
+    } else {
+      add(table, test, Result.FAILED, comparison.describe());
+    }
   }
 
   void expectNone(String table, String test, Relation faults, List<String> shown) {
-    Optional<Row> fault =
-        session.first(query("select %s, count(*) over () from %s as f", names(shown), faults));
-    findings.add(
-        new Finding(
-            table,
-            test,
-            fault.isEmpty(),
-            fault
-                .map(
-                    row ->
-                        Words.count(row.number(shown.size()), "fault")
-                            + ", such as "
-                            + row.describe(shown))
-                .orElse("")));
+    session
+        .first(query("select %s, count(*) over () from %s as f", names(shown), faults))
+        .map(
+            row ->
+                Words.count(row.number(shown.size()), "fault") + ", such as " + row.describe(shown))
+        .ifPresentOrElse(
+            fault -> add(table, test, Result.FAILED, fault), () -> add(table, test, Result.OK, ""));
   }
 }

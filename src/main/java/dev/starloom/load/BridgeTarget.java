@@ -173,8 +173,20 @@ public record BridgeTarget(
         flow.session().keep("versions", keys).rows(), Match.on(List.of(group.column())));
   }
 
-  /** Gives each version in scope its group's pairs, or else the one row of an empty group. */
   private void store(Flow flow, Relation pairs, Scope scope) {
+    new KeyedMerge(flow, destination(flow), Match.on(List.of(group.column(), member.column())))
+        .merge(rowsOf(flow, pairs, scope), scope, DeleteGuard.NONE)
+        .report(flow, name);
+  }
+
+  /** The rows that should be stored, given the whole input. */
+  Relation rowsOf(Flow flow, Intake intake) {
+    Relation whole = Relations.where(intake.rows().rows(), noneNull("r", pair()));
+    return rowsOf(flow, new BridgeWeights(flow.dialect(), this).of(whole), Scope.everything());
+  }
+
+  /** Gives each version in scope its group's pairs, or else the one row of an empty group. */
+  private Relation rowsOf(Flow flow, Relation pairs, Scope scope) {
     Dialect dialect = flow.dialect();
     Referable groups = group.dimension();
     List<String> columns = new ArrayList<>();
@@ -200,12 +212,8 @@ public record BridgeTarget(
         new References(flow, List.of(member), null)
             .resolve(
                 scope.within(dialect, perVersion), Relations.plus(key(), WEIGHT, "__is_empty"));
-    Relation rows =
-        query(
-            "select %s, weight, case when __is_empty then %s else %3$s end as %3$s from %4$s as r",
-            names(key()), Versions.UNKNOWN, quote(member.column()), resolved);
-    new KeyedMerge(flow, destination(flow), Match.on(List.of(group.column(), member.column())))
-        .merge(rows, scope, DeleteGuard.NONE)
-        .report(flow, name);
+    return query(
+        "select %s, weight, case when __is_empty then %s else %3$s end as %3$s from %4$s as r",
+        names(key()), Versions.UNKNOWN, quote(member.column()), resolved);
   }
 }

@@ -205,27 +205,7 @@ public record CalendarTarget(String name, Dimension.Calendar calendar) implement
     if (missing.isEmpty()) {
       return;
     }
-    Dialect dialect = flow.dialect();
-    String years =
-        missing.stream()
-            .map(year -> LocalDate.of(year, 1, 1))
-            .map(start -> "(" + literal(start) + ", " + start.lengthOfYear() + ")")
-            .collect(joining(", "));
-    Relation days =
-        query(
-            "select %s as %s from (values %s) as y(first_day, days) join %s as n on n.n < y.days",
-            dialect.plusDays("y.first_day", "n.n"), DAY, years, dialect.numbers(0, 365));
-    Relation rows =
-        query(
-            "select %s from %s as d",
-            definitions(dialect.isoYear(DAY), dialect.isoWeekday(DAY)).entrySet().stream()
-                .map(
-                    each ->
-                        dialect.cast(each.getValue(), each.getKey().type())
-                            + " as "
-                            + quote(each.getKey().name()))
-                .collect(joining(", ")),
-            days);
+    Relation rows = daysOf(flow.dialect(), missing);
     long inserted = flow.session().write(new Insert(table(), Field.namesOf(fields()), rows));
     new Merged(
             inserted,
@@ -233,6 +213,36 @@ public record CalendarTarget(String name, Dimension.Calendar calendar) implement
             0,
             flow.fill(name).isNeeded() ? Changes.EVERYTHING : new Changes.Some(rows, null))
         .report(flow, name);
+  }
+
+  /** The rows that it should have for the years that it has begun. */
+  Relation wholeYears(Flow flow) {
+    Set<Integer> years = yearsIn(flow, table());
+    return years.isEmpty()
+        ? flow.dialect().nothing(Field.columnsOf(fields()))
+        : daysOf(flow.dialect(), years);
+  }
+
+  private Relation daysOf(Dialect dialect, Set<Integer> yearNumbers) {
+    String years =
+        yearNumbers.stream()
+            .map(year -> LocalDate.of(year, 1, 1))
+            .map(start -> "(" + literal(start) + ", " + start.lengthOfYear() + ")")
+            .collect(joining(", "));
+    Relation days =
+        query(
+            "select %s as %s from (values %s) as y(first_day, days) join %s as n on n.n < y.days",
+            dialect.plusDays("y.first_day", "n.n"), DAY, years, dialect.numbers(0, 365));
+    return query(
+        "select %s from %s as d",
+        definitions(dialect.isoYear(DAY), dialect.isoWeekday(DAY)).entrySet().stream()
+            .map(
+                each ->
+                    dialect.cast(each.getValue(), each.getKey().type())
+                        + " as "
+                        + quote(each.getKey().name()))
+            .collect(joining(", ")),
+        days);
   }
 
   @Override

@@ -42,7 +42,7 @@ public record FactTarget(
     return snapshot == null ? new Table(ARCHIVE, name()) : null;
   }
 
-  private @Nullable String surrogateKey() {
+  @Nullable String surrogateKey() {
     return fact.surrogateKey() ? Fact.surrogateKeyOf(name()) : null;
   }
 

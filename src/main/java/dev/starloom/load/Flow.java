@@ -29,6 +29,7 @@ public final class Flow {
   private final Map<String, Fill> fills;
   private final Map<String, Marks> marks;
   private final Set<String> watched;
+  private final ControlLedger ledger;
   private final Set<String> stagedLate = new HashSet<>();
   private final Map<String, Tally> tallies;
   private final List<Handover> handovers;
@@ -57,13 +58,15 @@ public final class Flow {
       Map<String, Arrival> arrivals,
       Map<String, Fill> fills,
       Map<String, Marks> marks,
-      Set<String> watched) {
+      Set<String> watched,
+      ControlLedger ledger) {
     this.session = session;
     this.occasion = occasion;
     this.arrivals = arrivals;
     this.fills = fills;
     this.marks = new HashMap<>(marks);
     this.watched = watched;
+    this.ledger = ledger;
     this.tallies = new HashMap<>();
     this.handovers = new ArrayList<>();
     this.seen = 0;
@@ -76,6 +79,7 @@ public final class Flow {
     this.fills = Map.of();
     this.marks = first.marks;
     this.watched = first.watched;
+    this.ledger = first.ledger;
     this.tallies = first.tallies;
     this.handovers = first.handovers;
     this.seen = seen;
@@ -118,6 +122,10 @@ public final class Flow {
 
   public Tally tally(String name) {
     return tallies.computeIfAbsent(name, unused -> new Tally());
+  }
+
+  public ControlLedger ledger() {
+    return ledger;
   }
 
   public Marks marks(String name) {

@@ -1,6 +1,5 @@
 package dev.starloom.load;
 
-
 import static dev.starloom.engine.Query.query;
 import static dev.starloom.engine.Sql.anyDiffers;
 import static dev.starloom.engine.Sql.equalOn;
@@ -40,6 +39,8 @@ record History(Flow flow, Tracked target) {
         session.keep(
             "before",
             Relations.matching(Relations.project(target.table(), columns), observations, key));
+    new References(flow, target.links(), Markers.AT)
+        .admit(Relations.where(observations, "not " + Markers.DELETED));
     Relation after = stamped(new Splice(flow, target).versionsOf(observations), before.rows());
     Relation dropped =
         Relations.notMatching(Relations.where(before.rows(), target.isReal("r")), after, id);

@@ -7,14 +7,20 @@ import static dev.starloom.engine.Sql.quote;
 import dev.starloom.engine.Dialect;
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Table;
+import dev.starloom.project.Column;
 import dev.starloom.project.Fact;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The rules that one target's stored rows must keep, whatever its sources say. */
 record Integrity(Dialect dialect, Audit audit, Target target) {
   void test() {
     if (target instanceof Referable dimension) {
       unique(table(), List.of(dimension.surrogateKey()));
+      hasUnknownRow(dimension);
+    }
+    if (target instanceof JunkTarget junk) {
+      unique(table(), Column.namesOf(junk.key()));
     }
     if (target instanceof Tracked tracked) {
       unique(Relations.where(table(), Versions.IS_CURRENT), tracked.keyNames());
@@ -32,6 +38,7 @@ record Integrity(Dialect dialect, Audit audit, Target target) {
                 noOrphans(
                     link.column(), link.dimension().table(), link.dimension().surrogateKey()));
     if (target instanceof FactTarget fact) {
+      unique(table(), Stream.ofNullable(fact.surrogateKey()).toList());
       fact.links().stream()
           .filter(Link::isVersioned)
           .forEach(link -> pointsAtItsTime(fact.fact(), link));
@@ -65,6 +72,13 @@ record Integrity(Dialect dialect, Audit audit, Target target) {
       audit.expectNone(
           target.name(), "unique " + String.join(", ", key), Checks.repeatedKeys(rows, key), key);
     }
+  }
+
+  private void hasUnknownRow(Referable dimension) {
+    List<String> key = List.of(dimension.surrogateKey());
+    Relation unknown = query("select %s as %s", Versions.UNKNOWN, names(key));
+    audit.expectNone(
+        target.name(), "has its Unknown row", Relations.notMatching(unknown, table(), key), key);
   }
 
   private void noOrphans(String column, Table parent, String parentKey) {

@@ -5,6 +5,7 @@ import dev.starloom.engine.Session;
 import dev.starloom.engine.Statement.Delete;
 import dev.starloom.engine.Statement.Update;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Makes a table agree with new rows, one per key, writing only what differs.
@@ -46,16 +47,24 @@ record KeyedMerge(Flow flow, Destination into, Match key, List<String> updated) 
             key,
             new Difference.Columns(into.columns(), values));
     if (difference.isEmpty()) {
-      return Merged.NOTHING.beside(difference.unchanged());
+      return Merged.NOTHING.beside(difference.unchanged(), difference.table());
     }
     String sameKey = range.narrowing(key.condition(flow.dialect(), "t", "s"));
-    boolean removesAny = difference.changed() + difference.gone() > 0;
-    Relation removed =
-        into.isWatched() && removesAny
-            ? session
-                .keep("old", storedLike(difference.rows("not " + Difference.ADDED), range))
-                .rows()
-            : null;
+    List<String> overwritten =
+        difference.changedColumns(session).stream().filter(updated::contains).toList();
+    long ignored = overwritten.isEmpty() ? difference.changed() : 0;
+    String isWritten = ignored > 0 ? Difference.ADDED : "not " + Difference.GONE;
+    String isRemoved = ignored > 0 ? Difference.GONE : "not " + Difference.ADDED;
+    Optional<ControlTotals> totals = flow.ledger().of(into.table());
+    Relation removed = null;
+    if (difference.changed() - ignored + difference.gone() > 0
+        && (into.isWatched() || totals.isPresent())) {
+      Relation old = storedLike(difference.rows(isRemoved), range);
+      removed = into.isWatched() ? session.keep("old", old).rows() : old;
+      if (totals.isPresent()) {
+        totals.get().remove(removed);
+      }
+    }
     if (difference.gone() > 0) {
       Relation gone = difference.rows(Difference.GONE);
       guard.check(flow, gone, into.table());
@@ -63,8 +72,6 @@ record KeyedMerge(Flow flow, Destination into, Match key, List<String> updated) 
       session.execute(new Delete(into.table(), gone, sameKey));
     }
     long changed = 0;
-    List<String> overwritten =
-        difference.changedColumns(session).stream().filter(updated::contains).toList();
     if (!overwritten.isEmpty()) {
       changed =
           session.write(
@@ -73,29 +80,24 @@ record KeyedMerge(Flow flow, Destination into, Match key, List<String> updated) 
     }
     long inserted =
         difference.added() > 0 ? into.insert(flow, difference.rows(Difference.ADDED)) : 0;
-    Changes changes = Changes.EVERYTHING;
-    if (into.isWatched()) {
-      Relation written = difference.rows("not " + Difference.GONE);
-      boolean isAsStored = into.surrogateKey() == null && updated.equals(values);
-      changes =
-          new Changes.Some(
-              isAsStored
-                  ? written
-                  : session
-                      .keep(
-                          "new",
-                          storedLike(
-                              written, KeyRange.reachedBy(session, written, key, Scope.nothing())))
-                      .rows(),
-              removed);
+    boolean isAsGiven = changed == 0 || updated.equals(values);
+    Relation written = difference.rows(isWritten);
+    if (!isAsGiven || needsStoredForm) {
+      written =
+          session
+              .keep(
+                  "new",
+                  storedLike(written, KeyRange.reachedBy(session, written, key, Scope.nothing())))
+              .rows();
     }
     return new Merged(
         inserted,
         changed,
         difference.gone(),
         difference.unchanged(),
-        overwritten.isEmpty() ? difference.changed() : 0,
-        changes);
+        ignored,
+        isAsGiven && difference.unchanged() + ignored == 0 ? null : written,
+        into.isWatched() ? new Changes.Some(written, removed) : Changes.EVERYTHING);
   }
 
   private Merged append(Relation rows) {

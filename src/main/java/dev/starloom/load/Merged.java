@@ -1,27 +1,44 @@
 package dev.starloom.load;
 
+import dev.starloom.engine.Relation;
 import dev.starloom.load.Tally.Fate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a merge did. {@code changes} are exact only for a watched table.
  *
  * @param unchanged the new rows that were stored already
  * @param ignored those that differ from a stored row which may not change
+ * @param written the rows that were stored, in the table's form; null if all were, as they came
  */
 record Merged(
-    long inserted, long updated, long deleted, long unchanged, long ignored, Changes changes) {
+    long inserted,
+    long updated,
+    long deleted,
+    long unchanged,
+    long ignored,
+    @Nullable Relation written,
+    Changes changes) {
   static final Merged NOTHING = new Merged(0, 0, 0, Changes.NONE);
 
   Merged(long inserted, long updated, long deleted, Changes changes) {
-    this(inserted, updated, deleted, 0, 0, changes);
+    this(inserted, updated, deleted, 0, 0, null, changes);
   }
 
   static Merged firstRows(long inserted) {
     return inserted == 0 ? NOTHING : new Merged(inserted, 0, 0, Changes.EVERYTHING);
   }
 
-  Merged beside(long unchangedRows) {
-    return new Merged(inserted, updated, deleted, unchangedRows, ignored, changes);
+  /** This merge, as one that wrote only some of its rows since it had the others already. */
+  Merged beside(long unchangedRows, Relation writtenRows) {
+    return new Merged(
+        inserted,
+        updated,
+        deleted,
+        unchangedRows,
+        ignored,
+        unchangedRows == 0 ? null : writtenRows,
+        changes);
   }
 
   /** Counts the fates of the merged rows, which must be rows that the step read. */

@@ -3,82 +3,108 @@ package dev.starloom.load;
 import static dev.starloom.engine.Query.query;
 import static dev.starloom.engine.Sql.noneNull;
 import static dev.starloom.engine.Sql.quote;
-import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.Counted;
+import dev.starloom.engine.Markers;
 import dev.starloom.engine.Relation;
-import dev.starloom.engine.Row;
-import dev.starloom.engine.Sql;
-import dev.starloom.load.Audit.Finding;
-import dev.starloom.project.ColumnType;
+import dev.starloom.load.Audit.Result;
+import dev.starloom.load.Comparison.Sides;
 import dev.starloom.project.Dimension;
 import dev.starloom.project.Fact;
 import dev.starloom.project.Words;
-import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 
-/** Compares stored counts and sums with those that the inputs give now. */
-record Reconciliation(Flow flow, Audit audit) {
-  void test(Target target) {
+/**
+ * Compares one target's stored rows with those that its inputs give now.
+ *
+ * @param doubt why no record speaks for rows that the inputs no longer have; empty if one does
+ */
+record Reconciliation(Flow flow, Audit audit, Target target, Optional<String> doubt) {
+  void test() {
     if (target instanceof SourceTarget source) {
       testSource(source);
     } else if (target instanceof ViewTarget view) {
-      reconcile(
-          view.name(),
+      expectSame(
           "its query",
           view.rowsIn(flow.dialect(), Scope.everything()),
           view.table(),
-          view.fields());
+          view.fields(),
+          List.of());
+    } else if (target instanceof CalendarTarget calendar) {
+      expectSame(
+          "its definition",
+          calendar.wholeYears(flow),
+          calendar.asInput().state(),
+          calendar.asInput().fields(),
+          calendar.asInput().key());
     } else if (target instanceof Tracked tracked) {
       testMembers(tracked);
     } else if (target instanceof FactTarget fact) {
       testFact(fact);
+    } else if (target instanceof BridgeTarget bridge) {
+      withIntake(
+          bridge.shape(),
+          List.of(),
+          intake ->
+              expectSame(
+                  bridge.shape().from().name(),
+                  bridge.rowsOf(flow, intake),
+                  bridge.table(),
+                  bridge.fields(),
+                  bridge.key()));
     } else if (target instanceof LinkTarget link) {
       holdsEveryKey(link, link.shape(), link.by());
     } else if (target instanceof HubTarget hub) {
       hub.feeds()
           .forEach(feed -> holdsEveryKey(hub, Shape.unchanged(feed.input().asInput()), feed.by()));
     }
+    if (target instanceof Anchor anchor) {
+      doubt.ifPresent(
+          why ->
+              audit.add(
+                  anchor.name(),
+                  "has the keys of earlier reads, and no others",
+                  Result.NOT_COMPARED,
+                  why));
+    }
   }
 
-  private void testSource(SourceTarget target) {
-    String name = target.name();
-    SourceLoad load = new SourceLoad(flow, target);
-    Timeline timeline = new Timeline(flow, target);
-    List<Field> fields = target.asInput().fields();
-    flow.arrival(name)
-        .ifPresent(
-            arrival -> {
-              Counted rows = load.latestFilesOnly(arrival);
-              if (target.source().isDated()) {
-                reconcile(
-                    name,
-                    "the source",
-                    rows.rows(),
-                    Relations.matching(target.timeline(), rows.rows(), target.rowKey()),
-                    fields);
-                flow.deliver(name, new Flow.Deliveries(null, timeline.whole()));
-              } else {
-                flow.deliver(name, load.undated(arrival, rows));
-              }
-            });
-    if (target.isStaged()) {
+  private void testSource(SourceTarget source) {
+    String name = source.name();
+    SourceLoad load = new SourceLoad(flow, source);
+    List<Field> fields = source.asInput().fields();
+    Arrival arrival = flow.arrival(name).orElse(null);
+    if (source.source().isDated()) {
+      Timeline timeline = new Timeline(flow, source);
+      flow.deliver(name, new Flow.Deliveries(null, timeline.whole()));
+      if (arrival != null && !arrival.rows().isEmpty()) {
+        Relation events = timeline.eventsIn(load.latestFilesOnly(arrival).rows());
+        expectSame(
+            "the source",
+            events,
+            Relations.matching(source.timeline(), events, source.rowKey()),
+            source.layout().part(SourceTarget.TIMELINE).orElseThrow().fields(),
+            source.rowKey());
+      }
+    } else if (arrival != null) {
+      flow.deliver(name, load.undated(arrival, load.latestFilesOnly(arrival)));
+    }
+    if (source.isStaged()) {
+      String input = source.source().isDated() ? "its changes" : "the source";
       wholeOf(name)
-          .ifPresent(
-              delivery ->
+          .map(delivery -> Intake.direct(flow, Shape.unchanged(source.asInput()), delivery))
+          .ifPresentOrElse(
+              intake ->
                   reconcile(
-                      name,
-                      "the source",
-                      new Intake(
-                          delivery.rows(), delivery.sent(), delivery.scope(), DeleteGuard.NONE),
-                      target.stage(),
-                      target.source().key(),
-                      fields));
+                      input,
+                      intake,
+                      intake.rows().rows(),
+                      source.stage(),
+                      fields,
+                      source.source().key()),
+              () -> unread(input));
     }
   }
 
@@ -86,157 +112,158 @@ record Reconciliation(Flow flow, Audit audit) {
     return flow.delivery(source, Fill.of(Fill.Reason.REBUILD));
   }
 
-  private Optional<Intake> intakeOf(String model, Shape shape, List<String> key) {
-    return shape.from().table() == null
-        ? wholeOf(shape.from().name()).map(delivery -> Intake.direct(flow, shape, delivery))
-        : Optional.of(Intake.whole(flow, model, shape, key));
+  /** Runs a test on all that the input gives now, unless it could not be read. */
+  private void withIntake(Shape shape, List<String> key, Consumer<Intake> test) {
+    Optional<Intake> intake =
+        shape.from().table() == null
+            ? wholeOf(shape.from().name()).map(delivery -> Intake.direct(flow, shape, delivery))
+            : Optional.of(Intake.whole(flow, target.name(), shape, key));
+    intake.ifPresentOrElse(test, () -> unread(shape.from().name()));
+  }
+
+  private void unread(String input) {
+    audit.add(
+        target.name(),
+        "reconciled with " + input,
+        Result.NOT_COMPARED,
+        input + " could not be read");
   }
 
   private void holdsEveryKey(Anchor anchor, Shape shape, List<String> by) {
     String isStored =
         Relations.exists(
             anchor.table(), quote("o", anchor.hashKey()) + " = " + Relations.OUTER + ".__hash");
-    intakeOf(anchor.name(), shape, List.of())
-        .map(
-            intake ->
-                query(
-                    "select *, %s as __hash from %s as r where %s",
-                    anchor.hash(flow.dialect(), anchor.valuesOf(flow.dialect(), by)),
-                    intake.rows(),
-                    noneNull("r", by)))
-        .ifPresent(
-            rows ->
-                audit.expectNone(
-                    anchor.name(),
-                    "has every key in " + shape.from().name(),
-                    Relations.whereOuter(rows, "not " + isStored),
-                    Relations.plus(by)));
+    withIntake(
+        shape,
+        List.of(),
+        intake -> {
+          Relation rows =
+              query(
+                  "select *, %s as __hash from %s as r where %s",
+                  anchor.hash(flow.dialect(), anchor.valuesOf(flow.dialect(), by)),
+                  intake.rows(),
+                  noneNull("r", by));
+          if (flow.session().hasRows(rows)) {
+            audit.expectNone(
+                anchor.name(),
+                "has every key in " + shape.from().name(),
+                Relations.whereOuter(rows, "not " + isStored),
+                Relations.plus(by));
+          }
+        });
   }
 
-  private void testMembers(Tracked target) {
-    List<String> key = target.keyNames();
-    if (target.timelines().isEmpty()
-        || (target.shape().keepsKey(key) && target.shape().lookups().isEmpty())) {
-      List<String> columns =
-          Relations.plus(key, target.namesOf(tracking -> tracking != Dimension.Tracking.TYPE0));
-      intakeOf(target.name(), target.shape(), key)
-          .map(
-              intake ->
-                  intake.narrowedTo(
-                      Relations.distinct(
-                          Relations.where(intake.rows().rows(), noneNull("r", key)), columns),
-                      key))
-          .ifPresent(
-              intake ->
-                  reconcile(
-                      target.name(),
-                      target.shape().from().name(),
-                      intake,
-                      target.asInput().state(),
-                      key,
-                      Field.pick(target.fields(), columns)));
+  private void testMembers(Tracked tracked) {
+    List<String> key = tracked.keyNames();
+    List<String> columns =
+        Relations.plus(key, tracked.namesOf(tracking -> tracking != Dimension.Tracking.TYPE0));
+    Consumer<Intake> test =
+        intake -> {
+          Relation members =
+              Relations.distinct(
+                  Relations.where(intake.rows().rows(), noneNull("r", key)), columns);
+          reconcile(
+              tracked.shape().from().name(),
+              intake,
+              members,
+              tracked.asInput().state(),
+              Field.pick(tracked.fields(), columns),
+              key);
+        };
+    if (tracked.timelines().isEmpty()) {
+      withIntake(tracked.shape(), key, test);
+    } else {
+      TimelineJoin timelines = new TimelineJoin(flow, tracked);
+      Relation all = timelines.observations(timelines.everyKey());
+      Relation latest =
+          flow.session()
+              .keep("latest", Relations.latest(all, key, Relations.plus(columns, Markers.DELETED)))
+              .rows();
+      Counted live = Counted.uncounted(Relations.where(latest, "not " + Markers.DELETED));
+      test.accept(new Intake(live, latest, Scope.nothing(), DeleteGuard.NONE));
     }
   }
 
-  private void testFact(FactTarget target) {
-    List<String> key = target.fact().key();
-    Snapshot snapshot = target.snapshot();
-    intakeOf(target.name(), target.shape(), key)
-        .map(new RollingWindow(flow, target)::withoutExpired)
-        .ifPresent(
-            intake -> {
-              Relation rows =
-                  snapshot == null
-                      ? new TransactionLoad(flow, target).onePerKey(intake.rows().rows())
-                      : new SnapshotLoad(flow, target, snapshot).rowsOf(intake);
-              Scope scope =
-                  target.fact().style() == Fact.Style.APPEND ? Scope.nothing() : intake.scope();
-              reconcile(
-                  target.name(),
-                  target.shape().from().name(),
-                  new Intake(Counted.uncounted(rows), intake.sent(), scope, DeleteGuard.NONE),
-                  target.table(),
-                  key,
-                  target.values());
-            });
+  private void testFact(FactTarget fact) {
+    List<String> key = fact.fact().key();
+    Snapshot snapshot = fact.snapshot();
+    String input = fact.shape().from().name();
+    List<Field> fields = Field.pick(fact.fields(), fact.destination(flow).columns());
+    withIntake(
+        fact.shape(),
+        key,
+        whole -> {
+          Intake intake = new RollingWindow(flow, fact).withoutExpired(whole);
+          Relation rows =
+              snapshot == null
+                  ? new TransactionLoad(flow, fact).onePerKey(intake.rows().rows())
+                  : new SnapshotLoad(flow, fact, snapshot).rowsOf(intake);
+          Relation resolved = fact.references(flow).resolve(rows, Field.namesOf(fact.values()));
+          if (fact.fact().style() == Fact.Style.APPEND && !key.isEmpty()) {
+            // Its rows may differ from the input's, which leaves them to the control totals.
+            Relation stored = Relations.matching(fact.table(), rows, key);
+            expectSame("the keys of " + input, rows, stored, Field.pick(fields, key), key);
+            leave(input, compare(resolved, fact.table(), fields, key).surplus());
+          } else {
+            reconcile(input, intake, resolved, fact.table(), fields, key);
+          }
+        });
   }
 
-  /**
-   * Compares with the stored rows that the intake can speak for: a delta knows only its own keys.
-   */
+  /** Compares the stored rows that the intake can speak for: a delta knows only its own. */
   private void reconcile(
-      String table,
       String input,
       Intake intake,
+      Relation expected,
       Relation stored,
-      List<String> key,
-      List<Field> fields) {
+      List<Field> fields,
+      List<String> key) {
+    Comparison comparison;
     if (intake.scope() instanceof Scope.Everything) {
-      reconcile(
-          table,
-          input,
-          intake.rows().rows(),
-          intake.scope().within(flow.dialect(), stored),
-          fields);
+      comparison = compare(expected, intake.scope().within(flow.dialect(), stored), fields, key);
     } else if (key.isEmpty()) {
-      audit.add(
-          new Finding(
-              table,
-              "reconciled with " + input,
-              true,
-              "not compared: it has no key, and earlier files are gone"));
+      List<String> columns = Field.namesOf(fields);
+      Relation rows = Relations.project(expected, columns);
+      Relation found =
+          Relations.except(rows, Relations.except(rows, Relations.project(stored, columns)));
+      comparison = compare(rows, found, fields, key);
     } else {
-      reconcile(
-          table,
-          input,
-          intake.rows().rows(),
-          Relations.matching(stored, intake.sent(), key),
-          fields);
+      comparison = compare(expected, Relations.matching(stored, intake.sent(), key), fields, key);
+    }
+    long others = flow.session().count(stored) - comparison.stored();
+    if (comparison.stored() > 0 || others == 0 || !comparison.agrees()) {
+      audit.expectSame(target.name(), "reconciled with " + input, comparison);
+    }
+    if (!intake.scope().equals(Scope.everything())) {
+      leave(input, others);
     }
   }
 
-  private void reconcile(
-      String table, String input, Relation expected, Relation stored, List<Field> fields) {
-    List<String> totals = new ArrayList<>(List.of("count(*)"));
-    fields.stream()
-        .filter(field -> ColumnType.isNumber(field.type()))
-        .forEach(field -> totals.add(flow.dialect().sum(quote(field.name()), field.type())));
-    Row wanted =
-        flow.session()
-            .first(query("select %s from %s as e", String.join(", ", totals), expected))
-            .orElseThrow();
-    Row found =
-        flow.session()
-            .first(query("select %s from %s as s", String.join(", ", totals), stored))
-            .orElseThrow();
-    String differences =
-        IntStream.range(0, totals.size())
-            .filter(i -> !agree(wanted.get(i), found.get(i)))
-            .mapToObj(
-                i ->
-                    totals.get(i).replace("\"", "")
-                        + " is "
-                        + Sql.text(found.get(i))
-                        + ", but "
-                        + Sql.text(wanted.get(i))
-                        + " in "
-                        + input)
-            .collect(joining("; "));
-    audit.add(
-        new Finding(
-            table,
-            "reconciled with " + input,
-            differences.isEmpty(),
-            differences.isEmpty() ? Words.count(found.number(0), "row") : differences));
+  /** Leaves rows that the input does not give to the records, or says that nothing tests them. */
+  private void leave(String input, long rows) {
+    doubt
+        .filter(unused -> rows > 0)
+        .ifPresent(
+            why ->
+                audit.add(
+                    target.name(),
+                    "rows of earlier reads",
+                    Result.NOT_COMPARED,
+                    input
+                        + " no longer gives "
+                        + Words.count(rows, "stored row")
+                        + ", and "
+                        + why));
   }
 
-  private static boolean agree(@Nullable Object wanted, @Nullable Object found) {
-    if (wanted instanceof Double one && found instanceof Double other) {
-      return one.compareTo(other) == 0
-          || Math.abs(one - other) <= Audit.DOUBLE_TOLERANCE * Math.max(1, Math.abs(one));
-    }
-    return (wanted == null || found == null)
-        ? Objects.equals(wanted, found)
-        : new BigDecimal(wanted.toString()).compareTo(new BigDecimal(found.toString())) == 0;
+  private void expectSame(
+      String input, Relation expected, Relation stored, List<Field> fields, List<String> key) {
+    audit.expectSame(
+        target.name(), "reconciled with " + input, compare(expected, stored, fields, key));
+  }
+
+  private Comparison compare(
+      Relation expected, Relation stored, List<Field> fields, List<String> key) {
+    return Comparison.of(flow.session(), new Sides(expected, stored, Field.columnsOf(fields), key));
   }
 }

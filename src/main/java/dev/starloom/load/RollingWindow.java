@@ -27,6 +27,7 @@ record RollingWindow(Flow flow, FactTarget target) {
                 Relations.where(stored.stored(), "false"),
                 flow.session().keep("expired", expired).rows())
             : Changes.EVERYTHING;
+    flow.ledger().of(target.table()).ifPresent(totals -> totals.remove(expired));
     long dropped = flow.session().write(new Statement.Delete(target.table(), isBefore(start)));
     if (dropped > 0) {
       new Merged(0, 0, dropped, changes).report(flow, name);

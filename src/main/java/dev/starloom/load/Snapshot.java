@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public record Snapshot(
     List<String> grain, @Nullable String time, List<Summary> summaries, Lags lags) {
   private static final String TIED = "__tied";
+  private static final String SUMMED = "__summed";
 
   /**
    * One aggregated column.
@@ -109,10 +110,19 @@ public record Snapshot(
                 + new Match(grain, true).condition(dialect, "r", "b");
     Relation grouped =
         query(
-            "select %s, %s end as %s\nfrom %s as r%s\ngroup by %s",
-            String.join(", ", results), ties, TIED, prepared, withBounds, names("r", grain));
+            "select %s, %s end as %s, count(*) as %s\nfrom %s as r%s\ngroup by %s",
+            String.join(", ", results),
+            ties,
+            TIED,
+            SUMMED,
+            prepared,
+            withBounds,
+            names("r", grain));
     Counted groups = flow.session().keep("groups", lags.addedTo(grouped, flow.session()));
-    if (bounds.size() > 1) {
+    List<Long> counts =
+        flow.session().totals(groups.rows(), List.of("sum(" + SUMMED + ")", "count(" + TIED + ")"));
+    flow.tally(model).add(Tally.Fate.LOADED, counts.get(0));
+    if (counts.get(1) > 0) {
       refuseTies(flow, model, groups.rows());
     }
     return groups;

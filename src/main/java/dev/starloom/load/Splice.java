@@ -77,7 +77,7 @@ record Splice(Flow flow, Tracked target) {
             ? withFirstLoadAtBeginning(observations, columns, target.evidence())
             : observations;
     Relation rows = flow.session().keep("observed", timed).rows();
-    parents.admit(rows);
+
     for (Link link : target.links()) {
       if (link.isVersioned()) {
         rows =

@@ -4,6 +4,7 @@ import dev.starloom.engine.Session;
 import dev.starloom.engine.Statement;
 import dev.starloom.engine.Table;
 import dev.starloom.load.Arrival;
+import dev.starloom.load.ControlLedger;
 import dev.starloom.load.DimensionTarget;
 import dev.starloom.load.FactTarget;
 import dev.starloom.load.Fill;
@@ -71,7 +72,7 @@ public record Plan(
     /** Changes its tables, loads them, and leaves them indexed and with fresh statistics. */
     public void load(Flow flow) {
       Session session = flow.session();
-      migration.statements().forEach(session::execute);
+      flow.ledger().open(flow, target, migration.formerName(), migration.statements());
       boolean isReshaped = fill().isNeeded() || !migration.leavesTablesAlone();
       if (isReshaped && target instanceof FactTarget fact) {
         fact.partitioning().ifPresent(session::execute);
@@ -129,7 +130,9 @@ public record Plan(
         arrivals,
         steps.stream().collect(Collectors.toMap(Step::name, Step::fill)),
         marks,
-        watched);
+        watched,
+        new ControlLedger(
+            session, StoredFormat.read(session, catalog.format(), StoredFormat.CONTROL_TOTALS)));
   }
 
   /** The tables and columns whose loss is refused, by the names that would allow it. */

@@ -76,6 +76,13 @@ public final class StoredFormat {
           "run_id bigint, environment text, version text, action text, deployed_at timestamp,"
               + " deployed_by text, checksum text, files text");
 
+  public static final Table CONTROL_TOTALS =
+      declare(
+          "control_totals",
+          "",
+          "run_id bigint, table_name text, total text, added text, removed text, balance text,"
+              + " opened_by_run bigint, covers text, method text");
+
   private StoredFormat() {}
 
   private static Table declare(String name, String... columnsByFormat) {

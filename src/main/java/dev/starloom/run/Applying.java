@@ -76,6 +76,7 @@ final class Applying {
       }
     }
     stepUnderWay = null;
+    flow.ledger().close(flow.occasion().runId());
   }
 
   /**

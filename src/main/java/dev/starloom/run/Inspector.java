@@ -156,7 +156,7 @@ public record Inspector(Project project, Clock clock) {
                                 new Audit.Finding(
                                     name,
                                     "can be read",
-                                    false,
+                                    Audit.Result.FAILED,
                                     project.secrets().hide(failure.problems().get(0).message()))));
               });
       findings.addAll(

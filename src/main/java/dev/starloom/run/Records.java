@@ -9,8 +9,11 @@ import dev.starloom.engine.Relation;
 import dev.starloom.engine.RowSink;
 import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.Warehouses;
+import dev.starloom.load.ControlLedger;
+import dev.starloom.load.Relations;
 import dev.starloom.plan.StoredFormat;
 import dev.starloom.project.Failure;
+import dev.starloom.project.Nearest;
 import dev.starloom.project.Project;
 import java.util.List;
 import java.util.Locale;
@@ -63,6 +66,31 @@ public record Records(Project project) {
             "select %s from %s where run_id = %s and %s order by source, file nulls last, line nulls last",
             columns, StoredFormat.REJECTS, run, ofSource);
     read(runId, sink, history -> history.session().stream(rows, sink));
+  }
+
+  /** Each table's latest control totals, or those of every run of one table. Newest first. */
+  public void controlTotals(@Nullable String table, RowSink sink) {
+    String name = table == null ? null : table.toLowerCase(Locale.ROOT);
+    if (name != null && !project.names().contains(name)) {
+      throw Failure.ofProject(
+          "UNKNOWN_NAME",
+          "The project has no source or table \""
+              + name
+              + "\". "
+              + Nearest.hint(name, project.names()));
+    }
+    read(
+        null,
+        sink,
+        history -> {
+          Relation entries = history.table(StoredFormat.CONTROL_TOTALS);
+          history.session().stream(
+              ControlLedger.listing(
+                  name == null
+                      ? ControlLedger.latestOf(entries)
+                      : Relations.where(entries, "table_name = " + literal(name))),
+              sink);
+        });
   }
 
   private void read(@Nullable Long runId, RowSink sink, Consumer<RunHistory> reading) {

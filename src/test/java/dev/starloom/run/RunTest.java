@@ -121,7 +121,7 @@ class RunTest {
     warehouse.tamper("update fact_sale set total = 11, buyer_sk = 99");
     warehouse
         .command("check")
-        .exits(1, "sum(total) is 11, but 10 in sales", "1 fault, such as buyer_sk = 99");
+        .exits(1, "for no = 1, total is 11, not 10", "1 fault, such as buyer_sk = 99");
     warehouse.command("rebuild", "fact_sale").exits(0);
     warehouse.assertSound();
 

@@ -42,6 +42,12 @@ public final class DuckDialect implements Dialect {
     return Optional.empty();
   }
 
+  /** Hashed twice, since the first only folds its values' hashes together. */
+  @Override
+  public String hash(List<String> values) {
+    return "cast(hash(hash(" + String.join(", ", values) + ")) >> 32 as bigint)";
+  }
+
   @Override
   public String sameValue(String left, String right) {
     return left + " is not distinct from " + right;

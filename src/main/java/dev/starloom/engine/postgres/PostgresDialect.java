@@ -9,6 +9,7 @@ import dev.starloom.engine.Statement;
 import dev.starloom.engine.Table;
 import dev.starloom.project.ColumnType;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 
@@ -35,6 +36,14 @@ final class PostgresDialect implements Dialect {
   @Override
   public String sameValue(String left, String right) {
     return "array[" + left + "] = array[" + right + "]";
+  }
+
+  /** Hashed twice, since a record's hash is linear, and a sum of those would miss a swap. */
+  @Override
+  public String hash(List<String> values) {
+    return "(hashint8extended(hash_record_extended(row("
+        + String.join(", ", values)
+        + "), 0), 0) >> 32)";
   }
 
   @Override

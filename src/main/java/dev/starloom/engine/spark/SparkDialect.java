@@ -2,6 +2,7 @@ package dev.starloom.engine.spark;
 
 import static dev.starloom.engine.Query.query;
 import static dev.starloom.engine.Sql.names;
+import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.Dialect;
 import dev.starloom.engine.Relation;
@@ -11,6 +12,7 @@ import dev.starloom.engine.Statement.Insert;
 import dev.starloom.engine.Statement.Update;
 import dev.starloom.engine.Table;
 import dev.starloom.project.ColumnType;
+import java.util.List;
 import java.util.Optional;
 
 /** Spark's SQL, quoted in the standard way. {@link SparkText} respells that as it is sent. */
@@ -45,6 +47,14 @@ final class SparkDialect implements Dialect {
   @Override
   public String sameValue(String left, String right) {
     return left + " <=> " + right;
+  }
+
+  /** Spark's hash skips a NULL, and so would miss a value that moved into its place. */
+  @Override
+  public String hash(List<String> values) {
+    return values.stream()
+        .map(value -> value + ", (" + value + ") is null")
+        .collect(joining(", ", "shiftright(xxhash64(", "), 32)"));
   }
 
   @Override

@@ -1,0 +1,226 @@
+package dev.starloom.load;
+
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.literal;
+import static java.util.stream.Collectors.joining;
+
+import dev.starloom.engine.Dialect;
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Session;
+import dev.starloom.engine.Statement;
+import dev.starloom.engine.Table;
+import dev.starloom.project.Column;
+import dev.starloom.project.ColumnType;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The stored control totals of the tables whose inputs cannot give every row again. A run carries
+ * them forward from the rows that it reads and replaces, so that they can be held against the table
+ * when those inputs are gone.
+ */
+public final class ControlLedger {
+  private static final Table TABLE = Table.internal("control_totals");
+  private static final List<String> COLUMNS =
+      List.of(
+          "run_id",
+          "table_name",
+          "total",
+          "added",
+          "removed",
+          "balance",
+          "opened_by_run",
+          "covers",
+          "method");
+  private static final String SEPARATOR = "\n";
+
+  private final Session session;
+  private final Relation entries;
+
+  private final Map<String, ControlTotals> open = new TreeMap<>();
+  private @Nullable Map<String, Map<String, Balance>> balances;
+  private @Nullable String hashSample;
+
+  /**
+   * Where one total stands.
+   *
+   * @param method a fingerprint of how it is computed; under another, the value says nothing
+   * @param openedByRun the run that took it from stored rows, if it does not come from rows read
+   */
+  record Balance(
+      BigDecimal value, List<String> columns, String method, @Nullable Long openedByRun) {}
+
+  /** A ledger of these rows of {@link #TABLE}, which an older warehouse may not have. */
+  public ControlLedger(Session session, Relation entries) {
+    this.session = session;
+    this.entries = entries;
+  }
+
+  /** Each table's entries of the last run that changed it. */
+  public static Relation latestOf(Relation entries) {
+    return query(
+        "select * from (select *, max(run_id) over (partition by table_name) as __last from %s as e) as e where run_id = __last",
+        entries);
+  }
+
+  /** The counts and sums among some entries, for people to read. */
+  public static Relation listing(Relation entries) {
+    return query(
+        "select table_name, run_id, total, added, removed, balance, opened_by_run from %s as e where total not like %s order by table_name, run_id desc, total",
+        entries, literal(Totals.CHECKSUM + "%"));
+  }
+
+  /** How a target is totalled, if it needs to be. Targets must be asked about in load order. */
+  Optional<Totals> totalsOf(Flow flow, Target target) {
+    return target instanceof Anchor anchor
+        ? Optional.of(
+            new Totals(
+                anchor.table(), Field.columnsOf(anchor.fields()), anchor.layout().key(), List.of()))
+        : Optional.empty();
+  }
+
+  /** Takes up a target's totals for this run, across the statements that change its tables. */
+  public void open(
+      Flow flow, Target target, @Nullable String formerName, List<Statement> migration) {
+    String name = target.name();
+    String storedName = Objects.requireNonNullElse(formerName, name);
+    Map<String, Balance> stored = balancesOf(storedName);
+    Totals totals = totalsOf(flow, target).orElse(null);
+    if (totals == null ? !stored.isEmpty() : formerName != null) {
+      session.execute(new Statement.Delete(TABLE, "table_name = " + literal(name)));
+    }
+    if (formerName != null && !stored.isEmpty() && totals != null) {
+      session.execute(
+          new Statement.Update(
+              TABLE,
+              Map.of("table_name", literal(name)),
+              null,
+              "table_name = " + literal(formerName)));
+    }
+    Runnable migrate = () -> migration.forEach(session::execute);
+    if (totals == null) {
+      migrate.run();
+      return;
+    }
+    ControlTotals running = new ControlTotals(flow, target, totals);
+    open.put(name, running);
+    if (flow.fill(name).newParts().contains(Layout.Part.MAIN)) {
+      migrate.run();
+      running.startEmpty();
+    } else if (migration.isEmpty()) {
+      running.carryOn(stored, null);
+    } else {
+      Balance gap =
+          gapIn(new Table(totals.table().schema(), storedName), stored.get(Totals.CHECKSUM));
+      migrate.run();
+      running.carryOn(stored, gap);
+    }
+  }
+
+  /** What a table's checksum lacks of its balance, under the columns that it has so far. */
+  private @Nullable Balance gapIn(Table table, @Nullable Balance checksum) {
+    if (checksum == null) {
+      return null;
+    }
+    List<Column> present = session.describe(query("select * from %s", table));
+    List<Column> columns =
+        checksum.columns().stream().flatMap(name -> Column.find(present, name).stream()).toList();
+    if (!methodOf(Totals.CHECKSUM, columns).equals(checksum.method())) {
+      return null;
+    }
+    BigDecimal found =
+        session.sums(table, List.of(Totals.checksum(session.dialect(), columns))).get(0);
+    return new Balance(checksum.value().subtract(found), List.of(), "", checksum.openedByRun());
+  }
+
+  /** The totals that this run keeps of a table, if any. */
+  Optional<ControlTotals> of(Table table) {
+    return open.values().stream().filter(each -> each.table().equals(table)).findFirst();
+  }
+
+  /** Stores the totals that changed. Comes after every step, since a link adds to its hubs. */
+  public void close(long runId) {
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    open.forEach(
+        (table, running) -> {
+          for (ControlTotals.Entry entry : running.entries()) {
+            Balance balance = entry.balance();
+            rows.add(
+                Arrays.asList(
+                    runId,
+                    table,
+                    entry.total(),
+                    entry.added().toPlainString(),
+                    entry.removed().toPlainString(),
+                    balance.value().toPlainString(),
+                    balance.openedByRun(),
+                    String.join(SEPARATOR, balance.columns()),
+                    balance.method()));
+          }
+        });
+    session.insertValues(TABLE, COLUMNS, rows);
+  }
+
+  /** A table's totals as the last run that changed them left them. */
+  Map<String, Balance> balancesOf(String table) {
+    if (balances == null) {
+      Map<String, Map<String, Balance>> read = new HashMap<>();
+      session.stream(
+          Relations.project(latestOf(entries), COLUMNS),
+          row ->
+              read.computeIfAbsent(row.text(1), unused -> new HashMap<>())
+                  .put(
+                      row.text(2),
+                      new Balance(
+                          new BigDecimal(row.text(5)),
+                          List.of(row.text(7).split(SEPARATOR, -1)),
+                          row.text(8),
+                          row.get(6) == null ? null : row.number(6))));
+      balances = read;
+    }
+    return balances.getOrDefault(table, Map.of());
+  }
+
+  /** A checksum also depends on the engine's hash function, which a sample of it stands for. */
+  String methodOf(String total, List<Column> columns) {
+    String hash = total.startsWith(Totals.CHECKSUM) ? hashSample() : "";
+    String types =
+        columns.stream().map(each -> each.name() + " " + each.type()).collect(joining(SEPARATOR));
+    return UUID.nameUUIDFromBytes((hash + types).getBytes(StandardCharsets.UTF_8)).toString();
+  }
+
+  private String hashSample() {
+    if (hashSample == null) {
+      Dialect dialect = session.dialect();
+      List<String> values =
+          List.of(
+              dialect.cast("'short'", ColumnType.TEXT),
+              dialect.cast("'a text of some length'", ColumnType.TEXT),
+              dialect.cast("null", ColumnType.TEXT),
+              dialect.cast("7", ColumnType.INT),
+              dialect.cast("7", ColumnType.BIGINT),
+              dialect.cast("7.5", ColumnType.DOUBLE),
+              dialect.cast("7.5", new ColumnType.Decimal(9, 2)),
+              dialect.cast("7.5", new ColumnType.Decimal(30, 2)),
+              dialect.cast("'2000-01-02'", ColumnType.DATE),
+              dialect.cast("'2000-01-02 03:04:05'", ColumnType.TIMESTAMP),
+              dialect.cast("md5('')", HashKeys.TYPE),
+              "true");
+      hashSample =
+          session
+              .sums(query("select 1 as one"), List.of("max(" + dialect.hash(values) + ")"))
+              .toString();
+    }
+    return hashSample;
+  }
+}

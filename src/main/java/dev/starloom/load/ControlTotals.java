@@ -1,0 +1,189 @@
+package dev.starloom.load;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Table;
+import dev.starloom.load.ControlLedger.Balance;
+import dev.starloom.load.Totals.Total;
+import dev.starloom.project.Column;
+import dev.starloom.project.Fact;
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One table's control totals during a run: where they stood, and what came and went. */
+final class ControlTotals {
+  private final Flow flow;
+  private final Target target;
+  private final Totals totals;
+  private final Map<String, Balance> opening = new LinkedHashMap<>();
+  private final Map<String, BigDecimal> added = new HashMap<>();
+  private final Map<String, BigDecimal> removed = new HashMap<>();
+  private boolean hasNews;
+
+  /** One total's line in the ledger. */
+  record Entry(String total, BigDecimal added, BigDecimal removed, Balance balance) {}
+
+  ControlTotals(Flow flow, Target target, Totals totals) {
+    this.flow = flow;
+    this.target = target;
+    this.totals = totals;
+  }
+
+  Table table() {
+    return totals.table();
+  }
+
+  void startEmpty() {
+    totals.all(flow.dialect()).forEach(total -> openAt(total, BigDecimal.ZERO, null));
+  }
+
+  private void openAt(Total total, BigDecimal value, @Nullable Long run) {
+    opening.put(
+        total.name(), new Balance(value, Column.namesOf(total.columns()), methodOf(total), run));
+    hasNews = true;
+  }
+
+  private String methodOf(Total total) {
+    return flow.ledger().methodOf(total.name(), total.columns());
+  }
+
+  /**
+   * Goes on from the stored balances. A total that has none can only be opened from the table, and
+   * says so from then on.
+   *
+   * @param gap what the checksum lacked before this run changed the table's columns, which it must
+   *     still lack afterwards
+   */
+  void carryOn(Map<String, Balance> stored, @Nullable Balance gap) {
+    Fill fill = flow.fill(target.name());
+    boolean hasOtherLinks =
+        !fill.rewrittenAmong(totals.links().stream().map(Link::column).toList()).isEmpty();
+    List<Total> all = totals.all(flow.dialect());
+    for (Total total : all) {
+      Balance balance = stored.get(total.name());
+      if (balance != null
+          && balance.method().equals(methodOf(total))
+          && !(hasOtherLinks && total.name().equals(Totals.REFERENCES))) {
+        opening.put(total.name(), balance);
+      }
+    }
+    if (opening.size() == all.size() && !fill.mayMix()) {
+      return;
+    }
+    Map<String, BigDecimal> found = totals.ofStored(flow.session(), table());
+    Long run =
+        requireNonNull(found.get(Totals.ROWS)).signum() == 0 ? null : flow.occasion().runId();
+    boolean isAccepted =
+        fill.mayMix()
+            && ((gap != null && gap.value().signum() != 0)
+                || opening.entrySet().stream()
+                    .anyMatch(
+                        each -> each.getValue().value().compareTo(found.get(each.getKey())) != 0));
+    if (isAccepted) {
+      opening.clear();
+      flow.tally(target.name())
+          .note("its control totals differed, and start again from the stored rows");
+    }
+    for (Total total : all) {
+      BigDecimal value = requireNonNull(found.get(total.name()));
+      if (opening.containsKey(total.name())) {
+        continue;
+      }
+      if (gap != null && !isAccepted && total.name().equals(Totals.CHECKSUM)) {
+        openAt(total, value.add(gap.value()), gap.openedByRun());
+      } else {
+        openAt(total, value, run);
+      }
+    }
+  }
+
+  /** Takes off stored rows that are about to be deleted or overwritten. */
+  void remove(Relation stored) {
+    post(removed, totals.ofStored(flow.session(), stored));
+  }
+
+  /** Adds rows that were read, all of which the table now has. */
+  void add(Relation read) {
+    post(added, totals.ofRead(flow.session(), read));
+  }
+
+  /** Adds what a merge made of the rows that were read. */
+  void add(Relation read, Merged merged) {
+    Relation written = merged.written();
+    if (coversTable(merged)) {
+      Map<String, BigDecimal> all = totals.ofRead(flow.session(), read);
+      Map<String, BigDecimal> before = new HashMap<>();
+      opening.forEach((total, balance) -> before.put(total, balance.value()));
+      boolean isSettled = opening.values().stream().allMatch(each -> each.openedByRun() == null);
+      if (isSettled
+          && all.equals(before)
+          && merged.inserted() + merged.updated() + merged.deleted() == 0) {
+        return;
+      }
+      added.clear();
+      removed.clear();
+      opening.replaceAll(
+          (total, old) -> new Balance(old.value(), old.columns(), old.method(), null));
+      post(removed, before);
+      post(added, all);
+    } else if (merged.inserted() + merged.updated() > 0) {
+      if (written == null) {
+        add(read);
+      } else {
+        post(added, totals.ofStored(flow.session(), written));
+      }
+    }
+  }
+
+  /** Whether the read holds every row of the table, so that the totals can start again from it. */
+  private boolean coversTable(Merged merged) {
+    long read = merged.inserted() + merged.updated() + merged.unchanged();
+    long before = requireNonNull(opening.get(Totals.ROWS)).value().longValue();
+    String source = target instanceof FactTarget fact ? fact.shape().from().name() : target.name();
+    boolean mayDifferFromRead =
+        merged.ignored() > 0 || (merged.updated() > 0 && merged.written() != null && isAppend());
+    return before > 0
+        && !mayDifferFromRead
+        && (read >= before || flow.fill(target.name()).isNeeded())
+        && flow.arrival(source).filter(Arrival::holdsHistory).isPresent()
+        && flow.session().count(table()) == read;
+  }
+
+  private boolean isAppend() {
+    return target instanceof FactTarget fact
+        && fact.fact().style() == Fact.Style.APPEND
+        && flow.fill(target.name()).reason() != Fill.Reason.REBUILD;
+  }
+
+  private void post(Map<String, BigDecimal> side, Map<String, BigDecimal> amounts) {
+    amounts.forEach((total, amount) -> side.merge(total, amount, BigDecimal::add));
+    hasNews |= requireNonNull(amounts.get(Totals.ROWS)).signum() != 0;
+  }
+
+  /** None if this run changed nothing. */
+  List<Entry> entries() {
+    return opening.entrySet().stream()
+        .filter(unused -> hasNews)
+        .map(
+            each -> {
+              Balance old = each.getValue();
+              BigDecimal plus = added.getOrDefault(each.getKey(), BigDecimal.ZERO);
+              BigDecimal minus = removed.getOrDefault(each.getKey(), BigDecimal.ZERO);
+              return new Entry(
+                  each.getKey(),
+                  plus,
+                  minus,
+                  new Balance(
+                      old.value().add(plus).subtract(minus),
+                      old.columns(),
+                      old.method(),
+                      old.openedByRun()));
+            })
+        .toList();
+  }
+}
