@@ -10,21 +10,17 @@ import dev.starloom.engine.Tidied;
 import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.WarehouseSession;
 import dev.starloom.engine.Warehouses;
-import dev.starloom.engine.duckdb.DuckCopies;
 import dev.starloom.plan.Catalog;
 import dev.starloom.plan.StoredFormat;
 import dev.starloom.project.Failure;
 import dev.starloom.project.Keeping;
 import dev.starloom.project.Project;
-import dev.starloom.project.Publication;
 import dev.starloom.project.Span;
 import dev.starloom.source.log.SpentSlot;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** What follows a run: old records go, and the copies for BI tools are renewed. */
 public record Upkeep(Project project, Warehouse warehouse) {
@@ -111,16 +107,9 @@ public record Upkeep(Project project, Warehouse warehouse) {
 
   /** Renews the copies that the project asks for. */
   public void publish() {
-    Publication publication = project.definition().publish();
-    if (publication != null) {
-      DuckCopies copies = new DuckCopies(project, session());
-      Optional.ofNullable(publication.duckdb()).ifPresent(file -> copies.publish(pathOf(file)));
-      Optional.ofNullable(publication.parquet()).ifPresent(folder -> copies.export(pathOf(folder)));
+    if (Warehouses.isEmbedded(project)) {
+      new PublishedCopies(project, session()).renew();
     }
-  }
-
-  private Path pathOf(String name) {
-    return project.folder().resolve(name).normalize();
   }
 
   /** They are far larger than the rest of the log. Many go at once, so that few runs pay for it. */

@@ -6,6 +6,12 @@ import static dev.starloom.testing.SlowProject.customer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.starloom.engine.Table;
+import dev.starloom.engine.Warehouse;
+import dev.starloom.engine.WarehouseSession;
+import dev.starloom.engine.Warehouses;
+import dev.starloom.project.Project;
+import dev.starloom.project.ProjectFiles;
 import dev.starloom.testing.ChildProcess;
 import dev.starloom.testing.RunningServer;
 import dev.starloom.testing.SlowProject;
@@ -113,6 +119,63 @@ class CopiesTest {
     SlowProject.write(warehouse, "publish: {duckdb: \"" + backup + "\"}")
         .command("run")
         .exits(1, "The run is committed", "left alone");
+  }
+
+  @Test
+  void copiesAreMadeAndRestoredWhileAReaderListsTheTables() throws Exception {
+    SlowProject.write(warehouse, "publish: {duckdb: bi/shop.duckdb}");
+    load("Oslo");
+    Project project = ProjectFiles.read(warehouse.folder(), Map.of());
+    try (RunningServer unused = new RunningServer(warehouse, Map.of());
+        Warehouse reader = Warehouses.open(project, Warehouse.Access.READ)) {
+      CompletableFuture<?> copying =
+          CompletableFuture.runAsync(
+              () -> {
+                warehouse.command("backup", backup).exits(0);
+                warehouse.command("restore", backup).exits(0);
+              });
+      WarehouseSession session = reader.session();
+      session.inSnapshot(
+          () -> {
+            while (!copying.isDone()) {
+              assertThat(session.exists(Table.model("dim_customer"))).isTrue();
+            }
+            return session;
+          });
+      copying.get();
+    }
+  }
+
+  private List<String> publishedAfter(String publish, String table) throws IOException {
+    warehouse
+        .project(
+            """
+ sources: {s: {file: s.csv, key: [id], columns: {id: int}}}
+ views: {%s: {sql: select id from s}}
+ %s"""
+                .formatted(table, publish))
+        .file("s.csv", "id", "1")
+        .command("run")
+        .exits(0);
+    Path bi = warehouse.folder().resolve("bi");
+    try (Stream<Path> all = Files.walk(bi)) {
+      return all.filter(Files::isRegularFile).map(file -> bi.relativize(file).toString()).toList();
+    }
+  }
+
+  @Test
+  void onlyWhatIsStillPublishedStaysBesideOtherPeoplesFiles() throws IOException {
+    warehouse.file("bi/mine.parquet", "not Starloom's");
+    publishedAfter("publish: {parquet: bi}", "one");
+    Files.delete(warehouse.folder().resolve("warehouse.duckdb.copies"));
+
+    assertThat(publishedAfter("publish: {parquet: bi}", "two"))
+        .containsOnly("mine.parquet", "two.parquet");
+    assertThat(publishedAfter("publish: {parquet: bi}", "three"))
+        .containsOnly("mine.parquet", "three.parquet");
+    assertThat(publishedAfter("publish: {parquet: bi/new, duckdb: bi/all.duckdb}", "three"))
+        .containsOnly("mine.parquet", "new/three.parquet", "all.duckdb", "all.duckdb.published");
+    assertThat(publishedAfter("", "three")).containsOnly("mine.parquet");
   }
 
   @Test

@@ -27,6 +27,8 @@ import java.util.function.Function;
  * its name only when it is complete.
  */
 public record DuckCopies(Project project, WarehouseSession session) {
+  private static final String PARQUET = ".parquet";
+
   /** Writes every table to a new file. */
   public void backUp(Path file) {
     writeDatabase(
@@ -69,6 +71,29 @@ public record DuckCopies(Project project, WarehouseSession session) {
     return file.resolveSibling(file.getFileName() + ".published");
   }
 
+  /** Deletes a copy that {@link #publish} or {@link #export} wrote. */
+  public static void withdraw(Path file) {
+    if (!file.toString().endsWith(PARQUET) && !Files.exists(markOf(file))) {
+      return;
+    }
+    try {
+      for (Path part :
+          List.of(
+              file, Path.of(file + ".wal"), draftBeside(file, file.getFileName()), markOf(file))) {
+        Files.deleteIfExists(part);
+      }
+    } catch (IOException e) {
+      throw Failure.ofWork(
+              "UNWRITABLE",
+              "Cannot delete " + file + ", which is no longer published: " + e.getMessage())
+          .causedBy(e);
+    }
+  }
+
+  public static Path parquetFileOf(String table, Path folder) {
+    return folder.resolve(table + PARQUET);
+  }
+
   /** Writes each model table to a Parquet file of its name. */
   public void export(Path folder) {
     Map<Path, Path> drafts = new LinkedHashMap<>();
@@ -76,7 +101,7 @@ public record DuckCopies(Project project, WarehouseSession session) {
       session.inTransaction(
           () -> {
             for (Table table : modelTables()) {
-              Path file = folder.resolve(table.name() + ".parquet");
+              Path file = parquetFileOf(table.name(), folder);
               Path draft = draftOf(file, file.getFileName());
               drafts.put(draft, file);
               session.execute("copy " + table + " to " + literal(draft) + " (format parquet)");
@@ -113,7 +138,8 @@ public record DuckCopies(Project project, WarehouseSession session) {
     try {
       attached(
           draft,
-          "storage_version " + literal(DuckWarehouse.STORAGE_VERSION),
+          // Else a reader who lists tables joins the draft too, and keeps it from its checkpoint.
+          "hidden true, storage_version " + literal(DuckWarehouse.STORAGE_VERSION),
           copy -> {
             protectLikeWarehouse(draft);
             session.inTransaction(
@@ -160,7 +186,7 @@ public record DuckCopies(Project project, WarehouseSession session) {
             session.execute("create table " + to + "." + table + " as from " + from + "." + table));
   }
 
-  private List<Table> modelTables() {
+  public List<Table> modelTables() {
     return tablesIn(DuckWarehouse.CATALOG).stream()
         .filter(table -> table.schema().equals("main"))
         .toList();
@@ -191,11 +217,15 @@ public record DuckCopies(Project project, WarehouseSession session) {
   /** A name that is the same each time lets the next run clear what a killed one left. */
   private static Path draftOf(Path file, Object name) {
     try {
-      return Files.createDirectories(requireNonNull(file.getParent()))
-          .resolve("." + name + ".draft");
+      Files.createDirectories(requireNonNull(file.getParent()));
+      return draftBeside(file, name);
     } catch (IOException e) {
       throw unwritable(file, e);
     }
+  }
+
+  private static Path draftBeside(Path file, Object name) {
+    return file.resolveSibling("." + name + ".draft");
   }
 
   private static void rename(Path draft, Path file) {
