@@ -10,7 +10,7 @@ public final class Markers {
   /** Timestamp, never NULL: when the change happened. */
   public static final String AT = "__at";
 
-  /** Text: the row's file, relative to the project. */
+  /** Text: the label of the row's file, which stays when the file is moved. */
   public static final String FILE = "__file";
 
   /** Tells rows apart: positive, and maybe with gaps. */

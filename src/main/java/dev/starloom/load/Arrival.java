@@ -1,8 +1,8 @@
 package dev.starloom.load;
 
 import dev.starloom.engine.Counted;
+import dev.starloom.engine.FeedFiles;
 import dev.starloom.engine.Relation;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,8 +10,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param isComplete whether a stored row that is neither here nor rejected is gone
  * @param holdsHistory whether the rows include all that earlier runs loaded
- * @param repeatedFiles files that an earlier run loaded as they are now
- * @param changedFiles files that an earlier run loaded with other content
  * @param corrected rows that a later file of the same read replaced, if a hub or link wants them
  */
 public record Arrival(
@@ -20,8 +18,7 @@ public record Arrival(
     boolean holdsHistory,
     @Nullable Relation rejectedKeys,
     long rejected,
-    List<String> repeatedFiles,
-    List<String> changedFiles,
+    FeedFiles feed,
     @Nullable Relation corrected,
     @Nullable Omitted omitted) {
   /**
@@ -33,6 +30,6 @@ public record Arrival(
 
   /** What is left of a full read. */
   public static Arrival without(Omitted omitted, Counted rest, long rejected) {
-    return new Arrival(rest, false, true, null, rejected, List.of(), List.of(), null, omitted);
+    return new Arrival(rest, false, true, null, rejected, FeedFiles.NONE, null, omitted);
   }
 }

@@ -1,12 +1,9 @@
 package dev.starloom.load;
 
-import static dev.starloom.engine.Query.query;
 import static dev.starloom.engine.Sql.equalOn;
-import static dev.starloom.engine.Sql.literal;
-import static dev.starloom.engine.Sql.quote;
-import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.Counted;
+import dev.starloom.engine.FeedFiles;
 import dev.starloom.engine.Markers;
 import dev.starloom.engine.Relation;
 import dev.starloom.project.Source;
@@ -57,24 +54,25 @@ record SourceLoad(Flow flow, SourceTarget target) {
     }
   }
 
-  /** Leaves out rows that a file with a later name has already corrected. */
+  /** Leaves out rows that a later file has already corrected. */
   Counted latestFilesOnly(Arrival arrival) {
-    if (!target.hasOrigin() || arrival.rows().isEmpty() || flow.fill(target.name()).isNew()) {
+    FeedFiles feed = arrival.feed();
+    if (!target.hasOrigin()
+        || !feed.mayBeCorrected()
+        || arrival.rows().isEmpty()
+        || flow.fill(target.name()).isNew()) {
       return arrival.rows();
     }
-    String isLater =
-        flow.dialect().inCodePointOrder(quote("o", Markers.FILE))
-            + " > "
-            + quote(Relations.OUTER, Markers.FILE);
+    String isLater = "o." + FeedFiles.RANK + " > " + Relations.OUTER + "." + FeedFiles.RANK;
     Counted rows =
         flow.session()
             .keep(
                 "latest",
                 Relations.whereOuter(
-                    arrival.rows().rows(),
+                    feed.ranked(arrival.rows().rows()),
                     "not "
                         + Relations.exists(
-                            target.origin(),
+                            feed.ranked(target.origin()),
                             equalOn(Relations.OUTER, "o", target.rowKey()) + " and " + isLater)));
     flow.tally(target.name())
         .note(
@@ -125,14 +123,16 @@ record SourceLoad(Flow flow, SourceTarget target) {
       return new Flow.Deliveries(delivery, delivery);
     }
     Counted fresh = all;
-    if (!arrival.repeatedFiles().isEmpty()) {
+    if (!arrival.feed().repeated().isEmpty()) {
       Relation rows =
-          Relations.notMatching(all.rows(), files(arrival.repeatedFiles()), List.of(Markers.FILE));
+          Relations.notMatching(
+              all.rows(), FeedFiles.tableOf(arrival.feed().repeated()), List.of(Markers.FILE));
       fresh = new Counted(rows, flow.session().count(rows));
     }
     Scope scope =
-        target.stagesFile() && !arrival.changedFiles().isEmpty()
-            ? new Scope.Groups(files(arrival.changedFiles()), Match.on(List.of(Markers.FILE)))
+        target.stagesFile() && !arrival.feed().changed().isEmpty()
+            ? new Scope.Groups(
+                FeedFiles.tableOf(arrival.feed().changed()), Match.on(List.of(Markers.FILE)))
             : Scope.nothing();
     Delivery news = new Delivery(fresh, fresh.rows(), scope, DeleteGuard.NONE);
     return new Flow.Deliveries(
@@ -142,12 +142,6 @@ record SourceLoad(Flow flow, SourceTarget target) {
             arrival.holdsHistory() ? all.rows() : fresh.rows(),
             arrival.holdsHistory() ? Scope.everything() : Scope.nothing(),
             DeleteGuard.NONE));
-  }
-
-  private static Relation files(List<String> names) {
-    return query(
-        "select * from (values %s) as f(%s)",
-        names.stream().map(name -> "(" + literal(name) + ")").collect(joining(", ")), Markers.FILE);
   }
 
   private void stage(Delivery delivery) {

@@ -19,6 +19,7 @@ import dev.starloom.load.Target;
 import dev.starloom.project.Failure;
 import dev.starloom.project.Problem;
 import dev.starloom.source.ReadRequest;
+import dev.starloom.source.SourceMemory;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -53,6 +54,7 @@ public record Plan(
    */
   public record Read(
       SourceTarget source,
+      SourceMemory memory,
       ReadRequest.Extent extent,
       boolean holdsHistory,
       String why,

@@ -2,6 +2,7 @@ package dev.starloom.plan;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.starloom.load.Field;
 import dev.starloom.load.Layout;
 import dev.starloom.load.Mirror;
 import dev.starloom.load.SourceTarget;
@@ -10,9 +11,11 @@ import dev.starloom.plan.Plan.Step;
 import dev.starloom.project.Problems;
 import dev.starloom.project.Project;
 import dev.starloom.project.Source;
+import dev.starloom.source.Gap;
 import dev.starloom.source.ReadRequest.Extent;
 import dev.starloom.source.SourceMemory;
 import dev.starloom.source.Sources;
+import dev.starloom.source.file.Format1Ledger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -65,16 +68,23 @@ record Reads(Project project, Sources sources, Intent intent, Catalog catalog, P
   private Plan.Read readOf(
       SourceTarget target, List<Step> unfilled, @Nullable Mirror mirror, boolean isSteady) {
     Source source = target.source();
-    SourceMemory memory = catalog.memory(source.name());
+    SourceMemory memory =
+        Format1Ledger.upgraded(
+            source,
+            catalog.memory(source.name()),
+            catalog
+                .entry(source.name())
+                .map(entry -> Field.namesOf(entry.described()))
+                .orElse(List.of()));
     Extent extent =
         intent.readsWhole(source.name())
             ? Extent.FULL
             : unfilled.isEmpty() ? Extent.CHANGES : Extent.EVERYTHING;
-    if (!source.isDelta() || memory.entries().isEmpty()) {
-      return new Plan.Read(target, extent, true, "", mirror, isSteady && extent == Extent.CHANGES);
+    if (!source.isDelta() || memory.entries().isEmpty() || extent == Extent.CHANGES) {
+      return new Plan.Read(
+          target, memory, extent, true, "", mirror, isSteady && extent == Extent.CHANGES);
     }
-    Optional<String> gap =
-        sources.whyIncomplete(source, memory).map(lack -> lack.replaceFirst("\\.$", ""));
+    Optional<String> gap = sources.gapOf(source, memory).map(Gap::why);
     String why =
         unfilled.stream()
             .map(step -> step.target() instanceof SourceTarget ? "its own tables" : step.name())
@@ -95,6 +105,7 @@ record Reads(Project project, Sources sources, Intent intent, Catalog catalog, P
     }
     return new Plan.Read(
         target,
+        memory,
         extent,
         gap.isEmpty(),
         why.isEmpty() ? "" : why + gap.map(lack -> ", though " + lack).orElse(""),

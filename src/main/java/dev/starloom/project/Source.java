@@ -45,11 +45,17 @@ public record Source(
         @Nullable String changedAt,
     @Doc("Dates each change by its file's name, in which this java.time pattern is found.")
         @Nullable String changedAtInName,
+    @Doc(
+            "Orders a feed's files by this java.time pattern in their names, where those cannot tell; `none` if they have no date.")
+        @Nullable String dateInName,
     @Doc("SQL that is true of a delete event.") @Nullable String deletedWhen,
     @Doc(
             "In a keyless feed, whether a changed file's rows `replace` its earlier ones or `add`"
                 + " to them.")
         @Nullable ChangedFile changedFile,
+    @Doc(
+            "In a keyless feed, whether to `skip` a new file that has another's content, or `add` its rows.")
+        @Nullable CopiedFile copiedFile,
     @Doc("Named SQL conditions; a row for which one is false is rejected.")
         Map<String, String> checks,
     @Doc("Rejects that a read may have, as a count or a share; default 0.")
@@ -57,6 +63,9 @@ public record Source(
     @Doc("`keep` stores the current state as `stage.<name>` even if no model needs it.")
         @Nullable Stage stage,
     @Doc("Renamed columns, as `new: old`.") @Identifiers Map<String, String> renamed) {
+
+  /** As {@code date_in_name}: digits in the names are plain numbers. */
+  public static final String NO_DATE = "none";
 
   /** What a row's absence from a read means. */
   public enum Load {
@@ -67,6 +76,12 @@ public record Source(
   /** What a known file's new content means, where rows have no key to tell. */
   public enum ChangedFile {
     REPLACE,
+    ADD
+  }
+
+  /** What a new file with known content means, where rows have no key to tell. */
+  public enum CopiedFile {
+    SKIP,
     ADD
   }
 

@@ -49,6 +49,14 @@ public final class SourceRules {
         source.changedFile() == null || (source.isFeed() && source.key().isEmpty()),
         "changed_file",
         "has changed_file, which is for keyless files with load: delta.");
+    findings.require(
+        source.copiedFile() == null || (source.isFeed() && source.key().isEmpty()),
+        "copied_file",
+        "has copied_file, which is for keyless files with load: delta.");
+    findings.require(
+        source.dateInName() == null || source.isFeed(),
+        "date_in_name",
+        "has date_in_name, which is for files with load: delta.");
   }
 
   private static long selections(Source source) {

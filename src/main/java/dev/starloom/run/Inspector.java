@@ -1,6 +1,7 @@
 package dev.starloom.run;
 
 import dev.starloom.engine.Counted;
+import dev.starloom.engine.FeedFiles;
 import dev.starloom.engine.Rehearsal;
 import dev.starloom.engine.Table;
 import dev.starloom.engine.Warehouse;
@@ -87,8 +88,7 @@ public record Inspector(Project project, Clock clock) {
                 read.holdsHistory(),
                 null,
                 0,
-                List.of(),
-                List.of(),
+                FeedFiles.NONE,
                 null,
                 null));
         actions.put(

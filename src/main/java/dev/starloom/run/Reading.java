@@ -13,7 +13,6 @@ import dev.starloom.engine.Workbench;
 import dev.starloom.load.Arrival;
 import dev.starloom.load.Mirror;
 import dev.starloom.load.SourceTarget;
-import dev.starloom.plan.Catalog;
 import dev.starloom.plan.Plan;
 import dev.starloom.project.Failure;
 import dev.starloom.project.Project;
@@ -56,8 +55,7 @@ record Reading(
       long millis) {}
 
   Map<String, Outcome> readAll(Plan plan, LocalDateTime asOf) {
-    sources.expect(
-        plan.reads().stream().map(read -> requestOf(read, plan.catalog(), asOf)).toList());
+    sources.expect(plan.reads().stream().map(read -> requestOf(read, asOf)).toList());
     Map<Optional<ReadQueue>, ExecutorService> queues = new HashMap<>();
     Function<Source, ExecutorService> threadsFor =
         source ->
@@ -71,9 +69,7 @@ record Reading(
               read ->
                   pending.put(
                       read.source().name(),
-                      threadsFor
-                          .apply(read.source().source())
-                          .submit(() -> read(read, plan.catalog(), asOf))));
+                      threadsFor.apply(read.source().source()).submit(() -> read(read, asOf))));
       Map<String, Outcome> outcomes = new LinkedHashMap<>();
       for (Map.Entry<String, Future<Outcome>> each : pending.entrySet()) {
         outcomes.put(each.getKey(), each.getValue().get());
@@ -90,13 +86,13 @@ record Reading(
     }
   }
 
-  private ReadRequest requestOf(Plan.Read read, Catalog catalog, LocalDateTime asOf) {
+  private ReadRequest requestOf(Plan.Read read, LocalDateTime asOf) {
     SourceTarget target = read.source();
     Mirror mirror = read.mirror();
     return new ReadRequest(
         target.source(),
         target.columns(),
-        catalog.memory(target.name()),
+        read.memory(),
         read.extent(),
         asOf,
         project.definition().dataVault().gathersKeysFrom(target.name()),
@@ -106,13 +102,13 @@ record Reading(
                 mirror.owner(), project.zone(), read.isSteady(), mirror.rows() != null));
   }
 
-  private Outcome read(Plan.Read read, Catalog catalog, LocalDateTime asOf) {
+  private Outcome read(Plan.Read read, LocalDateTime asOf) {
     Source source = read.source().source();
     String activity = "read " + source.name();
     Stopwatch watch = new Stopwatch();
     progress.started(activity);
     try {
-      Batch batch = sources.read(requestOf(read, catalog, asOf), warehouse);
+      Batch batch = sources.read(requestOf(read, asOf), warehouse);
       boolean isAccepted = source.rejectLimit().allows(batch.rejected(), batch.read());
       Outcome outcome =
           new Outcome(
@@ -151,11 +147,10 @@ record Reading(
     return new Arrival(
         new Counted(isThere ? batch.rows() : requireNonNull(bring(batch.rows())), batch.rowCount()),
         batch.isComplete(),
-        read.holdsHistory(),
+        read.holdsHistory() && batch.gap() == null,
         bring(batch.rejectedKeys()),
         batch.rejected(),
-        batch.repeatedFiles(),
-        batch.changedFiles(),
+        batch.feed(),
         isThere ? batch.corrected() : bring(batch.corrected()),
         null);
   }

@@ -1,5 +1,6 @@
 package dev.starloom.source;
 
+import dev.starloom.engine.FeedFiles;
 import dev.starloom.engine.Table;
 import dev.starloom.project.Column;
 import dev.starloom.project.ColumnType;
@@ -18,8 +19,7 @@ import org.jspecify.annotations.Nullable;
  *     is gone from the source. False for a delta, and if a rejected row's key was unreadable.
  * @param rejectedKeys the key columns of rejected rows, if there are any
  * @param rejects {@link #REJECT_COLUMNS}, if there are any
- * @param repeatedFiles files in {@code rows} that an earlier run loaded as they are now
- * @param changedFiles files in {@code rows} that an earlier run loaded with other content
+ * @param gap what a feed that was read whole no longer has
  * @param corrected the accepted rows that a later file of this read replaced, if they were asked
  *     for
  * @param isInWarehouse whether a cluster read the files, so that {@code rows} and {@code corrected}
@@ -37,8 +37,8 @@ public record Batch(
     @Nullable Table rejectedKeys,
     @Nullable Table rejects,
     long rejected,
-    List<String> repeatedFiles,
-    List<String> changedFiles,
+    FeedFiles feed,
+    @Nullable Gap gap,
     @Nullable Table corrected,
     boolean isInWarehouse,
     List<String> notes,

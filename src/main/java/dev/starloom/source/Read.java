@@ -1,27 +1,35 @@
 package dev.starloom.source;
 
+import dev.starloom.engine.FeedFiles;
 import dev.starloom.source.typing.Job;
 import dev.starloom.source.typing.Typed;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What a reader adds to its typed rows. */
 record Read(
     Typed typed,
     boolean isWhole,
-    List<String> repeatedFiles,
-    List<String> changedFiles,
+    FeedFiles feed,
+    @Nullable Gap gap,
     boolean isInWarehouse,
     List<String> notes,
     Runnable beforeCommit,
     Runnable afterCommit) {
   Read(Typed typed, boolean isWhole, Runnable afterCommit) {
-    this(typed, isWhole, List.of(), List.of(), false, List.of(), () -> {}, afterCommit);
+    this(typed, isWhole, FeedFiles.NONE, null, false, List.of(), () -> {}, afterCommit);
   }
 
   Read(Typed typed, boolean isWhole) {
     this(typed, isWhole, () -> {});
+  }
+
+  Read lacking(Optional<Gap> rows) {
+    return new Read(
+        typed, isWhole, feed, rows.orElse(null), isInWarehouse, notes, beforeCommit, afterCommit);
   }
 
   Batch asBatch(Job job) {
@@ -33,8 +41,8 @@ record Read(
         typed.rejectedKeys(),
         typed.rejects(),
         typed.rejected(),
-        repeatedFiles,
-        changedFiles,
+        feed,
+        gap,
         typed.corrected(),
         isInWarehouse,
         Stream.concat(notes.stream(), job.instants().notes().stream()).toList(),

@@ -33,6 +33,9 @@ final class SourceChecks {
     SourceRules.checkColumns(source, columns, findings);
     checkPattern(source.dateFormat(), "date_format", findings);
     checkPattern(source.changedAtInName(), "changed_at_in_name", findings);
+    if (!Source.NO_DATE.equals(source.dateInName())) {
+      checkPattern(source.dateInName(), "date_in_name", findings);
+    }
     String deletedWhen = source.deletedWhen();
     if (deletedWhen != null || !source.checks().isEmpty()) {
       try (JdbcSession session = workbench.newSession()) {

@@ -2,18 +2,23 @@ package dev.starloom.source;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.starloom.engine.FeedFiles;
 import dev.starloom.engine.JdbcSession;
 import dev.starloom.engine.Session;
+import dev.starloom.engine.WallClock;
 import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.Workbench;
 import dev.starloom.project.Column;
 import dev.starloom.project.Failure;
 import dev.starloom.project.Project;
 import dev.starloom.project.Source;
+import dev.starloom.source.file.FeedOrder;
 import dev.starloom.source.file.FileFinder;
 import dev.starloom.source.file.FileLedger;
+import dev.starloom.source.file.FileMatcher;
 import dev.starloom.source.file.KnownExtract;
 import dev.starloom.source.file.MendedFile;
+import dev.starloom.source.file.SourceFile;
 import dev.starloom.source.typing.Instants;
 import dev.starloom.source.typing.Job;
 import java.nio.file.Path;
@@ -21,6 +26,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -52,21 +58,20 @@ public final class Sources implements AutoCloseable {
     }
   }
 
-  /**
-   * Why reading everything would not bring back all the rows that earlier runs loaded, such as a
-   * feed's file that has since been overwritten; empty if it would.
-   */
-  public Optional<String> whyIncomplete(Source source, SourceMemory memory) {
+  /** What reading everything would not bring back of the rows that earlier runs loaded. */
+  public Optional<Gap> gapOf(Source source, SourceMemory memory) {
     String pattern = source.file();
     if (pattern == null) {
       return source.load() == Source.Load.DELTA && source.cursor() == null && !source.log()
-          ? Optional.of("its database gives only the latest changes")
+          ? Optional.of(new Gap("its database gives only the latest changes", Set.of()))
           : Optional.empty();
     }
-    return source.isFeed()
-        ? new FileLedger(source, memory.entries())
-            .whyIncomplete(FileFinder.find(project.folder(), pattern))
-        : Optional.empty();
+    if (!source.isFeed()) {
+      return Optional.empty();
+    }
+    FileLedger ledger = new FileLedger(source, memory.entries());
+    List<SourceFile> found = FileFinder.find(project.folder(), pattern);
+    return ledger.gapIn(FileMatcher.match(source, ledger, found, new WallClock(project.zone())));
   }
 
   /** Has a source's reads take the rows of a mended export instead. */
@@ -99,8 +104,8 @@ public final class Sources implements AutoCloseable {
       Read read =
           source.file() == null
               ? databaseOf(source).read(job, request)
-              : FileReading.read(
-                  job, project.folder(), request, new ClusterReading(project, warehouse));
+              : new FileReading(job, request, new ClusterReading(project, warehouse))
+                  .read(project.folder());
       if (warehouse != null && read.isInWarehouse()) {
         synchronized (warehouse) {
           advance(job, warehouse.session(), read, request);
@@ -128,7 +133,25 @@ public final class Sources implements AutoCloseable {
               + " are yet to be filled. Run first: mend the source itself, or raise max_rejects.");
     }
     KnownExtract.forget(job.memory());
-    return new Read(MendedFile.read(job, file), false).asBatch(job);
+    Source source = job.source();
+    FeedFiles feed =
+        source.tracksFiles()
+            ? new FeedFiles(
+                FeedOrder.of(source, new FileLedger(source, job.memory()), job.instants().clock()),
+                List.of(),
+                List.of(),
+                true)
+            : FeedFiles.NONE;
+    return new Read(
+            MendedFile.read(job.withFiles(Map.of(), feed), file),
+            false,
+            feed,
+            null,
+            false,
+            List.of(),
+            () -> {},
+            () -> {})
+        .asBatch(job);
   }
 
   static Job jobOf(Project project, ReadRequest request, Workbench workbench, JdbcSession session) {
@@ -149,7 +172,9 @@ public final class Sources implements AutoCloseable {
         request.keepsCorrected(),
         workbench,
         session,
-        instants);
+        instants,
+        Map.of(),
+        FeedFiles.NONE);
   }
 
   private DatabaseReading databaseOf(Source source) {

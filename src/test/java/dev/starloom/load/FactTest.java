@@ -173,7 +173,7 @@ class FactTest {
     warehouse
         .project(ledger("file: 'in/*.csv', load: delta", ""))
         .file("in/a.csv", "id,day,total", "1,,5")
-        .file("in/b.csv", "id,day,total", "1,,5")
+        .file("in/b.csv", "id,day,total", "2,,5")
         .load("2023-01-01");
     warehouse.file("in/a.csv", "id,day,total", "1,,6").run("2023-01-02").exits(1, "changed_file");
     warehouse

@@ -21,7 +21,8 @@ class DeltaTest {
   @Test
   void aFeedReadsEachFileOnceAndTheLaterNameWins() {
     Reading feed = new Reading(folder).source(FEED + ", key: [id]");
-    assertThat(feed.read().rows()).isEmpty();
+    assertThatThrownBy(feed::read).hasMessageContaining("NO_FOLDER");
+    assertThat(feed.file("in/.keep", "").read().rows()).isEmpty();
 
     feed.file("in/b.csv", "id,v\n1,new\n")
         .file("in/a [1].csv", "id,v\n1,old\n2,only\n")
@@ -31,7 +32,7 @@ class DeltaTest {
 
     Reading.Result again = feed.file("in/c.csv", "V;ID\nnext;3\n").read(FULL);
     assertThat(again.rows()).hasSize(3);
-    assertThat(again.batch().repeatedFiles()).containsExactly("in/a [1].csv", "in/b.csv");
+    assertThat(again.batch().feed().repeated()).containsExactly("in/a [1].csv", "in/b.csv");
     assertThat(again.batch().isComplete()).isFalse();
   }
 
@@ -54,7 +55,7 @@ class DeltaTest {
 
     feed.file("in/a.csv", "id,v\n1,y\n");
     assertThatThrownBy(feed::read).hasMessageContainingAll("in/a.csv", "changed_file");
-    assertThat(feed.source(FEED + ", changed_file: add").read().batch().changedFiles())
+    assertThat(feed.source(FEED + ", changed_file: add").read().batch().feed().changed())
         .containsExactly("in/a.csv");
     assertThat(feed.whyIncomplete()).contains("its file in/a.csv has been overwritten");
   }

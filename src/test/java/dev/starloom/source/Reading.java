@@ -142,7 +142,7 @@ public final class Reading {
     Project project = load();
     try (Workbench workbench = DUCKDB.newWorkbench();
         Sources sources = new Sources(project, workbench)) {
-      return sources.whyIncomplete(project.definition().sources().get("t"), memory);
+      return sources.gapOf(project.definition().sources().get("t"), memory).map(Gap::why);
     }
   }
 

@@ -10,11 +10,13 @@ import dev.starloom.engine.Warehouses;
 import dev.starloom.project.Project;
 import dev.starloom.project.ProjectFiles;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Clock;
 import java.time.Instant;
@@ -25,6 +27,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 
 /** A project in a temporary folder, driven through the command line as a user would. */
 public final class TestWarehouse implements AutoCloseable {
@@ -132,6 +135,27 @@ public final class TestWarehouse implements AutoCloseable {
       // Tests write faster than some file systems' clocks tick.
       Files.setLastModifiedTime(
           file, FileTime.from(Instant.parse("2020-01-01T00:00:00Z").plusSeconds(++writes)));
+      return this;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Moves a file as {@code mv} does, and packs it as {@code gzip} does if the new name says so. */
+  public TestWarehouse move(String name, String newName) {
+    try {
+      Path from = folder.resolve(name);
+      Path to = folder.resolve(newName);
+      Files.createDirectories(to.getParent());
+      if (newName.endsWith(".gz") && !name.endsWith(".gz")) {
+        try (OutputStream packed = new GZIPOutputStream(Files.newOutputStream(to))) {
+          Files.copy(from, packed);
+        }
+        Files.setLastModifiedTime(to, Files.getLastModifiedTime(from));
+        Files.delete(from);
+      } else {
+        Files.move(from, to, StandardCopyOption.REPLACE_EXISTING);
+      }
       return this;
     } catch (IOException e) {
       throw new UncheckedIOException(e);

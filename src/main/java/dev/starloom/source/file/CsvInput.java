@@ -39,13 +39,18 @@ final class CsvInput extends SpooledInput {
 
   private boolean isPlainText;
 
-  CsvInput(Job job, List<SourceFile> found) {
+  CsvInput(Job job, List<SourceFile> found, FileColumns columns) {
     super(job);
     search = new LayoutSearch(job, CsvOptions.of(job.source()));
     for (SourceFile file : found) {
       try {
         CsvFile csv = new CsvFile(job, file);
-        LayoutSearch.Found start = search.in(csv);
+        LayoutSearch.Found start =
+            search.in(
+                csv,
+                columns.header(),
+                (missed, failure) -> columns.withoutMissing(file, missed, failure));
+        columns.note(file, start.header());
         files.add(csv);
         layouts.add(start.layout());
         noteHeadings(start.headings());
@@ -104,6 +109,7 @@ final class CsvInput extends SpooledInput {
     CsvLayout layout = layouts.get(0);
 
     if (!layout.isPlain()
+        || layout.lacksColumns()
         || !layouts.stream().allMatch(layout::equals)
         || (files.size() > MANY_FILES && size() / files.size() < SMALL_FILE)) {
       return super.ifFaultless();

@@ -1,5 +1,6 @@
 package dev.starloom.source.file;
 
+import dev.starloom.source.typing.Header;
 import dev.starloom.source.typing.Spool;
 import java.io.IOException;
 import java.util.List;
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Where a CSV file's columns are.
  *
  * @param linesAbove the header's and the titles' lines
- * @param positions each wanted column's field
+ * @param positions each wanted column's field, or {@link Header#ABSENT}
  * @param width the fields of a row
  * @param endsInSeparator whether rows, unlike the header, have an empty last field
  * @param isPlain whether DuckDB can be trusted to skip the lines above and read the rest alike
@@ -21,6 +22,10 @@ record CsvLayout(
     int width,
     boolean endsInSeparator,
     boolean isPlain) {
+
+  boolean lacksColumns() {
+    return positions.contains(Header.ABSENT);
+  }
 
   /** Why a record is no row of this file, or null. */
   @Nullable String faultOf(CsvRecords record) {

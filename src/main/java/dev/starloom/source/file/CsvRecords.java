@@ -326,8 +326,12 @@ final class CsvRecords implements AutoCloseable {
     boolean isAscii = isAscii();
     for (int column = 0; column < fields.length; column++) {
       int field = fields[column];
-      if (escaped[field]
-          || !tray.offer(column, buffer, bounds[2 * field], bounds[2 * field + 1], isAscii)) {
+      boolean isTaken =
+          field >= count
+              ? tray.offer(column, buffer, start, start, true)
+              : !escaped[field]
+                  && tray.offer(column, buffer, bounds[2 * field], bounds[2 * field + 1], isAscii);
+      if (!isTaken) {
         return false;
       }
     }

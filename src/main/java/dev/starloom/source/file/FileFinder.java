@@ -3,25 +3,21 @@ package dev.starloom.source.file;
 import dev.starloom.project.Failure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.FileSystems;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.PathMatcher;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Lists the files that a source names. */
 public final class FileFinder {
-  private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
 
   /** What upload and download programs call a file until it is whole. */
   private static final Pattern UNFINISHED =
@@ -35,20 +31,19 @@ public final class FileFinder {
   public static List<SourceFile> find(Path folder, String pattern) {
     try {
       if (isFile(folder, pattern)) {
-        return List.of(SourceFile.of(pattern, folder.resolve(pattern)));
+        return List.of(SourceFile.of(FilePattern.normalized(pattern), folder.resolve(pattern)));
       }
-      Matcher wildcard = WILDCARD.matcher(pattern);
-      if (!wildcard.find()) {
-        return List.of();
-      }
-      String fixed = pattern.substring(0, pattern.lastIndexOf('/', wildcard.start()) + 1);
-      return Files.isDirectory(folder.resolve(fixed))
-          ? matching(folder.resolve(fixed), fixed, pattern.substring(fixed.length()))
-          : List.of();
+      Path base = folderOf(folder, pattern);
+      return Files.isDirectory(base) ? matching(base, new FilePattern(pattern)) : List.of();
     } catch (IOException | UncheckedIOException | IllegalArgumentException e) {
       throw Failure.ofWork("UNREADABLE_FILE", "Cannot list " + pattern + ": " + e.getMessage())
           .causedBy(e);
     }
+  }
+
+  /** The folder that all of a pattern's files are in or under. */
+  public static Path folderOf(Path folder, String pattern) {
+    return folder.resolve(FilePattern.folderOf(pattern));
   }
 
   private static boolean isFile(Path folder, String name) {
@@ -56,12 +51,10 @@ public final class FileFinder {
     return !name.contains("*") && !name.contains("?") && Files.isRegularFile(folder.resolve(name));
   }
 
-  private static List<SourceFile> matching(Path base, String prefix, String glob)
-      throws IOException {
-    // As in a shell, **/ also stands for no folder at all.
-    PathMatcher matcher =
-        FileSystems.getDefault().getPathMatcher("glob:" + glob.replace("**/", "{**/,}"));
-    int depth = glob.contains("**") ? Integer.MAX_VALUE : glob.split("/", -1).length;
+  private static List<SourceFile> matching(Path base, FilePattern pattern) throws IOException {
+    String glob = pattern.glob();
+    String prefix = pattern.folderName();
+    int depth = pattern.hasAnyDepth() ? Integer.MAX_VALUE : glob.split("/", -1).length;
     List<SourceFile> files = new ArrayList<>();
     boolean wantsUnfinished = UNFINISHED.matcher(glob).find();
     Files.walkFileTree(
@@ -79,7 +72,7 @@ public final class FileFinder {
             Path relative = base.relativize(path);
             String name = relative.toString().replace(java.io.File.separatorChar, '/');
             if (facts.isRegularFile()
-                && matcher.matches(relative)
+                && pattern.matches(relative)
                 && !isHidden(base, path)
                 && (wantsUnfinished || !UNFINISHED.matcher(name).find())) {
               files.add(SourceFile.of(prefix + name, path, facts));

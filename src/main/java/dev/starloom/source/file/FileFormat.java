@@ -22,7 +22,7 @@ public enum FileFormat {
   }
 
   /** The cells of files, which must all be of one kind. */
-  public static Input open(Job job, List<SourceFile> files) {
+  public static Input open(Job job, List<SourceFile> files, FileColumns columns) {
     FileFormat format = of(files.get(0));
     for (SourceFile file : files) {
       if (of(file) != format) {
@@ -45,10 +45,10 @@ public enum FileFormat {
               + " is no workbook. Its header is found without one.");
     }
     return switch (format) {
-      case CSV -> new CsvInput(job, files);
-      case WORKBOOK -> new WorkbookInput(job, files);
-      case PARQUET -> new ParquetInput(job, files);
-      case JSON_LINES -> new JsonLinesInput(job, files);
+      case CSV -> new CsvInput(job, files, columns);
+      case WORKBOOK -> new WorkbookInput(job, files, columns);
+      case PARQUET -> new ParquetInput(job, files, columns);
+      case JSON_LINES -> new JsonLinesInput(job, files, columns);
     };
   }
 }

@@ -1,134 +1,222 @@
 package dev.starloom.source.file;
 
-import dev.starloom.project.Failure;
+import static java.util.Objects.requireNonNull;
+
 import dev.starloom.project.Source;
-import java.io.IOException;
+import dev.starloom.source.Gap;
+import dev.starloom.source.SourceMemory;
+import dev.starloom.source.typing.Header;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The files that a source has read, as its memory keeps them: {@code size modified checksum}. */
+/** The files that a source has read, as its memory keeps them. */
 public final class FileLedger {
-  private static final String FILE = "file:";
-  private static final String OVERWRITTEN = "overwritten";
-  private static final String NO_CHECKSUM = "-";
+  static final String FILE = "file:";
 
-  /**
-   * Only a feed without a key is harmed by reading a file again; for others, only a cheap checksum
-   * is worth having.
-   */
-  private static final long CHEAP_TO_CHECK = 32 << 20;
+  /** Then a list's name: the headings that some files have. */
+  static final String HEADINGS = "headings:";
 
-  /** How a file compares with what was read under its name. */
-  public enum State {
-    NEW,
-    SAME,
-    CHANGED
-  }
+  /** Then such a name: the path of a file with those headings that was overwritten. */
+  static final String OVERWRITTEN = "overwritten:";
+
+  /** Then a size and a checksum: the path of a file that had this content and has other now. */
+  private static final String SPENT = "spent:";
 
   private final Source source;
   private final Map<String, String> memory;
+  private final Map<String, KnownFile> files = new LinkedHashMap<>();
+  private final @Nullable FilePattern pattern;
+  private long lastArrival;
 
   public FileLedger(Source source, Map<String, String> memory) {
     this.source = source;
     this.memory = memory;
+    this.pattern = source.file() == null ? null : new FilePattern(source.file());
+
+    entries(FILE).entrySet().stream()
+        .map(entry -> KnownFile.parse(entry.getKey(), entry.getValue()))
+        .sorted(Comparator.comparingLong(KnownFile::arrival))
+        .forEach(
+            file -> {
+              files.put(file.label(), file);
+              lastArrival = file.arrival();
+            });
   }
 
-  boolean knows(String name) {
-    return memory.containsKey(FILE + name);
+  private Map<String, String> entries(String prefix) {
+    Map<String, String> found = new TreeMap<>();
+    memory.forEach(
+        (name, value) -> {
+          if (name.startsWith(prefix)) {
+            found.put(name.substring(prefix.length()), value);
+          }
+        });
+    return found;
   }
 
-  boolean hasShrunk(SourceFile file) {
-    String known = memory.get(FILE + file.name());
-    return known != null && file.size() < Long.parseLong(known.substring(0, known.indexOf(' ')));
+  /** In the order of their arrival. */
+  Collection<KnownFile> files() {
+    return files.values();
   }
 
-  public State stateOf(SourceFile file) {
-    String known = memory.get(FILE + file.name());
-    if (known == null) {
-      return State.NEW;
-    }
-    boolean isSame =
-        known.startsWith(stamp(file))
-            || (known.startsWith(file.size() + " ")
-                && !known.endsWith(NO_CHECKSUM)
-                && known.endsWith(" " + checksum(file)));
-    return isSame ? State.SAME : State.CHANGED;
+  /** The file that is at a path, or else the one that was first found there. */
+  Optional<KnownFile> fileAt(String path) {
+    return Stream.<Function<KnownFile, String>>of(KnownFile::path, KnownFile::firstPath)
+        .flatMap(
+            place ->
+                files().stream()
+                    .filter(file -> place.apply(file).equals(FilePattern.normalized(path)))
+                    .reduce((earlier, later) -> later)
+                    .stream())
+        .findFirst();
   }
 
-  public void note(SourceFile file, State state) {
-    if (!memory.getOrDefault(FILE + file.name(), "").startsWith(stamp(file))) {
-      boolean isChecked =
-          (source.isFeed() && source.key().isEmpty()) || file.size() <= CHEAP_TO_CHECK;
-      memory.put(FILE + file.name(), stamp(file) + (isChecked ? checksum(file) : NO_CHECKSUM));
-    }
-    if (state == State.CHANGED) {
-      memory.remove(MendedFile.entryOf(file.name()));
-    }
-    if (state == State.CHANGED && losesRowsToChanges()) {
-      memory.put(OVERWRITTEN, file.name());
-    }
+  List<String> headingsOf(KnownFile file) {
+    return headingsNamed(file.headings());
   }
 
-  /** After a read that is the whole truth, no other file matters. */
-  public void keepOnly(List<SourceFile> files) {
-    Set<String> kept = files.stream().map(file -> FILE + file.name()).collect(Collectors.toSet());
-    memory.keySet().removeIf(entry -> entry.startsWith(FILE) && !kept.contains(entry));
-    memory.remove(OVERWRITTEN);
+  private List<String> headingsNamed(String name) {
+    return SourceMemory.split(memory.getOrDefault(HEADINGS + name, ""));
   }
 
-  /** Why the files at hand do not hold all that was read before. */
-  public Optional<String> whyIncomplete(List<SourceFile> files) {
-    if (memory.keySet().stream().anyMatch(entry -> entry.startsWith(MendedFile.entryOf("")))) {
-      return Optional.of("some of its rows were mended outside its files");
-    }
-    Set<String> gone = new TreeSet<>();
-    memory.keySet().stream()
-        .filter(entry -> entry.startsWith(FILE))
-        .forEach(entry -> gone.add(entry.substring(FILE.length())));
-    files.forEach(file -> gone.remove(file.name()));
-    if (!gone.isEmpty()) {
-      return Optional.of("its file " + gone.iterator().next() + " is gone");
-    }
-    return Optional.ofNullable(memory.get(OVERWRITTEN))
-        .or(
-            () ->
-                files.stream()
-                    .filter(file -> losesRowsToChanges() && stateOf(file) == State.CHANGED)
-                    .map(SourceFile::name)
-                    .findFirst())
-        .map(name -> "its file " + name + " has been overwritten");
+  /** The contents that files had before they were overwritten, with those files' paths. */
+  Map<FileContent, String> spentContents() {
+    Map<FileContent, String> spent = new HashMap<>();
+    entries(SPENT)
+        .forEach(
+            (content, path) -> {
+              String[] parts = content.split(" ", 2);
+              spent.put(new FileContent(Long.parseLong(parts[0]), parts[1]), path);
+            });
+    return spent;
   }
 
-  private boolean losesRowsToChanges() {
-    return source.isFeed() && source.changedFile() != Source.ChangedFile.REPLACE;
-  }
-
-  private static String stamp(SourceFile file) {
-    return file.size() + " " + file.modified() + " ";
-  }
-
-  static String checksum(SourceFile file) {
-    try {
-      return file.checksum();
-    } catch (IOException e) {
-      throw file.unreadable(e);
-    }
-  }
-
-  /** Fails if a file is no longer as it was found, since part of it may have been missed. */
-  public static void requireUnchanged(SourceFile file) {
-    try {
-      if (!SourceFile.of(file.name(), file.path()).equals(file)) {
-        throw Failure.ofWork(
-            "FILE_IN_MOTION",
-            file.name() + " changed while it was being read. Run again once it is complete.");
+  /** Notes a file as it was found, and gives its label. */
+  public String note(FileMatch match) {
+    SourceFile found = match.file();
+    KnownFile known = match.known();
+    String firstPath = known == null ? found.name() : known.firstPath();
+    FilePattern pattern = requireNonNull(this.pattern);
+    KnownFile file =
+        new KnownFile(
+            known == null ? newLabel(found) : known.label(),
+            known == null ? ++lastArrival : known.arrival(),
+            firstPath,
+            found.name(),
+            pattern
+                .orderTextOf(firstPath)
+                .or(() -> pattern.orderTextOf(found.name()))
+                .orElse(found.name()),
+            found.modified(),
+            match.content(),
+            match.stamp(),
+            known == null ? "" : known.headings());
+    if (known != null && match.state() == FileMatch.State.CHANGED) {
+      memory.remove(MendedFile.entryOf(known.label()));
+      if (source.changedFile() != Source.ChangedFile.REPLACE) {
+        noteOverwritten(known);
       }
-    } catch (IOException e) {
-      throw file.unreadable(e);
     }
+    put(file);
+    return file.label();
+  }
+
+  private String newLabel(SourceFile file) {
+    String label = SourceFile.withoutPacking(file.name());
+    return files.containsKey(label) ? label + " #" + (lastArrival + 1) : label;
+  }
+
+  private void noteOverwritten(KnownFile file) {
+
+    memory.put(OVERWRITTEN + file.headings(), file.path());
+    if (source.changedFile() == Source.ChangedFile.ADD) {
+      memory.put(SPENT + file.content().size() + " " + file.content().checksum(), file.path());
+    }
+  }
+
+  private void put(KnownFile file) {
+    if (!file.equals(files.put(file.label(), file))) {
+      memory.put(FILE + file.label(), file.stored());
+    }
+  }
+
+  void noteHeadings(String label, List<String> headings) {
+    String joined = SourceMemory.join(headings);
+    String name = SourceMemory.digestOf(joined);
+    memory.put(HEADINGS + name, joined);
+    put(requireNonNull(files.get(label)).withHeadings(name));
+  }
+
+  /** For a source that is no feed, and so needs to know only the files of its last read. */
+  public void keepOnly(Collection<String> labels) {
+    for (KnownFile file : List.copyOf(files())) {
+      if (!labels.contains(file.label())) {
+        noteOverwritten(file);
+        files.remove(file.label());
+        memory.remove(FILE + file.label());
+      }
+    }
+    if (!source.isDelta() && !source.isDated()) {
+      // Nothing is stored of the earlier reads, should it become a feed.
+      memory.keySet().removeIf(entry -> entry.startsWith(OVERWRITTEN));
+    }
+  }
+
+  /** What the files at hand lack of all that was read before. Ask before they are noted. */
+  public Optional<Gap> gapIn(List<FileMatch> found) {
+    Map<String, FileMatch.State> states = new HashMap<>();
+    found.forEach(
+        match ->
+            Stream.ofNullable(match.known())
+                .forEach(known -> states.put(known.label(), match.state())));
+    List<String> reasons = new ArrayList<>();
+    Set<String> headings = new HashSet<>();
+    for (KnownFile file : files()) {
+      FileMatch.State state = states.get(file.label());
+      int before = reasons.size();
+      if (state == null) {
+        reasons.add("its file " + file.path() + " is gone");
+      } else if (state == FileMatch.State.CHANGED) {
+        if (source.changedFile() != Source.ChangedFile.REPLACE) {
+          reasons.add("its file " + file.path() + " has been overwritten");
+        }
+      } else if (memory.containsKey(MendedFile.entryOf(file.label()))) {
+        reasons.add("some of its rows were mended outside its files");
+      }
+      // Without a key, the rows of one file cannot be filled while those of another stay.
+      if (reasons.size() > before || source.key().isEmpty()) {
+        headings.add(file.headings());
+      }
+    }
+    entries(OVERWRITTEN)
+        .forEach(
+            (name, path) -> {
+              reasons.add("its file " + path + " has been overwritten");
+              headings.add(name);
+            });
+    Supplier<Header> header = FileColumns.headersOf(source, memory, source.columns().keySet());
+    return reasons.stream()
+        .findFirst()
+        .map(
+            why ->
+                new Gap(
+                    why,
+                    headings.stream()
+                        .flatMap(name -> header.get().columnsIn(headingsNamed(name)).stream())
+                        .collect(Collectors.toSet())));
   }
 }

@@ -33,12 +33,18 @@ final class JsonLinesInput extends SpooledInput {
 
   private final List<CsvFile> files = new ArrayList<>();
   private final List<JsonNames> names;
+  private final FileColumns columns;
   private @Nullable SpooledRows firstRows;
 
-  JsonLinesInput(Job job, List<SourceFile> found) {
+  JsonLinesInput(Job job, List<SourceFile> found, FileColumns columns) {
     super(job);
+    this.columns = columns;
     found.forEach(file -> files.add(new CsvFile(job, file)));
-    names = files.stream().map(file -> new JsonNames(job.names(), file)).toList();
+    names = files.stream().map(file -> new JsonNames(job.names(), columns.header(), file)).toList();
+    for (int i = 0; i < found.size(); i++) {
+      // All that is known of a file that a cluster reads.
+      columns.note(found.get(i), names.get(i).headings());
+    }
   }
 
   @Override
@@ -86,13 +92,17 @@ final class JsonLinesInput extends SpooledInput {
     }
     List<String> missing =
         IntStream.range(0, seen.length).filter(i -> !seen[i]).mapToObj(job.names()::get).toList();
+    columns.note(file, names.get(fileNo).headings());
     if (objects > 0 && !missing.isEmpty()) {
-      throw Failure.ofWork(
-          "MISSING_COLUMN",
-          file.name()
-              + " has no column "
-              + String.join(", ", missing)
-              + " on any line. Nothing was loaded.");
+      columns.allowLack(
+          file,
+          missing,
+          Failure.ofWork(
+              "MISSING_COLUMN",
+              file.name()
+                  + " has no column "
+                  + String.join(", ", missing)
+                  + " on any line. Nothing was loaded."));
     }
   }
 

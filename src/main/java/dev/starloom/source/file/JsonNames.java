@@ -7,6 +7,7 @@ import dev.starloom.source.typing.Header;
 import dev.starloom.source.typing.SpooledRows;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,12 +17,14 @@ final class JsonNames {
   private static final int MOST_KEPT = 100_000;
 
   private final List<String> columns;
+  private final Header header;
   private final Map<String, Integer> columnByName = new HashMap<>();
 
   /** Those that a line has beside a more exact name of their column, as _id beside id. */
   private final Map<String, Integer> lookalikes = new HashMap<>();
 
-  JsonNames(List<String> columns, CsvFile file) {
+  JsonNames(List<String> columns, Header header, CsvFile file) {
+    this.header = header;
     this.columns = columns;
     learnFrom(file);
   }
@@ -80,7 +83,17 @@ final class JsonNames {
       columnByName.clear();
     }
     return columnByName.computeIfAbsent(
-        name, unused -> lookalikes.containsKey(name) ? -1 : Header.indexOf(name, columns));
+        name, unused -> lookalikes.containsKey(name) ? -1 : header.columnOf(name));
+  }
+
+  /** The names that lines have had so far: the columns' own, then as many others as a table has. */
+  List<String> headings() {
+    return columnByName.keySet().stream()
+        .sorted(
+            Comparator.comparing((String name) -> columnOf(name) < 0)
+                .thenComparing(Comparator.naturalOrder()))
+        .limit(Header.MOST_COLUMNS)
+        .toList();
   }
 
   /** The number of the column that a name only resembles, or -1. */

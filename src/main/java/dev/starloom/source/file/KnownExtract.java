@@ -2,13 +2,12 @@ package dev.starloom.source.file;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.starloom.source.SourceMemory;
 import dev.starloom.source.typing.Job;
 import dev.starloom.source.typing.Typed;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,17 +37,18 @@ public final class KnownExtract {
     long size = files.stream().mapToLong(SourceFile::size).sum();
     isWorthKnowing = setting != null && size >= SMALLEST && size <= LARGEST;
     sizes =
-        digest(files.stream().map(file -> file.name() + ":" + file.size()).collect(joining("/")));
+        SourceMemory.digestOf(
+            files.stream().map(file -> file.name() + ":" + file.size()).collect(joining("/")));
     // An extract whose size changes from night to night is not worth a second pass.
     boolean mayRepeat =
         isWorthKnowing && (!memory.containsKey(ENTRY) || known.get(0).equals(sizes));
     content =
         mayRepeat
-            ? digest(
+            ? SourceMemory.digestOf(
                 setting
                     + job.source()
                     + job.columns()
-                    + files.stream().map(FileLedger::checksum).toList())
+                    + files.stream().map(file -> FileContent.of(file.asPlain())).toList())
             : UNCHECKED;
   }
 
@@ -69,9 +69,5 @@ public final class KnownExtract {
 
   public static void forget(Map<String, String> memory) {
     memory.remove(ENTRY);
-  }
-
-  private static String digest(String text) {
-    return UUID.nameUUIDFromBytes(text.getBytes(StandardCharsets.UTF_8)).toString();
   }
 }

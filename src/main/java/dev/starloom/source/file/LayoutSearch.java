@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,8 +40,9 @@ final class LayoutSearch {
    * What a file's first rows show.
    *
    * @param headings the header's text for each column; none without a header
+   * @param header all of its fields
    */
-  record Found(CsvLayout layout, List<String> headings) {}
+  record Found(CsvLayout layout, List<String> headings, List<String> header) {}
 
   LayoutSearch(Job job, CsvOptions options) {
     this.job = job;
@@ -52,28 +54,42 @@ final class LayoutSearch {
     return sample.stream().map(row -> row.get(index)).toList();
   }
 
-  Found in(CsvFile csv) throws IOException {
+  /** {@code otherwise} is given a search that failed, and gives a lesser one or throws. */
+  Found in(CsvFile csv, Header header, BiFunction<Header, Failure, Header> otherwise)
+      throws IOException {
     if (!options.hasHeader()) {
-      return new Found(headless(csv), List.of());
+      return new Found(headless(csv), List.of(), job.names());
     }
+    Optional<Found> found = search(csv, header);
+    if (found.isPresent()) {
+      return found.get();
+    }
+    Failure failure = notFound(csv, header);
+    return search(csv, otherwise.apply(header, failure)).orElseThrow(() -> failure);
+  }
+
+  private Optional<Found> search(CsvFile csv, Header header) throws IOException {
     String stated = options.delimiter();
-    Header header = new Header(job.names());
     // The separator is the one under which a row has all the columns, nearly always the first row.
     for (int rowsAbove : List.of(0, Header.MOST_ROWS_ABOVE)) {
       for (String delimiter : stated == null ? CsvDialect.USUAL_DELIMITERS : List.of(stated)) {
         Optional<Found> found = search(csv, header, options.dialect(delimiter, "\""), rowsAbove);
         if (found.isPresent()) {
-          return found.get();
+          return found;
         }
       }
     }
+    return Optional.empty();
+  }
+
+  private Failure notFound(CsvFile csv, Header header) throws IOException {
     int rows = 0;
     try (CsvRecords records = csv.open(options.dialect(",", "none"))) {
       for (; rows <= Header.MOST_ROWS_ABOVE && records.next(); rows++) {
         records.requireUtf8();
       }
     }
-    throw header.notFound(
+    return header.notFound(
         csv.file().name(),
         (rows > Header.MOST_ROWS_ABOVE ? Header.DEPTH_RULE + " " : "")
             + "If it has no header, or an unusual separator, set header: false or delimiter.");
@@ -92,13 +108,12 @@ final class LayoutSearch {
           records.requireUtf8();
           if (options.quote() == null
               && dialect.quote().equals("\"")
-              && names.get(positions[0]).matches("'.+'")) {
+              && names.get(Arrays.stream(positions).min().orElseThrow()).matches("'.+'")) {
             return search(csv, header, options.dialect(dialect.delimiter(), "'"), rowsAbove);
           }
           return Optional.of(
               new Found(
-                  below(records, dialect, names, positions),
-                  Arrays.stream(positions).mapToObj(names::get).toList()));
+                  below(records, dialect, names, positions), Header.pick(names, positions), names));
         }
       }
       return Optional.empty();
@@ -137,7 +152,7 @@ final class LayoutSearch {
       longer += count == names.size() + 1 && records.isBlank(count - 1) ? 1 : 0;
       shorter += count == named ? 1 : 0;
       if (count >= named && sample.size() < SpooledRows.SAMPLE_SIZE) {
-        addToSample(wanted.stream().map(records::field));
+        addToSample(wanted.stream().map(at -> at < count ? records.field(at) : ""));
       }
     }
     // One row with an empty field too many may as well have an unquoted separator in it.

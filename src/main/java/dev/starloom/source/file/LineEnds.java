@@ -20,20 +20,22 @@ public record LineEnds(Source source, Map<String, String> memory) {
   /** Programs write in blocks of this size or more, so a smaller file was written at once. */
   private static final int BLOCK = 4096;
 
-  /** Checks files, and notes how they end. Call it before the ledger notes them. */
-  public void check(List<SourceFile> files) {
+  /** Checks files, and notes how they end. */
+  public void check(List<FileMatch> files) {
     String habit = memory.get(HABIT);
     if (source.openEnded() || NOT_ALWAYS.equals(habit)) {
       return;
     }
-    FileLedger ledger = new FileLedger(source, memory);
-    for (SourceFile file : files) {
+    for (FileMatch match : files) {
+      SourceFile file = match.file();
+      KnownFile known = match.known();
+      boolean hasShrunk = known != null && file.size() < known.content().size();
       if (FileFormat.of(file) != FileFormat.CSV || file.isPacked()) {
         continue;
       }
       if (endsInLineEnd(file)) {
         memory.putIfAbsent(HABIT, ALWAYS);
-      } else if (habit != null && (file.size() >= BLOCK || ledger.hasShrunk(file))) {
+      } else if (habit != null && (file.size() >= BLOCK || hasShrunk)) {
         throw file.cutOff(
                 "its last line has no line end, as all of "
                     + source.name()

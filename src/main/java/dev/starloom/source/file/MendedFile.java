@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.starloom.project.Column;
 import dev.starloom.project.ColumnType;
 import dev.starloom.project.Failure;
+import dev.starloom.source.typing.Header;
 import dev.starloom.source.typing.Job;
 import dev.starloom.source.typing.SpooledInput;
 import dev.starloom.source.typing.SpooledRows;
@@ -28,30 +29,33 @@ public final class MendedFile extends SpooledInput {
   private final CsvLayout layout;
   private final List<String> origins = new ArrayList<>();
   private final Map<String, String> memory;
+  private final FileLedger ledger;
+  private final Map<String, String> labels;
   private final Map<String, Set<String>> loaded = new HashMap<>();
 
   private MendedFile(Job job, SourceFile file, Map<String, String> memory) throws IOException {
     super(job);
     this.memory = memory;
+    this.labels = job.labels();
     List<Column> columns = new ArrayList<>(job.columns());
     RejectsExport.ORIGIN.forEach(name -> columns.add(new Column(name, ColumnType.TEXT)));
     csv = new CsvFile(job, file, null);
-    layout = new LayoutSearch(job.withColumns(columns), CsvOptions.NONE).in(csv).layout();
+    ledger = new FileLedger(job.source(), memory);
+    layout =
+        new LayoutSearch(job.withColumns(columns), CsvOptions.NONE)
+            .in(
+                csv,
+                new Header(Column.namesOf(columns)),
+                (missed, failure) -> {
+                  throw failure;
+                })
+            .layout();
   }
 
   /** Types the mended rows as if they had come in their own files, and notes them in the memory. */
   public static Typed read(Job job, Path path) {
     try {
-      Job apart =
-          new Job(
-              job.source(),
-              job.columns(),
-              new HashMap<>(),
-              null,
-              job.keepsCorrected(),
-              job.workbench(),
-              job.session(),
-              job.instants());
+      Job apart = job.withMemory(new HashMap<>()).withFiles(new HashMap<>(), job.feed());
       MendedFile input = new MendedFile(apart, SourceFile.of(path.toString(), path), job.memory());
       Typed typed = Typed.of(apart, input);
       input.remember(typed);
@@ -100,12 +104,20 @@ public final class MendedFile extends SpooledInput {
 
   /** Without a key, only a row's place can keep it from being loaded twice. */
   private boolean isNew(String origin, String line, CsvRecords records) {
-    if (job.source().tracksFiles() && !new FileLedger(job.source(), memory).knows(origin)) {
-      throw refusal(
-          records,
-          "its __file, \""
-              + origin
-              + "\", has never been loaded. After a failed run, mend that file itself");
+    if (job.source().tracksFiles()) {
+      labels.computeIfAbsent(
+          origin,
+          path ->
+              ledger
+                  .fileAt(path)
+                  .map(KnownFile::label)
+                  .orElseThrow(
+                      () ->
+                          refusal(
+                              records,
+                              "its __file, \""
+                                  + origin
+                                  + "\", has never been loaded. After a failed run, mend that file itself")));
     }
     if (!job.source().key().isEmpty()) {
       return true;
@@ -115,7 +127,7 @@ public final class MendedFile extends SpooledInput {
     }
     return loaded
         .computeIfAbsent(
-            origin,
+            job.labelOf(origin),
             name -> new TreeSet<>(List.of(memory.getOrDefault(entryOf(name), "").split(" ", -1))))
         .add(line);
   }
@@ -124,13 +136,14 @@ public final class MendedFile extends SpooledInput {
     if (typed.rejects() != null && !loaded.isEmpty()) {
       job.session().stream(
           query("select file, line from %s", typed.rejects()),
-          row -> requireNonNull(loaded.get(row.text(0))).remove(row.text(1)));
+          row -> requireNonNull(loaded.get(job.labelOf(row.text(0)))).remove(row.text(1)));
     }
-    loaded.forEach((origin, lines) -> memory.put(entryOf(origin), String.join(" ", lines).strip()));
+    labels.values().forEach(label -> memory.putIfAbsent(entryOf(label), ""));
+    loaded.forEach((label, lines) -> memory.put(entryOf(label), String.join(" ", lines).strip()));
   }
 
-  static String entryOf(String file) {
-    return MENDED + file;
+  static String entryOf(String label) {
+    return MENDED + label;
   }
 
   private Failure refusal(CsvRecords records, String cause) {

@@ -39,10 +39,13 @@ final class ParquetInput implements Input {
   private final List<Group> groups = new ArrayList<>();
   private @Nullable List<Row> sample;
 
+  /** Stands for a column that a file does not have. */
+  private static final Column ABSENT = new Column("", ColumnType.TEXT);
+
   /** Neighbouring files of one schema, and its column for each of the source's. */
   private record Group(int firstFileNo, List<Path> paths, List<Column> columns) {}
 
-  ParquetInput(Job job, List<SourceFile> files) {
+  ParquetInput(Job job, List<SourceFile> files, FileColumns columns) {
     this.job = job;
     this.files = files;
     List<Path> paths = new ArrayList<>();
@@ -55,14 +58,17 @@ final class ParquetInput implements Input {
     }
     Map<String, String> schemas = schemasOf(paths);
     String previous = null;
+    List<Column> all = List.of();
     for (int i = 0; i < paths.size(); i++) {
       String schema = schemas.get(paths.get(i).toAbsolutePath().toString());
       // A column of that name hides DuckDB's own, so such a file is read alone.
       if (schema == null
           || !schema.equals(previous)
           || schema.toLowerCase(Locale.ROOT).contains(FILE_INDEX)) {
-        groups.add(new Group(i, new ArrayList<>(), wantedColumns(paths.get(i), files.get(i))));
+        all = columnsOf(job.session(), paths.get(i), files.get(i));
+        groups.add(new Group(i, new ArrayList<>(), wantedAmong(all, files.get(i), columns)));
       }
+      columns.note(files.get(i), Column.namesOf(all));
       groups.get(groups.size() - 1).paths().add(paths.get(i));
       previous = schema;
     }
@@ -93,14 +99,21 @@ final class ParquetInput implements Input {
     }
   }
 
-  private List<Column> wantedColumns(Path path, SourceFile file) {
-    List<Column> all = columnsOf(job.session(), path, file);
-    Header header = new Header(job.names());
+  private static List<Column> wantedAmong(List<Column> all, SourceFile file, FileColumns columns) {
+    Header header = columns.header();
+    List<String> names = Column.namesOf(all);
     int[] positions =
         header
-            .positionsIn(Column.namesOf(all), file.name())
-            .orElseThrow(() -> header.notFound(file.name(), ""));
-    return Arrays.stream(positions).mapToObj(all::get).toList();
+            .positionsIn(names, file.name())
+            .or(
+                () ->
+                    columns
+                        .withoutMissing(file, header, header.notFound(file.name(), ""))
+                        .positionsIn(names, file.name()))
+            .orElseThrow();
+    return Arrays.stream(positions)
+        .mapToObj(at -> at == Header.ABSENT ? ABSENT : all.get(at))
+        .toList();
   }
 
   @Override
@@ -113,7 +126,11 @@ final class ParquetInput implements Input {
     int index = job.names().indexOf(column);
     ColumnType wanted = job.columns().get(index).type();
     List<ColumnType> stored =
-        groups.stream().map(group -> group.columns().get(index).type()).toList();
+        groups.stream()
+            .map(group -> group.columns().get(index))
+            .filter(each -> !each.equals(ABSENT))
+            .map(Column::type)
+            .toList();
     if (stored.contains(ColumnType.TEXT)) {
       return Form.WRITTEN;
     }
@@ -142,7 +159,7 @@ final class ParquetInput implements Input {
       String cell =
           stored.type().toString().matches("STRUCT.*|MAP.*|.*]")
               ? "to_json(" + quote(stored.name()) + ")"
-              : quote(stored.name());
+              : stored.equals(ABSENT) ? "null" : quote(stored.name());
       list.add(
           cell
               + "::"
@@ -181,7 +198,7 @@ final class ParquetInput implements Input {
     }
     List<Column> stored = groups.get(0).columns();
     for (Group group : groups) {
-      if (!group.columns().equals(stored)) {
+      if (!group.columns().equals(stored) || stored.contains(ABSENT)) {
         throw new Unsure(
             files.get(group.firstFileNo()).name()
                 + " has other names or types than "

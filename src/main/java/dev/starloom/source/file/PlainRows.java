@@ -35,8 +35,9 @@ final class PlainRows {
         CsvDialect.USUAL_DELIMITERS.contains(dialect.delimiter())
             && dialect.quote().equals("\"")
             && dialect.escape().equals("\"")
-            && !layout.endsInSeparator();
-    for (int column = 0; column < layout.positions().size(); column++) {
+            && !layout.endsInSeparator()
+            && !layout.lacksColumns();
+    for (int column = 0; isUsual && column < layout.positions().size(); column++) {
       columnOfField[layout.positions().get(column)] = column;
     }
     int last = isUsual ? piece.to() : piece.from();

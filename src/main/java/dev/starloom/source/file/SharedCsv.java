@@ -59,7 +59,8 @@ final class SharedCsv implements SharedInput, OddLines.Format {
 
   private void requireAlike(CsvFile csv, CsvLayout other) {
     SourceFile file = csv.file();
-    if (!other.dialect().equals(layout.dialect())
+    if (other.lacksColumns()
+        || !other.dialect().equals(layout.dialect())
         || !other.positions().equals(layout.positions())
         || other.width() != layout.width()
         || other.endsInSeparator() != layout.endsInSeparator()) {

@@ -1,5 +1,7 @@
 package dev.starloom.source.file;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.starloom.engine.Workbench;
 import dev.starloom.project.Failure;
 import dev.starloom.source.typing.Job;
@@ -11,9 +13,11 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.zip.CRC32C;
 import java.util.zip.GZIPInputStream;
 
 /**
@@ -37,12 +41,63 @@ public record SourceFile(String name, Path path, long size, long modified) {
   }
 
   boolean isPacked() {
+    return isPacked(name);
+  }
+
+  static boolean isPacked(String name) {
     return name.toLowerCase(Locale.ROOT).endsWith(".gz");
+  }
+
+  static String withoutPacking(String name) {
+    return isPacked(name) ? name.substring(0, name.length() - ".gz".length()) : name;
+  }
+
+  /** A name without its folders and {@code .gz}. */
+  static String ownName(String name) {
+    return withoutPacking(name.substring(name.lastIndexOf('/') + 1));
+  }
+
+  /** The file, to be read without unpacking. */
+  SourceFile asPlain() {
+    return new SourceFile(withoutPacking(name), path, size, modified);
+  }
+
+  /**
+   * A text that changes whenever the file is written, even if its size and time are put back. It is
+   * empty if the file system cannot tell, or the file is so new that its clock may not have moved
+   * on.
+   */
+  String stamp() {
+    try {
+      Map<String, Object> facts = Files.readAttributes(path, "unix:ctime,ino");
+      Instant changed = ((FileTime) requireNonNull(facts.get("ctime"))).toInstant();
+      Instant settled = changed.plusMillis(changed.toEpochMilli() % 1_000 == 0 ? 2_000 : 50);
+      return settled.isBefore(Instant.now())
+          ? size + "_" + modified + "_" + changed.toEpochMilli() + "_" + facts.get("ino")
+          : "";
+    } catch (UnsupportedOperationException notUnix) {
+      return "";
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+  }
+
+  /** Fails if it is no longer as it was found, since part of it may have been missed. */
+  public void requireUnchanged() {
+    try {
+      if (!of(name, path).equals(this)) {
+        throw Failure.ofWork(
+            "FILE_IN_MOTION",
+            name + " changed while it was being read. Run again once it is complete.");
+      }
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
   }
 
   /** In lower case, without {@code .gz}. */
   public String extension() {
-    String plain = name.toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
+    String plain = withoutPacking(name).toLowerCase(Locale.ROOT);
     return plain.substring(plain.lastIndexOf('.') + 1);
   }
 
@@ -91,17 +146,6 @@ public record SourceFile(String name, Path path, long size, long modified) {
       Files.copy(in, copy);
     }
     return copy;
-  }
-
-  String checksum() throws IOException {
-    CRC32C sum = new CRC32C();
-    byte[] buffer = new byte[(int) Math.min(size + 1, 1 << 16)];
-    try (InputStream in = Files.newInputStream(path)) {
-      for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
-        sum.update(buffer, 0, count);
-      }
-    }
-    return Long.toHexString(sum.getValue());
   }
 
   Failure tooLarge(String complaint) {

@@ -21,12 +21,14 @@ import org.jspecify.annotations.Nullable;
 final class WorkbookInput extends SpooledInput {
   private final List<SourceFile> files;
   private final CellRange range;
+  private final FileColumns columns;
 
   /** For each file, the letters of each column. */
   private final List<List<String>> letters = new ArrayList<>();
 
-  WorkbookInput(Job job, List<SourceFile> files) {
+  WorkbookInput(Job job, List<SourceFile> files, FileColumns columns) {
     super(job);
+    this.columns = columns;
     this.files = files;
     this.range = CellRange.parse(job.source().range());
   }
@@ -66,9 +68,17 @@ final class WorkbookInput extends SpooledInput {
     for (SourceFile file : files) {
       try (Workbook book = Workbook.open(job.workbench(), file)) {
         String sheet = choose(book.sheets(), job.source().sheet(), file);
-        SheetTable table = new SheetTable(book, file.name() + ", sheet " + sheet + ",", rows);
+        String place = file.name() + ", sheet " + sheet + ",";
+        SheetTable table = new SheetTable(book, place, rows, columns.header());
         book.read(sheet, table);
+        if (table.positions == null) {
+          table =
+              new SheetTable(
+                  book, place, rows, columns.withoutMissing(file, table.header, table.notFound()));
+          book.read(sheet, table);
+        }
         letters.add(table.letters());
+        columns.note(file, table.headings);
       } catch (IOException e) {
         throw file.unreadable(e);
       }
@@ -97,12 +107,14 @@ final class WorkbookInput extends SpooledInput {
     private final Workbook book;
     private final String place;
     private final SpooledRows rows;
-    private final Header header = new Header(job.names());
+    private final Header header;
+    private List<String> headings = job.names();
     private final @Nullable String[] texts = new String[job.columns().size()];
     private int @Nullable [] positions;
     private int rowsAbove;
 
-    SheetTable(Workbook book, String place, SpooledRows rows) {
+    SheetTable(Workbook book, String place, SpooledRows rows, Header header) {
+      this.header = header;
       this.book = book;
       this.place = place;
       this.rows = rows;
@@ -122,7 +134,8 @@ final class WorkbookInput extends SpooledInput {
         List<String> written = asText(cells, book);
         positions = header.positionsIn(written, place).orElse(null);
         if (positions != null) {
-          noteHeadings(Arrays.stream(positions).mapToObj(written::get).toList());
+          headings = written;
+          noteHeadings(Header.pick(written, positions));
         }
         return positions != null || ++rowsAbove <= Header.MOST_ROWS_ABOVE;
       }
@@ -135,16 +148,20 @@ final class WorkbookInput extends SpooledInput {
       return true;
     }
 
+    Failure notFound() {
+      List<String> advice = new ArrayList<>();
+      if (rowsAbove > Header.MOST_ROWS_ABOVE) {
+        advice.add(Header.DEPTH_RULE);
+      }
+      if (book.sheets().size() > 1) {
+        advice.add("The sheet setting chooses from: " + String.join(", ", book.sheets()) + ".");
+      }
+      return header.notFound(place, String.join(" ", advice));
+    }
+
     List<String> letters() {
       if (positions == null) {
-        List<String> advice = new ArrayList<>();
-        if (rowsAbove > Header.MOST_ROWS_ABOVE) {
-          advice.add(Header.DEPTH_RULE);
-        }
-        if (book.sheets().size() > 1) {
-          advice.add("The sheet setting chooses from: " + String.join(", ", book.sheets()) + ".");
-        }
-        throw header.notFound(place, String.join(" ", advice));
+        throw notFound();
       }
       return Arrays.stream(positions)
           .mapToObj(at -> CellRange.lettersOf(range.firstColumn() + at))

@@ -14,8 +14,8 @@ import static dev.starloom.source.typing.Sifting.IS_KEPT;
 import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.Counted;
+import dev.starloom.engine.FeedFiles;
 import dev.starloom.engine.FileScanner;
-import dev.starloom.engine.Markers;
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Row;
 import dev.starloom.engine.Session;
@@ -302,16 +302,18 @@ public final class ClusterPass {
       Relation ranked =
           scanner
               .store(
-                  query(
-                      "select %s, %s = max(%2$s) over (partition by %s) as __is_latest from %s as r",
-                      names(rules.stored()), Markers.FILE, names(rules.grain()), latest))
+                  job.feed()
+                      .withLatestMarked(
+                          query("select %s from %s as r", names(rules.stored()), latest),
+                          rules.grain()))
               .rows();
-      long count = cluster.counts(ranked, List.of("__is_latest")).get(0);
-      latest = new Counted(query("select * from %s as r where __is_latest", ranked), count);
+      long count = cluster.counts(ranked, List.of(FeedFiles.IS_LATEST)).get(0);
+      latest =
+          new Counted(query("select * from %s as r where %s", ranked, FeedFiles.IS_LATEST), count);
       corrected =
           job.keepsCorrected()
               ? new Counted(
-                  query("select * from %s as r where not __is_latest", ranked),
+                  query("select * from %s as r where not %s", ranked, FeedFiles.IS_LATEST),
                   sifted.kept() - count)
               : null;
     }

@@ -4,6 +4,7 @@ import static dev.starloom.engine.Query.query;
 import static dev.starloom.engine.Sql.equalOn;
 import static dev.starloom.engine.Sql.names;
 
+import dev.starloom.engine.FeedFiles;
 import dev.starloom.engine.Markers;
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Row;
@@ -92,27 +93,26 @@ final class Copies {
   /** Leaves one row per key, touching only the keys that have more. */
   long merge(Table rows, Table repeated) {
     List<String> grain = rules.grain();
-    Table chosen =
-        job.store(
-            "chosen",
-            query(
-                "select distinct on (%s) * from %s as r semi join %s as k using (%s) %s",
-                names(grain),
-                rows,
-                repeated,
-                names(grain),
-                job.source().tracksFiles() ? "order by " + Markers.FILE + " desc" : ""));
-    if (job.keepsCorrected() && job.source().tracksFiles()) {
-      corrected =
-          job.store(
-              "corrected",
-              query(
-                  "select r.* from %s as r semi join %s as c on %s and r.%s < c.%4$s",
-                  rows, chosen, equalOn("r", "c", grain), Markers.FILE));
+    Relation copies =
+        query("select * from %s as r semi join %s as k using (%s)", rows, repeated, names(grain));
+    if (job.source().tracksFiles()) {
+      Table ranked = job.store("ranked", job.feed().withLatestMarked(copies, grain));
+      copies =
+          query("select %s from %s where %s", names(rules.stored()), ranked, FeedFiles.IS_LATEST);
+      if (job.keepsCorrected()) {
+        corrected =
+            job.store(
+                "corrected",
+                query(
+                    "select %s from %s where not %s",
+                    names(rules.stored()), ranked, FeedFiles.IS_LATEST));
+      }
     }
+    Table chosen =
+        job.store("chosen", query("select distinct on (%s) * from %s", names(grain), copies));
     long removed =
         job.session().write(new Statement.Delete(rows, repeated, equalOn("t", "s", grain)));
-    removed -= job.session().execute("insert into " + rows + " from " + chosen);
+    removed -= job.session().execute("insert into " + rows + " by name from " + chosen);
     job.drop(chosen);
     return removed;
   }

@@ -1,5 +1,6 @@
 package dev.starloom.source.typing;
 
+import dev.starloom.engine.FeedFiles;
 import dev.starloom.engine.JdbcSession;
 import dev.starloom.engine.Markers;
 import dev.starloom.engine.Relation;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param memory the source's memory, which the read brings up to date
  * @param since rows whose cursor is below this date, timestamp or number are skipped
  * @param keepsCorrected whether rows that a feed's later file corrects are wanted too
+ * @param labels what each file's rows are marked with, by the file's name
  */
 public record Job(
     Source source,
@@ -28,14 +30,45 @@ public record Job(
     boolean keepsCorrected,
     Workbench workbench,
     JdbcSession session,
-    Instants instants) {
+    Instants instants,
+    Map<String, String> labels,
+    FeedFiles feed) {
 
   public List<String> names() {
     return Column.namesOf(columns);
   }
 
   public Job withColumns(List<Column> others) {
-    return new Job(source, others, memory, since, keepsCorrected, workbench, session, instants);
+    return new Job(
+        source, others, memory, since, keepsCorrected, workbench, session, instants, labels, feed);
+  }
+
+  public Job withFiles(Map<String, String> otherLabels, FeedFiles files) {
+    return new Job(
+        source,
+        columns,
+        memory,
+        since,
+        keepsCorrected,
+        workbench,
+        session,
+        instants,
+        otherLabels,
+        files);
+  }
+
+  /** The same read, of all rows, for what must leave the source's memory alone. */
+  public Job withMemory(Map<String, String> other) {
+    return new Job(
+        source, columns, other, null, keepsCorrected, workbench, session, instants, labels, feed);
+  }
+
+  public String labelOf(String file) {
+    return labels.getOrDefault(file, file);
+  }
+
+  List<String> labelsOf(List<String> files) {
+    return files.stream().map(this::labelOf).toList();
   }
 
   public Table store(String label, Relation rows) {

@@ -2,6 +2,7 @@ package dev.starloom.source.typing;
 
 import dev.starloom.engine.WallClock;
 import dev.starloom.project.Failure;
+import dev.starloom.project.Source;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -19,47 +20,60 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Finds the time in a file's name. */
-final class NameTimes {
-  private NameTimes() {}
+public final class NameTimes {
+  private final String pattern;
+  private final List<Pattern> shapes;
+  private final DateTimeFormatter format;
+  private final WallClock clock;
 
-  static List<LocalDateTime> of(Job job, String pattern, List<String> files) {
-    List<DatePattern.Form> forms = new DatePattern(pattern).forms();
-    List<Pattern> shapes =
-        forms.stream()
-            .map(form -> Pattern.compile(".*(?<![0-9])(" + form.shape() + ")(?![0-9]).*"))
-            .toList();
-
-    DateTimeFormatter format =
+  public NameTimes(String pattern, WallClock clock) {
+    this.pattern = pattern;
+    this.clock = clock;
+    shapes =
+        new DatePattern(pattern)
+            .forms().stream()
+                .map(form -> Pattern.compile(".*(?<![0-9])(" + form.shape() + ")(?![0-9]).*"))
+                .toList();
+    format =
         new DateTimeFormatterBuilder()
             .parseCaseInsensitive()
             .appendPattern(pattern)
             .parseDefaulting(ChronoField.ERA, 1)
             .toFormatter(Locale.ENGLISH)
             .withResolverStyle(ResolverStyle.STRICT);
+  }
+
+  static List<LocalDateTime> of(Job job, String pattern, List<String> files) {
+    NameTimes times = new NameTimes(pattern, job.instants().clock());
     return files.stream()
-        .map(
-            file ->
-                shapes.stream()
-                    .map(shape -> shape.matcher(file))
-                    .filter(Matcher::matches)
-                    .findFirst()
-                    .flatMap(found -> parse(found.group(1), format, job.instants().clock()))
-                    .orElseThrow(
-                        () ->
-                            Failure.ofWork(
-                                "UNDATED_FILE",
-                                "The name "
-                                    + file
-                                    + " has no time written as "
-                                    + pattern
-                                    + ", which changed_at_in_name of "
-                                    + job.source().name()
-                                    + " asks for.")))
+        .map(file -> times.in(file).orElseThrow(() -> times.notIn(file, job.source())))
         .toList();
   }
 
-  private static Optional<LocalDateTime> parse(
-      String text, DateTimeFormatter format, WallClock clock) {
+  /** The last such time in a path. */
+  public Optional<LocalDateTime> in(String file) {
+    return shapes.stream()
+        .map(shape -> shape.matcher(file))
+        .filter(Matcher::matches)
+        .findFirst()
+        .flatMap(found -> parse(found.group(1)));
+  }
+
+  public Failure notIn(String file, Source source) {
+    return Failure.ofWork(
+        "UNDATED_FILE",
+        "The name "
+            + file
+            + " has no time written as "
+            + pattern
+            + ", which "
+            + (pattern.equals(source.changedAtInName()) ? "changed_at_in_name" : "date_in_name")
+            + " of "
+            + source.name()
+            + " asks for.");
+  }
+
+  private Optional<LocalDateTime> parse(String text) {
     try {
       TemporalAccessor time =
           format.parseBest(

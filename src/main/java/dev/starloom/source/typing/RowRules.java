@@ -61,7 +61,7 @@ final class RowRules {
       markers.put(Markers.AT, perFile(NameTimes.of(job, inName, input.files()), "timestamp"));
     }
     if (source.tracksFiles()) {
-      markers.put(Markers.FILE, fileName());
+      markers.put(Markers.FILE, perFile(job.labelsOf(input.files()), "varchar"));
     }
     return markers;
   }

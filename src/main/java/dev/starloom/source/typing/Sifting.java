@@ -186,7 +186,8 @@ final class Sifting {
       List<LocalDateTime> times = NameTimes.of(job, inName, input.files());
       markers.put(Markers.AT, sql.perFile(times));
     }
-    markers.computeIfPresent(Markers.FILE, (name, local) -> sql.perFile(input.files()));
+    markers.computeIfPresent(
+        Markers.FILE, (name, local) -> sql.perFile(job.labelsOf(input.files())));
     return query(
         "select *%s from %s as r",
         markers.entrySet().stream()

@@ -1,0 +1,203 @@
+package dev.starloom.source.file;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.project.Failure;
+import dev.starloom.project.Source;
+import dev.starloom.project.Words;
+import dev.starloom.source.SourceMemory;
+import dev.starloom.source.typing.Header;
+import dev.starloom.source.typing.Job;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Which of a source's columns each file of a read must have. A feed's file may lack one that only
+ * later files have, and a JSON file one that any other has.
+ */
+public final class FileColumns {
+  /** Then a column: the names that it has had. */
+  private static final String FORMER = "former:";
+
+  private final Job job;
+  private final FileLedger ledger;
+  private final Supplier<Header> headers;
+  private final Map<String, Integer> ranks = new HashMap<>();
+  private final Set<String> loaded;
+  private final Map<List<String>, List<String>> columnsByHeadings = new HashMap<>();
+
+  /** For each column, the earliest file that has it. */
+  private final Map<String, Holder> firstHolders = new HashMap<>();
+
+  /** Those that some loaded files have and none lacks. */
+  private final Set<String> established = new HashSet<>();
+
+  private final Map<String, List<String>> headingsByLabel = new HashMap<>();
+  private final Map<SourceFile, Lack> lacks = new LinkedHashMap<>();
+
+  private record Holder(int rank, List<String> headings) {}
+
+  private record Lack(List<String> columns, Failure failure) {}
+
+  /**
+   * Starts from what the ledger knows.
+   *
+   * @param order the labels of all the source's files
+   * @param loaded those that earlier runs loaded as they are now
+   */
+  public FileColumns(Job job, FileLedger ledger, List<String> order, Set<String> loaded) {
+    this.job = job;
+    this.ledger = ledger;
+    this.loaded = loaded;
+    job.source()
+        .renamed()
+        .keySet()
+        .forEach(
+            column ->
+                job.memory()
+                    .put(
+                        FORMER + column,
+                        SourceMemory.join(formerNamesOf(column, job.source(), job.memory()))));
+    this.headers = headersOf(job.source(), job.memory(), job.names());
+    order.forEach(label -> ranks.put(label, ranks.size()));
+    Set<String> lacked = new HashSet<>();
+    for (KnownFile file : ledger.files()) {
+      if (!file.headings().isEmpty()) {
+        List<String> columns = noteHolder(file.label(), ledger.headingsOf(file));
+        established.addAll(columns);
+        job.names().stream().filter(column -> !columns.contains(column)).forEach(lacked::add);
+      }
+    }
+    established.removeAll(lacked);
+  }
+
+  /** Makes searches for a source's columns, by their present names or those that they had. */
+  static Supplier<Header> headersOf(
+      Source source, Map<String, String> memory, Collection<String> columns) {
+    Map<String, List<String>> former = new HashMap<>();
+    columns.forEach(column -> former.put(column, formerNamesOf(column, source, memory)));
+    return () -> new Header(List.copyOf(columns), former);
+  }
+
+  private static List<String> formerNamesOf(
+      String column, Source source, Map<String, String> memory) {
+    List<String> last =
+        Stream.ofNullable(source.renamed().get(column)).map(Header::nameOf).toList();
+    return Stream.concat(
+            last.stream(),
+            Stream.concat(Stream.of(column), last.stream())
+                .flatMap(
+                    name -> SourceMemory.split(memory.getOrDefault(FORMER + name, "")).stream()))
+        .distinct()
+        .toList();
+  }
+
+  Header header() {
+    return headers.get();
+  }
+
+  private List<String> noteHolder(String label, List<String> headings) {
+    List<String> columns = columnsByHeadings.computeIfAbsent(headings, header()::columnsIn);
+    Holder holder = new Holder(ranks.getOrDefault(label, 0), headings);
+    columns.forEach(
+        column ->
+            firstHolders.merge(
+                column, holder, (one, other) -> one.rank() <= other.rank() ? one : other));
+    return columns;
+  }
+
+  /** Notes all the headings of a file. A read's files come in their order. */
+  void note(SourceFile file, Collection<String> written) {
+    List<String> headings = List.copyOf(written);
+    headingsByLabel.put(job.labelOf(file.name()), headings);
+    noteHolder(job.labelOf(file.name()), headings);
+  }
+
+  /**
+   * A search for the columns that another did find in a file.
+   *
+   * @param failure is thrown if the file may not lack the rest
+   */
+  Header withoutMissing(SourceFile file, Header missed, Failure failure) {
+    allowLack(file, missed.missing(), failure);
+    return missed.withoutMissing();
+  }
+
+  void allowLack(SourceFile file, List<String> columns, Failure failure) {
+    Source source = job.source();
+    String label = job.labelOf(file.name());
+    Predicate<String> isDue =
+        column -> {
+          Holder first = firstHolders.get(column);
+          return (first != null && first.rank() <= ranks.getOrDefault(label, 0))
+              || (established.contains(column) && !loaded.contains(label));
+        };
+    if (!source.isFeed()
+        || columns.isEmpty()
+        || columns.stream().anyMatch(source.key()::contains)
+        || columns.stream().anyMatch(source::isStamp)
+        || columns.size() == job.columns().size()
+        || (!isJson(file) && columns.stream().anyMatch(isDue))) {
+      throw failure;
+    }
+    lacks.put(file, new Lack(columns, failure));
+  }
+
+  private static boolean isJson(SourceFile file) {
+    return FileFormat.of(file) == FileFormat.JSON_LINES;
+  }
+
+  /** Once all files are read: checks what they lack, remembers their headings, and gives notes. */
+  public List<String> finish() {
+    Map<String, Integer> counts = new TreeMap<>();
+    lacks.forEach(
+        (file, lack) -> {
+          for (String column : lack.columns()) {
+            Holder first = firstHolders.get(column);
+            if (first == null) {
+              throw lack.failure();
+            }
+            if (!isJson(file)) {
+              requireNotRenamed(file, column, first);
+              counts.merge(column, 1, Integer::sum);
+            }
+          }
+        });
+    headingsByLabel.forEach(ledger::noteHeadings);
+    return counts.entrySet().stream()
+        .map(each -> each.getKey() + " is NULL in " + Words.count(each.getValue(), "earlier file"))
+        .toList();
+  }
+
+  /** Where one heading ends just as another takes its place, NULL would be a guess. */
+  private void requireNotRenamed(SourceFile file, String column, Holder first) {
+    String label = job.labelOf(file.name());
+    List<String> headings = requireNonNull(headingsByLabel.get(label));
+    int place =
+        IntStream.range(0, first.headings().size())
+            .filter(at -> header().columnsIn(List.of(first.headings().get(at))).contains(column))
+            .findFirst()
+            .orElse(headings.size());
+    if (!loaded.contains(label)
+        && place < headings.size()
+        && !headings.get(place).isBlank()
+        && Header.indexOf(headings.get(place), first.headings()) < 0
+        && header().columnsIn(List.of(headings.get(place))).isEmpty()) {
+      String other = Header.nameOf(headings.get(place));
+      throw Failure.ofWork(
+          "MISSING_COLUMN",
+          "%s has no column %s, but has %s in its place. If they are one, say so in %s: renamed: {%2$s: %3$s}. If not, load this file before you add %2$s. Nothing was loaded."
+              .formatted(file.name(), column, other, job.source().name()));
+    }
+  }
+}
