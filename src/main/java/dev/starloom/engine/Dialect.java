@@ -51,6 +51,11 @@ public interface Dialect {
     return Optional.empty();
   }
 
+  /** SQL that runs the replacement of a table, and gives the new one the former's access rules. */
+  default String keepingAccess(Statement.ReplaceTable replace, String replacement) {
+    return replacement;
+  }
+
   default String name(ColumnType type) {
     return type.equals(ColumnType.DOUBLE) ? "double precision" : type.toString();
   }
@@ -114,6 +119,17 @@ public interface Dialect {
         + " as timestamp) - cast("
         + earlier
         + " as timestamp)))";
+  }
+
+  /** An instant as microseconds since 1970; NULL if it is infinite. */
+  default String microsOf(String instant) {
+    return "case when isfinite(%s) then cast(extract(epoch from %1$s) * 1000000 as bigint) end"
+        .formatted(instant);
+  }
+
+  /** The timestamp that is so many microseconds after the start of 1970. */
+  default String timestampOf(String micros) {
+    return "(timestamp '1970-01-01 00:00:00' + (" + micros + ") * interval '0.000001' second)";
   }
 
   /** A table with these columns and no rows. */
@@ -185,6 +201,13 @@ public interface Dialect {
     }
     if (statement instanceof DropTable drop) {
       return "drop table if exists " + drop.table();
+    }
+    if (statement instanceof Statement.ReplaceTable replace) {
+      return keepingAccess(
+          replace,
+          printDefinition(new DropTable(replace.former()))
+              + ";\n"
+              + printDefinition(replace.create()));
     }
     if (statement instanceof RenameTable rename) {
       return "alter table " + rename.table() + " rename to " + quote(rename.newName());

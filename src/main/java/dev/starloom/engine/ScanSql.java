@@ -48,9 +48,6 @@ public interface ScanSql {
   /** NULL where a cast would fail. */
   String tryCast(String value, ColumnType type);
 
-  /** An instant as microseconds since 1970. */
-  String micros(String instant);
-
   /** A bigint that is equal for equal values, and seldom for others. */
   String hash(List<String> values);
 

@@ -31,6 +31,9 @@ public sealed interface Statement {
   /** Drops a table if it exists. */
   record DropTable(Table table) implements Statement {}
 
+  /** Drops a table and creates another, which takes over its grants where the engine has any. */
+  record ReplaceTable(Table former, CreateTable create) implements Statement {}
+
   /** Renames a table within its schema. */
   record RenameTable(Table table, String newName) implements Statement {}
 

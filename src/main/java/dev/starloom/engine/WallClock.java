@@ -148,28 +148,28 @@ public final class WallClock {
             .minusSeconds(1);
   }
 
-  /** {@link #storedTimeOf} in DuckDB's SQL, for a session in this zone. */
-  public String storedTimeSql(String instant) {
-    if (!hasOverlaps()) {
-      return "(" + instant + ")::timestamp";
-    }
+  /** {@link #storedTimeOf} in SQL, for a session in this zone. It names the instant many times. */
+  public String storedTimeSql(Dialect dialect, String instant) {
     StringBuilder cases = new StringBuilder();
-    String micros = "epoch_us(instant)";
+    String micros = dialect.microsOf(instant);
     byTimeOfDay()
         .forEach(
             (like, starts) -> {
               String elapsed = sinceTimeOfDay(micros, like.start());
-              cases.append(
-                  " when %s then make_timestamp(%s - %s + (%s) + %3$s // %s * 10 // 9 + 1)"
+              String position =
+                  "floor(floor(%s / %s) * 10 / 9) + 1".formatted(elapsed, like.step());
+              String stored =
+                  "%s - %s + (%s) + %s"
                       .formatted(
-                          isWithin(micros, starts, like.length()),
                           micros,
                           elapsed,
                           like.offset(),
-                          like.step()));
+                          dialect.cast(position, ColumnType.BIGINT));
+              cases.append(" when " + isWithin(micros, starts, like.length()));
+              cases.append(" then " + dialect.timestampOf(stored));
             });
-    return "list_transform([%s], lambda instant: case%s else instant::timestamp end)[1]"
-        .formatted(instant, cases);
+    String wall = dialect.cast(instant, ColumnType.TIMESTAMP);
+    return hasOverlaps() ? "case" + cases + " else " + wall + " end" : wall;
   }
 
   /** Any engine's SQL for whether an instant, in microseconds since 1970, is to be compressed. */

@@ -32,7 +32,7 @@ public final class HashKeys {
   }
 
   /** MD5 of the parts' text, each with {@code \} and {@code |} escaped, joined by {@code |}. */
-  static String of(Dialect dialect, List<String> values, List<ColumnType> types) {
+  public static String of(Dialect dialect, List<String> values, List<ColumnType> types) {
     List<String> parts = new ArrayList<>();
     for (int i = 0; i < values.size(); i++) {
       ColumnType type = types.get(i);

@@ -20,20 +20,22 @@ import java.util.Map;
  * A user's query, stored as a table.
  *
  * @param refreshBy for each input that has it, its columns that match the view's, by view column
+ * @param storedAs SQL for what is stored of each column of the query
  */
 public record ViewTarget(
     String name,
     String sql,
     List<Input> reads,
     List<Field> fields,
-    Map<String, Map<String, String>> refreshBy)
+    Map<String, Map<String, String>> refreshBy,
+    Map<String, String> storedAs)
     implements Target {
   Table table() {
     return Table.model(name);
   }
 
   public ViewTarget withFields(List<Field> others) {
-    return new ViewTarget(name, sql, reads, others, refreshBy);
+    return new ViewTarget(name, sql, reads, others, refreshBy, storedAs);
   }
 
   private List<String> refreshColumns() {
@@ -168,7 +170,9 @@ public record ViewTarget(
         fields.stream()
             .map(
                 field ->
-                    dialect.cast(quote(field.name()), field.type()) + " as " + quote(field.name()))
+                    dialect.cast(requireNonNull(storedAs.get(field.name())), field.type())
+                        + " as "
+                        + quote(field.name()))
             .collect(joining(", "));
     return scope.within(
         dialect,

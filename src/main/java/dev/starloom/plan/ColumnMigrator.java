@@ -6,7 +6,6 @@ import dev.starloom.engine.Statement;
 import dev.starloom.engine.Statement.AddColumn;
 import dev.starloom.engine.Statement.DropColumn;
 import dev.starloom.engine.Statement.RenameColumn;
-import dev.starloom.engine.Statement.RetypeColumn;
 import dev.starloom.load.FactTarget;
 import dev.starloom.load.Field;
 import dev.starloom.load.Fill;
@@ -17,18 +16,19 @@ import dev.starloom.load.Tracked;
 import dev.starloom.load.Versions;
 import dev.starloom.project.Fact;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
 /** Brings one stored table's columns to those of a wanted part. */
-record ColumnMigrator(Draft draft, Part part) {
+record ColumnMigrator(Draft draft, Part stored, Part part) {
   private static final Set<String> VERSIONED = Set.of("type2", "type6");
   private static final Set<String> REMEMBERING = Set.of("type0", "type3");
 
-  void migrate(List<Field> stored, Map<String, String> newNames) {
+  void migrate(Map<String, String> newNames) {
     Map<String, Field> byNewName = new LinkedHashMap<>();
-    stored.forEach(old -> byNewName.put(newNames.getOrDefault(old.name(), old.name()), old));
+    stored
+        .fields()
+        .forEach(old -> byNewName.put(newNames.getOrDefault(old.name(), old.name()), old));
     // Additions come first, since a table cannot lose its last column.
     part.fields().stream().filter(field -> !byNewName.containsKey(field.name())).forEach(this::add);
     byNewName.forEach(
@@ -102,10 +102,14 @@ record ColumnMigrator(Draft draft, Part part) {
     }
     boolean isReadAgain = draft.target instanceof FactTarget || !draft.isPrecious(draft.wanted);
     if (widens || isKey || !isReadAgain || !isMain() || part.fields().size() == 1) {
-      draft.change(part, words, new RetypeColumn(part.table(), field.column()));
+      draft
+          .context
+          .retyper()
+          .retype(draft, stored, old, part, field)
+          .forEach(statement -> draft.change(part, words, statement));
       return;
     }
-    // The input knows how its text is spelt, which a cast does not.
+    // The input has the values in their new type already.
     draft.change(part, words, new DropColumn(part.table(), field.name()));
     draft.statements.add(new AddColumn(part.table(), field.column()));
     restate(field);

@@ -33,12 +33,16 @@ final class Draft {
     this.context = context;
   }
 
-  /** Adds a statement; users hear only of the tables that they know. */
   void change(Part part, String words, Statement statement) {
+    mention(part, words);
+    statements.add(statement);
+  }
+
+  /** Users hear only of the tables that they know. */
+  void mention(Part part, String words) {
     if (part.role().equals(Part.MAIN) || part.role().equals(SourceTarget.TIMELINE)) {
       summary.add(words);
     }
-    statements.add(statement);
   }
 
   void fillFor(Fill.Reason reason) {

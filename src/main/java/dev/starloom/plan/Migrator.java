@@ -1,5 +1,6 @@
 package dev.starloom.plan;
 
+import dev.starloom.engine.Statement;
 import dev.starloom.engine.Statement.CreateTable;
 import dev.starloom.engine.Statement.DropTable;
 import dev.starloom.engine.Statement.RenameTable;
@@ -40,6 +41,7 @@ final class Migrator {
       Catalog catalog,
       Renames renames,
       Consent consent,
+      Retyper retyper,
       Set<String> startedAfresh) {}
 
   Migrator(Target target, Context context) {
@@ -51,7 +53,10 @@ final class Migrator {
 
   Migration migrate() {
     String storedName = context.renames().storedName(target.name());
-    context.catalog().entry(storedName).ifPresentOrElse(this::migrate, this::startAfresh);
+    context
+        .catalog()
+        .entry(storedName)
+        .ifPresentOrElse(this::migrate, () -> startAfresh(List.of()));
     return draft.finish(storedName.equals(target.name()) ? null : storedName);
   }
 
@@ -66,8 +71,7 @@ final class Migrator {
             "changes " + breach.get() + ", so its stored rows would be dropped.",
             "If a column was renamed, say so under renamed.");
       }
-      stored.parts().forEach(this::drop);
-      startAfresh();
+      startAfresh(stored.parts());
       return;
     }
     for (Part part : stored.parts()) {
@@ -121,8 +125,14 @@ final class Migrator {
     return isOtherView ? Optional.of("its columns") : Optional.empty();
   }
 
-  private void startAfresh() {
-    wanted.parts().forEach(this::create);
+  private void startAfresh(List<Part> stored) {
+    stored.stream().filter(part -> wanted.part(part.role()).isEmpty()).forEach(this::drop);
+    for (Part part : wanted.parts()) {
+      stored.stream()
+          .filter(former -> former.role().equals(part.role()))
+          .findFirst()
+          .ifPresentOrElse(former -> replace(former, part), () -> create(part));
+    }
     context.startedAfresh().add(target.name());
     draft.fillFor(Fill.Reason.NEW);
   }
@@ -132,8 +142,18 @@ final class Migrator {
   }
 
   private void create(Part part) {
-    draft.change(
-        part, "create " + label(part.table()), new CreateTable(part.table(), part.columns()));
+    create(part, new CreateTable(part.table(), part.columns()));
+  }
+
+  private void replace(Part former, Part part) {
+    draft.mention(former, "drop " + label(former.table()));
+    create(
+        part,
+        new Statement.ReplaceTable(former.table(), new CreateTable(part.table(), part.columns())));
+  }
+
+  private void create(Part part, Statement statement) {
+    draft.change(part, "create " + label(part.table()), statement);
     draft.newParts.add(part.role());
     draft.fillFor(Fill.Reason.COLUMNS);
   }
@@ -162,6 +182,6 @@ final class Migrator {
           "rename " + label(stored.table()) + " to " + label(later.table()),
           new RenameTable(stored.table(), later.table().name()));
     }
-    new ColumnMigrator(draft, later).migrate(stored.fields(), newNames);
+    new ColumnMigrator(draft, stored, later).migrate(newNames);
   }
 }

@@ -1,6 +1,7 @@
 package dev.starloom.plan;
 
 import dev.starloom.engine.Session;
+import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.Workbench;
 import dev.starloom.load.DimensionTarget;
 import dev.starloom.load.Field;
@@ -48,14 +49,14 @@ public final class Planner {
 
   public static Plan plan(
       Project project,
-      Session session,
+      Warehouse warehouse,
       Workbench workbench,
       Sources sources,
       Intent intent,
       Catalog catalog) {
     Planner planner = new Planner(project, sources, intent, catalog);
     planner.checkNames();
-    return planner.plan(session, workbench);
+    return planner.plan(warehouse, workbench);
   }
 
   private void checkNames() {
@@ -105,7 +106,8 @@ public final class Planner {
         .anyMatch(section -> section.containsKey(name));
   }
 
-  private Plan plan(Session session, Workbench workbench) {
+  private Plan plan(Warehouse warehouse, Workbench workbench) {
+    Session session = warehouse.session();
     Renames renames = new Renames(project, catalog, intent.formerNames());
     UnaryOperator<ViewTarget> unedited = new ViewLogic(session, catalog)::unedited;
     Catalog comparable =
@@ -119,8 +121,9 @@ public final class Planner {
             session,
             workbench,
             new Stored(SqlLogic.CURRENT, new ViewLogic(session, comparable)::settle));
+    Retyper retyper = new Retyper(project, warehouse, workbench, targets);
     Migrator.Context context =
-        new Migrator.Context(project, comparable, renames, consent, new HashSet<>());
+        new Migrator.Context(project, comparable, renames, consent, retyper, new HashSet<>());
     List<Step> all =
         targets.stream()
             .map(

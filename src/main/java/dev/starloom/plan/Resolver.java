@@ -8,6 +8,7 @@ import dev.starloom.engine.Markers;
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Session;
 import dev.starloom.engine.Sql;
+import dev.starloom.engine.WallClock;
 import dev.starloom.load.Field;
 import dev.starloom.load.Link;
 import dev.starloom.load.Referable;
@@ -48,8 +49,20 @@ record Resolver(
     return requireNonNull(resolved.get(name));
   }
 
-  /** The type of a user's expression over these columns; empty after reporting a fault. */
+  /** The type under which a user's expression is stored; empty after reporting a fault. */
   Optional<ColumnType> typeOf(String sql, String input, List<Field> fields, String... path) {
+    return resultOf(sql, input, fields, path).map(Types::stored);
+  }
+
+  /** SQL for what is stored of a result of this type. */
+  String stored(String sql, ColumnType result) {
+    return result.equals(ColumnType.Native.ZONED)
+        ? new WallClock(zone).storedTimeSql(engine.dialect(), Sql.enclosed(sql))
+        : sql;
+  }
+
+  /** The type of a user's expression over these columns; empty after reporting a fault. */
+  Optional<ColumnType> resultOf(String sql, String input, List<Field> fields, String... path) {
     Optional<String> fault = UserSql.of(sql).whyNotEmbeddable();
     if (fault.isPresent()) {
       reportBadSql(fault.get(), path);
@@ -65,7 +78,7 @@ record Resolver(
                 quote(input),
                 expression),
             path)
-        .map(columns -> Types.stored(columns.get(0).type()));
+        .map(columns -> columns.get(0).type());
   }
 
   boolean isCondition(String sql, String input, List<Field> fields, String... path) {

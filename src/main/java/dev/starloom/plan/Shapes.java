@@ -130,17 +130,19 @@ final class Shapes {
 
   private Optional<Shape.Derived> derive(String name, String sql) {
     return resolver
-        .typeOf(sql, from.name(), fields, "derive", name)
+        .resultOf(sql, from.name(), fields, "derive", name)
         .map(
             type -> {
-              Field field = new Field(name, type, "", resolver.sqlLogic().ofDerived(sql, fields));
+              Field field =
+                  new Field(
+                      name, Types.stored(type), "", resolver.sqlLogic().ofDerived(sql, fields));
               if (Fingerprint.mentionedIn(sql, fields).stream()
                   .anyMatch(used -> lookedUp.contains(used.name()))) {
                 lookedUp.add(name);
               }
               fields.removeIf(other -> other.name().equals(name));
               fields.add(field);
-              return new Shape.Derived(field.column(), sql);
+              return new Shape.Derived(field.column(), resolver.stored(sql, type));
             });
   }
 

@@ -27,6 +27,15 @@ final class Types {
                 && wider.precision() - wider.scale() >= digits.precision() - digits.scale()));
   }
 
+  /** Whether a cast does the change, since no spelling is involved. */
+  static boolean casts(ColumnType from, ColumnType to) {
+    return (ColumnType.isNumber(from) && ColumnType.isNumber(to))
+        || (ColumnType.isTime(from) && ColumnType.isTime(to))
+        || (asDecimal(from) != null && to.equals(ColumnType.TEXT))
+        || from instanceof ColumnType.Native
+        || to instanceof ColumnType.Native;
+  }
+
   /** Whether a column can be matched with a key: no rounding, though a timestamp finds its day. */
   static boolean canMatch(ColumnType column, ColumnType key) {
     ColumnType.Decimal digits = asDecimal(column);

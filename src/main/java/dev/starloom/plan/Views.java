@@ -1,5 +1,6 @@
 package dev.starloom.plan;
 
+import static dev.starloom.engine.Sql.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.starloom.engine.Relation;
@@ -9,6 +10,7 @@ import dev.starloom.load.ViewTarget;
 import dev.starloom.project.Column;
 import dev.starloom.project.Findings;
 import dev.starloom.project.View;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -27,8 +29,17 @@ record Views(Resolver resolver, View view) {
                 resolver.engine().dialect().nothing(Field.columnsOf(input.fields()))));
     return resolver
         .describe(ViewTarget.over(sql, empty), view.sqlFile() == null ? "sql" : "sql_file")
-        .map(columns -> fieldsOf(sql, columns, inputs))
-        .map(fields -> new ViewTarget(view.name(), sql, inputs, fields, refreshBy(inputs, fields)));
+        .map(
+            columns -> {
+              List<Field> fields = fieldsOf(sql, columns, inputs);
+              Map<String, String> storedAs = new HashMap<>();
+              for (int i = 0; i < fields.size(); i++) {
+                String name = fields.get(i).name();
+                storedAs.put(name, resolver.stored(quote(name), columns.get(i).type()));
+              }
+              return new ViewTarget(
+                  view.name(), sql, inputs, fields, refreshBy(inputs, fields), storedAs);
+            });
   }
 
   private static List<Field> fieldsOf(String sql, List<Column> columns, List<Input> inputs) {

@@ -61,7 +61,7 @@ final class Attempt {
         preparation.accept(sources);
         plan =
             Planner.plan(
-                project, session, workbench, sources, options.intent(), Catalog.read(session));
+                project, warehouse, workbench, sources, options.intent(), Catalog.read(session));
         plan.throwIfRefused();
       } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
         return fail(log, time, Cancellation.failure().orElseGet(() -> Failure.of(e)));

@@ -66,12 +66,7 @@ public record Inspector(Project project, Clock clock) {
         Sources sources = new Sources(project, workbench)) {
       Plan plan =
           Planner.plan(
-              project,
-              warehouse.session(),
-              workbench,
-              sources,
-              intent,
-              Catalog.read(warehouse.session()));
+              project, warehouse, workbench, sources, intent, Catalog.read(warehouse.session()));
       Rehearsal rehearsal = new Rehearsal(warehouse.session().dialect());
       Map<String, Arrival> arrivals = new HashMap<>();
       Map<String, String> actions = new HashMap<>();
@@ -133,7 +128,7 @@ public record Inspector(Project project, Clock clock) {
         Sources sources = new Sources(project, workbench)) {
       WarehouseSession session = warehouse.session();
       Plan plan =
-          Planner.plan(project, session, workbench, sources, Intent.FULL, Catalog.read(session));
+          Planner.plan(project, warehouse, workbench, sources, Intent.FULL, Catalog.read(session));
       if (!plan.changes().isEmpty()) {
         throw Failure.ofProject(
             "NOT_LOADED",

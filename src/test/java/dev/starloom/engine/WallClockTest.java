@@ -79,7 +79,7 @@ class WallClockTest {
                       stored.stream().map(LocalDateTime::getYear).distinct().toList()),
                   clock.isCompressedSql("t"),
                   clock.needsCompressingSql("epoch_us(i)"),
-                  clock.storedTimeSql("i"),
+                  clock.storedTimeSql(session.dialect(), "i"),
                   instants.stream().map(Sql::literal).toList()));
       for (int i = 0; i < instants.size(); i++) {
         boolean isMoved = !stored.get(i).equals(LocalDateTime.ofInstant(instants.get(i), zone));

@@ -1,6 +1,7 @@
 package dev.starloom.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThat;
 
 import dev.starloom.engine.Sql;
 import dev.starloom.source.database.Vendor;
@@ -175,6 +176,28 @@ class RepeatedHourTest {
     assertThat(warehouse.rows(IN_ORDER)).containsExactly("2", "3");
     assertThat(warehouse.rows("select line from starloom.rejects where reason like '%too close%'"))
         .containsExactlyInAnyOrder("2", "3");
+  }
+
+  @OnEveryEngine
+  void anInstantThatSqlComputesIsStoredAsOneThatWasRead(TestWarehouse warehouse) {
+    assumeThat(warehouse.engine()).isNotEqualTo(TestWarehouse.Engine.SPARK);
+    warehouse
+        .project(
+            ZONE
+                + """
+ sources: {s: {file: s.csv, key: [secs], columns: {secs: bigint, given: timestamp}}}
+ views: {v: {sql: "select to_timestamp(secs) as made, given from s"}}
+ facts: {fact_s: {from: s, derive: {made: to_timestamp(secs)}, key: [made], attributes: [given]}}
+ """)
+        .file(
+            "s.csv",
+            "secs,given",
+            "1699165807,2023-11-05T06:30:07Z",
+            "1699169407,2023-11-05T07:30:07Z")
+        .load("2023-11-06");
+
+    assertThat(warehouse.value("select count(*) from fact_s where made = given")).isEqualTo("2");
+    assertThat(warehouse.value("select count(*) from v where made = given")).isEqualTo("2");
   }
 
   @OnEveryEngine

@@ -4,6 +4,8 @@ import dev.starloom.engine.Dialect;
 import dev.starloom.engine.Markers;
 import dev.starloom.engine.Query;
 import dev.starloom.engine.Relation;
+import dev.starloom.engine.Sql;
+import dev.starloom.engine.Statement;
 import dev.starloom.engine.Table;
 import dev.starloom.engine.Workbench;
 import dev.starloom.project.ColumnType;
@@ -46,6 +48,28 @@ public final class DuckDialect implements Dialect {
   @Override
   public String hash(List<String> values) {
     return "cast(hash(hash(" + String.join(", ", values) + ")) >> 32 as bigint)";
+  }
+
+  /** DuckDB casts deleted rows too, which need not fit. So the others are tried first. */
+  @Override
+  public Optional<String> print(Statement statement) {
+    if (statement instanceof Statement.RetypeColumn retype) {
+      return Optional.of(
+          "select count(cast(%s as %s)) from %s; alter table %3$s alter column %1$s type %2$s using try_cast(%1$s as %2$s)"
+              .formatted(
+                  Sql.quote(retype.column().name()), name(retype.column().type()), retype.table()));
+    }
+    return Dialect.super.print(statement);
+  }
+
+  @Override
+  public String microsOf(String instant) {
+    return "epoch_us(" + instant + ")";
+  }
+
+  @Override
+  public String timestampOf(String micros) {
+    return "make_timestamp(" + micros + ")";
   }
 
   @Override

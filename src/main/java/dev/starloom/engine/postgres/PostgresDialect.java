@@ -52,6 +52,11 @@ final class PostgresDialect implements Dialect {
   }
 
   @Override
+  public String keepingAccess(Statement.ReplaceTable replace, String replacement) {
+    return AccessRules.keptAcross(replace, replacement);
+  }
+
+  @Override
   public String inCodePointOrder(String text) {
     return "(" + text + " collate \"C\")";
   }

@@ -78,6 +78,11 @@ final class SparkDialect implements Dialect {
   }
 
   @Override
+  public String microsOf(String instant) {
+    return "unix_micros(" + instant + ")";
+  }
+
+  @Override
   public String secondsBetween(String earlier, String later) {
     return "cast("
         + cast(later, ColumnType.TIMESTAMP)

@@ -98,11 +98,6 @@ record SparkScanSql(Dialect dialect) implements ScanSql {
     return "try_cast(" + value + " as " + nameOf(type) + ")";
   }
 
-  @Override
-  public String micros(String instant) {
-    return "unix_micros(" + instant + ")";
-  }
-
   String nameOf(ColumnType type) {
     return type.equals(ColumnType.Native.ZONED) ? "timestamp_ltz" : dialect.name(type);
   }

@@ -120,6 +120,9 @@ final class Transaction implements Versions {
       startDraft(create.table(), create.columns(), null);
     } else if (statement instanceof DropTable drop) {
       retire(versions.remove(drop.table()));
+    } else if (statement instanceof Statement.ReplaceTable replace) {
+      define(new DropTable(replace.former()));
+      define(replace.create());
     } else if (statement instanceof RenameTable rename) {
       Table renamed = new Table(rename.table().schema(), rename.newName());
       requireFree(renamed);

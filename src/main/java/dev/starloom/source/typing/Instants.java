@@ -5,10 +5,12 @@ import static dev.starloom.engine.Sql.names;
 import static dev.starloom.engine.Sql.or;
 import static dev.starloom.engine.Sql.quote;
 
+import dev.starloom.engine.Dialect;
 import dev.starloom.engine.Markers;
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Table;
 import dev.starloom.engine.WallClock;
+import dev.starloom.engine.duckdb.DuckDialect;
 import dev.starloom.project.Column;
 import dev.starloom.project.Words;
 import java.time.ZoneId;
@@ -36,10 +38,14 @@ public final class Instants {
 
   /** SQL for the stored time of a column's instant. No other columns are ever looked at here. */
   String storedTimeSql(Column column, String instant) {
-    if (clock.hasOverlaps()) {
-      columns.add(column.name());
+    Dialect duckDb = new DuckDialect();
+    if (!clock.hasOverlaps()) {
+      return clock.storedTimeSql(duckDb, instant);
     }
-    return clock.storedTimeSql(instant);
+    columns.add(column.name());
+    // Parses the cell once.
+    return "list_transform([%s], lambda instant: %s)[1]"
+        .formatted(instant, clock.storedTimeSql(duckDb, "instant"));
   }
 
   void countIn(Job job, Table rows) {

@@ -93,6 +93,16 @@ final class Spellings {
     return found.size() > before;
   }
 
+  /** Finds a column's spelling in all of its cells, or says why they allow two readings. */
+  Optional<String> settle(Column column, Relation cells) {
+    Evidence evidence = weigh(open(List.of(column)), cells).get(column);
+    if (evidence == null) {
+      return Optional.empty();
+    }
+    evidence.verdict().ifPresent(spelling -> found.put(column.name(), spelling));
+    return evidence.undecided().map(value -> evidence.complaint());
+  }
+
   private Map<Column, Evidence> noEvidence(List<Column> columns) {
     Map<Column, Evidence> evidence = new LinkedHashMap<>();
     columns.forEach(

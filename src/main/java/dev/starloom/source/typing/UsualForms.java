@@ -106,7 +106,7 @@ public final class UsualForms {
     String time = sql.tryCast(instant, ColumnType.TIMESTAMP);
     return clock.hasOverlaps()
         ? "case when not "
-            + clock.needsCompressingSql(sql.micros(instant))
+            + clock.needsCompressingSql(sql.dialect().microsOf(instant))
             + " then "
             + time
             + " end"
