@@ -49,7 +49,7 @@ record Adoption(Flow flow, DimensionTarget target, DimensionTarget.Adopted adopt
         Checks.repeatedKeys(rows, Relations.plus(target.keyNames(), Markers.AT)),
         Relations.plus(target.keyNames(), settings.validFrom()),
         "has several versions that start together");
-    if (target.timelines().isEmpty()) {
+    if (!target.isDated()) {
       String now = literal(flow.occasion().time());
       refuseAny(
           Relations.where(rows, "__at > " + now + " or (__next is null and __end > " + now + ")"),

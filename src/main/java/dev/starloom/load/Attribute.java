@@ -21,4 +21,13 @@ public record Attribute(Field field, Tracking tracking) {
       case TYPE6 -> Stream.of(own, Field.computed(CURRENT + name(), field.type()));
     };
   }
+
+  /** Those of its columns that a change rewrites in the versions before it. */
+  public Stream<String> overwritten() {
+    return switch (tracking) {
+      case TYPE0, TYPE2 -> Stream.of();
+      case TYPE1, TYPE3 -> stored().map(Field::name);
+      case TYPE6 -> Stream.of(CURRENT + name());
+    };
+  }
 }

@@ -2,6 +2,7 @@ package dev.starloom.load;
 
 import dev.starloom.engine.Relation;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,19 @@ public sealed interface Changes {
     public Relation both() {
       return removed == null ? added : Relations.union(List.of(added, removed));
     }
+  }
+
+  /** Changes with their rows in another form. */
+  static Changes map(Changes changes, UnaryOperator<Relation> form) {
+    return changes instanceof Some some
+        ? new Some(
+            form.apply(some.added()), some.removed() == null ? null : form.apply(some.removed()))
+        : changes;
+  }
+
+  /** Old and new rows alike, in another form, as if all were added. */
+  static Changes touched(Changes changes, UnaryOperator<Relation> form) {
+    return changes instanceof Some some ? new Some(form.apply(some.both()), null) : changes;
   }
 
   /** The net effect of these changes followed by later ones. */

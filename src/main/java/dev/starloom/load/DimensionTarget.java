@@ -34,7 +34,7 @@ public record DimensionTarget(
     List<Attribute> attributes,
     List<Link> links,
     List<Attribute> parents,
-    List<SourceTarget> timelines,
+    @Nullable Events events,
     @Nullable Adopted adopted)
     implements Referable, Tracked {
 

@@ -98,7 +98,7 @@ record History(Flow flow, Tracked target) {
         handOnMoves(quote(dimension.surrogateKey()), before.rows(), after);
       }
     }
-    if (target.timelines().isEmpty()) {
+    if (!target.isDated()) {
       new Evidence(flow, target).prune(observations);
     }
   }

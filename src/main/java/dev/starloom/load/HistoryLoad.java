@@ -28,7 +28,7 @@ record HistoryLoad(Flow flow, Tracked target) {
    */
   void load(boolean isEmpty, Consumer<Relation> onLiveRows) {
     new Evidence(flow, target).alignWithVersions();
-    if (!target.timelines().isEmpty()) {
+    if (target.isDated()) {
       rewrite(new DatedObservations(flow, target).record(onLiveRows));
       return;
     }

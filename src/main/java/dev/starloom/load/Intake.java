@@ -33,7 +33,7 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
     }
     Changes own = flow.changes(shape.from().name());
     List<Changes> lookups =
-        shape.lookups().stream().map(join -> flow.changes(join.input().name())).toList();
+        shape.lookups().stream().map(join -> shape.changesOf(flow, join)).toList();
     boolean areLookupsStill = areLookupsStill(flow, shape);
     if (flow.fill(model).isNeeded()
         || own instanceof Changes.Everything
@@ -106,7 +106,7 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
 
   private static boolean areLookupsStill(Flow flow, Shape shape) {
     return shape.lookups().stream()
-        .allMatch(join -> flow.changes(join.input().name()) instanceof Changes.None);
+        .allMatch(join -> shape.changesOf(flow, join) instanceof Changes.None);
   }
 
   private static boolean mayLoseRows(Flow flow, String model, String input) {
@@ -215,17 +215,14 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
     List<Relation> rows = new ArrayList<>();
     if (flow.changes(shape.from().name()) instanceof Changes.Some some) {
       Relation shaped =
-          shape.derive(dialect, shape.lookUp(shape.from().visible(some.both())), List.of());
+          shape.derive(
+              dialect, shape.lookUp(dialect, shape.from().visible(some.both())), List.of());
       // The filter may have passed an old row under a lookup's old values.
       rows.add(areLookupsStill ? shape.filter(shaped) : shaped);
     }
-    for (Shape.Join join : shape.lookups()) {
-      if (flow.changes(join.input().name()) instanceof Changes.Some some) {
-        rows.add(
-            shape.derive(
-                dialect,
-                Relations.where(shape.lookUp(shape.from().state()), join.isAmong(some.both())),
-                List.of()));
+    for (Join join : shape.lookups()) {
+      if (shape.changesOf(flow, join) instanceof Changes.Some some) {
+        rows.add(shape.derive(dialect, shape.reachedBy(flow, join, some), List.of()));
       }
     }
     if (alsoTouched instanceof Changes.Some some) {

@@ -170,11 +170,10 @@ record Reconciliation(Flow flow, Audit audit, Target target, Optional<String> do
               Field.pick(tracked.fields(), columns),
               key);
         };
-    if (tracked.timelines().isEmpty()) {
+    if (!tracked.isDated()) {
       withIntake(tracked.shape(), key, test);
     } else {
-      TimelineJoin timelines = new TimelineJoin(flow, tracked);
-      Relation all = timelines.observations(timelines.everyKey());
+      Relation all = new DatedObservations(flow, tracked).ofAll().members();
       Relation latest =
           flow.session()
               .keep("latest", Relations.latest(all, key, Relations.plus(columns, Markers.DELETED)))

@@ -4,6 +4,7 @@ import dev.starloom.engine.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A satellite: versions of what one input says about a hub's or link's keys.
@@ -19,7 +20,7 @@ public record SatelliteTarget(
     Shape shape,
     List<String> keyNames,
     List<Attribute> attributes,
-    List<SourceTarget> timelines,
+    @Nullable Events events,
     boolean addsParents)
     implements Tracked {
 
@@ -37,6 +38,11 @@ public record SatelliteTarget(
         .forEach(fields::add);
     fields.addAll(HashKeys.LOAD_FIELDS);
     return fields;
+  }
+
+  @Override
+  public List<String> grain() {
+    return Relations.plus(by, Relations.minus(keyNames, List.of(parent.hashKey())));
   }
 
   /** Even without attributes, when all it records is whether a link holds. */

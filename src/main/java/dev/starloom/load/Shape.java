@@ -1,9 +1,7 @@
 package dev.starloom.load;
 
 import static dev.starloom.engine.Query.query;
-import static dev.starloom.engine.Sql.and;
 import static dev.starloom.engine.Sql.names;
-import static dev.starloom.engine.Sql.noneNull;
 import static dev.starloom.engine.Sql.quote;
 import static java.util.stream.Collectors.joining;
 
@@ -11,10 +9,13 @@ import dev.starloom.engine.Dialect;
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Sql;
 import dev.starloom.project.Column;
+import dev.starloom.sql.UserSql;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fields every column that results
  * @param lookedUp the columns that depend on a lookup
+ * @param time the column at whose time lookups with a history are taken; null for the present
  */
 public record Shape(
     Input from,
@@ -33,9 +35,12 @@ public record Shape(
     @Nullable String where,
     List<Field> fields,
     Set<String> lookedUp,
+    @Nullable String time,
     Map<String, String> checks,
     @Nullable Rekeying rekeying,
     SqlLogic sqlLogic) {
+
+  private static final String AS_OF = "__as_of";
 
   /**
    * A key that stands one for one for the input's own: a digest of it, and any columns left over.
@@ -64,6 +69,7 @@ public record Shape(
         null,
         from.fields(),
         Set.of(),
+        null,
         Map.of(),
         null,
         SqlLogic.CURRENT);
@@ -98,52 +104,10 @@ public record Shape(
         where,
         all,
         dependent,
+        time,
         checks,
         keepsKey(grain) ? new Rekeying(digest, key) : null,
         sqlLogic);
-  }
-
-  /**
-   * A lookup.
-   *
-   * @param by SQL for the values of the input's key, over alias {@code r}
-   * @param take each new column's name, with its name in the input
-   */
-  public record Join(
-      Input input, List<String> byColumns, List<String> by, Map<String, String> take) {
-    String condition(String alias) {
-      return and(
-          IntStream.range(0, by.size())
-              .mapToObj(i -> by.get(i) + " = " + quote(alias, input.key().get(i)))
-              .toList());
-    }
-
-    /** SQL that is true of a row, alias {@code r}, which looks up one of these. */
-    String isAmong(Relation others) {
-      // Renamed, since Spark would take the alias for a key of that name.
-      List<String> parts = IntStream.range(0, by.size()).mapToObj(i -> "__key_" + i).toList();
-      return Relations.exists(
-          query("select * from %s as k(%s)", Relations.project(others, input.key()), names(parts)),
-          and(
-              IntStream.range(0, by.size())
-                  .mapToObj(i -> by.get(i) + " = o." + parts.get(i))
-                  .toList()));
-    }
-
-    /** Adds the taken columns from {@code other}, alias {@code l}, and notes a miss. */
-    Relation onto(Relation rows, Relation other, String condition, String missColumn) {
-      return query(
-          "select r.*, %s, %s is null and %s as %s\nfrom %s as r left join %s as l on %s",
-          take.entrySet().stream()
-              .map(each -> quote("l", each.getValue()) + " as " + quote(each.getKey()))
-              .collect(joining(", ")),
-          quote("l", input.key().get(0)),
-          noneNull("r", byColumns),
-          missColumn,
-          rows,
-          other,
-          condition);
-    }
   }
 
   /** A computed column, which replaces any earlier one of its name. */
@@ -175,26 +139,113 @@ public record Shape(
   }
 
   Relation apply(Dialect dialect, Relation rows) {
-    return filter(derive(dialect, lookUp(rows), List.of()));
+    return filter(derive(dialect, lookUp(dialect, rows), List.of()));
   }
 
-  Relation lookUp(Relation rows) {
+  Relation lookUp(Dialect dialect, Relation rows) {
+    boolean isWhole = rows.equals(from.table());
+    List<Integer> order = new ArrayList<>();
+    if (time != null) {
+      // The time itself may come from a lookup.
+      order.addAll(Origins.of(List.of(time), this).lookups());
+      List<String> known = new ArrayList<>(Field.namesOf(from.fields()));
+      for (int i : order) {
+        rows = lookups.get(i).atPresent(rows, missColumn(i));
+        known.addAll(columnsOf(i));
+      }
+      rows = withValue(dialect, rows, known, Versions.clamped(dialect, quote(time)), AS_OF);
+    }
     for (int i = 0; i < lookups.size(); i++) {
       Join join = lookups.get(i);
-      rows = join.onto(rows, join.input().state(), join.condition("l"), missColumn(i));
+      TemporalTable past = join.past();
+      if (time != null && past != null) {
+        Relation stored = isWhole ? past.table() : join.wantedBy(rows, past.table());
+        rows = join.at(AS_OF, rows, past.spans(stored), missColumn(i));
+      } else if (!order.contains(i)) {
+        rows = join.atPresent(rows, missColumn(i));
+      }
     }
     return rows;
   }
 
+  /** The columns that a lookup adds. */
+  List<String> columnsOf(int lookup) {
+    return Relations.plus(lookups.get(lookup).take().keySet(), missColumn(lookup));
+  }
+
+  /** What this run changed of the rows that a lookup can find. */
+  Changes changesOf(Flow flow, Join join) {
+    return time != null && join.past() != null
+        ? join.past().changes(flow)
+        : flow.changes(join.input().name());
+  }
+
+  /** The input's rows, with their lookups, that such changes reach. */
+  Relation reachedBy(Flow flow, Join join, Changes.Some changes) {
+    Relation rows = lookUp(flow.dialect(), from.state());
+    TemporalTable past = join.past();
+    return Relations.where(
+        rows,
+        time == null || past == null
+            ? join.isAmong(changes.both())
+            : join.isWithin(
+                past.changedSpans(flow.session(), changes, join.take().values()), AS_OF));
+  }
+
+  /** Adds a value that may need derived columns, and leaves the rows' own columns as they are. */
+  Relation withValue(
+      Dialect dialect, Relation rows, List<String> columns, String sql, String name) {
+    List<String> copies = IntStream.range(0, columns.size()).mapToObj(i -> "__own_" + i).toList();
+    Relation copied =
+        query("select %s, %s from %s as c", names(columns), renamed(columns, copies), rows);
+    return query(
+        "select %s, %s as %s from %s as %s",
+        renamed(copies, columns),
+        sql,
+        name,
+        deriveOnly(dialect, copied, Relations.plus(columns, copies), UserSql.of(sql).names()),
+        quote(from.name()));
+  }
+
+  /** A select list of columns under other names. */
+  static String renamed(List<String> columns, List<String> names) {
+    return IntStream.range(0, columns.size())
+        .mapToObj(i -> quote(columns.get(i)) + " as " + quote(names.get(i)))
+        .collect(joining(", "));
+  }
+
+  /** Derives no more than the wanted columns need, for rows that have these columns. */
+  Relation deriveOnly(
+      Dialect dialect, Relation rows, List<String> columns, Collection<String> wanted) {
+    return derive(
+        dialect,
+        rows,
+        columns,
+        Origins.of(wanted, this).derived().stream().map(derived::get).toList());
+  }
+
+  /** The input's column that a column is a plain copy of. */
+  Optional<String> copiedTo(String column) {
+    Optional<String> name = Optional.of(column);
+    for (int i = derived.size() - 1; i >= 0; i--) {
+      if (name.equals(Optional.of(derived.get(i).column().name()))) {
+        name = UserSql.of(derived.get(i).sql()).asName();
+      }
+    }
+    return name.filter(Field.namesOf(from.fields())::contains);
+  }
+
   /** Adds the derived columns, passing these markers through. */
   Relation derive(Dialect dialect, Relation rows, List<String> markers) {
-    List<String> known = new ArrayList<>(Field.namesOf(from.fields()));
-    known.addAll(markers);
-    for (int i = 0; i < lookups.size(); i++) {
-      known.addAll(lookups.get(i).take().keySet());
-      known.add(missColumn(i));
-    }
-    for (Derived each : derived) {
+    List<String> columns = new ArrayList<>(Relations.plus(Field.namesOf(from.fields()), markers));
+    IntStream.range(0, lookups.size()).forEach(i -> columns.addAll(columnsOf(i)));
+    return derive(dialect, rows, columns, derived);
+  }
+
+  private Relation derive(
+      Dialect dialect, Relation rows, List<String> columns, List<Derived> wanted) {
+    List<String> known = new ArrayList<>(columns);
+    for (Derived each : wanted) {
       String name = each.column().name();
       String others = known.remove(name) ? names(known) : "*";
       rows =

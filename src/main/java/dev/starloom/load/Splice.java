@@ -73,7 +73,7 @@ record Splice(Flow flow, Tracked target) {
     References parents = new References(flow, target.links(), Markers.AT);
     // Members of the first load were there before it, under their parents' earlier versions.
     Relation timed =
-        target.timelines().isEmpty()
+        !target.isDated()
             ? withFirstLoadAtBeginning(observations, columns, target.evidence())
             : observations;
     Relation rows = flow.session().keep("observed", timed).rows();

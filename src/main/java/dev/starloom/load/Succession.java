@@ -172,18 +172,9 @@ record Succession(Flow flow, Tracked target) {
     if (flow.isWatched(target.name())) {
       closed = flow.session().keep("closed", closed).rows();
     }
-    Map<String, String> whileOpen =
-        Map.of(Versions.VALID_TO, Versions.END, Versions.IS_CURRENT, "true");
     return new Changes.Some(
         Relations.union(List.of(added, closed)),
-        query(
-            "select %s from %s as c",
-            columns.stream()
-                .map(
-                    column ->
-                        whileOpen.getOrDefault(column, quote(column)) + " as " + quote(column))
-                .collect(joining(", ")),
-            closed));
+        query("select %s from %s as c", Versions.whileOpen(columns), closed));
   }
 
   private static String choice(String condition, String ifSo, String otherwise) {

@@ -194,30 +194,4 @@ record Timeline(Flow flow, SourceTarget target) {
   private Relation latestOf(Relation events) {
     return Relations.latest(events, key(), eventColumns());
   }
-
-  /**
-   * The events of some keys, each with the span in which it holds: {@code __from} and {@code
-   * __until}. A key's first event stands for always, unless an undated source first sent the key
-   * after its own first load.
-   */
-  Relation spans(Relation keys) {
-    String isFirst = "lag(" + Markers.AT + ") over w is null";
-    String standsForAlways =
-        target.source().isDated()
-            ? isFirst
-            : Markers.AT + " = (select min(" + Markers.AT + ") from " + target.timeline() + ")";
-    return query(
-        """
-        select *, case when %s then %s else %s end as __from, coalesce(lead(%s) over w, %s) as __until
-        from %s as e window w as (partition by %s order by %s)
-        """,
-        standsForAlways,
-        Versions.BEGINNING,
-        Markers.AT,
-        Markers.AT,
-        Versions.END,
-        Relations.matching(target.timeline(), keys, key()),
-        names(key()),
-        Markers.AT);
-  }
 }

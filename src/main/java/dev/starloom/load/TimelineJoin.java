@@ -3,90 +3,100 @@ package dev.starloom.load;
 import static dev.starloom.engine.Query.query;
 import static dev.starloom.engine.Sql.equalOn;
 import static dev.starloom.engine.Sql.names;
-import static dev.starloom.engine.Sql.noneNull;
-import static dev.starloom.engine.Sql.or;
 import static dev.starloom.engine.Sql.quote;
-import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNull;
 
 import dev.starloom.engine.Markers;
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Sql;
+import dev.starloom.engine.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Joins the timelines of a table's main source and its lookups. */
+/** Joins the dated changes of a table's input with those of its lookups. */
 final class TimelineJoin {
   /** The earliest time from which a key's observations may differ from those stored. */
   static final String SINCE = "__since";
 
   private final Flow flow;
-  private final Tracked target;
-  private final boolean isFirstLoadForAlways;
+  private final Shape shape;
+  private final Events main;
+  private final @Nullable Table firstLoadForAlways;
 
   TimelineJoin(Flow flow, Tracked target) {
     this.flow = flow;
-    this.target = target;
+    this.shape = target.shape();
+    this.main = requireNonNull(target.events());
     // Not if the table has history from before the timeline, which then began late.
-    this.isFirstLoadForAlways =
+    this.firstLoadForAlways =
         target instanceof DimensionTarget
-            && !main().source().isDated()
-            && flow.session()
-                .first(
-                    Relations.where(target.evidence(), "not " + Evidence.Origin.TIMELINE.of("r")))
-                .isEmpty();
+                && main instanceof TemporalTable stored
+                && stored.kind() == TemporalTable.Kind.RUN_EVENTS
+                && flow.session()
+                    .first(
+                        Relations.where(
+                            target.evidence(), "not " + Evidence.Origin.TIMELINE.of("r")))
+                    .isEmpty()
+            ? stored.table()
+            : null;
   }
 
-  private SourceTarget main() {
-    return target.timelines().get(0);
+  /** Copies of the input's key in the observations, where a derived column may have replaced it. */
+  List<String> rowKey() {
+    return IntStream.range(0, main.key().size()).mapToObj(i -> "__row_" + i).toList();
   }
 
-  /** The main source's events. What an undated one held at first was there before, too. */
+  private List<String> columns() {
+    return Relations.plus(Field.namesOf(shape.from().fields()), Markers.DELETED);
+  }
+
+  /** What an undated source held at first was there before, too. */
   private Relation timed(Relation events) {
-    return isFirstLoadForAlways
-        ? Splice.withFirstLoadAtBeginning(
-            events, Relations.plus(main().columnNames(), Markers.DELETED), main().timeline())
-        : events;
+    return firstLoadForAlways == null
+        ? events
+        : Splice.withFirstLoadAtBeginning(events, columns(), firstLoadForAlways);
   }
 
   Relation everyKey() {
-    return query(
-        "select distinct %s, %s as %s from %s as e",
-        names(main().source().key()), Versions.BEGINNING, SINCE, main().timeline());
+    return sinceAlways(main.rows(flow, rows -> rows));
   }
 
-  /** The main source's keys that an event reaches, each with the earliest time it can matter. */
+  /** The input's keys in some rows, to be observed from the beginning of time. */
+  Relation sinceAlways(Relation rows) {
+    return query(
+        "select distinct %s, %s as %s from %s as e",
+        names(main.key()), Versions.BEGINNING, SINCE, rows);
+  }
+
+  /** The input's keys that an event reaches, each with the earliest time it can matter. */
   Optional<Relation> changedKeys() {
-    List<String> key = main().source().key();
+    List<String> key = main.key();
     List<Relation> reached = new ArrayList<>();
-    for (int i = 0; i < target.timelines().size(); i++) {
-      SourceTarget source = target.timelines().get(i);
-      Changes events = flow.events(source.name());
-      Shape.Join join = i == 0 ? null : target.shape().lookups().get(i - 1);
-      // A lookup that is new brings only new columns, and those have been filled.
-      if (events instanceof Changes.None
-          || (join != null
-              && flow.fill(source.name()).newParts().contains(SourceTarget.TIMELINE))) {
-        continue;
-      }
-      if (!(events instanceof Changes.Some some)
-          || (join != null && !main().columnNames().containsAll(join.byColumns()))) {
-        return Optional.of(everyKey());
-      }
-      if (join == null) {
-        reached.add(
-            query("select %s, __at as %s from %s as e", names(key), SINCE, timed(some.added())));
-      } else {
-        Relation spans =
-            Relations.matching(
-                new Timeline(flow, source).spans(some.added()),
-                some.added(),
-                Relations.plus(source.source().key(), Markers.AT));
+    Changes own = main.changes(flow, key);
+    if (own instanceof Changes.Everything) {
+      return Optional.of(everyKey());
+    }
+    if (own instanceof Changes.Some some) {
+      reached.add(
+          query("select %s, __at as %s from %s as e", names(key), SINCE, timed(some.both())));
+    }
+    for (Join join : shape.lookups()) {
+      Changes changes = changesOf(join);
+      if (changes instanceof Changes.Some some && columns().containsAll(join.byColumns())) {
         reached.add(
             query(
                 "select %s, l.__from as %s from %s as r join %s as l on %s",
-                names("r", key), SINCE, main().timeline(), spans, join.condition("l")));
+                names("r", key),
+                SINCE,
+                main.rows(flow, rows -> rows),
+                requireNonNull(join.past())
+                    .changedSpans(flow.session(), some, join.take().values()),
+                join.condition("l")));
+      } else if (!(changes instanceof Changes.None)) {
+        return Optional.of(everyKey());
       }
     }
     return reached.isEmpty()
@@ -101,104 +111,43 @@ final class TimelineJoin {
                 .rows());
   }
 
+  /** A lookup that is new brings only new columns, and those have been filled. */
+  private Changes changesOf(Join join) {
+    return flow.fill(join.input().name()).newParts().contains(SourceTarget.TIMELINE)
+        ? Changes.NONE
+        : requireNonNull(join.past()).changes(flow);
+  }
+
   /** The keys' shaped rows at each moment when the row or one of its lookups changed. */
   Relation observations(Relation since) {
-    Shape shape = target.shape();
-    List<String> key = main().source().key();
-    List<String> columns = Relations.plus(main().columnNames(), SINCE, Markers.DELETED);
+    List<String> key = main.key();
+    List<String> markers = Relations.plus(rowKey(), SINCE, Markers.AT);
+    List<String> columns = Relations.plus(Relations.plus(columns(), rowKey()), SINCE);
+    Relation events = timed(main.rows(flow, rows -> Relations.matching(rows, since, key)));
     Relation rows =
         query(
-            "select e.*, s.%s from %s as e join %s as s on %s",
-            SINCE, timed(main().timeline()), since, equalOn("e", "s", key));
+            "select e.*, s.%s from (select *, %s from %s as e) as e join %s as s on %s",
+            SINCE, Shape.renamed(key, rowKey()), events, since, equalOn("e", "s", key));
+    List<String> misses = new ArrayList<>();
     for (int i = 0; i < shape.lookups().size(); i++) {
-      Shape.Join join = shape.lookups().get(i);
+      Join join = shape.lookups().get(i);
+      TemporalTable past = requireNonNull(join.past());
       Relation kept = flow.session().keep("events", rows).rows();
-      String wanted =
-          IntStream.range(0, join.by().size())
-              .mapToObj(n -> join.by().get(n) + " as " + quote(join.input().key().get(n)))
-              .collect(joining(", "));
       Relation spans =
-          flow.session()
-              .keep(
-                  "spans",
-                  new Timeline(flow, target.timelines().get(i + 1))
-                      .spans(query("select %s from %s as r", wanted, kept)))
-              .rows();
+          flow.session().keep("spans", past.spans(join.wantedBy(kept, past.table()))).rows();
       Relation split = Splice.splitAt(kept, key, columns, spans, "__from", join.condition("l"));
-      rows =
-          join.onto(
-              split,
-              spans,
-              join.condition("l")
-                  + " and not l.__deleted and r.__at >= l.__from and r.__at < l.__until",
-              Shape.missColumn(i));
-      columns = Relations.plus(Relations.plus(columns, join.take().keySet()), Shape.missColumn(i));
+      rows = join.at(Markers.AT, split, spans, Shape.missColumn(i));
+      columns = Relations.plus(columns, shape.columnsOf(i));
+      misses.add(Shape.missColumn(i));
     }
-    Relation shaped =
-        shape.derive(flow.dialect(), rows, List.of(SINCE, Markers.AT, Markers.DELETED));
-    List<String> kept =
-        Relations.plus(
-            Relations.plus(
-                Field.namesOf(shape.fields()),
-                IntStream.range(0, shape.lookups().size()).mapToObj(Shape::missColumn).toList()),
-            SINCE,
-            Markers.AT);
     // A row that the filter leaves out is as good as deleted.
     String isLeftOut =
         shape.where() == null ? "false" : Sql.enclosed(shape.where()) + " is not true";
-    Relation observed =
-        query(
-            "select %s, __deleted or %s as __deleted from %s as %s",
-            names(kept), isLeftOut, shaped, quote(shape.from().name()));
-    return target instanceof SatelliteTarget satellite
-            && satellite.parent() instanceof LinkTarget
-            && shape.lookups().isEmpty()
-        ? withDepartures(observed, kept)
-        : observed;
-  }
-
-  /** One source row is in one combination at a time, so moving to another ends the one before. */
-  private Relation withDepartures(Relation observed, List<String> columns) {
-    List<String> key = target.keyNames();
-    Relation all = flow.session().keep("combinations", observed).rows();
-    Relation marked =
-        query(
-            "select *, lead(__at) over w as __next, lead(__deleted) over w or %s as __leaves from %s as o window w as (partition by %s order by __at)",
-            or(
-                key.stream()
-                    .map(
-                        column ->
-                            quote(column) + " is distinct from lead(" + quote(column) + ") over w")
-                    .toList()),
-            all,
-            names(main().source().key()));
-    String isLive = "not __deleted and " + noneNull("r", key);
-    List<String> values = Relations.minus(columns, List.of(Markers.AT));
-    List<Relation> parts =
-        new ArrayList<>(
-            List.of(
-                query(
-                    "select %s, __at, false as __deleted from %s as r where %s",
-                    names(values), all, isLive),
-                query(
-                    "select %s, __next, true from %s as r where %s and __leaves and __next is not null",
-                    names(values), marked, isLive)));
-    if (flow.events(main().name()) instanceof Changes.Some some && some.removed() != null) {
-      // A corrected event may have named a combination that no event names now.
-      Relation old =
-          target
-              .shape()
-              .derive(
-                  flow.dialect(),
-                  query("select *, __at as %s from %s as e", SINCE, some.removed()),
-                  List.of(SINCE, Markers.AT, Markers.DELETED));
-      parts.add(
-          query(
-              "select %s, __at, true from %s as r where %s",
-              names(values),
-              Relations.notMatching(old, Relations.union(parts), Relations.plus(key, Markers.AT)),
-              isLive));
-    }
-    return Relations.union(parts);
+    return query(
+        "select %s, __deleted or %s as __deleted from %s as %s",
+        names(Relations.plus(Relations.plus(Field.namesOf(shape.fields()), misses), markers)),
+        isLeftOut,
+        shape.derive(flow.dialect(), rows, Relations.plus(markers, Markers.DELETED)),
+        quote(shape.from().name()));
   }
 }

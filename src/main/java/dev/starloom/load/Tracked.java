@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** A table that keeps versions of keyed members: what the history mechanism works on. */
 public sealed interface Tracked extends Target permits DimensionTarget, SatelliteTarget {
@@ -24,8 +25,17 @@ public sealed interface Tracked extends Target permits DimensionTarget, Satellit
     return attributes();
   }
 
-  /** Its sources, the main one first, if any of them dates its changes; else none. */
-  List<SourceTarget> timelines();
+  /** The input's columns that its key is made from. */
+  default List<String> grain() {
+    return keyNames();
+  }
+
+  /** Its input's dated changes; null if it dates changes at the run's time. */
+  @Nullable Events events();
+
+  default boolean isDated() {
+    return events() != null;
+  }
 
   List<Field> fields();
 
@@ -68,7 +78,7 @@ public sealed interface Tracked extends Target permits DimensionTarget, Satellit
     return new Layout(
         kind,
         keyNames(),
-        shape().logic(timelines().isEmpty()),
+        shape().logic(!isDated()),
         List.of(
             new Layout.Part(Layout.Part.MAIN, table(), fields(), List.of(keyNames(), versionKey())),
             new Layout.Part(
@@ -77,6 +87,7 @@ public sealed interface Tracked extends Target permits DimensionTarget, Satellit
 
   @Override
   default List<String> inputs() {
-    return shape().inputs();
+    Events events = events();
+    return Relations.plus(shape().inputs(), events == null ? List.of() : events.names());
   }
 }

@@ -6,29 +6,101 @@ import static dev.starloom.engine.Sql.names;
 import static dev.starloom.engine.Sql.quote;
 import static java.util.stream.Collectors.joining;
 
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Sql;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The SQL of the views that put a hub or link together with its satellites. */
-public record VaultViews(Anchor parent, List<SatelliteTarget> satellites) {
+/**
+ * The SQL of the views that put a hub or link together with its satellites. As events, it is the
+ * past of the current view.
+ */
+public record VaultViews(Anchor parent, List<SatelliteTarget> satellites, boolean isPointInTime)
+    implements Events {
+
+  public String sql() {
+    return isPointInTime ? pointInTime() : current();
+  }
+
+  @Override
+  public List<String> key() {
+    return List.of(parent.hashKey());
+  }
+
+  @Override
+  public List<String> names() {
+    return Relations.plus(
+        List.of(parent.name()), satellites.stream().map(SatelliteTarget::name).toList());
+  }
+
+  /** Each satellite's first values stand for always, so that its first load is no change. */
+  @Override
+  public Relation rows(Flow flow, UnaryOperator<Relation> narrowed) {
+    String hashKey = quote(parent.hashKey());
+    Relation keys = narrowed.apply(parent.table());
+    Function<SatelliteTarget, Relation> versions =
+        satellite ->
+            query(
+                "select *, case when lag(valid_from) over (partition by %s order by valid_from) is null then %s else valid_from end as __from from %s as s",
+                hashKey, Versions.BEGINNING, narrowed.apply(satellite.table()));
+    return query(
+        """
+      select %s, m.__at, %s as __deleted
+      from (select %s, %s as __at from %s as k%s) as m join %s as p on %s%s
+      """,
+        String.join(", ", columns()),
+        isDeleted(),
+        hashKey,
+        Versions.BEGINNING,
+        keys,
+        each(
+            (satellite, alias) ->
+                " union select " + hashKey + ", __from from " + versions.apply(satellite) + " as v",
+            ""),
+        keys,
+        sameKey("m"),
+        joins(
+            versions,
+            alias -> "m.__at >= %1$s.__from and m.__at < %1$s.valid_to".formatted(alias)));
+  }
+
+  @Override
+  public Changes changes(Flow flow, Collection<String> columns) {
+    Changes changes =
+        names().stream()
+            .map(
+                name -> Changes.touched(flow.changes(name), rows -> Relations.project(rows, key())))
+            .reduce(Changes.NONE, Changes::combine);
+    return changes instanceof Changes.Some && !Field.namesOf(parent.fields()).containsAll(columns)
+        ? Changes.EVERYTHING
+        : Changes.map(
+            changes,
+            keys ->
+                query(
+                    "select *, %s as __at from %s as p",
+                    Versions.BEGINNING, Relations.matching(parent.table(), keys, key())));
+  }
+
   /** Each key with its satellites' present values, unless all that know it have deleted it. */
-  public String current() {
+  private String current() {
     return query(
             "select %s\nfrom %s as p%s\nwhere not %s",
             String.join(", ", columns()),
             parent.table(),
-            joins(alias -> alias + ".is_current"),
+            joins(SatelliteTarget::table, alias -> alias + ".is_current"),
             isDeleted())
         .select();
   }
 
   /** Each key once for every span in which none of its satellites changed. */
-  public String pointInTime() {
+  private String pointInTime() {
     String hashKey = quote(parent.hashKey());
     String moments =
         each(
@@ -51,15 +123,16 @@ public record VaultViews(Anchor parent, List<SatelliteTarget> satellites) {
             moments,
             parent.table(),
             sameKey("m"),
-            joins(alias -> Versions.holdsAt(alias, "m.valid_from")))
+            joins(SatelliteTarget::table, alias -> Versions.holdsAt(alias, "m.valid_from")))
         .select();
   }
 
-  private String joins(UnaryOperator<String> isWantedVersion) {
+  private String joins(
+      Function<SatelliteTarget, Relation> versions, UnaryOperator<String> isWantedVersion) {
     return each(
         (satellite, alias) ->
             "\nleft join "
-                + satellite.table()
+                + versions.apply(satellite)
                 + " as "
                 + alias
                 + " on "
@@ -96,7 +169,7 @@ public record VaultViews(Anchor parent, List<SatelliteTarget> satellites) {
                     .flatMap(satellite -> satellite.attributes().stream())
                     .map(Attribute::name))
             .toList();
-    List<String> columns = new ArrayList<>(List.of(names("p", own)));
+    List<String> columns = new ArrayList<>(List.of(Sql.names("p", own)));
     for (int i = 0; i < satellites.size(); i++) {
       for (Attribute attribute : satellites.get(i).attributes()) {
         String name = attribute.name();

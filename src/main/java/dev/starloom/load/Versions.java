@@ -2,11 +2,13 @@ package dev.starloom.load;
 
 import static dev.starloom.engine.Sql.literal;
 import static dev.starloom.engine.Sql.quote;
+import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.Dialect;
 import dev.starloom.project.ColumnType;
 import java.time.LocalDateTime;
 import java.util.List;
+import java.util.Map;
 
 /** The columns and the bounds of time that every table with history has. */
 public final class Versions {
@@ -55,6 +57,14 @@ public final class Versions {
         + time
         + " < "
         + quote(alias, VALID_TO);
+  }
+
+  /** A select list of a version's columns, as they were before it was closed. */
+  static String whileOpen(List<String> columns) {
+    Map<String, String> open = Map.of(VALID_TO, END, IS_CURRENT, "true");
+    return columns.stream()
+        .map(column -> open.getOrDefault(column, quote(column)) + " as " + quote(column))
+        .collect(joining(", "));
   }
 
   /** Values of {@link #FIELDS} for a version that holds from a time on. */

@@ -10,17 +10,23 @@ import static java.util.stream.Collectors.joining;
 import dev.starloom.engine.Dialect;
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Table;
+import dev.starloom.load.DatedQuery.Reading;
 import dev.starloom.sql.UserSql;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A user's query, stored as a table.
  *
  * @param refreshBy for each input that has it, its columns that match the view's, by view column
  * @param storedAs SQL for what is stored of each column of the query
+ * @param dated how it reads every change; null if it reads its inputs' current state
+ * @param vault what it joins, if it is a vault's view
  */
 public record ViewTarget(
     String name,
@@ -28,14 +34,52 @@ public record ViewTarget(
     List<Input> reads,
     List<Field> fields,
     Map<String, Map<String, String>> refreshBy,
-    Map<String, String> storedAs)
+    Map<String, String> storedAs,
+    @Nullable DatedQuery dated,
+    @Nullable VaultViews vault)
     implements Target {
+  private static final Set<String> CLOCK =
+      Set.of("current_date", "current_time", "current_timestamp", "localtime", "localtimestamp");
+  private static final Set<String> CLOCK_FUNCTIONS =
+      Set.of(
+          "now",
+          "today",
+          "curdate",
+          "current_localtimestamp",
+          "get_current_timestamp",
+          "transaction_timestamp",
+          "statement_timestamp",
+          "clock_timestamp",
+          "age");
+
   Table table() {
     return Table.model(name);
   }
 
   public ViewTarget withFields(List<Field> others) {
-    return new ViewTarget(name, sql, reads, others, refreshBy, storedAs);
+    return new ViewTarget(name, sql, reads, others, refreshBy, storedAs, dated, vault);
+  }
+
+  public boolean isPointInTime() {
+    return vault != null && vault.isPointInTime();
+  }
+
+  /** A vault's view has a key to look up by; other views have none. */
+  public Input asLookedUp() {
+    return vault == null
+        ? asInput()
+        : new Input(
+            name,
+            fields,
+            vault.key(),
+            table(),
+            isPointInTime()
+                ? "valid_to = " + Versions.END + " and not is_deleted"
+                : Input.ALL_ROWS);
+  }
+
+  private List<Reading> readings() {
+    return dated == null ? List.of(Reading.STARTS) : dated.readings();
   }
 
   private List<String> refreshColumns() {
@@ -50,8 +94,18 @@ public record ViewTarget(
     return new Layout(
         Layout.Kind.VIEW,
         List.of(),
-        Fingerprint.ofSql(sql),
-        List.of(new Layout.Part(Layout.Part.MAIN, table(), fields, List.of(refreshColumns()))));
+        dated == null
+            ? Fingerprint.ofSql(sql)
+            : Fingerprint.of(
+                Fingerprint.ofSql(sql),
+                dated.column(),
+                dated.dated().stream().map(Target::name).toList()),
+        readings().stream()
+            .map(
+                reading ->
+                    new Layout.Part(
+                        reading.role(), reading.tableOf(name), fields, List.of(refreshColumns())))
+            .toList());
   }
 
   @Override
@@ -94,30 +148,58 @@ public record ViewTarget(
   @Override
   public void load(Flow flow) {
     List<Input> changed =
-        reads.stream()
-            .filter(input -> !(flow.changes(input.name()) instanceof Changes.None))
-            .toList();
-    boolean needsFill = flow.fill(name).isNeeded();
-    if (changed.isEmpty() && !needsFill) {
+        reads.stream().filter(input -> !(changesOf(flow, input) instanceof Changes.None)).toList();
+    boolean needsAll = flow.fill(name).isNeeded() || readsClock();
+    if (changed.isEmpty() && !needsAll) {
       return;
     }
-    Scope scope = needsFill ? Scope.everything() : touchedBy(flow, changed);
-    Destination stored =
-        new Destination(name, table(), Field.namesOf(fields), flow.isWatched(name));
-    new KeylessMerge(flow, stored)
-        .merge(rowsIn(flow.dialect(), scope), scope, DeleteGuard.NONE)
-        .report(flow, name);
+    Scope scope = needsAll ? Scope.everything() : touchedBy(flow, changed);
+    for (Reading reading : readings()) {
+      Destination stored =
+          new Destination(name, reading.tableOf(name), Field.namesOf(fields), flow.isWatched(name));
+      Merged merged =
+          new KeylessMerge(flow, stored)
+              .merge(rowsIn(flow.dialect(), scope, reading), scope, DeleteGuard.NONE);
+      if (reading == Reading.STARTS) {
+        merged.report(flow, name);
+      } else {
+        flow.handOnEvents(name, Changes.touched(merged.changes(), rows -> rows));
+      }
+    }
+    if (dated != null) {
+      Checks.run(
+          flow,
+          name,
+          Map.of("changed_at", quote(dated.column()) + " is not null"),
+          scope.within(flow.dialect(), table()),
+          Field.namesOf(fields.subList(0, 1)),
+          fields);
+    }
     if (flow.fill(name).isNew()) {
       // It may replace a table whose rows its readers still have.
       flow.handOn(name, Changes.EVERYTHING);
     }
   }
 
+  /** Its rows then change though its inputs do not. */
+  private boolean readsClock() {
+    UserSql query = UserSql.of(sql);
+    return !Collections.disjoint(query.names(), CLOCK)
+        || query.functions().stream()
+            .anyMatch(name -> CLOCK.contains(name) || CLOCK_FUNCTIONS.contains(name));
+  }
+
+  private Changes changesOf(Flow flow, Input input) {
+    return dated == null
+        ? flow.changes(input.name())
+        : dated.changesOf(flow, input, refreshBy.getOrDefault(input.name(), Map.of()).values());
+  }
+
   private Scope touchedBy(Flow flow, List<Input> changed) {
     List<Relation> values = new ArrayList<>();
     for (Input input : changed) {
       if (!refreshBy.containsKey(input.name())
-          || !(flow.changes(input.name()) instanceof Changes.Some some)) {
+          || !(changesOf(flow, input) instanceof Changes.Some some)) {
         return Scope.everything();
       }
       values.add(
@@ -146,10 +228,16 @@ public record ViewTarget(
   }
 
   Relation rowsIn(Dialect dialect, Scope scope) {
+    return rowsIn(dialect, scope, Reading.STARTS);
+  }
+
+  private Relation rowsIn(Dialect dialect, Scope scope, Reading reading) {
     Map<String, Relation> inputs = new LinkedHashMap<>();
     for (Input input : reads) {
       Relation rows =
-          Relations.project(requireNonNull(input.table()), Field.namesOf(input.fields()));
+          Relations.project(
+              dated == null ? requireNonNull(input.table()) : dated.rowsOf(dialect, input, reading),
+              Field.namesOf(input.fields()));
       if (scope instanceof Scope.Groups groups && refreshBy.containsKey(input.name())) {
         boolean hasNulls = groups.match().hasNulls();
         String isTouched =

@@ -18,7 +18,6 @@ import dev.starloom.project.Definition;
 import dev.starloom.project.Dimension;
 import dev.starloom.project.Dimension.Tracking;
 import dev.starloom.project.Findings;
-import dev.starloom.project.Source;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -86,7 +85,7 @@ record Dimensions(Resolver resolver, Definition definition, Dimension dimension)
             attributes,
             links,
             parents,
-            resolver.timelinesOf(dimension, definition),
+            new Histories(resolver, dimension).eventsOf(shape, dimension.key(), attributes),
             adopted(tracked)));
   }
 
@@ -98,11 +97,11 @@ record Dimensions(Resolver resolver, Definition definition, Dimension dimension)
     Map<String, Tracking> tracked = new HashMap<>();
     Arrays.stream(Tracking.values())
         .forEach(tracking -> named(tracking).forEach(column -> tracked.put(column, tracking)));
-    Source source = definition.sources().get(dimension.from());
+
     for (Tracking tracking : Tracking.values()) {
       if (dimension.tracked(tracking).contains(Dimension.OTHERS)) {
         for (String column : Relations.minus(columns, dimension.key())) {
-          boolean isStamp = source != null && source.isStamp(column);
+          boolean isStamp = definition.isStamp(dimension.from(), column);
           tracked.putIfAbsent(
               column, isStamp && tracking.opensVersions() ? Tracking.TYPE1 : tracking);
         }

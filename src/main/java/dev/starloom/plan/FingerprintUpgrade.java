@@ -2,9 +2,13 @@ package dev.starloom.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.starloom.load.Anchor;
+import dev.starloom.load.BridgeTarget;
+import dev.starloom.load.FactTarget;
 import dev.starloom.load.Field;
 import dev.starloom.load.Layout;
 import dev.starloom.load.Link;
+import dev.starloom.load.Referable;
 import dev.starloom.load.SourceTarget;
 import dev.starloom.load.SqlLogic;
 import dev.starloom.load.Target;
@@ -89,7 +93,9 @@ final class FingerprintUpgrade {
         new Layout(stored.kind(), stored.key(), logic, parts),
         entry.described(),
         entry.marks(),
-        entry.isStale() || (hasLineComment(target) && losesNothingIfRefilled(entry, target)),
+        entry.isStale()
+            || hasOtherRowsNow(target)
+            || (hasLineComment(target) && losesNothingIfRefilled(entry, target)),
         StoredFormat.VERSION);
   }
 
@@ -110,6 +116,21 @@ final class FingerprintUpgrade {
 
   private static List<Field> fieldsOf(Layout layout) {
     return layout.parts().stream().flatMap(part -> part.fields().stream()).toList();
+  }
+
+  /**
+   * Format 1 left views behind inferred members, gave empty groups no row, and carried to stray
+   * dates.
+   */
+  private boolean hasOtherRowsNow(Target target) {
+    if (target instanceof ViewTarget view) {
+      return view.vault() == null
+          && view.inputs().stream()
+              .map(this::targetNamed)
+              .anyMatch(input -> input instanceof Referable || input instanceof Anchor);
+    }
+    return target instanceof BridgeTarget
+        || (target instanceof FactTarget fact && fact.fact().carry() != null);
   }
 
   /** Format 1 missed an edit that only moved the end of such a comment. */

@@ -6,8 +6,6 @@ import dev.starloom.engine.Statement.DropTable;
 import dev.starloom.engine.Statement.RenameTable;
 import dev.starloom.engine.Table;
 import dev.starloom.load.Anchor;
-import dev.starloom.load.BridgeTarget;
-import dev.starloom.load.FactTarget;
 import dev.starloom.load.Fill;
 import dev.starloom.load.Layout;
 import dev.starloom.load.Layout.Kind;
@@ -15,7 +13,6 @@ import dev.starloom.load.Layout.Part;
 import dev.starloom.load.Shape;
 import dev.starloom.load.SourceTarget;
 import dev.starloom.load.Target;
-import dev.starloom.load.ViewTarget;
 import dev.starloom.project.Project;
 import java.util.List;
 import java.util.Map;
@@ -89,16 +86,9 @@ final class Migrator {
               ? Fill.Reason.LOGIC
               : Fill.Reason.INPUT);
     }
-    if (entry.isStale() || (entry.logicFormat() == 1 && differsFromFormat1())) {
+    if (entry.isStale()) {
       draft.fillFor(Fill.Reason.STALE);
     }
-  }
-
-  /** Whether format 1 may have stored other rows for it, though its settings are the same. */
-  private boolean differsFromFormat1() {
-    return target instanceof ViewTarget
-        || target instanceof BridgeTarget
-        || (target instanceof FactTarget fact && fact.fact().carry() != null);
   }
 
   /** What keeps the stored tables from being altered into the wanted ones, if anything. */

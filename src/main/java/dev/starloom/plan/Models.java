@@ -75,10 +75,12 @@ public final class Models {
   private void resolveAll(Dependencies dependencies, Known known) {
     Definition definition = project.definition();
     Vault vault = definition.dataVault();
-    SourceUses uses = new SourceUses(definition, dependencies);
+    List<String> order = dependencies.inOrder(problems);
+    Dating dating = new Dating(definition, dependencies, order);
+    SourceUses uses = new SourceUses(definition, dependencies, dating);
     Map<String, Model> models =
         definition.models().stream().collect(Collectors.toMap(Model::name, model -> model));
-    for (String name : dependencies.inOrder(problems)) {
+    for (String name : order) {
       if (!resolved.keySet().containsAll(dependencies.needsOf(name))) {
         // Its input's faults are reported; its own could only be guessed at.
         continue;
@@ -89,7 +91,8 @@ public final class Models {
               project.zone(),
               resolved,
               new Findings(name, project.placeOf(name), problems),
-              known.sqlLogic());
+              known.sqlLogic(),
+              dating);
       Source source = definition.sources().get(name);
       View view = definition.views().get(name);
       Optional<Target> target;
@@ -100,7 +103,9 @@ public final class Models {
             dependencies
                 .queryOf(name)
                 .filter(sql -> !problems.hasAnyAt(resolver.findings().place()))
-                .flatMap(sql -> new Views(resolver, view).resolve(sql, dependencies.readsOf(name)));
+                .flatMap(
+                    sql ->
+                        new Views(resolver, view).resolve(sql, dependencies.readsOf(name), null));
       } else if (vault.hubs().containsKey(name)) {
         target = new Vaults(resolver, definition).resolve(requireNonNull(vault.hubs().get(name)));
       } else if (vault.views().containsKey(name)) {

@@ -12,15 +12,12 @@ import dev.starloom.engine.WallClock;
 import dev.starloom.load.Field;
 import dev.starloom.load.Link;
 import dev.starloom.load.Referable;
-import dev.starloom.load.SourceTarget;
 import dev.starloom.load.SqlLogic;
 import dev.starloom.load.Target;
 import dev.starloom.project.Column;
 import dev.starloom.project.ColumnType;
-import dev.starloom.project.Definition;
 import dev.starloom.project.Failure;
 import dev.starloom.project.Findings;
-import dev.starloom.project.Lookup;
 import dev.starloom.project.Model;
 import dev.starloom.project.Reference;
 import dev.starloom.sql.UserSql;
@@ -32,7 +29,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * What resolving any one model needs: the targets before it, the engine, and a place to complain.
@@ -42,7 +38,8 @@ record Resolver(
     ZoneId zone,
     Map<String, Target> resolved,
     Findings findings,
-    SqlLogic sqlLogic) {
+    SqlLogic sqlLogic,
+    Dating dating) {
   private static final int LONGEST_COLUMN = 63;
 
   Target target(String name) {
@@ -178,31 +175,6 @@ record Resolver(
       }
     }
     return links;
-  }
-
-  /** The sources whose timelines a table with history follows, the main one first. */
-  List<SourceTarget> timelinesOf(Model model, Definition definition) {
-    if (!SourceUses.followsTimelines(model, definition)) {
-      return List.of();
-    }
-    List<SourceTarget> sources = new ArrayList<>();
-    for (String input :
-        Stream.concat(
-                Stream.of(requireNonNull(model.from())),
-                model.lookups().values().stream().map(Lookup::input))
-            .toList()) {
-      if (target(input) instanceof SourceTarget source) {
-        sources.add(source);
-      } else {
-        findings.require(
-            false,
-            "lookups",
-            "has dated changes, so it can look up sources only, and "
-                + input
-                + " is none. Look up its source, or use references.");
-      }
-    }
-    return sources;
   }
 
   /** Reports names that cannot be those of one table's columns. */

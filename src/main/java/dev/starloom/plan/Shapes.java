@@ -3,15 +3,23 @@ package dev.starloom.plan;
 import static dev.starloom.engine.Sql.quote;
 import static java.util.Objects.requireNonNull;
 
+import dev.starloom.engine.Dialect;
+import dev.starloom.load.Anchor;
 import dev.starloom.load.CalendarTarget;
 import dev.starloom.load.Field;
 import dev.starloom.load.Fingerprint;
+import dev.starloom.load.HashKeys;
 import dev.starloom.load.Input;
+import dev.starloom.load.Join;
 import dev.starloom.load.JunkTarget;
+import dev.starloom.load.SatelliteTarget;
 import dev.starloom.load.Shape;
 import dev.starloom.load.Target;
+import dev.starloom.load.TemporalTable;
+import dev.starloom.load.ViewTarget;
 import dev.starloom.project.Column;
 import dev.starloom.project.ColumnType;
+import dev.starloom.project.Fact;
 import dev.starloom.project.Findings;
 import dev.starloom.project.Lookup;
 import dev.starloom.project.Model;
@@ -22,7 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Resolves a model's {@code from}, {@code lookups}, {@code derive} and {@code where}. */
 final class Shapes {
@@ -48,7 +56,7 @@ final class Shapes {
 
   private Optional<Shape> resolve() {
     int problemsBefore = findings.problems().count();
-    List<Shape.Join> lookups =
+    List<Join> lookups =
         model.lookups().values().stream().flatMap(lookup -> join(lookup).stream()).toList();
     List<Shape.Derived> derived =
         model.derive().entrySet().stream()
@@ -69,15 +77,22 @@ final class Shapes {
             where,
             List.copyOf(fields),
             lookedUp,
+            model instanceof Fact fact && lookups.stream().anyMatch(join -> join.past() != null)
+                ? fact.time()
+                : null,
             model.checks(),
             null,
             resolver.sqlLogic()));
   }
 
-  private Optional<Shape.Join> join(Lookup lookup) {
+  private Optional<Join> join(Lookup lookup) {
     Target other = resolver.target(lookup.input());
-    Input input = other.asInput();
-    List<Column> key = Field.columnsOf(Field.pick(input.fields(), input.key()));
+    Input input = other instanceof ViewTarget view ? view.asLookedUp() : other.asInput();
+    Anchor hashed = hashedBy(other, input, lookup);
+    List<Column> key =
+        hashed != null
+            ? hashed.businessKey()
+            : Field.columnsOf(Field.pick(input.fields(), input.key()));
     boolean isSound =
         findings.require(
                 !(other instanceof CalendarTarget || other instanceof JunkTarget),
@@ -94,6 +109,11 @@ final class Shapes {
       return Optional.empty();
     }
     List<Field> by = Field.pick(fields, lookup.by());
+    TemporalTable past = new Histories(resolver, model).pastOf(lookup, input);
+    List<String> uses = new ArrayList<>(by.stream().map(Field::logic).toList());
+    if (past != null && (model instanceof Fact || past.kind() == TemporalTable.Kind.CURRENT)) {
+      uses.add(model instanceof Fact fact ? "at " + fact.time() : "at current");
+    }
     Map<String, String> take = new LinkedHashMap<>();
     for (Field taken : Field.pick(input.fields(), lookup.take())) {
       String name = lookup.nameOf(taken.name());
@@ -107,25 +127,39 @@ final class Shapes {
               + ", but already has such a column. Give the lookup a prefix.");
       take.put(name, taken.name());
       fields.add(
-          new Field(
-              name,
-              taken.type(),
-              "",
-              Fingerprint.of(input.name(), taken.logic(), by.stream().map(Field::logic).toList())));
+          new Field(name, taken.type(), "", Fingerprint.of(input.name(), taken.logic(), uses)));
       lookedUp.add(name);
     }
-    List<String> values =
-        IntStream.range(0, by.size())
-            .mapToObj(
-                i ->
-                    key.get(i).type().equals(ColumnType.DATE)
-                        ? resolver
-                            .engine()
-                            .dialect()
-                            .cast(quote("r", by.get(i).name()), ColumnType.DATE)
-                        : quote("r", by.get(i).name()))
-            .toList();
-    return Optional.of(new Shape.Join(input, lookup.by(), values, take));
+    Dialect dialect = resolver.engine().dialect();
+    List<String> values = new ArrayList<>();
+    for (int i = 0; i < by.size(); i++) {
+      ColumnType type = key.get(i).type();
+      String value = quote("r", by.get(i).name());
+      values.add(
+          hashed != null || type.equals(ColumnType.DATE) ? dialect.cast(value, type) : value);
+    }
+    return Optional.of(
+        new Join(
+            input,
+            lookup.by(),
+            hashed == null ? values : List.of(hashed.hash(dialect, values)),
+            take,
+            past));
+  }
+
+  /** The hub or link whose business key a lookup gives in place of its hash key, if it does. */
+  private @Nullable Anchor hashedBy(Target other, Input input, Lookup lookup) {
+    Anchor parent =
+        other instanceof SatelliteTarget satellite
+            ? satellite.parent()
+            : other instanceof ViewTarget view && view.vault() != null
+                ? view.vault().parent()
+                : null;
+    boolean hasHash =
+        Field.find(fields, lookup.by().get(0))
+            .filter(field -> field.type().equals(HashKeys.TYPE))
+            .isPresent();
+    return input.key().size() == 1 && !hasHash ? parent : null;
   }
 
   private Optional<Shape.Derived> derive(String name, String sql) {

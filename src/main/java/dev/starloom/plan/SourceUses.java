@@ -1,10 +1,10 @@
 package dev.starloom.plan;
 
-import dev.starloom.load.Relations;
+import static java.util.Objects.requireNonNull;
+
 import dev.starloom.load.SourceTarget;
 import dev.starloom.project.Column;
 import dev.starloom.project.Definition;
-import dev.starloom.project.Dimension;
 import dev.starloom.project.Fact;
 import dev.starloom.project.Model;
 import dev.starloom.project.Source;
@@ -15,22 +15,22 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Works out from a source's readers what must be stored of it. */
 final class SourceUses {
   private final Definition definition;
   private final Dependencies dependencies;
+  private final Dating dating;
   private final Set<String> staged = new HashSet<>();
   private final Set<String> timed = new HashSet<>();
   private final Set<String> feedingFacts = new HashSet<>();
   private final Map<String, List<List<String>>> indexes = new HashMap<>();
 
-  SourceUses(Definition definition, Dependencies dependencies) {
+  SourceUses(Definition definition, Dependencies dependencies, Dating dating) {
+    this.dating = dating;
     this.definition = definition;
     this.dependencies = dependencies;
     for (View view : definition.views().values()) {
@@ -46,10 +46,16 @@ final class SourceUses {
                               .add(List.of(column))));
     }
     for (Model model : definition.models()) {
-      if (followsTimelines(model, definition)) {
-        timed.addAll(model.inputs());
+      if (dating.followsEvents(model)) {
+        timed.add(requireNonNull(model.from()));
+        model
+            .lookups()
+            .values()
+            .forEach(lookup -> (lookup.isCurrent() ? staged : timed).add(lookup.input()));
         // An undated source's timeline is made from the changes to its stage.
-        model.inputs().stream().filter(input -> !isDated(input, definition)).forEach(staged::add);
+        model.inputs().stream()
+            .filter(input -> !dating.isDated(input) || !dating.followsOwnSource(model))
+            .forEach(staged::add);
       } else if (!takesRowsDirectly(model)) {
         staged.addAll(model.inputs());
       }
@@ -75,59 +81,16 @@ final class SourceUses {
     }
     // A link only ever adds rows, so it can take any.
     List<String> key =
-        model instanceof Fact fact && !fact.isSnapshot()
-            ? fact.key()
-            : trackedKey(model, definition);
+        model instanceof Fact fact && !fact.isSnapshot() ? fact.key() : dating.trackedKey(model);
     return model instanceof Vault.Link
         || (key != null
             && Set.copyOf(key).equals(Set.copyOf(source.key()))
             && Collections.disjoint(key, model.derive().keySet()));
   }
 
-  /** The columns that identify a member of a table with history; null for any other. */
-  private static @Nullable List<String> trackedKey(Model model, Definition definition) {
-    if (model instanceof Vault.Satellite satellite) {
-      return Relations.plus(
-          definition.dataVault().keyColumnsOf(satellite), satellite.multiActive());
-    }
-    return model instanceof Dimension dimension ? dimension.key() : null;
-  }
-
-  /** Whether a table with history dates its changes by its sources' own times, not the run's. */
-  static boolean followsTimelines(Model model, Definition definition) {
-    Source source = sourceOf(model, definition);
-    List<String> tracked = trackedKey(model, definition);
-    if (source == null || source.key().isEmpty() || tracked == null) {
-      return false;
-    }
-    // A key column may be renamed on the way, but no more than that.
-    Set<String> key =
-        tracked.stream()
-            .map(
-                column ->
-                    model.derive().getOrDefault(column, column).strip().toLowerCase(Locale.ROOT))
-            .collect(Collectors.toSet());
-    boolean areLookupsDated =
-        definition.sources().keySet().containsAll(model.inputs())
-            && model.inputs().stream().anyMatch(input -> isDated(input, definition));
-    // A link's satellite may have more in its key: the source's own is then the driving key.
-    boolean isDriven =
-        model instanceof Vault.Satellite satellite
-            && definition.dataVault().links().containsKey(satellite.parent())
-            && model.lookups().isEmpty()
-            && key.containsAll(source.key());
-    return (isDriven || key.equals(Set.copyOf(source.key())))
-        && (source.isDated() || areLookupsDated);
-  }
-
   /** Null for a model that reads a view or a table, or nothing, as a calendar does. */
   private static @Nullable Source sourceOf(Model model, Definition definition) {
     return model.from() == null ? null : definition.sources().get(model.from());
-  }
-
-  private static boolean isDated(String name, Definition definition) {
-    Source source = definition.sources().get(name);
-    return source != null && source.isDated();
   }
 
   /** The source as a target; {@code staysStaged} keeps a stage that nothing needs any more. */
@@ -146,7 +109,7 @@ final class SourceUses {
         source,
         columns,
         isStaged,
-        source.isDated() || timed.contains(name),
+        source.isDated() || (timed.contains(name) && !source.key().isEmpty()),
         feedingFacts.contains(name),
         wanted);
   }

@@ -17,7 +17,6 @@ import dev.starloom.project.Definition;
 import dev.starloom.project.Dimension;
 import dev.starloom.project.Dimension.Tracking;
 import dev.starloom.project.Findings;
-import dev.starloom.project.Source;
 import dev.starloom.project.Vault;
 import dev.starloom.project.View;
 import java.util.Collections;
@@ -117,11 +116,11 @@ record Vaults(Resolver resolver, Definition definition) {
       return Optional.empty();
     }
     List<String> grain = Relations.plus(by, satellite.multiActive());
-    Source source = definition.sources().get(satellite.from());
+
     List<String> others =
         columns.stream()
             .filter(
-                column -> !grain.contains(column) && (source == null || !source.isStamp(column)))
+                column -> !grain.contains(column) && !definition.isStamp(satellite.from(), column))
             .toList();
     List<Attribute> attributes =
         Field.pick(
@@ -146,7 +145,7 @@ record Vaults(Resolver resolver, Definition definition) {
             shape.keyedBy(hashKey, key, grain),
             key,
             attributes,
-            resolver.timelinesOf(satellite, definition),
+            new Histories(resolver, satellite).eventsOf(shape, grain, attributes),
             !seesNoMoreThan(parent, satellite, by)));
   }
 
@@ -163,15 +162,15 @@ record Vaults(Resolver resolver, Definition definition) {
     VaultViews sql =
         new VaultViews(
             parent,
-            satellites.stream().map(name -> (SatelliteTarget) resolver.target(name)).toList());
-    List<String> inputs = Relations.plus(List.of(parent.name()), satellites);
+            satellites.stream().map(name -> (SatelliteTarget) resolver.target(name)).toList(),
+            view.kind() == Vault.VaultView.Kind.POINT_IN_TIME);
+    List<String> inputs = sql.names();
     Map<String, String> hashKeys =
         inputs.stream().collect(Collectors.toMap(input -> input, input -> parent.hashKey()));
     return new Views(
-            resolver, new View(view.name(), null, null, null, Map.of(parent.hashKey(), hashKeys)))
-        .resolve(
-            view.kind() == Vault.VaultView.Kind.POINT_IN_TIME ? sql.pointInTime() : sql.current(),
-            inputs)
+            resolver,
+            new View(view.name(), null, null, null, Map.of(parent.hashKey(), hashKeys), null))
+        .resolve(sql.sql(), inputs, sql)
         .map(Target.class::cast);
   }
 }

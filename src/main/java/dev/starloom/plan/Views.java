@@ -4,10 +4,14 @@ import static dev.starloom.engine.Sql.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.starloom.engine.Relation;
+import dev.starloom.load.DatedQuery;
 import dev.starloom.load.Field;
 import dev.starloom.load.Input;
+import dev.starloom.load.Target;
+import dev.starloom.load.VaultViews;
 import dev.starloom.load.ViewTarget;
 import dev.starloom.project.Column;
+import dev.starloom.project.ColumnType;
 import dev.starloom.project.Findings;
 import dev.starloom.project.View;
 import java.util.HashMap;
@@ -16,11 +20,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Resolves a view: its columns from the engine, and its {@code refresh_by}. */
 record Views(Resolver resolver, View view) {
-  Optional<ViewTarget> resolve(String sql, List<String> inputNames) {
-    List<Input> inputs = inputNames.stream().map(name -> resolver.target(name).asInput()).toList();
+  Optional<ViewTarget> resolve(String sql, List<String> inputNames, @Nullable VaultViews vault) {
+    List<Target> targets = inputNames.stream().map(resolver::target).toList();
+    DatedQuery dated = view.timeColumn().map(column -> DatedQuery.of(column, targets)).orElse(null);
+    List<Input> inputs =
+        targets.stream().map(dated == null ? Target::asInput : DatedQuery::seen).toList();
     Map<String, Relation> empty = new LinkedHashMap<>();
     inputs.forEach(
         input ->
@@ -38,8 +46,33 @@ record Views(Resolver resolver, View view) {
                 storedAs.put(name, resolver.stored(quote(name), columns.get(i).type()));
               }
               return new ViewTarget(
-                  view.name(), sql, inputs, fields, refreshBy(inputs, fields), storedAs);
-            });
+                  view.name(),
+                  sql,
+                  inputs,
+                  fields,
+                  refreshBy(inputs, fields),
+                  storedAs,
+                  dated,
+                  vault);
+            })
+        .filter(target -> dated == null || canBeDated(dated.column(), target.fields(), inputNames));
+  }
+
+  private boolean canBeDated(String column, List<Field> fields, List<String> inputNames) {
+    Findings findings = resolver.findings();
+    for (String input : inputNames) {
+      findings.require(
+          !resolver.dating().dropsDates(input),
+          "changed_at",
+          "reads every change, but "
+              + input
+              + " has only the latest. Give that view changed_at too: its column, or run.");
+    }
+    return findings.requireKnown("column", column, Field.namesOf(fields), "changed_at")
+        && findings.require(
+            ColumnType.isTime(Field.find(fields, column).orElseThrow().type()),
+            "changed_at",
+            "needs a date or timestamp column as changed_at, or run.");
   }
 
   private static List<Field> fieldsOf(String sql, List<Column> columns, List<Input> inputs) {

@@ -66,4 +66,12 @@ public record Definition(
     sections.put("vault.views", dataVault().views().keySet());
     return sections;
   }
+
+  /** Whether an input's column only says when its row changed. */
+  public boolean isStamp(@Nullable String input, String column) {
+    Source source = sources.get(input);
+    View view = views.get(input);
+    return (source != null && source.isStamp(column))
+        || (view != null && view.timeColumn().filter(column::equals).isPresent());
+  }
 }

@@ -11,7 +11,18 @@ public record Lookup(
     @Doc("Columns of this row that match the other's key, in its order.") @Identifiers @Required
         List<String> by,
     @Doc("The columns to fetch.") @Identifiers @Required List<String> take,
-    @Doc("Put before each fetched column's name.") @Identifiers @Nullable String prefix) {
+    @Doc("Put before each fetched column's name.") @Identifiers @Nullable String prefix,
+    @Doc("`current` takes the latest values. Default: those that held at the row's time.")
+        @Nullable At at) {
+
+  /** Which of a row's values are taken, if not those of the time. */
+  public enum At {
+    CURRENT
+  }
+
+  public boolean isCurrent() {
+    return at == At.CURRENT;
+  }
 
   public String input() {
     return from == null ? name : from;

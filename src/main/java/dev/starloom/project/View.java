@@ -1,6 +1,7 @@
 package dev.starloom.project;
 
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A stored query over sources and tables. */
@@ -11,4 +12,19 @@ public record View(
     @Doc("A file with the query, relative to the project.") @Nullable String sqlFile,
     @Doc("`{column: {input: its_column}}`: recompute only the values of the column that changed.")
         @Identifiers
-        Map<String, Map<String, String>> refreshBy) {}
+        Map<String, Map<String, String>> refreshBy,
+    @Doc(
+            "The column that dates its rows; it then reads every change of its inputs. `run` gives up their dates.")
+        @Identifiers
+        @Nullable String changedAt) {
+  private static final String RUN = "run";
+
+  /** Whether its changes are dated at the run's time, though its inputs' may not be. */
+  public boolean isDatedByRun() {
+    return RUN.equals(changedAt);
+  }
+
+  public Optional<String> timeColumn() {
+    return isDatedByRun() ? Optional.empty() : Optional.ofNullable(changedAt);
+  }
+}

@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * A query or expression that a user wrote. Whatever asks about its text asks here, so that a
@@ -97,6 +99,14 @@ public final class UserSql {
       }
     }
     return names;
+  }
+
+  /** The functions that it calls, in lower case. Keywords before a bracket are among them. */
+  public Set<String> functions() {
+    return IntStream.range(0, code.size())
+        .filter(at -> code.get(at).isName() && wordAt(at + 1).equals("("))
+        .mapToObj(at -> code.get(at).name())
+        .collect(Collectors.toSet());
   }
 
   /** The name, if that is all there is. */

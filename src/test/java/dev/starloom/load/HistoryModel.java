@@ -4,6 +4,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
@@ -108,14 +109,53 @@ final class HistoryModel {
     return states;
   }
 
+  /** A member's type 2 and 6 values and its label on a day; all empty while it is not there. */
+  String trackedOn(int id, LocalDate day) {
+    return versionsOf(id).stream()
+        .filter(version -> version.to().isAfter(day))
+        .findFirst()
+        .filter(version -> !version.isDeleted())
+        .map(Version::tracked)
+        .orElse(",,");
+  }
+
+  /** The plan and its label by the sources, then the type 2 and 6 values by the versions. */
+  String lookedUp(int id, LocalDate day) {
+    TreeMap<LocalDate, Event> own = events.get(id);
+    String plan = own == null ? "" : onOrFirst(own, day).values().get(5);
+    String tracked = trackedOn(id, day);
+    return plan + "," + labelOf(plan, day) + "," + tracked.substring(0, tracked.lastIndexOf(','));
+  }
+
+  /** The days on which a plan came into use or fell out of it. */
+  List<String> useOf(String plan) {
+    List<String> versions = new ArrayList<>();
+    Set<LocalDate> days = new TreeSet<>();
+    events.values().forEach(own -> days.addAll(own.keySet()));
+    boolean wasUsed = false;
+    for (LocalDate day : days) {
+      boolean isUsed =
+          events.values().stream()
+              .map(own -> own.floorEntry(day))
+              .anyMatch(entry -> entry != null && entry.getValue().values().get(5).equals(plan));
+      if (isUsed != wasUsed) {
+        versions.add(plan + "," + (versions.isEmpty() ? BEGINNING : day) + "," + !isUsed);
+      }
+      wasUsed = isUsed;
+    }
+    return versions;
+  }
+
+  private static <T> T onOrFirst(NavigableMap<LocalDate, T> timeline, LocalDate day) {
+    return (timeline.floorKey(day) == null ? timeline.firstEntry() : timeline.floorEntry(day))
+        .getValue();
+  }
+
   private String labelOf(String plan, LocalDate day) {
     TreeMap<LocalDate, Label> timeline = labels.get(plan);
     if (timeline == null) {
       return "";
     }
-    Label label =
-        (timeline.floorKey(day) == null ? timeline.firstEntry() : timeline.floorEntry(day))
-            .getValue();
-    return Objects.requireNonNullElse(label.text(), "");
+    return Objects.requireNonNullElse(onOrFirst(timeline, day).text(), "");
   }
 }

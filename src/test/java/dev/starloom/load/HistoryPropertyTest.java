@@ -34,6 +34,35 @@ class HistoryPropertyTest {
       facts:
         fact_visit: {from: visits, key: [no], time: day, references: {user: {dimension: dim_user, by: [id]}}}
       """;
+
+  /** Goes on under PROJECT's facts: lookups as of a time, and the same history by other roads. */
+  private static final String DERIVED =
+      """
+        fact_then:
+          from: visits
+          key: [no]
+          time: day
+          lookups: {users: {by: id, take: plan}, plans: {by: plan, take: label}, dim_user: {by: id, take: c}, s_user: {by: id, take: e}}
+          attributes: [plan, label, c, e]
+        fact_by_label: {kind: periodic, from: visits, key: [id], time: day, lookups: {dim_user: {by: id, take: label}}, measures: {labels: count(label)}}
+      views:
+        changes: {sql: "select id, day as since, c, e, plan from users", changed_at: since, refresh_by: {id: {users: id}}}
+        again: {sql: "select * from changes", changed_at: since}
+      vault:
+        hubs: {h_user: {key: [id], from: [users]}}
+        satellites: {s_user: {parent: h_user, from: users, lookups: {plans: {by: plan, take: label}}, attributes: [c, e, label]}}
+        views: {user_now: {of: h_user}}
+      """;
+
+  private static final String COPIES =
+      """
+        dim_of_view: {from: again, key: [id], lookups: {plans: {by: plan, take: label}}, type2: [c, e, label]}
+        dim_of_dimension: {from: dim_user, key: [id], type2: [c, e, label]}
+        dim_of_vault: {from: user_now, key: [id], type2: [c, e, label]}
+        dim_plan: {from: users, key: [plan], derive: {one: "1"}, type2: [one]}
+      facts:
+      """;
+
   private static final String USERS = "id,day,gone,a,b,c,d,e,plan";
   private static final LocalDate FIRST_DAY = LocalDate.of(2023, 1, 1);
   private static final int MEMBERS = 30;
@@ -49,9 +78,12 @@ class HistoryPropertyTest {
   void datedChangesGiveTheSameHistoryInAnyOrder(TestWarehouse warehouse, int seed) {
     Random random = new Random(seed);
     warehouse.project(
-        PROJECT.formatted(
-            "load: delta, changed_at: day, deleted_when: gone",
-            "lookups: {plans: {by: plan, take: label}}"));
+        PROJECT
+                .formatted(
+                    "load: delta, changed_at: day, deleted_when: gone",
+                    "lookups: {plans: {by: plan, take: label}}")
+                .replace("facts:\n", COPIES)
+            + DERIVED);
     int batches = 2 + random.nextInt(4);
     Map<Integer, List<Event>> events = new HashMap<>();
     Map<Integer, List<Label>> labels = new HashMap<>();
@@ -103,8 +135,38 @@ class HistoryPropertyTest {
                               + ","
                               + Objects.toString(label.text(), ""))));
       loadAndCompare(warehouse, random, FIRST_DAY.plusMonths(1).plusDays(batch));
+      compareDerived(warehouse);
     }
     assertThatRunningAgainChangesNothing(warehouse);
+  }
+
+  private void compareDerived(TestWarehouse warehouse) {
+    String versions =
+        "select id, valid_from, valid_to, is_deleted, c, e, label from %s where id is not null and not is_inferred order by 1, 2";
+    List<String> expected = warehouse.rows(versions.formatted("dim_user"));
+    assertThat(warehouse.rows(versions.formatted("dim_of_view"))).isEqualTo(expected);
+    assertThat(warehouse.rows(versions.formatted("dim_of_dimension"))).isEqualTo(expected);
+    // A hub's key is a member even if no satellite knows it.
+    assertThat(
+            warehouse.rows(
+                versions.formatted(
+                    "(select * from dim_of_vault where id in (select id from dim_of_view)) as d")))
+        .isEqualTo(expected);
+    assertThat(
+            warehouse.rows(
+                "select plan, valid_from, is_deleted from dim_plan where plan_sk > 0 order by 1, 2"))
+        .isEqualTo(Stream.of("x", "y").flatMap(plan -> model.useOf(plan).stream()).toList());
+    assertThat(warehouse.rows("select no, plan, label, c, e from fact_then order by 1"))
+        .isEqualTo(
+            visits.values().stream()
+                .map(visit -> visit.no() + "," + model.lookedUp(visit.id(), visit.day()))
+                .toList());
+    assertThat(warehouse.value("select sum(labels) from fact_by_label"))
+        .isEqualTo(
+            String.valueOf(
+                visits.values().stream()
+                    .filter(visit -> !model.trackedOn(visit.id(), visit.day()).endsWith(","))
+                    .count()));
   }
 
   @ParameterizedTest(name = "{0}, seed {1}")

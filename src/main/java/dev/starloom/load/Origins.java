@@ -1,0 +1,73 @@
+package dev.starloom.load;
+
+import dev.starloom.project.Model;
+import dev.starloom.sql.UserSql;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+
+/**
+ * What some of a model's columns are made from. It goes by names alone, so it may find more than
+ * the SQL really uses.
+ *
+ * @param columns the names that are left to the input
+ * @param lookups the positions of the lookups that they need
+ * @param derived the same for derived columns
+ */
+public record Origins(Set<String> columns, SortedSet<Integer> lookups, SortedSet<Integer> derived) {
+  private record Step(Collection<String> makes, Collection<String> uses) {
+    static Step deriving(String column, String sql) {
+      return new Step(List.of(column), UserSql.of(sql).names());
+    }
+  }
+
+  public static Origins of(Collection<String> wanted, Model model) {
+    return of(
+        wanted,
+        model.lookups().values().stream()
+            .map(
+                lookup ->
+                    new Step(lookup.take().stream().map(lookup::nameOf).toList(), lookup.by()))
+            .toList(),
+        model.derive().entrySet().stream()
+            .map(each -> Step.deriving(each.getKey(), each.getValue()))
+            .toList());
+  }
+
+  static Origins of(Collection<String> wanted, Shape shape) {
+    return of(
+        wanted,
+        shape.lookups().stream()
+            .map(join -> new Step(join.take().keySet(), join.byColumns()))
+            .toList(),
+        shape.derived().stream()
+            .map(each -> Step.deriving(each.column().name(), each.sql()))
+            .toList());
+  }
+
+  private static Origins of(Collection<String> wanted, List<Step> lookups, List<Step> derived) {
+    Set<String> columns = new HashSet<>(wanted);
+    SortedSet<Integer> neededDerived = trace(columns, derived);
+    return new Origins(columns, trace(columns, lookups), neededDerived);
+  }
+
+  /** Replaces, last step first, each column that a step makes by those that it uses. */
+  private static SortedSet<Integer> trace(Set<String> columns, List<Step> steps) {
+    SortedSet<Integer> needed = new TreeSet<>();
+    for (int i = steps.size() - 1; i >= 0; i--) {
+      if (columns.removeAll(steps.get(i).makes())) {
+        columns.addAll(steps.get(i).uses());
+        needed.add(i);
+      }
+    }
+    return needed;
+  }
+
+  /** Those of these fields that are among its columns. */
+  List<String> among(List<Field> fields) {
+    return Field.namesOf(fields).stream().filter(columns::contains).toList();
+  }
+}

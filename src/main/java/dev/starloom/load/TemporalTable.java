@@ -1,0 +1,179 @@
+package dev.starloom.load;
+
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.anyDiffers;
+import static dev.starloom.engine.Sql.equalOn;
+import static dev.starloom.engine.Sql.noneNull;
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.engine.Markers;
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Session;
+import dev.starloom.engine.Sql;
+import dev.starloom.engine.Table;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * A stored table that can tell what each of its rows held at any time.
+ *
+ * @param input its name, columns and key
+ */
+public record TemporalTable(Input input, Table table, Kind kind) implements Events {
+  /** How the table keeps time. */
+  public enum Kind {
+    /** A source's own changes. */
+    DATED_EVENTS,
+    /**
+     * What the runs saw of a source, so a key that came after the first load was not always there.
+     */
+    RUN_EVENTS,
+    /** Rows with {@code valid_from} and {@code is_deleted}. */
+    VERSIONS,
+    /** The present rows, which stand for always. */
+    CURRENT
+  }
+
+  /** A target's past, if it keeps one. */
+  public static Optional<TemporalTable> of(Target target) {
+    Input input = target.asInput();
+    if (target instanceof SourceTarget source && source.hasTimeline()) {
+      return Optional.of(
+          new TemporalTable(
+              input,
+              source.timeline(),
+              source.source().isDated() ? Kind.DATED_EVENTS : Kind.RUN_EVENTS));
+    }
+    if (target instanceof ViewTarget view && view.isPointInTime()) {
+      return Optional.of(new TemporalTable(view.asLookedUp(), view.table(), Kind.VERSIONS));
+    }
+    return target instanceof Tracked tracked && tracked.isVersioned()
+        ? Optional.of(new TemporalTable(input, tracked.table(), Kind.VERSIONS))
+        : Optional.empty();
+  }
+
+  public static TemporalTable current(Input input) {
+    return new TemporalTable(input, requireNonNull(input.table()), Kind.CURRENT);
+  }
+
+  boolean isTimeline() {
+    return kind == Kind.DATED_EVENTS || kind == Kind.RUN_EVENTS;
+  }
+
+  @Override
+  public List<String> key() {
+    return input.key();
+  }
+
+  @Override
+  public List<String> names() {
+    return List.of(input.name());
+  }
+
+  @Override
+  public Relation rows(Flow flow, UnaryOperator<Relation> narrowed) {
+    return eventsIn(narrowed.apply(table));
+  }
+
+  @Override
+  public Changes changes(Flow flow, Collection<String> columns) {
+    return Changes.map(changes(flow), this::eventsIn);
+  }
+
+  /** The changes to its stored rows. */
+  Changes changes(Flow flow) {
+    return isTimeline() ? flow.events(input.name()) : flow.changes(input.name());
+  }
+
+  private Relation eventsIn(Relation rows) {
+    List<String> columns = Field.namesOf(input.fields());
+    if (isTimeline()) {
+      return Relations.project(rows, Relations.plus(columns, Markers.AT, Markers.DELETED));
+    }
+    if (kind == Kind.CURRENT) {
+      return query(
+          "select %s, %s as __at, false as __deleted from %s as v",
+          Sql.names(columns), Versions.BEGINNING, input.visible(rows));
+    }
+    return query(
+        "select %s, valid_from as __at, is_deleted as __deleted from %s as r where %s%s",
+        Versions.whileOpen(columns),
+        rows,
+        noneNull("r", key()),
+        columns.contains(Versions.IS_INFERRED) ? " and not is_inferred" : "");
+  }
+
+  /**
+   * The events of these stored rows, each with the span in which it holds: {@code __from} and
+   * {@code __until}. A key's first event stands for always, unless the runs saw it come later.
+   */
+  Relation spans(Relation stored) {
+    String standsForAlways =
+        kind == Kind.RUN_EVENTS
+            ? "__at = (select min(__at) from " + table + ")"
+            : "lag(__at) over w is null";
+    return query(
+        """
+        select *, case when %s then %s else __at end as __from, coalesce(lead(__at) over w, %s) as __until
+        from %s as e window w as (partition by %s order by __at)
+        """,
+        standsForAlways, Versions.BEGINNING, Versions.END, eventsIn(stored), Sql.names(key()));
+  }
+
+  /** The keys and spans of time in which some changes gave these columns other values. */
+  Relation changedSpans(Session session, Changes.Some changes, Collection<String> taken) {
+    List<String> stored =
+        isTimeline()
+            ? Relations.plus(Field.namesOf(input.fields()), Markers.AT, Markers.DELETED)
+            : Field.namesOf(input.fields());
+    Relation now =
+        session
+            .keep(
+                "versions",
+                Relations.project(Relations.matching(table, changes.both(), key()), stored))
+            .rows();
+    Relation earlier =
+        Relations.except(
+            Relations.union(
+                Stream.concat(Stream.of(now), Stream.ofNullable(changes.removed()))
+                    .map(rows -> Relations.project(rows, stored))
+                    .toList()),
+            Relations.project(changes.added(), stored));
+    List<String> values = Relations.plus(taken, Markers.DELETED);
+    List<String> columns = Relations.plus(Relations.plus(key(), values), "__from", "__until");
+    Relation after = Relations.project(spans(now), columns);
+    Relation before = Relations.project(spans(earlier), columns);
+    Relation made = session.keep("made", Relations.except(after, before)).rows();
+    Relation gone = session.keep("gone", Relations.except(before, after)).rows();
+    String differences =
+        """
+        select %s, greatest(__a.__from, __b.__from) as __from, least(__a.__until, __b.__until) as __until
+        from %s as __a left join %s as __b on %s and __a.__from < __b.__until and __b.__from < __a.__until
+        where %s
+        """;
+    String overlap = equalOn("__a", "__b", key());
+    return session
+        .keep(
+            "changed",
+            Relations.union(
+                List.of(
+                    query(
+                        differences,
+                        Sql.names("__a", key()),
+                        made,
+                        gone,
+                        overlap,
+                        anyDiffers("__a", "__b", values)),
+                    query(
+                        differences,
+                        Sql.names("__a", key()),
+                        gone,
+                        made,
+                        overlap,
+                        "__b.__from is null"))))
+        .rows();
+  }
+}

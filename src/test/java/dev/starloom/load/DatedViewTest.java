@@ -1,0 +1,185 @@
+package dev.starloom.load;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.starloom.testing.OnEveryEngine;
+import dev.starloom.testing.TestWarehouse;
+import java.util.List;
+
+/** History on inputs that are not a dated source with the table's own key. */
+class DatedViewTest {
+  private static final String STAFF =
+      """
+      sources:
+        staff: {file: s.csv, load: delta, key: [no], changed_at: since, deleted_when: desk is null, columns: {no: int, mail: text, desk: text, since: date}}
+      """;
+  private static final String HEADER = "no,mail,desk,since";
+  private static final String ON_VIEW =
+      "dimensions: {dim_staff: {from: v, key: [no], type2: [desk]}}\n";
+
+  private static List<String> versions(TestWarehouse warehouse, String key) {
+    return warehouse.rows(
+        "select "
+            + key
+            + ", desk, valid_from, is_deleted from dim_staff where staff_sk > 0 order by 1, 3");
+  }
+
+  @OnEveryEngine
+  void aProjectThatWouldDropDatesIsRefused(TestWarehouse warehouse) {
+    warehouse.file("s.csv", HEADER, "1,a,A,2023-01-01", "1,a,B,2023-02-01");
+    String views =
+        "views:\n  base: {sql: select * from staff%s}\n  v: {sql: select * from base%s}\n";
+    warehouse
+        .project(STAFF + views.formatted("", "") + ON_VIEW)
+        .run("2023-03-01")
+        .exits(2, "dim_staff", "v drops the dates", "changed_at");
+    warehouse
+        .project(STAFF + views.formatted("", ", changed_at: since") + ON_VIEW)
+        .run("2023-03-01")
+        .exits(2, "base has only the latest");
+    warehouse
+        .project(
+            STAFF
+                + views.formatted("", "")
+                + "vault: {hubs: {h: {key: [no], from: [v]}}, satellites: {s: {parent: h, from: v, attributes: [desk]}}}")
+        .run("2023-03-01")
+        .exits(2, "v drops the dates");
+    warehouse
+        .project(
+            STAFF
+                + "dimensions: {v: {from: staff, key: [no], type1: [desk]}, dim_staff: {from: v, key: [no], type2: [desk]}}")
+        .run("2023-03-01")
+        .exits(2, "does not keep its source's dates");
+
+    warehouse
+        .project(STAFF + views.formatted(", changed_at: run", "") + ON_VIEW)
+        .load("2023-03-01");
+    assertThat(versions(warehouse, "no")).containsExactly("1,B,1900-01-01,false");
+    warehouse
+        .project(STAFF + views.formatted(", changed_at: since", ", changed_at: since") + ON_VIEW)
+        .load("2023-03-02");
+    assertThat(versions(warehouse, "no"))
+        .containsExactly("1,A,1900-01-01,false", "1,B,2023-02-01,false");
+    warehouse.assertSound();
+  }
+
+  @OnEveryEngine
+  void aRowThatLeavesAViewsFilterIsDeletedThen(TestWarehouse warehouse) {
+    warehouse.project(
+        STAFF
+            + "views: {v: {sql: \"select * from staff where desk <> 'away'\", changed_at: since}}\n"
+            + ON_VIEW);
+    warehouse.file("s.csv", HEADER, "1,a,A,2023-01-01", "1,a,B,2023-03-01").load("2023-06-01");
+    warehouse.file("s.csv", HEADER, "1,a,away,2023-02-01", "1,a,,2023-04-01").load("2023-06-02");
+    assertThat(versions(warehouse, "no"))
+        .containsExactly(
+            "1,A,1900-01-01,false",
+            "1,A,2023-02-01,true",
+            "1,B,2023-03-01,false",
+            "1,B,2023-04-01,true");
+    warehouse.assertSound();
+  }
+
+  @OnEveryEngine
+  void aDeleteThatTheQueryGivesNoTimeKeepsTheRuns(TestWarehouse warehouse) {
+    warehouse.project(
+        STAFF
+            + "views: {v: {sql: \"select no, desk, cast(mail as date) as moved from staff\", changed_at: moved}}\n"
+            + ON_VIEW);
+    warehouse
+        .file(
+            "s.csv",
+            HEADER,
+            "1,2022-05-01,A,2023-01-01",
+            "1,2022-07-01,B,2023-02-01",
+            "1,,,2023-03-01")
+        .load("2023-06-01");
+    warehouse.file("s.csv", HEADER, "1,2022-06-01,C,2023-01-15").load("2023-06-02");
+    assertThat(versions(warehouse, "no"))
+        .containsExactly(
+            "1,A,1900-01-01,false",
+            "1,C,2022-06-01,false",
+            "1,B,2022-07-01,false",
+            "1,B,2023-06-01,true");
+
+    warehouse
+        .file("s.csv", HEADER, "1,2022-06-01,D,2023-01-16")
+        .run("2023-06-03")
+        .exits(1, "CONFLICTING_KEY", "moved = 2022-06-01");
+  }
+
+  @OnEveryEngine
+  void aViewDatesAnUndatedSourceWhoseRowsAreOverwritten(TestWarehouse warehouse) {
+    warehouse.project(
+        """
+        sources:
+          staff: {file: s.csv, key: [no], columns: {no: int, mail: text, desk: text, since: date}}
+        views: {v: {sql: select * from staff, changed_at: since}}
+        """
+            + ON_VIEW);
+    warehouse
+        .file("s.csv", HEADER, "1,a,A,2023-01-01", "2,b,A,2023-01-01", "3,c,A,2023-01-01")
+        .load("2023-06-01");
+    warehouse.file("s.csv", HEADER, "1,a,B,2023-02-01", "3,c,A,2023-01-01").load("2023-06-02");
+    assertThat(versions(warehouse, "no"))
+        .containsExactly(
+            "1,A,1900-01-01,false",
+            "1,B,2023-02-01,false",
+            "2,A,1900-01-01,false",
+            "2,A,2023-06-02,true",
+            "3,A,1900-01-01,false");
+    warehouse.assertSound();
+  }
+
+  @OnEveryEngine
+  void aViewReadsTheTimeInAFilesName(TestWarehouse warehouse) {
+    warehouse.project(
+        """
+        sources:
+          staff: {file: "s_*.csv", load: delta, key: [no], changed_at_in_name: yyyyMMdd, columns: {no: int, desk: text}}
+        views: {v: {sql: select * from staff, changed_at: changed_at}}
+        dimensions: {dim_staff: {from: v, key: [no], type2: "*"}}
+        """);
+    warehouse
+        .file("s_20230101.csv", "no,desk", "1,A")
+        .file("s_20230102.csv", "no,desk", "1,A")
+        .file("s_20230103.csv", "no,desk", "1,B")
+        .load("2023-06-01");
+    assertThat(versions(warehouse, "no"))
+        .containsExactly("1,A,1900-01-01,false", "1,B,2023-01-03,false");
+  }
+
+  @OnEveryEngine
+  void aDimensionOnAnotherKeyKeepsItsSourcesDates(TestWarehouse warehouse) {
+    warehouse.project(
+        STAFF
+            + "dimensions: {dim_staff: {from: staff, derive: {mail: lower(mail)}, key: [mail], type2: [desk]}}");
+    warehouse
+        .file("s.csv", HEADER, "1,a,A,2023-01-01", "2,A,B,2023-02-01", "1,b,A,2023-03-01")
+        .load("2023-06-01");
+    warehouse.file("s.csv", HEADER, "2,a,,2023-02-15").load("2023-06-02");
+    assertThat(versions(warehouse, "mail"))
+        .containsExactly(
+            "a,A,1900-01-01,false",
+            "a,B,2023-02-01,false",
+            "a,A,2023-02-15,false",
+            "a,A,2023-03-01,true",
+            "b,A,1900-01-01,false");
+    warehouse.assertSound();
+
+    warehouse
+        .file("s.csv", HEADER, "3,b,C,2023-04-01")
+        .run("2023-06-03")
+        .exits(1, "CONFLICTING_KEY", "mail = b");
+  }
+
+  @OnEveryEngine
+  void aViewThatReadsTheClockIsComputedInEveryRun(TestWarehouse warehouse) {
+    warehouse.project(STAFF + "views: {v: {sql: select no from staff where since < current_date}}");
+    warehouse.file("s.csv", HEADER, "1,a,A,2023-01-01").load("2023-06-01");
+    // As if the row had been too new on that day.
+    warehouse.tamper("delete from v");
+    warehouse.load("2023-06-02");
+    assertThat(warehouse.rows("select no from v")).containsExactly("1");
+  }
+}
