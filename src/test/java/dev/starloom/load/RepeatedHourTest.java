@@ -121,6 +121,17 @@ class RepeatedHourTest {
   }
 
   @OnEveryEngine
+  void theFileOfTheLaterInstantCorrectsTheOther(TestWarehouse warehouse) {
+    warehouse
+        .project(ZONE + PINGS.formatted("file: \"ping_*.csv\", load: delta"))
+        .file("ping_2023-11-05T0120-0600.csv", "at,n", "2023-11-01,2")
+        .file("ping_2023-11-05T0140-0500.csv", "at,n", "2023-11-01,1")
+        .load("2023-11-06");
+
+    assertThat(warehouse.rows(IN_ORDER)).containsExactly("2");
+  }
+
+  @OnEveryEngine
   void lagsCountTheTimeThatPassedAndLastIsTheLatest(TestWarehouse warehouse) {
     warehouse
         .project(

@@ -3,7 +3,10 @@ package dev.starloom.source.file;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import java.time.DateTimeException;
+import java.time.OffsetDateTime;
 import java.time.YearMonth;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -11,6 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.ToIntFunction;
 import java.util.regex.MatchResult;
@@ -31,6 +35,11 @@ final class NameOrder {
   private static final String GAPS = "[-_., /]*";
   private static final String TIME = "(?=(?:\\d{4}|\\d{6})?(?!\\d))";
   private static final Pattern ENDING = Pattern.compile("(\\.[a-z][a-z0-9]*)?(\\.gz)?$");
+  private static final Pattern INSTANT =
+      Pattern.compile(
+          "(?i)(?<!\\d)"
+              + YEAR
+              + "-?(\\d\\d)-?(\\d\\d)t(\\d\\d)[-:_]?(\\d\\d)(?:[-:_]?(\\d\\d))?(z|[-+](?:0\\d|1[0-4]):?(?:00|30|45))(?!\\d)");
   private static final Pattern NUMBER = Pattern.compile("0*(\\d+)");
 
   /**
@@ -79,8 +88,35 @@ final class NameOrder {
 
   /** {@code hasAnyDepth} says that files may lie in any folder, as when they are tidied away. */
   NameOrder(List<String> texts, FilePattern pattern) {
-    this.names = texts.stream().map(NameOrder::nameOf).toList();
+    // Among names without one, what looks like an offset is more likely a serial number.
+    boolean areInstants = texts.stream().allMatch(INSTANT.asPredicate());
+    this.names = texts.stream().map(text -> nameOf(areInstants ? inUtc(text) : text)).toList();
     this.hasAnyDepth = pattern.hasAnyDepth();
+  }
+
+  /** Times with offsets go by their instants, as the hour that daylight saving repeats needs. */
+  private static String inUtc(String text) {
+    return INSTANT
+        .matcher(text)
+        .replaceFirst(
+            found -> {
+              try {
+                return OffsetDateTime.parse(
+                        "%s-%s-%sT%s:%s:%sZ"
+                            .formatted(
+                                found.group(1),
+                                found.group(2),
+                                found.group(3),
+                                found.group(4),
+                                found.group(5),
+                                Objects.requireNonNullElse(found.group(6), "00")))
+                    .withOffsetSameLocal(ZoneOffset.of(found.group(7).toUpperCase(Locale.ROOT)))
+                    .toInstant()
+                    .toString();
+              } catch (DateTimeException noSuchTime) {
+                return found.group();
+              }
+            });
   }
 
   private static Name nameOf(String written) {
