@@ -2,9 +2,12 @@ package dev.starloom.cli;
 
 import dev.starloom.engine.JdbcSession;
 import dev.starloom.engine.Sql;
+import dev.starloom.load.Relations;
 import dev.starloom.run.RunReport;
+import dev.starloom.run.StepReport;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Shows a run's report. */
 final class RunRendering {
@@ -22,29 +25,14 @@ final class RunRendering {
       format
           .printer(out)
           .print(
-              List.of(
-                  "name",
-                  "kind",
-                  "status",
-                  "read",
-                  "inserted",
-                  "updated",
-                  "unchanged",
-                  "deleted",
-                  "rejected"),
+              Relations.plus(List.of("name", "kind", "status"), StepReport.COUNTS),
               report.steps().stream()
                   .map(
                       step ->
-                          List.of(
-                              step.name(),
-                              step.kind(),
-                              step.status(),
-                              step.read(),
-                              step.inserted(),
-                              step.updated(),
-                              step.unchanged(),
-                              step.deleted(),
-                              step.rejected()))
+                          Stream.<Object>concat(
+                                  Stream.of(step.name(), step.kind(), step.status()),
+                                  step.counts().stream())
+                              .toList())
                   .toList());
     }
     if (format == Format.TEXT) {

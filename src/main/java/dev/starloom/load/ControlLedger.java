@@ -11,15 +11,18 @@ import dev.starloom.engine.Statement;
 import dev.starloom.engine.Table;
 import dev.starloom.project.Column;
 import dev.starloom.project.ColumnType;
+import dev.starloom.project.Fact;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +49,7 @@ public final class ControlLedger {
 
   private final Session session;
   private final Relation entries;
-
+  private final Set<String> passingSources = new HashSet<>();
   private final Map<String, ControlTotals> open = new TreeMap<>();
   private @Nullable Map<String, Map<String, Balance>> balances;
   private @Nullable String hashSample;
@@ -82,11 +85,36 @@ public final class ControlLedger {
 
   /** How a target is totalled, if it needs to be. Targets must be asked about in load order. */
   Optional<Totals> totalsOf(Flow flow, Target target) {
+    if (target instanceof SourceTarget source
+        && (source.source().isDelta() || source.source().isDated())) {
+      passingSources.add(source.name());
+      return Optional.of(
+              new Totals(source.stage(), source.columns(), source.source().key(), List.of()))
+          .filter(unused -> source.isStaged());
+    }
+    if (target instanceof FactTarget fact && fact.snapshot() == null && outlivesInput(flow, fact)) {
+      return Optional.of(
+          new Totals(
+              fact.table(), Field.columnsOf(fact.values()), fact.fact().key(), fact.links()));
+    }
     return target instanceof Anchor anchor
         ? Optional.of(
             new Totals(
                 anchor.table(), Field.columnsOf(anchor.fields()), anchor.layout().key(), List.of()))
         : Optional.empty();
+  }
+
+  /** Whether a source gives each of its rows or changes only for a while. */
+  boolean isPassing(String source) {
+    return passingSources.contains(source);
+  }
+
+  private boolean outlivesInput(Flow flow, FactTarget fact) {
+    Input from = fact.shape().from();
+    return fact.fact().style() == Fact.Style.APPEND
+        || flow.marks(fact.name()).outlivesInput()
+        || (isPassing(from.name())
+            && (from.table() == null || flow.isStagedInThisRun(from.name())));
   }
 
   /** Takes up a target's totals for this run, across the statements that change its tables. */
@@ -97,7 +125,7 @@ public final class ControlLedger {
     Map<String, Balance> stored = balancesOf(storedName);
     Totals totals = totalsOf(flow, target).orElse(null);
     if (totals == null ? !stored.isEmpty() : formerName != null) {
-      session.execute(new Statement.Delete(TABLE, "table_name = " + literal(name)));
+      forget(name);
     }
     if (formerName != null && !stored.isEmpty() && totals != null) {
       session.execute(
@@ -125,6 +153,10 @@ public final class ControlLedger {
       migrate.run();
       running.carryOn(stored, gap);
     }
+  }
+
+  public void forget(String table) {
+    session.execute(new Statement.Delete(TABLE, "table_name = " + literal(table)));
   }
 
   /** What a table's checksum lacks of its balance, under the columns that it has so far. */

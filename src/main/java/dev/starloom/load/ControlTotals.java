@@ -116,48 +116,40 @@ final class ControlTotals {
   void add(Relation read, Merged merged) {
     Relation written = merged.written();
     if (coversTable(merged)) {
-      Map<String, BigDecimal> all = totals.ofRead(flow.session(), read);
-      Map<String, BigDecimal> before = new HashMap<>();
-      opening.forEach((total, balance) -> before.put(total, balance.value()));
-      boolean isSettled = opening.values().stream().allMatch(each -> each.openedByRun() == null);
-      if (isSettled
-          && all.equals(before)
-          && merged.inserted() + merged.updated() + merged.deleted() == 0) {
-        return;
-      }
-      added.clear();
-      removed.clear();
-      opening.replaceAll(
-          (total, old) -> new Balance(old.value(), old.columns(), old.method(), null));
-      post(removed, before);
-      post(added, all);
+      startAgainFrom(read);
     } else if (merged.inserted() + merged.updated() > 0) {
-      if (written == null) {
-        add(read);
-      } else {
-        post(added, totals.ofStored(flow.session(), written));
-      }
+      post(
+          added,
+          written == null
+              ? totals.ofRead(flow.session(), read)
+              : totals.ofStored(flow.session(), written));
     }
   }
 
-  /** Whether the read holds every row of the table, so that the totals can start again from it. */
+  /** Whether a read that was asked to be whole holds every row of the table, as it is stored. */
   private boolean coversTable(Merged merged) {
+    Fill fill = flow.fill(target.name());
     long read = merged.inserted() + merged.updated() + merged.unchanged();
     long before = requireNonNull(opening.get(Totals.ROWS)).value().longValue();
     String source = target instanceof FactTarget fact ? fact.shape().from().name() : target.name();
-    boolean mayDifferFromRead =
-        merged.ignored() > 0 || (merged.updated() > 0 && merged.written() != null && isAppend());
+    boolean isPartlyWritten =
+        target instanceof FactTarget fact
+            && fact.fact().style() == Fact.Style.APPEND
+            && fill.reason() != Fill.Reason.REBUILD
+            && merged.updated() + merged.ignored() > 0;
     return before > 0
-        && !mayDifferFromRead
-        && (read >= before || flow.fill(target.name()).isNeeded())
+        && !isPartlyWritten
+        && (fill.isNeeded() || (flow.ledger().isPassing(source) && read >= before))
         && flow.arrival(source).filter(Arrival::holdsHistory).isPresent()
         && flow.session().count(table()) == read;
   }
 
-  private boolean isAppend() {
-    return target instanceof FactTarget fact
-        && fact.fact().style() == Fact.Style.APPEND
-        && flow.fill(target.name()).reason() != Fill.Reason.REBUILD;
+  private void startAgainFrom(Relation read) {
+    added.clear();
+    opening.forEach((total, balance) -> removed.put(total, balance.value()));
+    opening.replaceAll((total, old) -> new Balance(old.value(), old.columns(), old.method(), null));
+    add(read);
+    hasNews = true;
   }
 
   private void post(Map<String, BigDecimal> side, Map<String, BigDecimal> amounts) {

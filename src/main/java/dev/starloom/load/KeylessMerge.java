@@ -23,13 +23,15 @@ record KeylessMerge(Flow flow, Destination into) {
     Relation stored = Relations.project(scope.within(flow.dialect(), into.table()), into.columns());
     Counted added = session.keep("added", Relations.except(wanted, stored));
     Counted gone = session.keep("gone", Relations.except(stored, wanted));
+    long unchanged = session.count(stored) - gone.count();
     Fill fill = flow.fill(into.owner());
     if (gone.isEmpty() || (!fill.isNeeded() && guard.mayBeRejects(flow, gone.count()))) {
       flow.tally(into.owner())
           .note(
               gone.count(),
               "row missing from this read, but kept: it has at least as many rejects");
-      return added.isEmpty() ? Merged.NOTHING : append(added.rows());
+      return (added.isEmpty() ? Merged.NOTHING : append(added.rows()))
+          .beside(unchanged, added.rows());
     }
     if (!fill.hasOtherLogic() && fill.rewrittenAmong(into.columns()).isEmpty()) {
       guard.checkKeyless(flow, gone.count(), added.count(), into.table());
@@ -42,10 +44,12 @@ record KeylessMerge(Flow flow, Destination into) {
           flow, fill.hasOtherLogic() && session.count(wanted) > 0 ? 0 : lost, 0, into.table());
       into.archive(flow, Relations.where(gone.rows(), literal(lost > 0)), into.columns());
     }
+    flow.ledger().of(into.table()).ifPresent(totals -> totals.remove(gone.rows()));
     // One copy of a row cannot be told from another, so the whole scope is written again.
     session.execute(new Delete(into.table(), scope.condition(flow.dialect(), "t")));
     into.insert(flow, wanted);
-    return new Merged(added.count(), 0, gone.count(), exactly(added.rows(), gone.rows()));
+    return new Merged(added.count(), 0, gone.count(), exactly(added.rows(), gone.rows()))
+        .beside(unchanged, added.rows());
   }
 
   private Merged append(Relation rows) {

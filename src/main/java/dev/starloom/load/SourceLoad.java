@@ -6,6 +6,7 @@ import dev.starloom.engine.Counted;
 import dev.starloom.engine.FeedFiles;
 import dev.starloom.engine.Markers;
 import dev.starloom.engine.Relation;
+import dev.starloom.load.Tally.Fate;
 import dev.starloom.project.Source;
 import java.util.List;
 
@@ -17,8 +18,12 @@ record SourceLoad(Flow flow, SourceTarget target) {
     Arrival arrival = flow.arrival(name).orElseThrow();
 
     Arrival.Omitted omitted = arrival.omitted();
-    if (omitted != null && !target.isStaged()) {
-      flow.tally(omitted.mirror()).addRead(omitted.count());
+    if (omitted != null) {
+      flow.tally(omitted.mirror()).add(Fate.UNCHANGED, omitted.count());
+      if (!target.isStaged()) {
+        flow.tally(name).add(Fate.LOADED, omitted.count());
+        flow.tally(omitted.mirror()).addRead(omitted.count());
+      }
     }
     if (omitted != null && omitted.otherKeys() == null) {
       return;
@@ -48,6 +53,13 @@ record SourceLoad(Flow flow, SourceTarget target) {
         flow.stageLate(name);
       }
       flow.delivery(name, flow.fill(name)).ifPresent(this::stage);
+    } else if (!target.source().isDated()) {
+      flow.delivery(name, Fill.NONE)
+          .ifPresent(
+              news -> {
+                flow.tally(name).add(Fate.LOADED, news.rows().count());
+                countRepeatsLeftOutOf(news);
+              });
     }
     if (target.hasTimeline() && !target.source().isDated()) {
       timeline.recordStage();
@@ -75,7 +87,8 @@ record SourceLoad(Flow flow, SourceTarget target) {
                             feed.ranked(target.origin()),
                             equalOn(Relations.OUTER, "o", target.rowKey()) + " and " + isLater)));
     flow.tally(target.name())
-        .note(
+        .add(
+            Fate.SUPERSEDED,
             arrival.rows().count() - rows.count(),
             "row already corrected by a file with a later name");
     return rows;
@@ -101,7 +114,10 @@ record SourceLoad(Flow flow, SourceTarget target) {
     Counted live = rows;
     if (target.source().hasDeleteEvents()) {
       Relation kept = Relations.where(rows.rows(), "not " + Markers.DELETED);
-      live = new Counted(kept, flow.session().count(kept));
+      List<Long> counts =
+          flow.session().counts(rows.rows(), List.of("not " + Markers.DELETED, Markers.DELETED));
+      live = new Counted(kept, counts.get(0));
+      flow.tally(target.name()).add(Fate.LOADED, counts.get(1));
       scope =
           scope instanceof Scope.Nothing
               ? new Scope.Groups(rows.rows(), Match.on(target.source().key()))
@@ -144,6 +160,16 @@ record SourceLoad(Flow flow, SourceTarget target) {
             DeleteGuard.NONE));
   }
 
+  /**
+   * A keyless feed's files that are read again change nothing, unless a table is filled from them.
+   */
+  private void countRepeatsLeftOutOf(Delivery taken) {
+    if (target.source().key().isEmpty()) {
+      long read = flow.arrival(target.name()).orElseThrow().rows().count();
+      flow.tally(target.name()).add(Fate.UNCHANGED, read - taken.rows().count());
+    }
+  }
+
   private void stage(Delivery delivery) {
     String name = target.name();
     List<String> columns =
@@ -154,9 +180,12 @@ record SourceLoad(Flow flow, SourceTarget target) {
         new Destination(
             name, target.stage(), columns, flow.isWatched(name) || target.hasTimeline());
     Merged merged;
+    Relation read;
     if (target.source().key().isEmpty()) {
       Delivery rows = Intake.withoutRepeats(flow, name, name, target.stage(), delivery);
-      merged = new KeylessMerge(flow, stage).merge(rows.rows().rows(), rows.scope(), rows.guard());
+      countRepeatsLeftOutOf(rows);
+      read = rows.rows().rows();
+      merged = new KeylessMerge(flow, stage).merge(read, rows.scope(), rows.guard());
     } else {
       new Coverage(flow, name)
           .require(
@@ -164,9 +193,15 @@ record SourceLoad(Flow flow, SourceTarget target) {
               delivery.scope(),
               target.stage(),
               target.source().key());
+      read = delivery.rows().rows();
       merged =
           new KeyedMerge(flow, stage, Match.on(target.source().key()))
-              .merge(delivery.rows().rows(), delivery.scope(), delivery.guard());
+              .merge(read, delivery.scope(), delivery.guard());
+    }
+    flow.ledger().of(target.stage()).ifPresent(totals -> totals.add(read, merged));
+    // A dated source's rows were counted as they went into its timeline.
+    if (!target.source().isDated()) {
+      merged.account(flow.tally(name));
     }
     merged.report(flow, name);
   }

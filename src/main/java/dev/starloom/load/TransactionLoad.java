@@ -34,18 +34,17 @@ record TransactionLoad(Flow flow, FactTarget target) {
     Counted counted = rows.equals(intake.rows().rows()) ? intake.rows() : Counted.uncounted(rows);
     if (flow.isEmpty(name, target.table())) {
 
-      Merged.firstRows(
+      report(
+          rows,
+          Merged.firstRows(
               references.insertFirst(
-                  target.destination(flow), counted, Field.namesOf(target.values())))
-          .report(flow, name);
+                  target.destination(flow), counted, Field.namesOf(target.values()))));
       return;
     }
     Relation resolved = references.admitAndResolve(counted, Field.namesOf(target.values()));
     Destination stored = target.destination(flow);
     if (key.isEmpty()) {
-      new KeylessMerge(flow, stored)
-          .merge(resolved, intake.scope(), intake.guard())
-          .report(flow, name);
+      report(rows, new KeylessMerge(flow, stored).merge(resolved, intake.scope(), intake.guard()));
       return;
     }
     Fill fill = flow.fill(name);
@@ -65,10 +64,12 @@ record TransactionLoad(Flow flow, FactTarget target) {
                 Match.on(key),
                 Relations.minus(fill.rewrittenAmong(stored.columns()), key))
             : new KeyedMerge(flow, stored, Match.on(key));
-    merge
-        .mergeWithStored(resolved, rows, scope, intake.guard())
-        .account(flow.tally(name))
-        .report(flow, name);
+    report(rows, merge.mergeWithStored(resolved, rows, scope, intake.guard()));
+  }
+
+  private void report(Relation read, Merged merged) {
+    flow.ledger().of(target.table()).ifPresent(totals -> totals.add(read, merged));
+    merged.account(flow.tally(target.name())).report(flow, target.name());
   }
 
   /** The rows, of which a keyed source has already made sure. */

@@ -57,7 +57,7 @@ public final class StoredFormat {
               + " rows_inserted bigint, rows_updated bigint, rows_unchanged bigint, rows_deleted"
               + " bigint, rows_rejected bigint, duration_ms bigint, notes text, error text,"
               + " has_news boolean",
-          "statements text");
+          "statements text, rows_merged bigint, rows_superseded bigint, rows_filtered bigint, rows_loaded bigint");
   public static final Table REJECTS =
       declare(
           "rejects",

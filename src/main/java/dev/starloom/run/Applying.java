@@ -4,12 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.starloom.engine.Session;
 import dev.starloom.engine.Statement;
-import dev.starloom.load.FactTarget;
 import dev.starloom.load.Flow;
 import dev.starloom.load.SourceTarget;
 import dev.starloom.load.Tally;
 import dev.starloom.load.Target;
-import dev.starloom.load.Tracked;
 import dev.starloom.plan.Catalog;
 import dev.starloom.plan.CubeStep;
 import dev.starloom.plan.Plan;
@@ -25,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +38,7 @@ final class Applying {
   private final Progress progress;
   private final News news;
   private final Map<String, Long> millis = new HashMap<>();
-  private final Map<String, Long> unchanged = new HashMap<>();
+
   private @Nullable StepReport cubeReport;
   private @Nullable String stepUnderWay;
 
@@ -57,6 +56,7 @@ final class Applying {
         .forEach(
             removal ->
                 removal.tables().forEach(table -> session.execute(new Statement.DropTable(table))));
+    plan.removals().forEach(removal -> flow.ledger().forget(removal.name()));
     Map<String, Integer> positions = new HashMap<>();
     for (Step step : plan.steps()) {
       stepUnderWay = step.name();
@@ -120,13 +120,6 @@ final class Applying {
       throw e;
     }
     Tally tally = flow.tally(step.name());
-    boolean isRowForRow =
-        step.target() instanceof Tracked
-            || (step.target() instanceof FactTarget fact && fact.snapshot() == null);
-    // Now, before later steps add inferred members to the count.
-    unchanged.put(
-        step.name(),
-        isRowForRow ? Math.max(0, tally.read() - tally.inserted() - tally.updated()) : 0);
     news.note(step, tally);
     millis.put(step.name(), watch.millis());
     shown.finished(
@@ -156,19 +149,16 @@ final class Applying {
       long written = plan.cubes().apply(flow, after, reshaped);
       outcome = written + " written";
       if (!plan.cubes().cubes().isEmpty()) {
+        Tally tally = new Tally();
+        tally.addWritten(0, written, 0);
         cubeReport =
-            new StepReport(
+            StepReport.of(
                 CubeStep.NAME,
                 CubeStep.KIND,
                 StepReport.Status.SUCCEEDED,
-                0,
-                0,
-                written,
-                0,
-                0,
-                0,
+                null,
+                tally,
                 watch.millis(),
-                List.of(),
                 null);
       }
     } finally {
@@ -243,25 +233,23 @@ final class Applying {
     return target.inputs().stream().anyMatch(flow::hasChanged);
   }
 
-  StepReport reportOf(Step step, long read, long rejected, long readMillis) {
+  StepReport reportOf(Step step, @Nullable Batch batch, long readMillis) {
     String name = step.name();
     Tally tally = flow.tally(name);
-    boolean isStaged =
-        step.target() instanceof SourceTarget source && (source.isStaged() || source.hasTimeline());
-    return new StepReport(
-        name,
-        step.target().layout().kind().toString(),
-        StepReport.Status.SUCCEEDED,
-        read + tally.read(),
-        tally.inserted(),
-        tally.updated(),
-        isStaged
-            ? Math.max(0, read - rejected - tally.inserted() - tally.updated())
-            : unchanged.getOrDefault(name, 0L),
-        tally.deleted(),
-        rejected,
-        readMillis + millis.getOrDefault(name, 0L),
-        tally.notes(),
-        null);
+    Supplier<StepReport> report =
+        () ->
+            StepReport.of(
+                name,
+                step.target().layout().kind().toString(),
+                StepReport.Status.SUCCEEDED,
+                batch,
+                tally,
+                readMillis + millis.getOrDefault(name, 0L),
+                null);
+    if (report.get().unexplained() != 0) {
+      tally.note(
+          "its counts do not add up, as when a table was changed by hand: run `starloom check`");
+    }
+    return report.get();
   }
 }

@@ -144,14 +144,16 @@ record Reading(
           batch.rejected());
     }
     boolean isThere = batch.isInWarehouse();
+    boolean isWhole =
+        read.extent() != ReadRequest.Extent.CHANGES || !read.source().source().isDelta();
     return new Arrival(
         new Counted(isThere ? batch.rows() : requireNonNull(bring(batch.rows())), batch.rowCount()),
         batch.isComplete(),
-        read.holdsHistory() && batch.gap() == null,
+        isWhole && read.holdsHistory() && batch.gap() == null,
         bring(batch.rejectedKeys()),
         batch.rejected(),
         batch.feed(),
-        isThere ? batch.corrected() : bring(batch.corrected()),
+        isThere ? batch.repeats().corrected() : bring(batch.repeats().corrected()),
         null);
   }
 

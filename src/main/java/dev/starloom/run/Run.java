@@ -8,6 +8,7 @@ import dev.starloom.engine.SqlListener;
 import dev.starloom.engine.WarehouseSession;
 import dev.starloom.load.Arrival;
 import dev.starloom.load.Occasion;
+import dev.starloom.load.Tally;
 import dev.starloom.plan.Catalog;
 import dev.starloom.plan.CubeStep;
 import dev.starloom.plan.Plan;
@@ -200,27 +201,19 @@ final class Run {
   private StepReport reportOf(Step step, @Nullable Applying committed) {
     String name = step.name();
     Batch batch = batches.get(name);
-    long read = batch == null ? 0 : batch.read();
-    long rejected = batch == null ? 0 : batch.rejected();
-    List<String> notes = batch == null ? List.of() : batch.notes();
     long millis = readMillis.getOrDefault(name, 0L);
     if (committed != null && !exclusions.contains(name)) {
-      return committed.reportOf(step, read, rejected, millis).after(notes);
+      return committed.reportOf(step, batch, millis);
     }
     Failure failure = exclusions.failures().get(name);
     String error = failure == null ? null : log.secrets().hide(failure.problems().get(0).message());
-    return new StepReport(
+    return StepReport.of(
         name,
         step.target().layout().kind().toString(),
         failure == null ? StepReport.Status.SKIPPED : StepReport.Status.FAILED,
-        read,
-        0,
-        0,
-        0,
-        0,
-        rejected,
+        batch,
+        new Tally(),
         millis,
-        notes,
         error);
   }
 }

@@ -179,9 +179,12 @@ public record RunHistory(Session session, int format, long killed) {
 
   public void steps(long runId, RowSink sink) {
     List<String> columns =
-        Relations.minus(
-            StoredFormat.columnsOf(StoredFormat.STEPS),
-            List.of("run_id", "step_no", "has_news", "statements"));
+        Stream.of(
+                Stream.of("name", "kind", "status"),
+                StepReport.COUNTS.stream().map(count -> "rows_" + count),
+                Stream.of("duration_ms", "notes", "error"))
+            .flatMap(names -> names)
+            .toList();
     session.stream(
         query(
             "select %s from %s as s where run_id = %s order by step_no",

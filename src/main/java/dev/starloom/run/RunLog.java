@@ -144,7 +144,11 @@ record RunLog(WarehouseSession session, Secrets secrets, long runId) {
               step.notes().isEmpty() ? null : String.join("\n", step.notes()),
               step.error(),
               withNews.contains(step.name()),
-              sent.scriptOf(step.name())));
+              sent.scriptOf(step.name()),
+              step.merged(),
+              step.superseded(),
+              step.filtered(),
+              step.loaded()));
     }
     session.insertValues(StoredFormat.STEPS, StoredFormat.columnsOf(StoredFormat.STEPS), rows);
     Map<String, String> values = columnsOf(report.problems());

@@ -160,6 +160,14 @@ public record Upkeep(Project project, Warehouse warehouse) {
               new Delete(
                   StoredFormat.STEPS,
                   "run_id not in " + query("select run_id from %s", StoredFormat.RUNS)));
+      session()
+          .execute(
+              new Delete(
+                  StoredFormat.CONTROL_TOTALS,
+                  "run_id not in "
+                      + query(
+                          "select run_id from %s union all select max(run_id) from %s group by table_name",
+                          StoredFormat.RUNS, StoredFormat.CONTROL_TOTALS)));
       session().execute(new Delete(StoredFormat.ALERTS, "raised_at < " + oldest));
     }
   }

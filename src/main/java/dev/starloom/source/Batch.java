@@ -4,6 +4,7 @@ import dev.starloom.engine.FeedFiles;
 import dev.starloom.engine.Table;
 import dev.starloom.project.Column;
 import dev.starloom.project.ColumnType;
+import dev.starloom.source.typing.Repeats;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,10 +21,9 @@ import org.jspecify.annotations.Nullable;
  * @param rejectedKeys the key columns of rejected rows, if there are any
  * @param rejects {@link #REJECT_COLUMNS}, if there are any
  * @param gap what a feed that was read whole no longer has
- * @param corrected the accepted rows that a later file of this read replaced, if they were asked
- *     for
- * @param isInWarehouse whether a cluster read the files, so that {@code rows} and {@code corrected}
- *     are in the warehouse's session instead
+ * @param repeats the accepted rows that are not in {@code rows}
+ * @param isInWarehouse whether a cluster read the files, so that {@code rows} and the corrected
+ *     ones are in the warehouse's session instead
  * @param notes for the run's step
  * @param memory to store with the rows
  * @param beforeCommit fails if {@code rows} stand for files that have changed since
@@ -39,7 +39,7 @@ public record Batch(
     long rejected,
     FeedFiles feed,
     @Nullable Gap gap,
-    @Nullable Table corrected,
+    Repeats repeats,
     boolean isInWarehouse,
     List<String> notes,
     SourceMemory memory,

@@ -21,6 +21,7 @@ import dev.starloom.source.file.LineEnds;
 import dev.starloom.source.file.SourceFile;
 import dev.starloom.source.typing.Input;
 import dev.starloom.source.typing.Job;
+import dev.starloom.source.typing.Repeats;
 import dev.starloom.source.typing.Typed;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -132,7 +133,8 @@ final class FileReading {
         taker != null && taker.isUpToDate() ? extract.rowsIfUnchanged() : OptionalLong.empty();
     if (unchanged.isPresent()) {
       Typed none =
-          new Typed(Typed.none(job).rows(), 0, unchanged.getAsLong(), null, null, 0, false, null);
+          new Typed(
+              Typed.none(job).rows(), 0, unchanged.getAsLong(), null, null, 0, false, Repeats.NONE);
       return new Read(
           none,
           false,

@@ -43,7 +43,7 @@ record Read(
         typed.rejected(),
         feed,
         gap,
-        typed.corrected(),
+        typed.repeats(),
         isInWarehouse,
         Stream.concat(notes.stream(), job.instants().notes().stream()).toList(),
         new SourceMemory(Collections.unmodifiableMap(job.memory())),

@@ -58,4 +58,24 @@ class StoredFormatTest {
     warehouse.command("log").exits(0, "2023-04-01");
     warehouse.assertSound();
   }
+
+  @OnEveryEngine
+  void readsFromBeforeControlTotalsAreNotComparedOnceTheirFilesAreGone(TestWarehouse warehouse)
+      throws IOException {
+    layOutFirstDay(warehouse);
+    StoredWarehouse.restore(FIXTURES, warehouse);
+    warehouse.remove("visits_1.csv");
+    warehouse
+        .command("check", "--strict")
+        .exits(3, "no longer gives 3 stored rows", "before control totals were kept");
+    warehouse.command("totals").exits(0);
+    warehouse.command("log", "1").exits(0, "rows_loaded");
+
+    warehouse.file("visits_2.csv", "no,id,day,paid", "4,1,2023-04-15,1").load("2023-05-01");
+    warehouse
+        .command("check", "--strict")
+        .exits(3, "no longer gives 3 stored rows", "before run 2");
+    warehouse.tamper("delete from stage.visits where no = 1");
+    warehouse.command("check").exits(1, "rows: 3 stored, but 4 read");
+  }
 }

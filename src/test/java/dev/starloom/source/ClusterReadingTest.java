@@ -369,7 +369,7 @@ class ClusterReadingTest {
       return new Outcome(
           new Seen(
               textOf(holder, batch.rows()),
-              textOf(holder, batch.corrected()),
+              textOf(holder, batch.repeats().corrected()),
               textOf(local, batch.rejects()),
               textOf(local, batch.rejectedKeys()),
               List.of(

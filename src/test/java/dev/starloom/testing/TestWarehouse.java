@@ -172,10 +172,33 @@ public final class TestWarehouse implements AutoCloseable {
 
   /** Runs any command on the project. */
   public Outcome command(String name, String... arguments) {
+    Outcome outcome = unchecked(name, arguments);
+    if (outcome.exitCode() == 0 && List.of("run", "rebuild").contains(name)) {
+      assertCountsAddUp();
+    }
+    return outcome;
+  }
+
+  /** Runs a command without testing its counts afterwards. */
+  public Outcome unchecked(String name, String... arguments) {
     return execute(
         environment,
         Stream.concat(Stream.of(name, "-p", folder.toString()), Arrays.stream(arguments))
             .toArray(String[]::new));
+  }
+
+  private void assertCountsAddUp() {
+    assertThat(
+            rows(
+                """
+                select name, rows_read, rows_loaded, rows_unchanged, rows_rejected, rows_merged, rows_superseded, rows_filtered
+                from starloom.steps where status = 'succeeded' and run_id = (select max(run_id) from starloom.runs)
+                  and (rows_read is distinct from rows_loaded + rows_unchanged + rows_rejected + rows_merged + rows_superseded + rows_filtered
+                    or least(rows_loaded, rows_unchanged, rows_merged, rows_superseded, rows_filtered) < 0)
+                """))
+        .as(
+            "steps whose read is not loaded + unchanged + rejected + merged + superseded + filtered")
+        .isEmpty();
   }
 
   public static Outcome execute(Map<String, String> environment, String... arguments) {

@@ -168,6 +168,6 @@ public final class ChangedKeys {
         found.rejects(),
         found.rejected(),
         found.hasUnreadableKey(),
-        null);
+        found.repeats());
   }
 }

@@ -91,7 +91,7 @@ final class CleanPass {
     new TotalRows(job, input).isLabelled().ifPresent(wrong::add);
     boolean hasNoCopies = sifted != null && (sifted.keysRise() || rules.grain().isEmpty());
     if (sifted != null && hasNoCopies && wrong.isEmpty() && job.since() == null) {
-      return Optional.of(Typed.clean(rows, sifted.count(), sifted.count(), null));
+      return Optional.of(Typed.clean(rows, sifted.count(), sifted.count(), Repeats.NONE));
     }
     Copies copies = new Copies(job, rules);
     Row survey =
@@ -104,7 +104,7 @@ final class CleanPass {
     }
     long read = survey.number(0);
     if (hasNoCopies || !copies.mayExist(rows, survey)) {
-      return Optional.of(Typed.clean(rows, read, read, null));
+      return Optional.of(Typed.clean(rows, read, read, Repeats.NONE));
     }
     Table repeated = copies.repeatedKeys(rows);
     if (job.session().first(copies.conflicts(rows, repeated, rules.stored())).isPresent()
@@ -112,7 +112,7 @@ final class CleanPass {
       return Optional.empty();
     }
     Table editable = Workbench.isView(rows) ? job.store("rows", rows) : rows;
-    long merged = copies.merge(editable, repeated);
-    return Optional.of(Typed.clean(editable, read - merged, read, copies.corrected()));
+    Repeats repeats = copies.merge(editable, repeated);
+    return Optional.of(Typed.clean(editable, read - repeats.size(), read, repeats));
   }
 }

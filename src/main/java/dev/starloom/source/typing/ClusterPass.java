@@ -132,7 +132,7 @@ public final class ClusterPass {
     }
     spellings.remember();
     Table rows = union(new Counted(sifting.allRows(), all.kept()), null);
-    return Optional.of(new Outcome(Typed.clean(rows, all.kept(), all.kept(), null), 0));
+    return Optional.of(new Outcome(Typed.clean(rows, all.kept(), all.kept(), Repeats.NONE), 0));
   }
 
   private Outcome stored() {
@@ -317,12 +317,13 @@ public final class ClusterPass {
                   sifted.kept() - count)
               : null;
     }
+    Repeats repeats = new Repeats(0, sifted.kept() - latest.count(), null);
     if (here == null) {
       return Typed.clean(
           union(latest, null),
           latest.count(),
           sifted.kept(),
-          corrected == null ? null : union(corrected, null));
+          repeats.plus(Repeats.NONE, corrected == null ? null : union(corrected, null)));
     }
     return new Typed(
         union(latest, here.rowCount() == 0 ? null : here.rows()),
@@ -332,7 +333,11 @@ public final class ClusterPass {
         here.rejects(),
         here.rejected(),
         here.hasUnreadableKey(),
-        corrected == null ? brought(here.corrected()) : union(corrected, here.corrected()));
+        repeats.plus(
+            here.repeats(),
+            corrected == null
+                ? brought(here.repeats().corrected())
+                : union(corrected, here.repeats().corrected())));
   }
 
   private @Nullable Table brought(@Nullable Table table) {

@@ -12,7 +12,6 @@ import dev.starloom.engine.Statement;
 import dev.starloom.engine.Table;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Rows that share a key: copies, corrections and conflicts. */
 final class Copies {
@@ -23,7 +22,6 @@ final class Copies {
 
   private final Job job;
   private final RowRules rules;
-  private @Nullable Table corrected;
 
   Copies(Job job, RowRules rules) {
     this.job = job;
@@ -91,10 +89,20 @@ final class Copies {
   }
 
   /** Leaves one row per key, touching only the keys that have more. */
-  long merge(Table rows, Table repeated) {
+  Repeats merge(Table rows, Table repeated) {
     List<String> grain = rules.grain();
     Relation copies =
         query("select * from %s as r semi join %s as k using (%s)", rows, repeated, names(grain));
+    Relation perFile =
+        query("select %1$s, count(*) as __rows from %2$s group by %1$s", names(scope()), copies);
+    List<Long> counts =
+        job.session()
+            .totals(
+                query(
+                    "select sum(__rows - 1) as copies, count(*) - 1 as superseded from %s group by %s",
+                    perFile, names(grain)),
+                List.of("sum(copies)", "sum(superseded)"));
+    Table corrected = null;
     if (job.source().tracksFiles()) {
       Table ranked = job.store("ranked", job.feed().withLatestMarked(copies, grain));
       copies =
@@ -110,15 +118,9 @@ final class Copies {
     }
     Table chosen =
         job.store("chosen", query("select distinct on (%s) * from %s", names(grain), copies));
-    long removed =
-        job.session().write(new Statement.Delete(rows, repeated, equalOn("t", "s", grain)));
-    removed -= job.session().execute("insert into " + rows + " by name from " + chosen);
+    job.session().execute(new Statement.Delete(rows, repeated, equalOn("t", "s", grain)));
+    job.session().execute("insert into " + rows + " by name from " + chosen);
     job.drop(chosen);
-    return removed;
-  }
-
-  /** The rows that {@link #merge} left out for a later file's, if the job keeps them. */
-  @Nullable Table corrected() {
-    return corrected;
+    return new Repeats(counts.get(0), counts.get(1), corrected);
   }
 }

@@ -95,9 +95,10 @@ final class RejectingPass {
             Stream.of(FILE_NO, LINE, FAULT, UNFIT, CELLS, BREACH)
                 .map(column -> "alter table " + rows + " drop column " + column)
                 .collect(joining("; ")));
-    long kept = read - rejected - repeated.map(keys -> copies.merge(rows, keys)).orElse(0L);
+    Repeats repeats = repeated.map(keys -> copies.merge(rows, keys)).orElse(Repeats.NONE);
+    long kept = read - rejected - repeats.size();
     if (rejected == 0) {
-      return Typed.clean(rows, kept, read, copies.corrected());
+      return Typed.clean(rows, kept, read, repeats);
     }
     Table rejects =
         job.store("rejects", new Rejects(job, input, rules, odd.conversions(), breaches).of(bad));
@@ -112,8 +113,7 @@ final class RejectingPass {
         !key.isEmpty()
             && job.session().hasRows(query("from %s as r where not (%s)", bad, hasKey()));
     job.drop(bad);
-    return new Typed(
-        rows, kept, read, keys, rejects, rejected, hasUnreadableKey, copies.corrected());
+    return new Typed(rows, kept, read, keys, rejects, rejected, hasUnreadableKey, repeats);
   }
 
   /** In a ragged row, no field is known to be the key. */

@@ -45,7 +45,11 @@ record SiftedPass(Job job, Input input, Spellings spellings, Sieve.Parts parts) 
         others.rejects(),
         others.rejected(),
         others.hasUnreadableKey(),
-        unionOfAny(usual.corrected(), others.corrected()));
+        usual
+            .repeats()
+            .plus(
+                others.repeats(),
+                unionOfAny(usual.repeats().corrected(), others.repeats().corrected())));
   }
 
   private @Nullable Table unionOfAny(@Nullable Table usual, @Nullable Table others) {

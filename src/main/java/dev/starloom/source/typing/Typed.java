@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  * The outcome of typing.
  *
  * @param hasUnreadableKey whether some rejected row could be that of any key
- * @param corrected see {@link Job#keepsCorrected}
  */
 public record Typed(
     Table rows,
@@ -28,10 +27,10 @@ public record Typed(
     @Nullable Table rejects,
     long rejected,
     boolean hasUnreadableKey,
-    @Nullable Table corrected) {
+    Repeats repeats) {
   /** Rows of which none was rejected. */
-  static Typed clean(Table rows, long rowCount, long read, @Nullable Table corrected) {
-    return new Typed(rows, rowCount, read, null, null, 0, false, corrected);
+  static Typed clean(Table rows, long rowCount, long read, Repeats repeats) {
+    return new Typed(rows, rowCount, read, null, null, 0, false, repeats);
   }
 
   /** Types an input: in one pass if nothing is wrong, else again with care. */
@@ -77,6 +76,6 @@ public record Typed(
     }
     Table rows = job.workbench().newTable("rows");
     job.session().execute(new Statement.CreateTable(rows, columns));
-    return clean(rows, 0, 0, null);
+    return clean(rows, 0, 0, Repeats.NONE);
   }
 }
