@@ -1,5 +1,7 @@
 package dev.starloom.engine;
 
+import java.util.function.LongSupplier;
+
 /** Rows whose number is already known. */
 public record Counted(Relation rows, long count) {
   private static final long UNKNOWN = -1;
@@ -10,7 +12,11 @@ public record Counted(Relation rows, long count) {
   }
 
   public long countIn(Session session) {
-    return count == UNKNOWN ? session.count(rows) : count;
+    return countOr(() -> session.count(rows));
+  }
+
+  public long countOr(LongSupplier counting) {
+    return count == UNKNOWN ? counting.getAsLong() : count;
   }
 
   public boolean isEmpty() {

@@ -10,14 +10,17 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The shaped rows that a model must look at in this run.
  *
  * @param sent the input's rows before the filter, with its delete events
  * @param scope the stored rows that they stand in for
+ * @param offered the input's rows that are new to the model, before they are shaped
  */
-record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
+record Intake(
+    Counted rows, Relation sent, Scope scope, DeleteGuard guard, @Nullable Relation offered) {
   /**
    * Finds the rows of every group that a change in the inputs touches; empty if there is none.
    *
@@ -55,16 +58,17 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
             .keep("touched", touchedGroups(flow, shape, groupBy, alsoTouched, areLookupsStill))
             .rows();
     Scope.Groups scope = new Scope.Groups(touched, Match.of(flow.session(), touched, groupBy));
+    Relation added = own instanceof Changes.Some some ? shape.from().visible(some.added()) : null;
     Relation rows =
-        own instanceof Changes.Some some
+        added != null
                 && areLookupsStill
                 && alsoTouched instanceof Changes.None
                 && shape.keepsKey(groupBy)
-            ? shape.apply(dialect, shape.from().visible(some.added()))
+            ? shape.apply(dialect, added)
             : scope.within(
                 dialect, shape.apply(dialect, DayRange.narrow(flow, shape, groupBy, scope)));
     Counted kept = flow.session().keep("intake", rows);
-    return Optional.of(new Intake(kept, kept.rows(), scope, DeleteGuard.NONE));
+    return Optional.of(new Intake(kept, kept.rows(), scope, DeleteGuard.NONE, added));
   }
 
   /** For a model without a key: just the new rows if its input only grew, else all of them. */
@@ -86,10 +90,9 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
         && some.removed() == null
         && areLookupsStill(flow, shape)
         && !flow.fill(model).isNeeded()) {
-      Counted rows =
-          flow.session()
-              .keep("intake", shape.apply(flow.dialect(), shape.from().visible(some.added())));
-      return Optional.of(new Intake(rows, rows.rows(), Scope.nothing(), DeleteGuard.NONE));
+      Relation added = shape.from().visible(some.added());
+      Counted rows = flow.session().keep("intake", shape.apply(flow.dialect(), added));
+      return Optional.of(new Intake(rows, rows.rows(), Scope.nothing(), DeleteGuard.NONE, added));
     }
     Optional<Intake> all = of(flow, model, shape, List.of(), Changes.NONE);
     Fill fill = flow.fill(model);
@@ -176,9 +179,11 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
           Counted.uncounted(rows),
           Relations.union(known),
           new Scope.Groups(Relations.union(known), Match.on(key)),
-          DeleteGuard.NONE);
+          DeleteGuard.NONE,
+          from.state());
     }
-    return new Intake(Counted.uncounted(rows), rows, Scope.everything(), DeleteGuard.NONE);
+    return new Intake(
+        Counted.uncounted(rows), rows, Scope.everything(), DeleteGuard.NONE, from.state());
   }
 
   static Intake direct(Flow flow, Shape shape, Delivery delivery) {
@@ -189,7 +194,8 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
             new Counted(rows, delivery.rows().count()),
             shape.withKey(delivery.sent()),
             delivery.scope().rekeyed(shape::withKey, key),
-            delivery.guard().rekeyed(shape::withKey, key));
+            delivery.guard().rekeyed(shape::withKey, key),
+            delivery.rows().rows());
     return shape.where() == null ? intake : intake.narrowedTo(rows, key);
   }
 
@@ -200,12 +206,19 @@ record Intake(Counted rows, Relation sent, Scope scope, DeleteGuard guard) {
         Counted.uncounted(fewer),
         sent,
         needsScope ? new Scope.Groups(sent, Match.on(key)) : scope,
-        guard.forPartOfSource());
+        guard.forPartOfSource(),
+        offered);
   }
 
-  /** Counts the rows as read, and their lookup misses. */
+  /** Counts the rows as read, with those that the filter left out, and their lookup misses. */
   void account(Flow flow, String model, Shape shape) {
-    flow.tally(model).addRead(rows.countIn(flow.session()));
+    if (offered == null || shape.where() == null) {
+      flow.tally(model).addRead(rows.countIn(flow.session()));
+    } else {
+      // Rows that are not counted yet are just those offered, so one pass counts both.
+      long passing = shape.countFiltered(flow, model, offered);
+      flow.tally(model).addRead(rows.countOr(() -> passing));
+    }
     shape.noteMisses(flow, model, rows.rows());
   }
 

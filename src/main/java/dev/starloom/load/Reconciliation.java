@@ -179,7 +179,7 @@ record Reconciliation(Flow flow, Audit audit, Target target, Optional<String> do
               .keep("latest", Relations.latest(all, key, Relations.plus(columns, Markers.DELETED)))
               .rows();
       Counted live = Counted.uncounted(Relations.where(latest, "not " + Markers.DELETED));
-      test.accept(new Intake(live, latest, Scope.nothing(), DeleteGuard.NONE));
+      test.accept(new Intake(live, latest, Scope.nothing(), DeleteGuard.NONE, null));
     }
   }
 

@@ -3,6 +3,7 @@ package dev.starloom.load;
 import static dev.starloom.engine.Query.query;
 import static dev.starloom.engine.Sql.names;
 import static dev.starloom.engine.Sql.quote;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.Dialect;
@@ -292,6 +293,21 @@ public record Shape(
 
   List<String> keptKey() {
     return rekeying == null ? from.key() : rekeying.key();
+  }
+
+  /** Counts the input's rows that fail the filter as read and filtered; gives how many pass it. */
+  long countFiltered(Flow flow, String model, Relation inputRows) {
+    Dialect dialect = flow.dialect();
+    Relation verdicts =
+        query(
+            "select %s as passes from %s as %s",
+            Sql.enclosed(requireNonNull(where)),
+            derive(dialect, lookUp(dialect, inputRows), List.of()),
+            quote(from.name()));
+    List<Long> counts = flow.session().counts(verdicts, List.of("passes", "passes is not true"));
+    flow.tally(model).addRead(counts.get(1));
+    flow.tally(model).add(Tally.Fate.FILTERED, counts.get(1));
+    return counts.get(0);
   }
 
   /** Counts lookup misses among shaped rows. */

@@ -1,6 +1,5 @@
 package dev.starloom.load;
 
-
 import dev.starloom.engine.Markers;
 import dev.starloom.engine.Relation;
 import java.util.ArrayList;
@@ -34,6 +33,9 @@ final class Sightings {
     if (input instanceof SourceTarget source && source.hasOrigin()) {
       boolean isStored = source.source().isDated() || shape.from().table() != null;
       rows = withEveryFile(flow, source, isStored && needsAll ? rows : Optional.empty());
+    }
+    if (shape.where() != null) {
+      rows.ifPresent(found -> shape.countFiltered(flow, model, found));
     }
     return rows.map(found -> shape.apply(flow.dialect(), found));
   }

@@ -70,6 +70,52 @@ class CountsTest {
   }
 
   @OnEveryEngine
+  void eachKindOfTableAccountsForItsRows(TestWarehouse warehouse) {
+    warehouse
+        .project(
+            PROJECT.formatted(
+                "",
+                """
+                dimensions:
+                  dim_shelf: {from: loans, key: [shelf]}
+                facts:
+                  fact_paid: {from: loans, key: [id], where: fee > 0, measures: [fee]}
+                  fact_first: {from: loans, key: [id], style: append, measures: [fee]}
+                  fact_recent: {from: loans, key: [id], time: day, style: rolling, window: {keep: 1, period: month, drop: true}}
+                  fact_shelf: {kind: periodic, from: loans, key: [shelf], where: fee > 0, measures: {fees: sum(fee)}}
+                vault:
+                  hubs:
+                    hub_shelf: {key: [shelf], from: [loans]}
+                    hub_day: {key: [day], from: [loans]}
+                  links:
+                    link_use: {from: loans, where: fee > 0, hubs: {shelf: {hub: hub_shelf, by: [shelf]}, day: {hub: hub_day, by: [day]}}}
+                """))
+        .file(
+            "loans_1.csv",
+            LOANS,
+            "1,A,2024-02-01,1,I",
+            "2,A,2024-02-01,2,I",
+            "3,,2024-02-01,3,I",
+            "4,B,2024-01-01,0,I")
+        .load("2024-02-02");
+    assertThat(fates(warehouse, "dim_shelf")).isEqualTo("4 read 2 loaded 1 merged 1 filtered");
+    assertThat(fates(warehouse, "fact_paid")).isEqualTo("4 read 3 loaded 1 filtered");
+    assertThat(fates(warehouse, "fact_recent")).isEqualTo("4 read 3 loaded 1 filtered");
+    assertThat(fates(warehouse, "fact_shelf")).isEqualTo("4 read 3 loaded 1 filtered");
+    assertThat(fates(warehouse, "hub_shelf")).isEqualTo("4 read 2 loaded 1 merged 1 filtered");
+    assertThat(fates(warehouse, "link_use")).isEqualTo("4 read 1 loaded 1 merged 2 filtered");
+
+    warehouse
+        .file(
+            "loans_2.csv", LOANS, "1,A,2024-02-01,0,U", "2,A,2024-02-02,2,U", "5,C,2024-02-02,5,I")
+        .load("2024-02-03");
+    assertThat(fates(warehouse, "fact_paid")).isEqualTo("3 read 1 loaded 1 unchanged 1 filtered");
+    assertThat(fates(warehouse, "fact_first")).isEqualTo("3 read 1 loaded 1 unchanged 1 filtered");
+    assertThat(fates(warehouse, "hub_shelf")).isEqualTo("3 read 1 loaded 2 unchanged");
+    warehouse.assertSound();
+  }
+
+  @OnEveryEngine
   void aDoubledStoredRowBreaksTheSum(TestWarehouse warehouse) {
     warehouse
         .project(
