@@ -72,12 +72,12 @@ final class Dating {
   }
 
   private boolean isDatedByRun(@Nullable String name) {
-    View view = definition.views().get(name);
+    View view = name == null ? null : definition.views().get(name);
     return view != null && view.isDatedByRun();
   }
 
   private boolean hasTimeColumn(@Nullable String name) {
-    View view = definition.views().get(name);
+    View view = name == null ? null : definition.views().get(name);
     return view != null && view.timeColumn().isPresent();
   }
 
