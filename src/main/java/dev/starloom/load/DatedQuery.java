@@ -1,21 +1,27 @@
 package dev.starloom.load;
 
 import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.and;
+import static dev.starloom.engine.Sql.literal;
 import static dev.starloom.engine.Sql.names;
 import static dev.starloom.engine.Sql.quote;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.Dialect;
 import dev.starloom.engine.Markers;
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Table;
 import dev.starloom.project.ColumnType;
+import dev.starloom.sql.UserSql;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -24,17 +30,26 @@ import java.util.stream.Stream;
  *
  * @param column the view's column that dates its rows
  * @param dated the inputs that keep their changes
+ * @param isRowByRow whether no window, group or limit can leave out a change that is as good as its
+ *     neighbours
+ * @param forgets whether a member's earlier rows may leave the view though they were true
  */
-public record DatedQuery(String column, List<Target> dated) {
+public record DatedQuery(String column, List<Target> dated, boolean isRowByRow, boolean forgets) {
+  private static final Set<String> ACROSS_ROWS = Set.of("over", "group", "limit");
   private static final String CHANGED_AT = "changed_at";
 
   /** Which rows the query is given. Each has a table for its result. */
   enum Reading {
     /** Every change, at its own time. These are the view's rows. */
     STARTS,
-    /** Every change, at the time of the next. */
+    /**
+     * Every change, at the time of the next; of the next delete, unless the query is row by row.
+     */
     ENDS,
-    /** The changes that still hold. */
+    /**
+     * The changes that still hold. With several dated inputs, a join may need a live key's earlier
+     * ones too.
+     */
     PRESENT;
 
     String role() {
@@ -46,19 +61,34 @@ public record DatedQuery(String column, List<Target> dated) {
     }
   }
 
-  public static DatedQuery of(String column, List<Target> inputs) {
-    return new DatedQuery(
-        column,
-        inputs.stream()
-            .filter(
-                input ->
-                    (input instanceof ViewTarget view
+  public static DatedQuery of(String column, String sql, List<Target> inputs) {
+    List<Target> dated = inputs.stream().filter(DatedQuery::keepsChanges).toList();
+    UserSql query = UserSql.of(sql);
+    boolean isRowByRow =
+        Collections.disjoint(Relations.plus(query.names(), query.functions()), ACROSS_ROWS);
+    // Beside an undated source, versions are most likely only looked up.
+    boolean isOfOverwrittenRows =
+        dated.stream().allMatch(Tracked.class::isInstance)
+            && (dated.isEmpty() || inputs.stream().anyMatch(SourceTarget.class::isInstance));
+    boolean forgets =
+        !isRowByRow
+            || isOfOverwrittenRows
+            || inputs.stream()
+                .anyMatch(
+                    input ->
+                        input instanceof ViewTarget view
                             && view.dated() != null
-                            && !view.dated().dated().isEmpty())
-                        || TemporalTable.of(input)
-                            .filter(past -> past.kind() != TemporalTable.Kind.RUN_EVENTS)
-                            .isPresent())
-            .toList());
+                            && view.dated().forgets());
+    return new DatedQuery(column, dated, isRowByRow, forgets);
+  }
+
+  private static boolean keepsChanges(Target input) {
+    return (input instanceof ViewTarget view && view.dated() != null && view.dated().knowsEnds())
+        || TemporalTable.of(input).filter(TemporalTable::hasOwnTimes).isPresent();
+  }
+
+  boolean knowsEnds() {
+    return !dated.isEmpty();
   }
 
   /** An input as such a view sees it: a time from a file's name is a column too. */
@@ -78,7 +108,7 @@ public record DatedQuery(String column, List<Target> dated) {
   }
 
   List<Reading> readings() {
-    return dated.isEmpty() ? List.of(Reading.STARTS) : List.of(Reading.values());
+    return knowsEnds() ? List.of(Reading.values()) : List.of(Reading.STARTS);
   }
 
   private Optional<Target> datedInput(Input input) {
@@ -90,12 +120,12 @@ public record DatedQuery(String column, List<Target> dated) {
    */
   Changes changesOf(Flow flow, Input input, Collection<String> columns) {
     Target target = datedInput(input).orElse(null);
-    if (target == null || target instanceof Tracked) {
+    if (target == null) {
       return flow.changes(input.name());
     }
     // A change also ends the one before it, which has only the key in common with it.
-    if (target instanceof SourceTarget && input.key().containsAll(columns)) {
-      return flow.events(input.name());
+    if (!(target instanceof ViewTarget) && input.key().containsAll(columns)) {
+      return TemporalTable.of(target).orElseThrow().changes(flow);
     }
     return flow.hasChanged(input.name()) ? Changes.EVERYTHING : Changes.NONE;
   }
@@ -105,47 +135,53 @@ public record DatedQuery(String column, List<Target> dated) {
     if (target == null) {
       return requireNonNull(input.table());
     }
+    boolean needsEarlier = reading == Reading.PRESENT && dated.size() > 1;
     if (target instanceof ViewTarget view && view.dated() != null) {
-      return reading.tableOf(view.name());
+      Relation rows = (needsEarlier ? Reading.STARTS : reading).tableOf(view.name());
+      return Relations.where(rows, literal(isRowByRow || reading != Reading.ENDS));
     }
-    Relation spans;
-    String time = Versions.VALID_FROM;
-    if (target instanceof SourceTarget source) {
-      time = Objects.requireNonNullElse(source.source().changedAt(), CHANGED_AT);
-      spans = spansOf(dialect, source, Field.find(input.fields(), time).orElseThrow().type());
+    TemporalTable past = TemporalTable.of(target).orElseThrow();
+    String time =
+        target instanceof SourceTarget source
+            ? Objects.requireNonNullElse(source.source().changedAt(), CHANGED_AT)
+            : Versions.VALID_FROM;
+    ColumnType type = Field.find(input.fields(), time).orElseThrow().type();
+    List<String> conditions = new ArrayList<>();
+    Relation events = past.table();
+    if (past.isTimeline()) {
+      // A return at a run's time can fall on the day of another change, and then the later one
+      // counts.
+      conditions.add(
+          "not __deleted and "
+              + dialect.cast(Markers.AT, type)
+              + " < "
+              + dialect.cast("__next", type));
     } else {
-      spans =
-          query(
-              "select *, valid_from as __at, valid_to as __until from %s as v",
-              requireNonNull(input.table()));
+      events = query("select *, valid_from as __at, is_deleted as __deleted from %s as v", events);
     }
-    List<String> columns = new ArrayList<>();
-    for (Field field : input.fields()) {
-      columns.add(
-          (field.name().equals(time)
-                  ? dialect.cast(reading == Reading.ENDS ? "__until" : Markers.AT, field.type())
-                      + " as "
-                  : "")
-              + quote(field.name()));
+    if (reading == Reading.PRESENT) {
+      conditions.add(
+          !needsEarlier
+              ? "__next = " + Versions.END
+              : past.isTimeline() ? "not __is_gone" : "true");
     }
+    String moment = reading != Reading.ENDS ? Markers.AT : isRowByRow ? "__next" : "__next_delete";
     return query(
-        "select %s from %s as s where %s",
-        String.join(", ", columns),
-        spans,
-        reading == Reading.PRESENT ? "__until = " + Versions.END : "true");
-  }
-
-  /**
-   * A return at a run's time can fall on the day of another change, and then the later one counts.
-   */
-  private static Relation spansOf(Dialect dialect, SourceTarget source, ColumnType time) {
-    return Relations.where(
-        query(
-            "select *, coalesce(lead(__at) over (partition by %s order by __at), %s) as __until from %s as e",
-            names(source.source().key()), Versions.END, source.timeline()),
-        "not __deleted and "
-            + dialect.cast(Markers.AT, time)
-            + " < "
-            + dialect.cast("__until", time));
+        """
+        select %1$s from (
+          select *, coalesce(lag(__at) over w, %2$s) as __next, first_value(__deleted) over w as __is_gone,
+            coalesce(min(case when __deleted then __at end) over w, %2$s) as __next_delete
+          from %3$s as e window w as (partition by %4$s order by __at desc)) as s
+        where %5$s
+        """,
+        Field.namesOf(input.fields()).stream()
+            .map(
+                name ->
+                    (name.equals(time) ? dialect.cast(moment, type) + " as " : "") + quote(name))
+            .collect(joining(", ")),
+        Versions.END,
+        events,
+        names(past.key()),
+        and(conditions));
   }
 }

@@ -59,6 +59,11 @@ public record TemporalTable(Input input, Table table, Kind kind) implements Even
     return new TemporalTable(input, requireNonNull(input.table()), Kind.CURRENT);
   }
 
+  /** Whether its times are more than a by-product of some table that needs them. */
+  public boolean hasOwnTimes() {
+    return kind != Kind.RUN_EVENTS;
+  }
+
   boolean isTimeline() {
     return kind == Kind.DATED_EVENTS || kind == Kind.RUN_EVENTS;
   }

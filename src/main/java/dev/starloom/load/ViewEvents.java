@@ -1,6 +1,7 @@
 package dev.starloom.load;
 
 import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.equalOn;
 import static dev.starloom.engine.Sql.literal;
 import static dev.starloom.engine.Sql.noneNull;
 import static dev.starloom.engine.Sql.quote;
@@ -13,6 +14,7 @@ import dev.starloom.engine.Relation;
 import dev.starloom.engine.Sql;
 import dev.starloom.project.Failure;
 import dev.starloom.sql.UserSql;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -29,6 +31,9 @@ import java.util.stream.Stream;
 public record ViewEvents(
     String table, ViewTarget view, Shape shape, List<String> grain, List<String> kept)
     implements Events {
+  /** The end of time, even after a query has rounded or shifted it. */
+  private static final String NEVER = literal(LocalDate.of(9000, 1, 1));
+
   private DatedQuery dated() {
     return requireNonNull(view.dated());
   }
@@ -45,7 +50,7 @@ public record ViewEvents(
 
   @Override
   public boolean forgets() {
-    return dated().dated().isEmpty();
+    return dated().forgets();
   }
 
   @Override
@@ -77,7 +82,7 @@ public record ViewEvents(
     Relation live =
         query(
             "select %s, __at, false as __deleted from %s as c", withNulls(dialect, used), changes);
-    return forgets()
+    return !dated().knowsEnds()
         ? live
         : Relations.union(
             List.of(
@@ -115,7 +120,7 @@ public record ViewEvents(
         Relations.where(narrowed.apply(reading.tableOf(view.name())), noneNull("r", key()));
     String where = shape.where();
     if (where == null
-        || forgets()
+        || !dated().knowsEnds()
         || !Origins.of(UserSql.of(where).names(), shape).lookups().isEmpty()) {
       return rows;
     }
@@ -146,28 +151,40 @@ public record ViewEvents(
     String key = Sql.names(key());
     String time = quote(dated().column());
     Relation moments =
-        query(
-            """
+        flow.session()
+            .keep(
+                "moments",
+                query(
+                    """
         select %1$s, __at, max(__step) < 0 and sum(sum(__step)) over (partition by %1$s order by __at) <= 0 as __ends,
           max(case when max(__step) > 0 then __at end) over (partition by %1$s) as __last
-        from (select %1$s, __at, 1 as __step from %2$s as s union all select %1$s, %3$s, -1 from %4$s as e where %5$s < %6$s) as m
+        from (select %1$s, __at, 1 as __step from %2$s as s union all select %1$s, %3$s, -1 from %4$s as e where %5$s is not null) as m
         group by %1$s, __at
         """,
-            key,
-            starts,
-            Versions.clamped(dialect, time),
-            read(dialect, DatedQuery.Reading.ENDS, narrowed),
-            time,
-            Versions.END);
-    Relation gone =
-        Relations.notMatching(moments, read(dialect, DatedQuery.Reading.PRESENT, narrowed), key());
+                    key,
+                    starts,
+                    Versions.clamped(dialect, time),
+                    read(dialect, DatedQuery.Reading.ENDS, narrowed),
+                    time))
+            .rows();
+    Relation members =
+        query(
+            """
+        select %1$s, max(__last) as __last, max(case when __ends then __at end) = max(__at) as __all_ended,
+          case when max(__at) > max(__last) and max(__at) < %3$s then max(__at) end as __end
+        from %2$s as m group by %1$s
+        """,
+            key, moments, NEVER);
+    String end = "coalesce(__end, " + literal(flow.occasion().time()) + ")";
+    Relation present =
+        Relations.distinct(read(dialect, DatedQuery.Reading.PRESENT, narrowed), key());
     return query(
         """
         select %1$s, __at from %2$s as m where __ends and __at < __last
         union all
-        select %1$s, coalesce(min(case when __ends and __at > __last then __at end), %4$s) from %3$s as g
-        group by %1$s having coalesce(min(case when __ends and __at > __last then __at end), %4$s) > max(__last)
+        select %3$s, %4$s from %5$s as __m left join (select *, true as __is_present from %6$s as p) as __p on %7$s
+        where %4$s > __last and (__is_present is null or (__all_ended and __end is not null))
         """,
-        key, moments, gone, literal(flow.occasion().time()));
+        key, moments, Sql.names("__m", key()), end, members, present, equalOn("__m", "__p", key()));
   }
 }

@@ -99,9 +99,7 @@ record Histories(Resolver resolver, Model model) {
               .contains(List.copyOf(model.lookups().values()).indexOf(lookup));
       return lookup.isCurrent() || givesTime
           ? null
-          : TemporalTable.of(other)
-              .filter(past -> past.kind() != TemporalTable.Kind.RUN_EVENTS)
-              .orElse(null);
+          : TemporalTable.of(other).filter(TemporalTable::hasOwnTimes).orElse(null);
     }
     if (!dating().followsEvents(model)) {
       return null;

@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 record Views(Resolver resolver, View view) {
   Optional<ViewTarget> resolve(String sql, List<String> inputNames, @Nullable VaultViews vault) {
     List<Target> targets = inputNames.stream().map(resolver::target).toList();
-    DatedQuery dated = view.timeColumn().map(column -> DatedQuery.of(column, targets)).orElse(null);
+    DatedQuery dated =
+        view.timeColumn().map(column -> DatedQuery.of(column, sql, targets)).orElse(null);
     List<Input> inputs =
         targets.stream().map(dated == null ? Target::asInput : DatedQuery::seen).toList();
     Map<String, Relation> empty = new LinkedHashMap<>();

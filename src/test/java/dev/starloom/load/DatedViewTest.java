@@ -81,6 +81,70 @@ class DatedViewTest {
   }
 
   @OnEveryEngine
+  void aQueryThatJoinsOrThinsOutChangesDeletesOnlyWhatItsSourceDoes(TestWarehouse warehouse) {
+    warehouse.project(
+        STAFF
+            + """
+        desks: {file: d.csv, load: delta, key: [desk], changed_at: since, columns: {desk: text, since: date, room: text}}
+      views:
+        joined:
+          sql: select s.no, d.room as desk, s.since from staff s join desks d on d.desk = s.desk and d.since <= s.since
+          changed_at: since
+        thinned: {sql: "select no, desk, min(since) as since from staff group by no, desk", changed_at: since}
+      dimensions:
+        dim_staff: {from: joined, key: [no], type2: [desk]}
+        dim_thin: {from: thinned, key: [no], type2: [desk]}
+      """);
+    warehouse
+        .file(
+            "d.csv",
+            "desk,since,room",
+            "A,2022-01-01,north",
+            "B,2022-01-01,south",
+            "B,2023-05-01,east")
+        .file(
+            "s.csv",
+            HEADER,
+            "1,a,A,2023-01-01",
+            "1,b,A,2023-02-01",
+            "1,b,B,2023-03-01",
+            "2,c,A,2023-01-01",
+            "2,c,,2023-04-01")
+        .load("2023-06-01");
+    assertThat(versions(warehouse, "no"))
+        .containsExactly(
+            "1,north,1900-01-01,false",
+            "1,south,2023-03-01,false",
+            "2,north,1900-01-01,false",
+            "2,north,2023-06-01,true");
+    assertThat(
+            warehouse.rows(
+                "select no, desk, valid_from, is_deleted from dim_thin where thin_sk > 0 order by 1, 3"))
+        .containsExactly(
+            "1,A,1900-01-01,false",
+            "1,B,2023-03-01,false",
+            "2,A,1900-01-01,false",
+            "2,A,2023-04-01,true");
+  }
+
+  @OnEveryEngine
+  void aViewOfVersionsIsDatedByTheirStart(TestWarehouse warehouse) {
+    warehouse.project(
+        STAFF
+            + """
+      views: {v: {sql: "select no, lower(desk) as desk, valid_from as since from dim_raw where not is_deleted", changed_at: since}}
+      dimensions:
+        dim_raw: {from: staff, key: [no], type2: [desk]}
+        dim_staff: {from: v, key: [no], type2: [desk]}
+      """);
+    warehouse.file("s.csv", HEADER, "1,a,A,2023-01-01", "1,a,,2023-04-01").load("2023-06-01");
+    warehouse.file("s.csv", HEADER, "1,a,B,2023-02-01").load("2023-06-02");
+    assertThat(versions(warehouse, "no"))
+        .containsExactly("1,a,1900-01-01,false", "1,b,2023-02-01,false", "1,b,2023-04-01,true");
+    warehouse.assertSound();
+  }
+
+  @OnEveryEngine
   void aDeleteThatTheQueryGivesNoTimeKeepsTheRuns(TestWarehouse warehouse) {
     warehouse.project(
         STAFF
