@@ -2,6 +2,7 @@ package dev.starloom.load;
 
 import static dev.starloom.engine.Query.query;
 import static dev.starloom.engine.Sql.literal;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.Dialect;
@@ -25,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,7 +63,11 @@ public final class ControlLedger {
    * @param openedByRun the run that took it from stored rows, if it does not come from rows read
    */
   record Balance(
-      BigDecimal value, List<String> columns, String method, @Nullable Long openedByRun) {}
+      BigDecimal value, List<String> columns, String method, @Nullable Long openedByRun) {
+    Balance plus(BigDecimal amount) {
+      return new Balance(value.add(amount), columns, method, openedByRun);
+    }
+  }
 
   /** A ledger of these rows of {@link #TABLE}, which an older warehouse may not have. */
   public ControlLedger(Session session, Relation entries) {
@@ -146,12 +152,12 @@ public final class ControlLedger {
       migrate.run();
       running.startEmpty();
     } else if (migration.isEmpty()) {
-      running.carryOn(stored, null);
+      running.carryOn(stored, Map.of());
     } else {
-      Balance gap =
-          gapIn(new Table(totals.table().schema(), storedName), stored.get(Totals.CHECKSUM));
+      Map<String, Balance> gaps =
+          gapsIn(new Table(totals.table().schema(), storedName), totals.links(), stored);
       migrate.run();
-      running.carryOn(stored, gap);
+      running.carryOn(stored, gaps);
     }
   }
 
@@ -159,20 +165,37 @@ public final class ControlLedger {
     session.execute(new Statement.Delete(TABLE, "table_name = " + literal(table)));
   }
 
-  /** What a table's checksum lacks of its balance, under the columns that it has so far. */
-  private @Nullable Balance gapIn(Table table, @Nullable Balance checksum) {
+  /** What a table's totals lack of their balances, under the columns that it has so far. */
+  private Map<String, Balance> gapsIn(Table table, List<Link> links, Map<String, Balance> stored) {
+    Map<String, Balance> gaps = new HashMap<>();
+    Balance checksum = stored.get(Totals.CHECKSUM);
     if (checksum == null) {
-      return null;
+      return gaps;
     }
     List<Column> present = session.describe(query("select * from %s", table));
-    List<Column> columns =
-        checksum.columns().stream().flatMap(name -> Column.find(present, name).stream()).toList();
-    if (!methodOf(Totals.CHECKSUM, columns).equals(checksum.method())) {
-      return null;
+    Totals former =
+        new Totals(
+            table,
+            present.stream().filter(column -> checksum.columns().contains(column.name())).toList(),
+            Stream.ofNullable(stored.get(Totals.REFERENCES))
+                .flatMap(each -> each.columns().stream())
+                .toList(),
+            links.stream()
+                .filter(link -> Column.find(present, link.column()).isPresent())
+                .toList());
+    Map<String, BigDecimal> found = former.ofStored(session, table);
+    for (Totals.Total total : former.all(session.dialect())) {
+      Balance balance = stored.get(total.name());
+      if (balance != null && isBalanceOf(total, balance)) {
+        gaps.put(total.name(), balance.plus(requireNonNull(found.get(total.name())).negate()));
+      }
     }
-    BigDecimal found =
-        session.sums(table, List.of(Totals.checksum(session.dialect(), columns))).get(0);
-    return new Balance(checksum.value().subtract(found), List.of(), "", checksum.openedByRun());
+    return gaps;
+  }
+
+  /** Whether a stored balance was computed as the total now is. */
+  boolean isBalanceOf(Totals.Total total, Balance balance) {
+    return balance.method().equals(methodOf(total));
   }
 
   /** The totals that this run keeps of a table, if any. */
@@ -224,10 +247,12 @@ public final class ControlLedger {
   }
 
   /** A checksum also depends on the engine's hash function, which a sample of it stands for. */
-  String methodOf(String total, List<Column> columns) {
-    String hash = total.startsWith(Totals.CHECKSUM) ? hashSample() : "";
+  String methodOf(Totals.Total total) {
+    String hash = Totals.isChecksum(total.name()) ? hashSample() : "";
     String types =
-        columns.stream().map(each -> each.name() + " " + each.type()).collect(joining(SEPARATOR));
+        total.columns().stream()
+            .map(each -> each.name() + " " + each.type())
+            .collect(joining(SEPARATOR));
     return UUID.nameUUIDFromBytes((hash + types).getBytes(StandardCharsets.UTF_8)).toString();
   }
 

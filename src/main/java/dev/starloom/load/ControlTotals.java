@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One table's control totals during a run: where they stood, and what came and went. */
@@ -44,31 +45,30 @@ final class ControlTotals {
 
   private void openAt(Total total, BigDecimal value, @Nullable Long run) {
     opening.put(
-        total.name(), new Balance(value, Column.namesOf(total.columns()), methodOf(total), run));
+        total.name(),
+        new Balance(value, Column.namesOf(total.columns()), flow.ledger().methodOf(total), run));
     hasNews = true;
-  }
-
-  private String methodOf(Total total) {
-    return flow.ledger().methodOf(total.name(), total.columns());
   }
 
   /**
    * Goes on from the stored balances. A total that has none can only be opened from the table, and
    * says so from then on.
    *
-   * @param gap what the checksum lacked before this run changed the table's columns, which it must
+   * @param gaps what the totals lacked before this run changed the table's columns, which they must
    *     still lack afterwards
    */
-  void carryOn(Map<String, Balance> stored, @Nullable Balance gap) {
+  void carryOn(Map<String, Balance> stored, Map<String, Balance> gaps) {
     Fill fill = flow.fill(target.name());
     boolean hasOtherLinks =
         !fill.rewrittenAmong(totals.links().stream().map(Link::column).toList()).isEmpty();
+    Predicate<Total> goesOn = total -> !(hasOtherLinks && total.name().equals(Totals.REFERENCES));
     List<Total> all = totals.all(flow.dialect());
     for (Total total : all) {
       Balance balance = stored.get(total.name());
       if (balance != null
-          && balance.method().equals(methodOf(total))
-          && !(hasOtherLinks && total.name().equals(Totals.REFERENCES))) {
+          && flow.ledger().isBalanceOf(total, balance)
+          && goesOn.test(total)
+          && !gaps.containsKey(total.name())) {
         opening.put(total.name(), balance);
       }
     }
@@ -78,27 +78,22 @@ final class ControlTotals {
     Map<String, BigDecimal> found = totals.ofStored(flow.session(), table());
     Long run =
         requireNonNull(found.get(Totals.ROWS)).signum() == 0 ? null : flow.occasion().runId();
-    boolean isAccepted =
-        fill.mayMix()
-            && ((gap != null && gap.value().signum() != 0)
-                || opening.entrySet().stream()
-                    .anyMatch(
-                        each -> each.getValue().value().compareTo(found.get(each.getKey())) != 0));
-    if (isAccepted) {
-      opening.clear();
+    for (Total total : all) {
+      if (!opening.containsKey(total.name())) {
+        BigDecimal value = requireNonNull(found.get(total.name()));
+        Balance gap = goesOn.test(total) ? gaps.get(total.name()) : null;
+        openAt(
+            total,
+            gap == null ? value : value.add(gap.value()),
+            gap == null ? run : gap.openedByRun());
+      }
+    }
+    if (fill.mayMix()
+        && opening.entrySet().stream()
+            .anyMatch(each -> each.getValue().value().compareTo(found.get(each.getKey())) != 0)) {
+      all.forEach(total -> openAt(total, requireNonNull(found.get(total.name())), run));
       flow.tally(target.name())
           .note("its control totals differed, and start again from the stored rows");
-    }
-    for (Total total : all) {
-      BigDecimal value = requireNonNull(found.get(total.name()));
-      if (opening.containsKey(total.name())) {
-        continue;
-      }
-      if (gap != null && !isAccepted && total.name().equals(Totals.CHECKSUM)) {
-        openAt(total, value.add(gap.value()), gap.openedByRun());
-      } else {
-        openAt(total, value, run);
-      }
     }
   }
 
@@ -166,15 +161,7 @@ final class ControlTotals {
               Balance old = each.getValue();
               BigDecimal plus = added.getOrDefault(each.getKey(), BigDecimal.ZERO);
               BigDecimal minus = removed.getOrDefault(each.getKey(), BigDecimal.ZERO);
-              return new Entry(
-                  each.getKey(),
-                  plus,
-                  minus,
-                  new Balance(
-                      old.value().add(plus).subtract(minus),
-                      old.columns(),
-                      old.method(),
-                      old.openedByRun()));
+              return new Entry(each.getKey(), plus, minus, old.plus(plus.subtract(minus)));
             })
         .toList();
   }

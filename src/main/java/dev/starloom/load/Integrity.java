@@ -2,6 +2,7 @@ package dev.starloom.load;
 
 import static dev.starloom.engine.Query.query;
 import static dev.starloom.engine.Sql.names;
+import static dev.starloom.engine.Sql.or;
 import static dev.starloom.engine.Sql.quote;
 
 import dev.starloom.engine.Dialect;
@@ -18,6 +19,9 @@ record Integrity(Dialect dialect, Audit audit, Target target) {
     if (target instanceof Referable dimension) {
       unique(table(), List.of(dimension.surrogateKey()));
       hasUnknownRow(dimension);
+    }
+    if (target instanceof DimensionTarget dimension) {
+      placeholdersAreBlank(dimension);
     }
     if (target instanceof JunkTarget junk) {
       unique(table(), Column.namesOf(junk.key()));
@@ -79,6 +83,23 @@ record Integrity(Dialect dialect, Audit audit, Target target) {
     Relation unknown = query("select %s as %s", Versions.UNKNOWN, names(key));
     audit.expectNone(
         target.name(), "has its Unknown row", Relations.notMatching(unknown, table(), key), key);
+  }
+
+  private void placeholdersAreBlank(DimensionTarget dimension) {
+    String hasValue =
+        or(
+            dimension.attributes().stream()
+                .flatMap(Attribute::stored)
+                .map(field -> quote(field.name()) + " is not null")
+                .toList());
+    String key = dimension.surrogateKey();
+    audit.expectNone(
+        target.name(),
+        "Unknown and inferred rows are blank",
+        Relations.where(
+            table(),
+            "(is_inferred or " + quote(key) + " = " + Versions.UNKNOWN + ") and " + hasValue),
+        List.of(key));
   }
 
   private void noOrphans(String column, Table parent, String parentKey) {

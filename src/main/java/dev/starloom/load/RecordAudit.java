@@ -56,11 +56,10 @@ record RecordAudit(Flow flow, Audit audit, Target target) {
     Optional<String> doubt = Optional.empty();
     for (Total total : totals.all(flow.dialect())) {
       String name = total.name();
-      boolean isChecksum = name.startsWith(Totals.CHECKSUM);
+      boolean isChecksum = Totals.isChecksum(name);
       Balance balance = balances.get(name);
       BigDecimal value = requireNonNull(found.get(name));
-      if (balance == null
-          || !balance.method().equals(flow.ledger().methodOf(name, total.columns()))) {
+      if (balance == null || !flow.ledger().isBalanceOf(total, balance)) {
         doubt = Optional.of("its " + name + " was kept by another engine or version");
         continue;
       }

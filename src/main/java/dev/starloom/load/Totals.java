@@ -38,6 +38,10 @@ record Totals(Table table, List<Column> values, List<String> key, List<Link> lin
   /** One total: SQL for an aggregate, and the columns with their types that it depends on. */
   record Total(String name, String sql, List<Column> columns) {}
 
+  static boolean isChecksum(String total) {
+    return total.startsWith(CHECKSUM);
+  }
+
   /** SQL for a value in the one form in which every engine can hash and group it. */
   static String comparable(Dialect dialect, Column column) {
     String value = dialect.cast(quote(column.name()), column.type());

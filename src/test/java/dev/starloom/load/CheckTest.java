@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.starloom.testing.OnEveryEngine;
 import dev.starloom.testing.TestWarehouse;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -126,6 +129,7 @@ class CheckTest {
         warehouse, "update %s set town = 'Gent' where town = 'Ghent'", List.of("dim_rider"));
     assertFound(
         warehouse, "update %s set label = 'outer' where not is_current", List.of("dim_pass"));
+    assertFound(warehouse, "update %s set age = 1 where is_inferred", List.of("dim_rider"));
     assertFound(warehouse, "delete from %s where pass = 2", List.of("dim_pass"));
     assertFound(warehouse, "delete from %s where zone_sk = -1", List.of("dim_zone"));
     assertFound(
@@ -240,6 +244,58 @@ class CheckTest {
                 FACT.replace(
                     "measures: [toll]", "derive: {twice: toll * 2}, measures: [toll, twice]")))
         .load("2024-01-02");
+    warehouse.command("check", "--strict").exits(0);
+  }
+
+  @OnEveryEngine
+  void everyWayOfChangingRowsKeepsTheTotalsRight(TestWarehouse warehouse) throws IOException {
+    String project =
+        """
+        sources:
+          lines: {file: lines_*.csv, load: delta, changed_file: replace, columns: {%1$s}}
+          plain: {file: meters_*.csv, load: delta, max_rejects: 1, columns: {%1$s}}
+          keyed: {file: meters_*.csv, load: delta, max_rejects: 1, key: [id], columns: {%1$s}}
+          dated: {file: meters_*.csv, load: delta, max_rejects: 1, key: [id], changed_at: day, stage: keep, columns: {%1$s}}
+          sites: {file: sites.csv, key: [site, flag], columns: {site: int, flag: text}}
+        dimensions:
+          dim_site: {from: sites, key: [site, flag]}
+          dim_flags: {junk: {site: int, flag: text}}
+        facts:
+          fact_line: {from: lines, measures: [used]}
+          fact_plain: {from: plain, surrogate_key: true, %2$s}
+          fact_dated: {from: dated, key: [id], style: append, %2$s}
+          fact_recent: {from: keyed, key: [id], time: day, style: rolling, window: {keep: 1, period: month, drop: true}, %2$s}
+        """;
+    String columns = "id: int, site: int, flag: text, day: date, used: double, cost: int";
+    String rows =
+        "measures: [used, cost], references: {site: {dimension: dim_site, by: [site, flag]}, flags: {dimension: dim_flags, by: [site, flag]}}";
+    String header = "id,site,flag,day,used,cost";
+    warehouse
+        .project(project.formatted(columns, rows))
+        .file("sites.csv", "site,flag", "1,a")
+        .file("lines_1.csv", header, "1,1,a,2024-01-05,0.1,1", "1,1,a,2024-01-05,0.1,1")
+        .file(
+            "meters_1.csv",
+            header,
+            "1,1,a,2024-01-05,0.1,1",
+            "2,1,,2024-01-06,-0.0,2",
+            "3,,,2024-02-01,1e300,")
+        .load("2024-01-10");
+    warehouse.remove("meters_1.csv");
+    warehouse
+        .file("lines_1.csv", header, "1,1,a,2024-01-05,0.1,1", "2,1,a,2024-01-05,0.2,1")
+        .file("meters_2.csv", header, "3,2,b,2024-02-02,0.3,3", "4,1,a,2024-02-02,0.4,four")
+        .load("2024-02-10");
+    warehouse.command("check", "--strict").exits(0);
+
+    Path mended = warehouse.folder().resolve("mended.csv");
+    warehouse.command("rejects", "--source", "plain", "--export", mended.toString()).exits(0);
+    warehouse.file("mended.csv", Files.readString(mended).strip().replace("four", "4"));
+    warehouse.command("rejects", "--source", "plain", "--load", mended.toString()).exits(0);
+    warehouse.remove("lines_1.csv");
+    warehouse.project(
+        project.formatted(columns.replace("cost: int", "cost: 'decimal(12,2)'"), rows));
+    warehouse.command("run").exits(0);
     warehouse.command("check", "--strict").exits(0);
   }
 
