@@ -153,7 +153,7 @@ public record ViewTarget(
     if (changed.isEmpty() && !needsAll) {
       return;
     }
-    Scope scope = needsAll ? Scope.everything() : touchedBy(flow, changed);
+    Scope scope = needsAll || crossesValues() ? Scope.everything() : touchedBy(flow, changed);
     for (Reading reading : readings()) {
       Destination stored =
           new Destination(name, reading.tableOf(name), Field.namesOf(fields), flow.isWatched(name));
@@ -189,7 +189,15 @@ public record ViewTarget(
             .anyMatch(name -> CLOCK.contains(name) || CLOCK_FUNCTIONS.contains(name));
   }
 
-  private Changes changesOf(Flow flow, Input input) {
+  /** Whether a limit, or a window such as a running total's, makes one value's rows depend on another's. */
+private boolean crossesValues() {
+  UserSql query = UserSql.of(sql);
+  return query.names().contains("limit") || query.windowPartitions().stream().anyMatch(partition ->
+      refreshColumns().stream().anyMatch(column -> !partition.contains(column)
+          && refreshBy.values().stream().noneMatch(own -> partition.contains(own.get(column)))));
+}
+
+private Changes changesOf(Flow flow, Input input) {
     return dated == null
         ? flow.changes(input.name())
         : dated.changesOf(flow, input, refreshBy.getOrDefault(input.name(), Map.of()).values());

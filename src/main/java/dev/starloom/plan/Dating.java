@@ -118,7 +118,7 @@ final class Dating {
   }
 
   /** Whether each member is one of a source's rows, and dated sources are what changes it. */
-  boolean followsOwnSource(Model model) {
+  private boolean followsOwnSource(Model model) {
     Source source = model.from() == null ? null : definition.sources().get(model.from());
     List<String> tracked = trackedKey(model);
     if (source == null || source.key().isEmpty() || tracked == null) {
