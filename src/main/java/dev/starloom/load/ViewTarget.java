@@ -189,15 +189,25 @@ public record ViewTarget(
             .anyMatch(name -> CLOCK.contains(name) || CLOCK_FUNCTIONS.contains(name));
   }
 
-  /** Whether a limit, or a window such as a running total's, makes one value's rows depend on another's. */
-private boolean crossesValues() {
-  UserSql query = UserSql.of(sql);
-  return query.names().contains("limit") || query.windowPartitions().stream().anyMatch(partition ->
-      refreshColumns().stream().anyMatch(column -> !partition.contains(column)
-          && refreshBy.values().stream().noneMatch(own -> partition.contains(own.get(column)))));
-}
+  /**
+   * Whether a limit, or a window such as a running total's, makes one value's rows depend on
+   * another's.
+   */
+  private boolean crossesValues() {
+    UserSql query = UserSql.of(sql);
+    return query.names().contains("limit")
+        || query.windowPartitions().stream()
+            .anyMatch(
+                partition ->
+                    refreshColumns().stream()
+                        .anyMatch(
+                            column ->
+                                !partition.contains(column)
+                                    && refreshBy.values().stream()
+                                        .noneMatch(own -> partition.contains(own.get(column)))));
+  }
 
-private Changes changesOf(Flow flow, Input input) {
+  private Changes changesOf(Flow flow, Input input) {
     return dated == null
         ? flow.changes(input.name())
         : dated.changesOf(flow, input, refreshBy.getOrDefault(input.name(), Map.of()).values());

@@ -53,9 +53,7 @@ final class SourceUses {
             .values()
             .forEach(lookup -> (lookup.isCurrent() ? staged : timed).add(lookup.input()));
         // An undated source's timeline is made from the changes to its stage.
-        model.inputs().stream()
-            .filter(input -> !dating.isDated(input))
-            .forEach(staged::add);
+        model.inputs().stream().filter(input -> !dating.isDated(input)).forEach(staged::add);
       } else if (!takesRowsDirectly(model)) {
         staged.addAll(model.inputs());
       }

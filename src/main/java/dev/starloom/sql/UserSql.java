@@ -1,13 +1,12 @@
 package dev.starloom.sql;
 
-import java.util.HashSet;
-import java.util.ArrayList;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.starloom.sql.SqlToken.Kind;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -113,22 +112,28 @@ public final class UserSql {
   }
 
   /** For each window that it defines, the names in its {@code partition by}. */
-public List<Set<String>> windowPartitions() {
-  List<Set<String>> windows = new ArrayList<>();
-  for (int at = 0; at < code.size(); at++) {
-    boolean isNamed = wordAt(at - 1).equals("as") && Set.of("partition", "order", "rows", "range", ")").contains(wordAt(at + 1));
-    if (wordAt(at).equals("(") && (isNamed || wordAt(at - 1).equals("over"))) {
-      Set<String> names = new HashSet<>();
-      for (int in = at + 1; in < code.size() && !Set.of("order", "(", ")").contains(wordAt(in)); in++) {
-        if (code.get(in).isName()) { names.add(code.get(in).name()); }
+  public List<Set<String>> windowPartitions() {
+    List<Set<String>> windows = new ArrayList<>();
+    for (int at = 0; at < code.size(); at++) {
+      boolean isNamed =
+          wordAt(at - 1).equals("as")
+              && Set.of("partition", "order", "rows", "range", ")").contains(wordAt(at + 1));
+      if (wordAt(at).equals("(") && (isNamed || wordAt(at - 1).equals("over"))) {
+        Set<String> names = new HashSet<>();
+        for (int in = at + 1;
+            in < code.size() && !Set.of("order", "(", ")").contains(wordAt(in));
+            in++) {
+          if (code.get(in).isName()) {
+            names.add(code.get(in).name());
+          }
+        }
+        windows.add(names);
       }
-      windows.add(names);
     }
+    return windows;
   }
-  return windows;
-}
 
-/** The name, if that is all there is. */
+  /** The name, if that is all there is. */
   public Optional<String> asName() {
     return code.size() == 1 && code.get(0).isName()
         ? Optional.of(code.get(0).name())
