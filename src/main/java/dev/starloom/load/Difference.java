@@ -122,6 +122,20 @@ record Difference(
     return changed == 0 ? List.of() : flags.raisedIn(session, Relations.where(table, CHANGED));
   }
 
+  /** Changed or gone rows as they were stored; each column is recalled, or in the key. */
+  Relation oldRows(String kind, List<String> wanted) {
+    return query(
+        "select %s from %s as d where %s",
+        wanted.stream()
+            .map(
+                column ->
+                    (columns.recalled().contains(column) ? columns.oldOf(column) + " as " : "")
+                        + quote(column))
+            .collect(joining(", ")),
+        table,
+        kind);
+  }
+
   Relation rows(String kind) {
     return query("select %s from %s as d where %s", names(columns.all()), table, kind);
   }

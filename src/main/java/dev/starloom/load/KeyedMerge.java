@@ -38,6 +38,10 @@ record KeyedMerge(Flow flow, Destination into, Match key, List<String> updated) 
         && !session.hasRows(range.within(into.table()))) {
       return append(rows);
     }
+    Optional<ControlTotals> totals = flow.ledger().of(into.table());
+    boolean needsOldRows = into.isWatched() || totals.isPresent();
+    List<String> recalled =
+        needsOldRows ? Relations.minus(into.storedColumns(), key.columns()) : List.of();
     Difference difference =
         Difference.find(
             session,
@@ -45,7 +49,7 @@ record KeyedMerge(Flow flow, Destination into, Match key, List<String> updated) 
             range.within(into.table()),
             scope,
             key,
-            new Difference.Columns(into.columns(), values));
+            new Difference.Columns(into.columns(), values, recalled));
     if (difference.isEmpty()) {
       return Merged.NOTHING.beside(difference.unchanged(), difference.table());
     }
@@ -55,15 +59,12 @@ record KeyedMerge(Flow flow, Destination into, Match key, List<String> updated) 
     long ignored = overwritten.isEmpty() ? difference.changed() : 0;
     String isWritten = ignored > 0 ? Difference.ADDED : "not " + Difference.GONE;
     String isRemoved = ignored > 0 ? Difference.GONE : "not " + Difference.ADDED;
-    Optional<ControlTotals> totals = flow.ledger().of(into.table());
-    Relation removed = null;
-    if (difference.changed() - ignored + difference.gone() > 0
-        && (into.isWatched() || totals.isPresent())) {
-      Relation old = storedLike(difference.rows(isRemoved), range);
-      removed = into.isWatched() ? session.keep("old", old).rows() : old;
-      if (totals.isPresent()) {
-        totals.get().remove(removed);
-      }
+    Relation removed =
+        needsOldRows && difference.changed() - ignored + difference.gone() > 0
+            ? difference.oldRows(isRemoved, into.storedColumns())
+            : null;
+    if (removed != null) {
+      totals.ifPresent(kept -> kept.remove(removed));
     }
     if (difference.gone() > 0) {
       Relation gone = difference.rows(Difference.GONE);
