@@ -6,25 +6,41 @@ import static dev.starloom.engine.Sql.names;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
  * A feed's files in one read, by the labels that rows have in {@link Markers#FILE}.
  *
  * @param order the first file that was read and all that come after it, read now or earlier
+ * @param added those that no earlier run loaded
  * @param repeated those that an earlier run loaded as they are now
  * @param changed those that an earlier run loaded with other content
- * @param mayBeCorrected whether an earlier run loaded a file that comes after one of these
  */
 public record FeedFiles(
-    List<String> order, List<String> repeated, List<String> changed, boolean mayBeCorrected) {
-  public static final FeedFiles NONE = new FeedFiles(List.of(), List.of(), List.of(), false);
+    List<String> order, List<String> added, List<String> repeated, List<String> changed) {
+  public static final FeedFiles NONE = new FeedFiles(List.of(), List.of(), List.of(), List.of());
 
   /** A file's place in the order. */
   public static final String RANK = "__rank";
 
   /** Boolean: no later file has a row with this one's key. */
   public static final String IS_LATEST = "__is_latest";
+
+  /** A label for a path that another file's label already is. */
+  public static String numbered(String path, long number) {
+    return path + " #" + number;
+  }
+
+  /** The name, without folders, that a file had when it got its label. */
+  public static String ownNameIn(String label) {
+    return label.substring(label.lastIndexOf('/') + 1).replaceFirst(" #\\d+$", "");
+  }
+
+  /** Whether an earlier run loaded a file that comes after one of these. */
+  public boolean mayBeCorrected() {
+    return order.size() > 1 && !Set.copyOf(added).containsAll(order.subList(1, order.size()));
+  }
 
   /** The rows with {@link #IS_LATEST}. */
   public Relation withLatestMarked(Relation rows, List<String> key) {

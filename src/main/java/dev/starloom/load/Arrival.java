@@ -20,7 +20,20 @@ public record Arrival(
     long rejected,
     FeedFiles feed,
     @Nullable Relation corrected,
-    @Nullable Omitted omitted) {
+    @Nullable Omitted omitted,
+    Former former) {
+
+  /**
+   * How a full source's last read went.
+   *
+   * @param rows 0 if that is not known
+   * @param sameRejects how many of a keyless source's rejects both reads have
+   * @param otherRejects how many only the last had
+   */
+  public record Former(long rows, long sameRejects, long otherRejects) {
+    public static final Former UNKNOWN = new Former(0, 0, 0);
+  }
+
   /**
    * Rows that were left out, since the source's {@link Mirror} has them as they are.
    *
@@ -30,6 +43,7 @@ public record Arrival(
 
   /** What is left of a full read. */
   public static Arrival without(Omitted omitted, Counted rest, long rejected) {
-    return new Arrival(rest, false, true, null, rejected, FeedFiles.NONE, null, omitted);
+    return new Arrival(
+        rest, false, true, null, rejected, FeedFiles.NONE, null, omitted, Former.UNKNOWN);
   }
 }

@@ -4,15 +4,31 @@ import static dev.starloom.engine.Query.query;
 
 import dev.starloom.engine.Relation;
 import dev.starloom.project.Failure;
+import dev.starloom.project.Location;
 import dev.starloom.project.Permit;
+import dev.starloom.project.Problem;
 import dev.starloom.project.Words;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** Deals with stored rows that a fill cannot reach, because the input no longer has them. */
-record Coverage(Flow flow, String table) {
+/**
+ * Keeps a table that is computed again from losing rows, or mixing old results with new ones,
+ * because its input no longer has all that it had.
+ */
+public record Coverage(Flow flow, String table) {
   private Fill fill() {
     return flow.fill(table);
+  }
+
+  /** The refusal of an edit that cannot reach some rows. */
+  public static Problem mixedLogic(String table, String needed, @Nullable Location location) {
+    return new Problem(
+        "MIXED_LOGIC",
+        location,
+        "To bring %s in line with the project, a run needs %s. Put that back in the source, or keep those rows as they are with --allow %1$s. Nothing was changed."
+            .formatted(table, needed),
+        Permit.allowing(table));
   }
 
   /** Tests the stored rows against an intake that is about to be merged in this scope. */
@@ -24,15 +40,26 @@ record Coverage(Flow flow, String table) {
       requireNone(Relations.notMatching(stored, intake.sent(), key));
       return;
     }
-    if (all.spared() != null) {
+    // A rejected row gains its new columns once it is mended.
+    if (all.spared() != null
+        && (fill().hasOtherLogic() || fill().reason() == Fill.Reason.REBUILD)) {
       requireNone(Relations.matching(stored, all.spared(), key));
     }
-    if (fill().reason() == Fill.Reason.INPUT) {
-      countOf(
-              Relations.notMatching(
-                  scope.within(flow.dialect(), stored), intake.rows().rows(), key))
-          .ifPresent(this::lose);
+    requireKept(
+        Relations.notMatching(scope.within(flow.dialect(), stored), intake.rows().rows(), key));
+  }
+
+  /** Tests the stored rows that a merge with the whole input is about to delete. */
+  void requireKept(Relation missing) {
+    if (mayLoseRows()) {
+      countOf(missing).ifPresent(this::lose);
+      flow.markOutlivingInput(table, false);
     }
+  }
+
+  /** Whether a row that its input lacks may only be one that the input never had. */
+  private boolean mayLoseRows() {
+    return fill().reason() == Fill.Reason.INPUT || flow.marks(table).outlivesInput();
   }
 
   void requireNone(Relation unreached) {
@@ -56,17 +83,13 @@ record Coverage(Flow flow, String table) {
               + rows
               + ". Put them back in the source first. Nothing was changed.");
     }
-    if (fill().hasOtherLogic() && !fill().mayMix()) {
-      throw Failure.ofProject(
-              "MIXED_LOGIC",
-              "The logic of "
-                  + table
-                  + " changed, but its input no longer holds "
-                  + rows
-                  + ", which would keep the old results. Put them back in the source for a full read, or accept the mix with --allow "
-                  + table
-                  + ". Nothing was changed.")
-          .unless(Permit.allowing(table));
+    if ((fill().hasOtherLogic() || fill().addsValues()) && !fill().mayMix()) {
+      throw new Failure(
+          Failure.Blame.PROJECT,
+          List.of(mixedLogic(table, rows + ", which its input no longer holds", null)));
+    }
+    if (fill().reason() == Fill.Reason.INPUT) {
+      flow.markOutlivingInput(table, true);
     }
     flow.tally(table).note(rows + " could not be filled: the input no longer has them");
   }

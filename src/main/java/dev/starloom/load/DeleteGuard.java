@@ -25,8 +25,16 @@ interface DeleteGuard {
   /** As {@link #check}, for rows without a key, where a corrected row is one gone and one added. */
   default void checkKeyless(Flow flow, long gone, long added, Relation stored) {}
 
-  /** Whether keyless rows that are missing may all be this read's rejects, and so must stay. */
-  default boolean mayBeRejects(Flow flow, long gone) {
+  /** As {@link #check}, where no stored row can be compared, but only how many there are. */
+  default void checkSize(Flow flow, long stored) {}
+
+  /**
+   * Whether keyless rows that are missing must stay, since they may be this read's rejects.
+   *
+   * @param held how many stayed for that reason last time
+   * @throws Failure if that cannot be told
+   */
+  default boolean mayBeRejects(Flow flow, long gone, long added, long held) {
     return false;
   }
 }

@@ -11,6 +11,7 @@ import java.util.Set;
  * @param restated columns whose logic changed
  * @param retracked a dimension's columns whose type of history changed
  * @param newParts the roles of its tables that were created in this run
+ * @param addsValues whether a new column may have values in the rows that are stored
  * @param mayMix whether the user accepts that rows which the input no longer has stay as they are
  */
 public record Fill(
@@ -19,6 +20,7 @@ public record Fill(
     Set<String> restated,
     Set<String> retracked,
     Set<String> newParts,
+    boolean addsValues,
     boolean mayMix) {
   public static final Fill NONE = of(Reason.NONE);
 
@@ -33,6 +35,8 @@ public record Fill(
     STALE,
     /** Its logic changed. */
     LOGIC,
+    /** A source that it is built on is read in another way. */
+    REREAD,
     /** It reads another input. */
     INPUT,
     /** The user asked. */
@@ -40,11 +44,11 @@ public record Fill(
   }
 
   public static Fill of(Reason reason) {
-    return new Fill(reason, Set.of(), Set.of(), Set.of(), Set.of(), false);
+    return new Fill(reason, Set.of(), Set.of(), Set.of(), Set.of(), false, false);
   }
 
   public Fill because(Reason other) {
-    return new Fill(other, added, restated, retracked, newParts, mayMix);
+    return new Fill(other, added, restated, retracked, newParts, addsValues, mayMix);
   }
 
   public boolean isNeeded() {
@@ -63,6 +67,6 @@ public record Fill(
   }
 
   public boolean hasOtherLogic() {
-    return reason == Reason.LOGIC || reason == Reason.INPUT;
+    return reason == Reason.LOGIC || reason == Reason.REREAD || reason == Reason.INPUT;
   }
 }

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -214,27 +215,16 @@ public final class Flow {
     return inserted;
   }
 
-  void useKeysUpTo(String name, long lastKey) {
-    marks.put(
-        name,
-        new Marks(
-            Math.max(lastKey, marks(name).lastKey()),
-            marks(name).keptFrom(),
-            marks(name).outlivesInput(),
-            marks(name).carriedTo()));
+  void mark(String name, UnaryOperator<Marks> change) {
+    marks.put(name, change.apply(marks(name)));
   }
 
-  void keepFrom(String name, LocalDate start) {
-    marks.put(
-        name,
-        new Marks(
-            marks(name).lastKey(), start, marks(name).outlivesInput(), marks(name).carriedTo()));
+  void useKeysUpTo(String name, long lastKey) {
+    mark(name, old -> old.withKeysUpTo(lastKey));
   }
 
   void carryTo(String name, @Nullable LocalDate day) {
-    marks.put(
-        name,
-        new Marks(marks(name).lastKey(), marks(name).keptFrom(), marks(name).outlivesInput(), day));
+    mark(name, old -> old.withCarriedTo(day));
   }
 
   /** Notes that a source, which tables have been taking rows from directly, is now staged. */
@@ -243,10 +233,7 @@ public final class Flow {
   }
 
   void markOutlivingInput(String name, boolean outlives) {
-    marks.put(
-        name,
-        new Marks(
-            marks(name).lastKey(), marks(name).keptFrom(), outlives, marks(name).carriedTo()));
+    mark(name, old -> old.withOutlivesInput(outlives));
   }
 
   boolean isStagedInThisRun(String source) {

@@ -94,30 +94,17 @@ record Intake(
       Counted rows = flow.session().keep("intake", shape.apply(flow.dialect(), added));
       return Optional.of(new Intake(rows, rows.rows(), Scope.nothing(), DeleteGuard.NONE, added));
     }
-    Optional<Intake> all = of(flow, model, shape, List.of(), Changes.NONE);
-    Fill fill = flow.fill(model);
-    boolean hasOtherInput = fill.reason() == Fill.Reason.INPUT;
-    if (all.isPresent()
-        && (hasOtherInput
-            ? flow.session().count(table) > flow.session().count(all.get().rows().rows())
-            : mayLoseRows(flow, model, input))) {
-      new Coverage(flow, model).lose("all of its rows");
-      flow.markOutlivingInput(model, false);
+    if (flow.isStagedInThisRun(input)
+        && !flow.fill(model).isNew()
+        && !flow.arrival(input).orElseThrow().holdsHistory()) {
+      flow.markOutlivingInput(model, true);
     }
-    return all;
+    return of(flow, model, shape, List.of(), Changes.NONE);
   }
 
   private static boolean areLookupsStill(Flow flow, Shape shape) {
     return shape.lookups().stream()
         .allMatch(join -> shape.changesOf(flow, join) instanceof Changes.None);
-  }
-
-  private static boolean mayLoseRows(Flow flow, String model, String input) {
-    boolean lacksFiles =
-        flow.isStagedInThisRun(input)
-            && !flow.fill(model).isNew()
-            && !flow.arrival(input).orElseThrow().holdsHistory();
-    return lacksFiles || flow.marks(model).outlivesInput();
   }
 
   private static void noteRowsThatStageLacks(Flow flow, String model, Shape shape) {

@@ -1,11 +1,12 @@
 package dev.starloom.load;
 
-import static dev.starloom.engine.Sql.literal;
+import static dev.starloom.engine.Query.query;
 
 import dev.starloom.engine.Counted;
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Session;
 import dev.starloom.engine.Statement.Delete;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a table without a key agree with new rows, where every copy of a row counts. */
@@ -24,25 +25,37 @@ record KeylessMerge(Flow flow, Destination into) {
     Counted added = session.keep("added", Relations.except(wanted, stored));
     Counted gone = session.keep("gone", Relations.except(stored, wanted));
     long unchanged = session.count(stored) - gone.count();
-    Fill fill = flow.fill(into.owner());
-    if (gone.isEmpty() || (!fill.isNeeded() && guard.mayBeRejects(flow, gone.count()))) {
-      flow.tally(into.owner())
-          .note(
-              gone.count(),
-              "row missing from this read, but kept: it has at least as many rejects");
+    String owner = into.owner();
+    Fill fill = flow.fill(owner);
+    List<String> rewritten = fill.rewrittenAmong(into.columns());
+    // With columns rewritten every row looks gone, so only the others can show which are.
+    Counted missing =
+        rewritten.isEmpty() || gone.isEmpty()
+            ? gone
+            : session.keep(
+                "missing",
+                Relations.except(
+                    without(rewritten, gone.rows()), without(rewritten, added.rows())));
+    new Coverage(flow, owner).requireKept(missing.rows());
+    long held = flow.marks(owner).heldRows();
+    boolean isHeld =
+        !missing.isEmpty()
+            && guard.mayBeRejects(
+                flow, missing.count(), added.count(), rewritten.isEmpty() ? held : 0);
+    flow.mark(owner, marks -> marks.withHeldRows(isHeld ? gone.count() : 0));
+    if (gone.isEmpty() || isHeld) {
+      flow.tally(owner)
+          .note(gone.count(), "row missing from this read, but kept: it may be one of the rejects");
       return (added.isEmpty() ? Merged.NOTHING : append(added.rows()))
           .beside(unchanged, added.rows());
     }
-    if (!fill.hasOtherLogic() && fill.rewrittenAmong(into.columns()).isEmpty()) {
-      guard.checkKeyless(flow, gone.count(), added.count(), into.table());
-      into.archive(flow, gone.rows(), into.columns());
+    if (fill.hasOtherLogic() || !rewritten.isEmpty()) {
+      guard.checkSize(flow, unchanged + gone.count());
     } else {
-      // With columns rewritten every row looks gone, so only the totals can be compared.
-      long lost = Math.max(0, gone.count() - added.count());
-      // A new filter may leave rows out, though not an empty read.
-      guard.checkKeyless(
-          flow, fill.hasOtherLogic() && session.count(wanted) > 0 ? 0 : lost, 0, into.table());
-      into.archive(flow, Relations.where(gone.rows(), literal(lost > 0)), into.columns());
+      guard.checkKeyless(flow, gone.count(), added.count(), into.table());
+    }
+    if (!missing.isEmpty()) {
+      into.archive(flow, gone.rows(), into.columns());
     }
     flow.ledger().of(into.table()).ifPresent(totals -> totals.remove(gone.rows()));
     // One copy of a row cannot be told from another, so the whole scope is written again.
@@ -50,6 +63,13 @@ record KeylessMerge(Flow flow, Destination into) {
     into.insert(flow, wanted);
     return new Merged(added.count(), 0, gone.count(), exactly(added.rows(), gone.rows()))
         .beside(unchanged, added.rows());
+  }
+
+  private Relation without(List<String> columns, Relation rows) {
+    List<String> others = Relations.minus(into.columns(), columns);
+    return others.isEmpty()
+        ? query("select 1 as found from %s as r", rows)
+        : Relations.project(rows, others);
   }
 
   private Merged append(Relation rows) {

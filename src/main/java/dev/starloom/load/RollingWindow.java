@@ -13,6 +13,12 @@ import java.time.LocalDate;
 record RollingWindow(Flow flow, FactTarget target) {
   void dropExpired() {
     Fact.Window window = target.fact().window();
+    LocalDate keptFrom = flow.marks(target.name()).keptFrom();
+    if (keptFrom != null && (window == null || startOf(window).isBefore(keptFrom))) {
+      // The window was widened, and the rows that it had dropped are being read again.
+      flow.mark(
+          target.name(), marks -> marks.withKeptFrom(window == null ? null : startOf(window)));
+    }
     if (window == null || !(window.drop() || flow.occasion().dropsExpired())) {
       return;
     }
@@ -20,7 +26,7 @@ record RollingWindow(Flow flow, FactTarget target) {
     LocalDate start = startOf(window);
     Destination stored = target.destination(flow);
     Relation expired = Relations.where(stored.stored(), isBefore(start));
-    flow.keepFrom(name, start);
+    flow.mark(name, marks -> marks.withKeptFrom(start));
     Changes changes =
         stored.isWatched()
             ? new Changes.Some(

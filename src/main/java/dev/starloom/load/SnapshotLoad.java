@@ -30,7 +30,16 @@ record SnapshotLoad(Flow flow, FactTarget target, Snapshot snapshot) {
     Checks.run(flow, name, target.shape().checks(), rows, snapshot.grain(), target.rowFields());
     References references = target.references(flow);
     references.admit(rows);
-    new KeyedMerge(flow, target.destination(flow), grainOf(scope, rows))
+    Match grain = grainOf(scope, rows);
+    if (flow.fill(name).isNeeded()) {
+      new Coverage(flow, name)
+          .requireKept(
+              Relations.whereOuter(
+                  target.table(),
+                  "not "
+                      + new Scope.Groups(rows, grain).condition(flow.dialect(), Relations.OUTER)));
+    }
+    new KeyedMerge(flow, target.destination(flow), grain)
         .merge(references.resolve(rows, Field.namesOf(target.values())), scope, DeleteGuard.NONE)
         .report(flow, name);
   }

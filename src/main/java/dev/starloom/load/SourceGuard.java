@@ -11,23 +11,23 @@ import java.util.function.UnaryOperator;
 
 /** The guard for rows that a full read of a source no longer has. */
 record SourceGuard(
-    SourceTarget target, Relation sent, List<String> key, long rejected, boolean isForPart)
+    SourceTarget target, Relation sent, List<String> key, Arrival arrival, boolean isForPart)
     implements DeleteGuard {
   private static final int MOST_ROWS = 100;
   private static final int MOST_PERCENT = 20;
 
   SourceGuard(SourceTarget target, Arrival arrival) {
-    this(target, arrival.rows().rows(), target.source().key(), arrival.rejected(), false);
+    this(target, arrival.rows().rows(), target.source().key(), arrival, false);
   }
 
   @Override
   public DeleteGuard rekeyed(UnaryOperator<Relation> withKey, List<String> otherKey) {
-    return new SourceGuard(target, withKey.apply(sent), otherKey, rejected, isForPart);
+    return new SourceGuard(target, withKey.apply(sent), otherKey, arrival, isForPart);
   }
 
   @Override
   public DeleteGuard forPartOfSource() {
-    return new SourceGuard(target, sent, key, rejected, true);
+    return new SourceGuard(target, sent, key, arrival, true);
   }
 
   @Override
@@ -65,19 +65,35 @@ record SourceGuard(
   }
 
   @Override
-  public boolean mayBeRejects(Flow flow, long gone) {
-    if (rejected > 0 && gone > rejected && !flow.occasion().allowsDeletes()) {
-      throw Failure.ofWork(
-              "ROWS_MISSING",
-              target.name()
-                  + " no longer has "
-                  + Words.count(gone, "row")
-                  + ", and without a key they cannot be told from the "
-                  + rejected
-                  + " that it rejected. Mend those, or run with --allow-deletes. Nothing was changed.")
-          .unless(Permit.DELETES);
+  public void checkSize(Flow flow, long stored) {
+    long before = Math.max(stored, arrival.former().rows());
+    long lost = before - arrival.rows().count() - arrival.rejected();
+    judge(flow, lost, lost, isForPart ? before - Math.max(0, lost) : before);
+  }
+
+  @Override
+  public boolean mayBeRejects(Flow flow, long gone, long added, long held) {
+    Arrival.Former former = arrival.former();
+    // A reject that the last read had too stands for a stored row only if one was held for it.
+    long suspects =
+        arrival.rejected() - former.sameRejects() + Math.min(held, former.sameRejects());
+    if (suspects == 0 || flow.occasion().allowsDeletes()) {
+      return false;
     }
-    return gone <= rejected && !flow.occasion().allowsDeletes();
+    // Beside a new row, a missing one may be its form before a correction, and would count twice.
+    boolean areHeldAlready = gone <= held && former.otherRejects() == 0;
+    if (gone <= suspects && (added == 0 || areHeldAlready)) {
+      return true;
+    }
+    throw Failure.ofWork(
+            "ROWS_MISSING",
+            target.name()
+                + " no longer has "
+                + Words.count(gone, "row")
+                + ", and without a key they cannot be told from the "
+                + arrival.rejected()
+                + " that it rejected. Mend those, or run with --allow-deletes. Nothing was changed.")
+        .unless(Permit.DELETES);
   }
 
   /** {@code counted} is the stored rows, or the sent ones where a filter keeps those too few. */

@@ -36,7 +36,10 @@ record SourceLoad(Flow flow, SourceTarget target) {
       new KeyedMerge(flow, origin, Match.on(target.rowKey()))
           .merge(rows.rows(), Scope.nothing(), DeleteGuard.NONE);
     }
-    if (target.source().isDated()) {
+    if (target.source().isDated() && isReadAfresh(arrival)) {
+      timeline.replaceWith(rows);
+      flow.deliver(name, new Flow.Deliveries(timeline.whole(), timeline.whole()));
+    } else if (target.source().isDated()) {
       flow.deliver(
           name,
           new Flow.Deliveries(
@@ -72,7 +75,8 @@ record SourceLoad(Flow flow, SourceTarget target) {
     if (!target.hasOrigin()
         || !feed.mayBeCorrected()
         || arrival.rows().isEmpty()
-        || flow.fill(target.name()).isNew()) {
+        || flow.fill(target.name()).isNew()
+        || isReadAfresh(arrival)) {
       return arrival.rows();
     }
     String isLater = "o." + FeedFiles.RANK + " > " + Relations.OUTER + "." + FeedFiles.RANK;
@@ -94,7 +98,19 @@ record SourceLoad(Flow flow, SourceTarget target) {
     return rows;
   }
 
+  /**
+   * Whether this read takes the place of all earlier ones, which were made under other settings.
+   */
+  private boolean isReadAfresh(Arrival arrival) {
+    return target.source().isFeed()
+        && arrival.holdsHistory()
+        && flow.fill(target.name()).reason() == Fill.Reason.REREAD;
+  }
+
   private Scope scopeOf(Arrival arrival) {
+    if (isReadAfresh(arrival)) {
+      return Scope.everything();
+    }
     Source source = target.source();
     Relation otherKeys = arrival.omitted() == null ? null : arrival.omitted().otherKeys();
     if (otherKeys != null) {
@@ -179,6 +195,10 @@ record SourceLoad(Flow flow, SourceTarget target) {
     Destination stage =
         new Destination(
             name, target.stage(), columns, flow.isWatched(name) || target.hasTimeline());
+    if (!target.source().isDelta() && flow.fill(name).newParts().contains(Layout.Part.MAIN)) {
+      // A new stage has nothing to compare with, though the tables built on it have.
+      delivery.guard().checkSize(flow, 0);
+    }
     Merged merged;
     Relation read;
     if (target.source().key().isEmpty()) {

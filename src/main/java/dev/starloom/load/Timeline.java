@@ -11,6 +11,7 @@ import dev.starloom.engine.Dialect;
 import dev.starloom.engine.Markers;
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Session;
+import dev.starloom.engine.Statement;
 import dev.starloom.engine.Statement.Update;
 import java.util.List;
 import java.util.stream.Stream;
@@ -45,6 +46,13 @@ record Timeline(Flow flow, SourceTarget target) {
     Relation events = eventsIn(rows.rows());
     Fill fill = flow.fill(target.name());
     List<String> added = fill.rewrittenAmong(target.columnNames());
+    if (fill.restated().contains(Markers.AT) || (fill.addsValues() && target.source().isFeed())) {
+      new Coverage(flow, target.name())
+          .requireNone(Relations.notMatching(target.timeline(), events, target.rowKey()));
+    } else if (fill.reason() == Fill.Reason.REREAD && scope instanceof Scope.Nothing) {
+      new Coverage(flow, target.name())
+          .requireNone(Relations.notMatching(whole().rows().rows(), events, key()));
+    }
     if (!added.isEmpty()) {
       // Values for a new column are no changes, or they would open versions.
       flow.session()
@@ -66,6 +74,13 @@ record Timeline(Flow flow, SourceTarget target) {
       return deliveryOf(state);
     }
     return changes instanceof Changes.None ? null : whole();
+  }
+
+  /** Stores all that a feed ever sent, in place of what it was taken to mean before. */
+  void replaceWith(Counted rows) {
+    flow.session().execute(new Statement.Delete(target.timeline(), "true"));
+    store(eventsIn(rows.rows())).account(flow.tally(target.name()));
+    flow.handOnEvents(target.name(), Changes.EVERYTHING);
   }
 
   Delivery whole() {

@@ -39,9 +39,15 @@ public record Catalog(int format, Map<String, Entry> entries, Map<String, Source
    * @param logicFormat the stored format by whose method its fingerprints were made
    */
   public record Entry(
-      Layout layout, List<Field> described, Marks marks, boolean isStale, int logicFormat) {
-    /** The entry for a target as it is now described. */
-    public static Entry of(Target target, Marks marks) {
+      Layout layout,
+      List<Field> described,
+      Marks marks,
+      boolean isStale,
+      int logicFormat,
+      LoadedSettings settings) {
+    /** The entry once a step has run. */
+    public static Entry of(Plan.Step step, Marks marks) {
+      Target target = step.target();
       Layout layout = target.layout();
       List<Layout.Part> parts =
           layout.parts().stream()
@@ -52,7 +58,8 @@ public record Catalog(int format, Map<String, Entry> entries, Map<String, Source
           target instanceof SourceTarget ? target.asInput().fields() : List.of(),
           marks,
           false,
-          StoredFormat.VERSION);
+          StoredFormat.VERSION,
+          step.migration().settings());
     }
   }
 
@@ -112,13 +119,15 @@ public record Catalog(int format, Map<String, Entry> entries, Map<String, Source
             model.number(4),
             model.time(5).map(LocalDateTime::toLocalDate).orElse(null),
             model.isTrue(6),
-            model.time(9).map(LocalDateTime::toLocalDate).orElse(null));
+            model.time(9).map(LocalDateTime::toLocalDate).orElse(null),
+            model.number(10));
     return new Entry(
         layout,
         fieldsOf(columnsByPart.getOrDefault(DESCRIBED, List.of())),
         marks,
         model.isTrue(7),
-        (int) Math.max(1, model.number(8)));
+        (int) Math.max(1, model.number(8)),
+        model.get(11) == null ? LoadedSettings.UNKNOWN : LoadedSettings.parse(model.text(11)));
   }
 
   public boolean isSetUp() {
@@ -180,7 +189,9 @@ public record Catalog(int format, Map<String, Entry> entries, Map<String, Source
         marks.outlivesInput(),
         entry.isStale(),
         entry.logicFormat(),
-        marks.carriedTo());
+        marks.carriedTo(),
+        marks.heldRows(),
+        entry.settings().stored());
   }
 
   private static List<List<?>> columnRows(String name, Entry entry) {

@@ -14,6 +14,8 @@ import dev.starloom.load.Link;
 import dev.starloom.load.SourceTarget;
 import dev.starloom.load.Tracked;
 import dev.starloom.load.Versions;
+import dev.starloom.project.ColumnType;
+import dev.starloom.project.Effect;
 import dev.starloom.project.Fact;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -50,8 +52,7 @@ record ColumnMigrator(Draft draft, Part stored, Part part) {
         part,
         "add " + label(field) + " " + field.type(),
         new AddColumn(part.table(), field.column()));
-    draft.added.add(field.name());
-    draft.fillFor(Fill.Reason.COLUMNS);
+    draft.add(field);
     pointAtUnknown(field);
   }
 
@@ -144,6 +145,7 @@ record ColumnMigrator(Draft draft, Part stored, Part part) {
     boolean isRenamedInInputToo =
         old.logic().equals(old.name()) && field.logic().equals(field.name());
     if (!pointsElsewhere
+        && !wasMisread(field)
         && (isRenamedInInputToo || withoutDimension(old).equals(withoutDimension(field)))) {
       return;
     }
@@ -166,6 +168,22 @@ record ColumnMigrator(Draft draft, Part stored, Part part) {
           "is computed in a new way. Its history cannot be, so old and new results would be mixed.",
           "Add it under a new name to keep them apart.");
     }
+  }
+
+  /** Whether a merge would keep a value that is now read in another way, or take it for history. */
+  private boolean wasMisread(Field field) {
+    if (draft.misread.isEmpty()
+        || field.tracking().equals(Field.COMPUTED)
+        || draft.wanted.key().contains(field.name())) {
+      return false;
+    }
+    if (draft.target instanceof FactTarget fact) {
+      return fact.fact().style() == Fact.Style.APPEND;
+    }
+    return draft.target instanceof Tracked
+        && !isReference(field)
+        && ((draft.misread.contains(Effect.DATES) && ColumnType.isTime(field.type()))
+            || (draft.misread.contains(Effect.NUMBERS) && ColumnType.isNumber(field.type())));
   }
 
   private void restate(Field field) {

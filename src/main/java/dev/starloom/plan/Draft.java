@@ -1,12 +1,15 @@
 package dev.starloom.plan;
 
 import dev.starloom.engine.Statement;
+import dev.starloom.load.Field;
 import dev.starloom.load.Fill;
 import dev.starloom.load.Layout;
 import dev.starloom.load.Layout.Part;
 import dev.starloom.load.SourceTarget;
 import dev.starloom.load.Target;
+import dev.starloom.project.Effect;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,7 +28,13 @@ final class Draft {
   final Set<String> added = new HashSet<>();
   final Set<String> restated = new HashSet<>();
   final Set<String> retracked = new HashSet<>();
+
+  /** The classes of the edited settings by which its sources' values were read in another way. */
+  final Set<Effect> misread = new HashSet<>();
+
   private final Set<Fill.Reason> reasons = new HashSet<>();
+  private final Set<String> wholeInputs = new HashSet<>();
+  private boolean addsValues;
 
   Draft(Target target, Migrator.Context context) {
     this.target = target;
@@ -49,6 +58,26 @@ final class Draft {
     reasons.add(reason);
   }
 
+  /** Notes that rows which it passed over may belong now, so that its own are no guide. */
+  void needsEveryRowOf(Collection<String> inputs) {
+    wholeInputs.addAll(inputs);
+  }
+
+  /**
+   * Notes a new column, which rows that cannot be read again would lack unless it was NULL in them.
+   */
+  void add(Field field) {
+    added.add(field.name());
+    fillFor(Fill.Reason.COLUMNS);
+    Target input =
+        target.inputs().isEmpty() ? target : context.targets().get(target.inputs().get(0));
+    // A column that comes from its input as it is has that one's name as its logic.
+    boolean staysNull =
+        input instanceof SourceTarget source
+            && context.histories().isNullInLostRows(source, field.logic());
+    addsValues |= !staysNull && !field.tracking().equals(Field.COMPUTED);
+  }
+
   /** Whether stored rows could not simply be computed or read again. */
   boolean isPrecious(Layout layout) {
     boolean isWholeSource =
@@ -68,11 +97,12 @@ final class Draft {
         .require(name, context.project().placeOf(target.name()), name + " " + loss, otherwise);
   }
 
-  Migration finish(@Nullable String formerName) {
+  Migration finish(@Nullable String formerName, LoadedSettings settings) {
     Fill.Reason reason =
         Stream.of(
                 Fill.Reason.NEW,
                 Fill.Reason.INPUT,
+                Fill.Reason.REREAD,
                 Fill.Reason.LOGIC,
                 Fill.Reason.STALE,
                 Fill.Reason.COLUMNS)
@@ -83,7 +113,15 @@ final class Draft {
         List.copyOf(summary),
         statements,
         new Fill(
-            reason, added, restated, retracked, newParts, context.consent().isGiven(target.name())),
-        formerName);
+            reason,
+            added,
+            restated,
+            retracked,
+            newParts,
+            addsValues,
+            context.consent().isGiven(target.name())),
+        formerName,
+        wholeInputs,
+        settings);
   }
 }

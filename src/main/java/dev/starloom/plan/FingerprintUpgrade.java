@@ -96,7 +96,8 @@ final class FingerprintUpgrade {
         entry.isStale()
             || hasOtherRowsNow(target)
             || (hasLineComment(target) && losesNothingIfRefilled(entry, target)),
-        StoredFormat.VERSION);
+        StoredFormat.VERSION,
+        entry.settings());
   }
 
   /** A column may have been renamed, and so may the dimension that its logic ends in. */

@@ -1,5 +1,7 @@
 package dev.starloom.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.starloom.engine.Statement;
 import dev.starloom.engine.Statement.CreateTable;
 import dev.starloom.engine.Statement.DropTable;
@@ -7,9 +9,11 @@ import dev.starloom.engine.Statement.RenameTable;
 import dev.starloom.engine.Table;
 import dev.starloom.load.Anchor;
 import dev.starloom.load.Fill;
+import dev.starloom.load.HubTarget;
 import dev.starloom.load.Layout;
 import dev.starloom.load.Layout.Kind;
 import dev.starloom.load.Layout.Part;
+import dev.starloom.load.Relations;
 import dev.starloom.load.Shape;
 import dev.starloom.load.SourceTarget;
 import dev.starloom.load.Target;
@@ -39,6 +43,9 @@ final class Migrator {
       Renames renames,
       Consent consent,
       Retyper retyper,
+      SourceHistories histories,
+      Map<String, Target> targets,
+      Map<String, LoadedSettings> settings,
       Set<String> startedAfresh) {}
 
   Migrator(Target target, Context context) {
@@ -54,7 +61,11 @@ final class Migrator {
         .catalog()
         .entry(storedName)
         .ifPresentOrElse(this::migrate, () -> startAfresh(List.of()));
-    return draft.finish(storedName.equals(target.name()) ? null : storedName);
+    return draft.finish(storedName.equals(target.name()) ? null : storedName, settings());
+  }
+
+  private LoadedSettings settings() {
+    return requireNonNull(context.settings().get(target.name()));
   }
 
   private void migrate(Catalog.Entry entry) {
@@ -71,6 +82,7 @@ final class Migrator {
       startAfresh(stored.parts());
       return;
     }
+    new SettingEdits(draft, entry).apply(settings());
     for (Part part : stored.parts()) {
       wanted
           .part(part.role())
@@ -79,16 +91,25 @@ final class Migrator {
     wanted.parts().stream()
         .filter(part -> stored.part(part.role()).isEmpty())
         .forEach(this::create);
-    if (!stored.logic().equals(wanted.logic())) {
-      draft.summary.add("recompute " + target.name() + ": its input, filter or settings changed");
-      draft.fillFor(
-          Shape.inputIn(stored.logic()).equals(Shape.inputIn(wanted.logic()))
-              ? Fill.Reason.LOGIC
-              : Fill.Reason.INPUT);
-    }
+    compareLogic(entry);
     if (entry.isStale()) {
       draft.fillFor(Fill.Reason.STALE);
     }
+  }
+
+  private void compareLogic(Catalog.Entry entry) {
+    String storedInput = Shape.inputIn(entry.layout().logic());
+    String input = context.renames().presentInput(storedInput);
+    if (wanted.logic().equals(input + entry.layout().logic().substring(storedInput.length()))) {
+      return;
+    }
+    draft.summary.add("recompute " + target.name() + ": its input, filter or settings changed");
+    draft.fillFor(
+        input.equals(Shape.inputIn(wanted.logic())) ? Fill.Reason.LOGIC : Fill.Reason.INPUT);
+    List<String> inputs = target instanceof SourceTarget ? List.of(target.name()) : target.inputs();
+    List<String> added = Relations.minus(inputs, entry.settings().byOwner().keySet());
+    // A hub that gains an input has the keys of the others already.
+    draft.needsEveryRowOf(target instanceof HubTarget && !added.isEmpty() ? added : inputs);
   }
 
   /** What keeps the stored tables from being altered into the wanted ones, if anything. */

@@ -121,8 +121,7 @@ public record Plan(
           marks.getOrDefault(
               Objects.requireNonNullElse(step.migration().formerName(), step.name()), Marks.NONE);
       marks.put(
-          step.name(),
-          step.fill().isNew() ? new Marks(stored.lastKey(), null, false, null) : stored);
+          step.name(), step.fill().isNew() ? Marks.NONE.withKeysUpTo(stored.lastKey()) : stored);
     }
     Set<String> watched = new HashSet<>(cubes.watched());
     steps.forEach(step -> watched.addAll(step.target().inputs()));

@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Decides what a run will do. It reads no source rows and changes nothing. */
@@ -36,6 +37,7 @@ public final class Planner {
   private final Sources sources;
   private final Intent intent;
   private final Catalog catalog;
+  private final Renames renames;
   private final Consent consent;
   private final Map<String, List<Column>> sourceColumns = new HashMap<>();
 
@@ -44,6 +46,7 @@ public final class Planner {
     this.sources = sources;
     this.intent = intent;
     this.catalog = catalog;
+    this.renames = new Renames(project, catalog, intent.formerNames());
     this.consent = new Consent(intent.allowed(), new Problems());
   }
 
@@ -108,7 +111,7 @@ public final class Planner {
 
   private Plan plan(Warehouse warehouse, Workbench workbench) {
     Session session = warehouse.session();
-    Renames renames = new Renames(project, catalog, intent.formerNames());
+
     UnaryOperator<ViewTarget> unedited = new ViewLogic(session, catalog)::unedited;
     Catalog comparable =
         new FingerprintUpgrade(project, catalog)
@@ -122,8 +125,18 @@ public final class Planner {
             workbench,
             new Stored(SqlLogic.CURRENT, new ViewLogic(session, comparable)::settle));
     Retyper retyper = new Retyper(project, warehouse, workbench, targets);
+    SourceHistories histories = new SourceHistories(sources, catalog, renames);
     Migrator.Context context =
-        new Migrator.Context(project, comparable, renames, consent, retyper, new HashSet<>());
+        new Migrator.Context(
+            project,
+            comparable,
+            renames,
+            consent,
+            retyper,
+            histories,
+            targets.stream().collect(Collectors.toMap(Target::name, target -> target)),
+            LoadedSettings.of(project.definition(), targets),
+            new HashSet<>());
     List<Step> all =
         targets.stream()
             .map(
@@ -134,8 +147,7 @@ public final class Planner {
     boolean isAll = chosen.isEmpty();
     chosen.removeIf(this::isRebuiltCube);
     List<Step> steps = withoutSpentAdoptions(isAll ? all : Selection.grow(all, chosen));
-    List<Plan.Read> reads =
-        new Reads(project, sources, intent, catalog, consent.refusals()).of(steps, targets);
+    List<Plan.Read> reads = new Reads(project, histories, intent, consent).of(steps, targets);
     List<Plan.Removal> removals =
         catalog.entries().keySet().stream()
             .filter(name -> !project.names().contains(renames.presentName(name)))
@@ -168,13 +180,7 @@ public final class Planner {
     Fill fill = migration.fill();
     boolean isRebuilt =
         intent.rebuilt().contains(target.name()) && !fill.isNew() && !fill.hasOtherLogic();
-    return isRebuilt
-        ? new Migration(
-            migration.summary(),
-            migration.statements(),
-            fill.because(Fill.Reason.REBUILD),
-            migration.formerName())
-        : migration;
+    return isRebuilt ? migration.rebuilding() : migration;
   }
 
   /** Leaves out sources that served only an adoption which is over. */
@@ -200,9 +206,7 @@ public final class Planner {
           name,
           project.place(),
           name + " is no longer in the project, so what is stored of it would be dropped.",
-          layout.kind() == Layout.Kind.SOURCE
-              ? ""
-              : "If it was renamed, say so: renamed_from: " + name + ".");
+          "If it was renamed, say so: renamed_from: " + name + ".");
     }
     return new Plan.Removal(name, layout.parts().stream().map(Layout.Part::table).toList());
   }
@@ -250,7 +254,7 @@ public final class Planner {
       return source.isDelta()
           && !consent.isGiven("stage." + source.name())
           && catalog
-              .entry(source.name())
+              .entry(renames.storedName(source.name()))
               .flatMap(entry -> entry.layout().part(Layout.Part.MAIN))
               .isPresent();
     }

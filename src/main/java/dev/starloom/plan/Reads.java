@@ -2,27 +2,24 @@ package dev.starloom.plan;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.starloom.load.Field;
+import dev.starloom.load.Coverage;
 import dev.starloom.load.Layout;
 import dev.starloom.load.Mirror;
 import dev.starloom.load.SourceTarget;
 import dev.starloom.load.Target;
 import dev.starloom.plan.Plan.Step;
-import dev.starloom.project.Problems;
 import dev.starloom.project.Project;
 import dev.starloom.project.Source;
 import dev.starloom.source.Gap;
 import dev.starloom.source.ReadRequest.Extent;
 import dev.starloom.source.SourceMemory;
-import dev.starloom.source.Sources;
-import dev.starloom.source.file.Format1Ledger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Decides how much of each source a run reads: its changes, or all of it to fill a table. */
-record Reads(Project project, Sources sources, Intent intent, Catalog catalog, Problems refusals) {
+record Reads(Project project, SourceHistories histories, Intent intent, Consent consent) {
   List<Plan.Read> of(List<Step> steps, List<Target> all) {
     List<Plan.Read> reads = new ArrayList<>();
     for (Step step : steps) {
@@ -68,23 +65,16 @@ record Reads(Project project, Sources sources, Intent intent, Catalog catalog, P
   private Plan.Read readOf(
       SourceTarget target, List<Step> unfilled, @Nullable Mirror mirror, boolean isSteady) {
     Source source = target.source();
-    SourceMemory memory =
-        Format1Ledger.upgraded(
-            source,
-            catalog.memory(source.name()),
-            catalog
-                .entry(source.name())
-                .map(entry -> Field.namesOf(entry.described()))
-                .orElse(List.of()));
+    SourceMemory memory = histories.memoryOf(source);
     Extent extent =
         intent.readsWhole(source.name())
             ? Extent.FULL
             : unfilled.isEmpty() ? Extent.CHANGES : Extent.EVERYTHING;
-    if (!source.isDelta() || memory.entries().isEmpty() || extent == Extent.CHANGES) {
+    if (!source.isDelta() || extent == Extent.CHANGES) {
       return new Plan.Read(
           target, memory, extent, true, "", mirror, isSteady && extent == Extent.CHANGES);
     }
-    Optional<String> gap = sources.gapOf(source, memory).map(Gap::why);
+    Optional<String> gap = histories.gapOf(source).map(Gap::why);
     String why =
         unfilled.stream()
             .map(step -> step.target() instanceof SourceTarget ? "its own tables" : step.name())
@@ -92,17 +82,20 @@ record Reads(Project project, Sources sources, Intent intent, Catalog catalog, P
     if (gap.isPresent()
         && extent != Extent.FULL
         && unfilled.stream().anyMatch(step -> startsEmpty(step, target))) {
-      refusals.add(
-          "NEEDS_FULL_READ",
-          project.placeOf(source.name()),
-          "Filling "
-              + why
-              + " needs a full read of "
-              + source.name()
-              + ", but "
-              + gap.get()
-              + ". Put its whole history back if you have it, then run with --full to go on with what is there. Nothing was changed.");
+      consent
+          .refusals()
+          .add(
+              "NEEDS_FULL_READ",
+              project.placeOf(source.name()),
+              "Filling "
+                  + why
+                  + " needs a full read of "
+                  + source.name()
+                  + ", but "
+                  + gap.get()
+                  + ". Put its whole history back if you have it, then run with --full to go on with what is there. Nothing was changed.");
     }
+    gap.ifPresent(lack -> unfilled.forEach(step -> requireConsentToMix(step, target, lack)));
     return new Plan.Read(
         target,
         memory,
@@ -111,6 +104,23 @@ record Reads(Project project, Sources sources, Intent intent, Catalog catalog, P
         why.isEmpty() ? "" : why + gap.map(lack -> ", though " + lack).orElse(""),
         null,
         false);
+  }
+
+  /** Stored rows cannot show what an edit would make of the rows that were passed over. */
+  private void requireConsentToMix(Step step, SourceTarget source, String gap) {
+    boolean storesRows =
+        !step.name().equals(source.name()) || source.isStaged() || source.hasTimeline();
+    if (storesRows
+        && step.migration().wholeInputs().contains(source.name())
+        && !step.fill().mayMix()) {
+      consent
+          .refusals()
+          .add(
+              Coverage.mixedLogic(
+                  step.name(),
+                  "all that " + source.name() + " ever sent, but " + gap,
+                  project.placeOf(step.name()).location()));
+    }
   }
 
   /** Whether the step creates the table that the source's rows go to first. */

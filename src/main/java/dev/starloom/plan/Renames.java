@@ -7,34 +7,35 @@ import dev.starloom.project.Dimension;
 import dev.starloom.project.Fact;
 import dev.starloom.project.Model;
 import dev.starloom.project.Project;
+import dev.starloom.project.Source;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The renames that a project declares and its warehouse has not had yet. */
 final class Renames {
   private final Map<String, String> formerNames = new HashMap<>();
+  private final Map<String, String> presentNames = new HashMap<>();
   private final Map<String, Map<String, String>> declaredColumns = new HashMap<>();
 
   Renames(Project project, Catalog catalog, Map<String, String> further) {
     for (Model model : project.definition().models()) {
-      String former = further.getOrDefault(model.name(), model.renamedFrom());
-      if (former != null
-          && catalog.entry(former).isPresent()
-          && catalog.entry(model.name()).isEmpty()
-          && !project.names().contains(former)) {
-        formerNames.put(model.name(), former);
-      }
+      declare(
+          model.name(), further.getOrDefault(model.name(), model.renamedFrom()), project, catalog);
       declaredColumns.put(model.name(), model.renamed());
     }
-    project
-        .definition()
-        .sources()
-        .values()
-        .forEach(source -> declaredColumns.put(source.name(), source.renamed()));
+    for (Source source : project.definition().sources().values()) {
+      declare(
+          source.name(),
+          further.getOrDefault(source.name(), source.renamedFrom()),
+          project,
+          catalog);
+      declaredColumns.put(source.name(), source.renamed());
+    }
     further.forEach(
         (name, former) -> {
           String[] parts = name.split("\\.", 2);
@@ -45,6 +46,20 @@ final class Renames {
             declaredColumns.put(parts[0], columns);
           }
         });
+  }
+
+  private void declare(String name, @Nullable String former, Project project, Catalog catalog) {
+    if (former != null && !project.names().contains(former)) {
+      presentNames.put(former, name);
+      if (catalog.entry(former).isPresent() && catalog.entry(name).isEmpty()) {
+        formerNames.put(name, former);
+      }
+    }
+  }
+
+  /** An input's present name, also where a partial run has renamed it but not its reader. */
+  String presentInput(String storedName) {
+    return presentNames.getOrDefault(storedName, storedName);
   }
 
   String storedName(String name) {

@@ -35,7 +35,7 @@ public final class StoredFormat {
           "models",
           "name text, kind text, key_columns text, logic text, last_key bigint, kept_from date,"
               + " outlives_input boolean, is_stale boolean",
-          "logic_format int, carried_to date");
+          "logic_format int, carried_to date, held_rows bigint, settings text");
   public static final Table COLUMNS =
       declare(
           "model_columns",
@@ -43,6 +43,7 @@ public final class StoredFormat {
               + " text, tracking text, logic text");
   public static final Table SOURCE_STATE =
       declare("source_state", "source text, name text, value text");
+  public static final Table BACKLOG = declare("backlog", "", "source text, row_key text");
   public static final Table RUNS =
       declare(
           "runs",

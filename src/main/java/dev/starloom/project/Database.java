@@ -5,9 +5,12 @@ import org.jspecify.annotations.Nullable;
 
 /** How to reach a database over JDBC. */
 public record Database(
-    @Doc("JDBC URL. A relative file in it is found from the project's folder.") String url,
-    @Doc("Login name.") @Nullable String user,
+    @Doc("JDBC URL. A relative file in it is found from the project's folder.")
+        @Affects(Effect.SELECTION)
+        String url,
+    @Doc("Login name.") @Affects(Effect.NOTHING) @Nullable String user,
     @Doc("Password; write `${NAME}` or `${file:PATH}` to keep it out of the project.")
+        @Affects(Effect.NOTHING)
         @Nullable String password) {
 
   /** The login, as drivers take it. */

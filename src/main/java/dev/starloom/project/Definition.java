@@ -9,31 +9,49 @@ import org.jspecify.annotations.Nullable;
 
 /** Everything that the project's files say. */
 public record Definition(
-    @Doc("The project's name.") String name,
-    @Doc("IANA zone; stored timestamps are wall time here. Default UTC.") @Nullable Zone timezone,
+    @Doc("The project's name.") @Affects(Effect.NOTHING) String name,
+    @Doc("IANA zone; stored timestamps are wall time here. Default UTC.") @Affects(Effect.LAYOUT)
+        @Nullable Zone timezone,
     @Doc("DuckDB, PostgreSQL or Spark. Default: `warehouse.duckdb` in the project.")
+        @Affects(Effect.NOTHING)
         @Nullable Database warehouse,
-    @Doc("Settings for a warehouse on Spark.") @Nullable Cluster cluster,
-    @Doc("Source databases, by name.") @Identifiers Map<String, Database> connections,
-    @Doc("Files, tables and queries to read.") @Identifiers Map<String, Source> sources,
-    @Doc("Stored queries.") @Identifiers Map<String, View> views,
-    @Doc("Dimension tables.") @Identifiers Map<String, Dimension> dimensions,
-    @Doc("Fact tables.") @Identifiers Map<String, Fact> facts,
-    @Doc("Many-to-many links between dimensions.") @Identifiers Map<String, Bridge> bridges,
-    @Doc("Hubs, links and satellites.") @Nullable Vault vault,
-    @Doc("Measures and hierarchies for MDX and Excel.") Map<String, Cube> cubes,
-    @Doc("Figures, tables and charts, for the app, files and e-mail.") @Identifiers
+    @Doc("Settings for a warehouse on Spark.") @Affects(Effect.NOTHING) @Nullable Cluster cluster,
+    @Doc("Source databases, by name.") @Affects(Effect.SELECTION) @Identifiers
+        Map<String, Database> connections,
+    @Doc("Files, tables and queries to read.") @Affects(Effect.LAYOUT) @Identifiers
+        Map<String, Source> sources,
+    @Doc("Stored queries.") @Affects(Effect.LAYOUT) @Identifiers Map<String, View> views,
+    @Doc("Dimension tables.") @Affects(Effect.LAYOUT) @Identifiers
+        Map<String, Dimension> dimensions,
+    @Doc("Fact tables.") @Affects(Effect.LAYOUT) @Identifiers Map<String, Fact> facts,
+    @Doc("Many-to-many links between dimensions.") @Affects(Effect.LAYOUT) @Identifiers
+        Map<String, Bridge> bridges,
+    @Doc("Hubs, links and satellites.") @Affects(Effect.LAYOUT) @Nullable Vault vault,
+    @Doc("Measures and hierarchies for MDX and Excel.") @Affects(Effect.NOTHING)
+        Map<String, Cube> cubes,
+    @Doc("Figures, tables and charts, for the app, files and e-mail.")
+        @Affects(Effect.NOTHING)
+        @Identifiers
         Map<String, Report> reports,
-    @Doc("Roles that see only some members of some cubes.") @Identifiers Map<String, Role> roles,
-    @Doc("Loads that run on a clock.") @Identifiers Map<String, Schedule> schedules,
-    @Doc("Caps on the reads that reach one source system at once.") @Identifiers
+    @Doc("Roles that see only some members of some cubes.") @Affects(Effect.NOTHING) @Identifiers
+        Map<String, Role> roles,
+    @Doc("Loads that run on a clock.") @Affects(Effect.NOTHING) @Identifiers
+        Map<String, Schedule> schedules,
+    @Doc("Caps on the reads that reach one source system at once.")
+        @Affects(Effect.NOTHING)
+        @Identifiers
         Map<String, ReadQueue> queues,
-    @Doc("Who hears of failures, rejects and overdue sources.") @Nullable Alerting alerts,
-    @Doc("The SMTP server for alerts and reports.") @Nullable MailServer mail,
-    @Doc("How long logs and rejects are kept.") @Nullable Keeping retention,
-    @Doc("Copies of an embedded warehouse for BI tools.") @Nullable Publication publish,
+    @Doc("Who hears of failures, rejects and overdue sources.") @Affects(Effect.NOTHING)
+        @Nullable Alerting alerts,
+    @Doc("The SMTP server for alerts and reports.") @Affects(Effect.NOTHING)
+        @Nullable MailServer mail,
+    @Doc("How long logs and rejects are kept.") @Affects(Effect.NOTHING)
+        @Nullable Keeping retention,
+    @Doc("Copies of an embedded warehouse for BI tools.") @Affects(Effect.NOTHING)
+        @Nullable Publication publish,
     // Always empty once read: the chosen one has taken the place of the settings above.
-    @Doc("Settings that `--env` chooses between.") Map<String, Environment> environments) {
+    @Doc("Settings that `--env` chooses between.") @Affects(Effect.NOTHING)
+        Map<String, Environment> environments) {
 
   public Vault dataVault() {
     return vault == null ? Vault.EMPTY : vault;

@@ -8,31 +8,41 @@ import org.jspecify.annotations.Nullable;
 /** A table of members that facts refer to. */
 public record Dimension(
     @EntryName String name,
-    @Doc(Docs.DESCRIPTION) @Nullable String description,
-    @Doc("Makes it a calendar, which needs no source.") @Nullable Calendar calendar,
+    @Doc(Docs.DESCRIPTION) @Affects(Effect.NOTHING) @Nullable String description,
+    @Doc("Makes it a calendar, which needs no source.") @Affects(Effect.LAYOUT)
+        @Nullable Calendar calendar,
     @Doc("Makes it a junk dimension with these columns: one row per combination that facts use.")
+        @Affects(Effect.LAYOUT)
         @Identifiers
         Map<String, ColumnType> junk,
-    @Doc(Docs.FROM) @Identifiers @Nullable String from,
-    @Doc(Docs.LOOKUPS) @Identifiers Map<String, Lookup> lookups,
-    @Doc(Docs.DERIVE) @Identifiers Map<String, String> derive,
-    @Doc(Docs.WHERE) @Nullable String where,
-    @Doc("The business key.") @Identifiers List<String> key,
-    @Doc("Columns that keep their first value.") @Identifiers List<String> type0,
-    @Doc("Columns overwritten in every version.") @Identifiers List<String> type1,
+    @Doc(Docs.FROM) @Affects(Effect.LAYOUT) @Identifiers @Nullable String from,
+    @Doc(Docs.LOOKUPS) @Affects(Effect.LAYOUT) @Identifiers Map<String, Lookup> lookups,
+    @Doc(Docs.DERIVE) @Affects(Effect.LAYOUT) @Identifiers Map<String, String> derive,
+    @Doc(Docs.WHERE) @Affects(Effect.LAYOUT) @Nullable String where,
+    @Doc("The business key.") @Affects(Effect.LAYOUT) @Identifiers List<String> key,
+    @Doc("Columns that keep their first value.") @Affects(Effect.LAYOUT) @Identifiers
+        List<String> type0,
+    @Doc("Columns overwritten in every version.") @Affects(Effect.LAYOUT) @Identifiers
+        List<String> type1,
     @Doc(
             "Columns whose change opens a version. In any of these lists, `\"*\"` means all other"
                 + " columns.")
+        @Affects(Effect.LAYOUT)
         @Identifiers
         List<String> type2,
-    @Doc("Columns overwritten, with `previous_<name>` beside them.") @Identifiers
+    @Doc("Columns overwritten, with `previous_<name>` beside them.")
+        @Affects(Effect.LAYOUT)
+        @Identifiers
         List<String> type3,
-    @Doc("Type 2 columns with `current_<name>` in every version.") @Identifiers List<String> type6,
-    @Doc(Docs.REFERENCES) @Identifiers Map<String, Reference> references,
-    @Doc(Docs.CHECKS) Map<String, String> checks,
-    @Doc("History from elsewhere to start from.") @Nullable Adoption adopt,
-    @Doc(Docs.RENAMED) @Identifiers Map<String, String> renamed,
-    @Doc(Docs.RENAMED_FROM) @Identifiers @Nullable String renamedFrom)
+    @Doc("Type 2 columns with `current_<name>` in every version.")
+        @Affects(Effect.LAYOUT)
+        @Identifiers
+        List<String> type6,
+    @Doc(Docs.REFERENCES) @Affects(Effect.LAYOUT) @Identifiers Map<String, Reference> references,
+    @Doc(Docs.CHECKS) @Affects(Effect.NOTHING) Map<String, String> checks,
+    @Doc("History from elsewhere to start from.") @Affects(Effect.NOTHING) @Nullable Adoption adopt,
+    @Doc(Docs.RENAMED) @Affects(Effect.LAYOUT) @Identifiers Map<String, String> renamed,
+    @Doc(Docs.RENAMED_FROM) @Affects(Effect.LAYOUT) @Identifiers @Nullable String renamedFrom)
     implements Model {
 
   /** Stands for every column that is not named elsewhere. */
@@ -58,9 +68,11 @@ public record Dimension(
 
   /** A generated table of days. */
   public record Calendar(
-      @Doc("A year to cover even if no fact refers to it.") @Nullable Integer firstYear,
-      @Doc("Another such year; those between are covered too.") @Nullable Integer lastYear,
-      @Doc("The month, 1 to 12, that starts the fiscal year; default 1.")
+      @Doc("A year to cover even if no fact refers to it.") @Affects(Effect.EACH_RUN)
+          @Nullable Integer firstYear,
+      @Doc("Another such year; those between are covered too.") @Affects(Effect.EACH_RUN)
+          @Nullable Integer lastYear,
+      @Doc("The month, 1 to 12, that starts the fiscal year; default 1.") @Affects(Effect.LAYOUT)
           @Nullable Integer fiscalStartMonth) {}
 
   /** Versions kept by another system, with their surrogate keys. */

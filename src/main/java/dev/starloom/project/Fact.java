@@ -7,34 +7,47 @@ import org.jspecify.annotations.Nullable;
 /** A table of measurements that refer to dimensions. */
 public record Fact(
     @EntryName String name,
-    @Doc(Docs.DESCRIPTION) @Nullable String description,
+    @Doc(Docs.DESCRIPTION) @Affects(Effect.NOTHING) @Nullable String description,
     @Doc("`transaction` (default), or a `periodic` or `accumulating` snapshot.")
+        @Affects(Effect.LAYOUT)
         @Nullable Kind kind,
-    @Doc(Docs.FROM) @Identifiers String from,
-    @Doc(Docs.LOOKUPS) @Identifiers Map<String, Lookup> lookups,
-    @Doc(Docs.DERIVE) @Identifiers Map<String, String> derive,
-    @Doc(Docs.WHERE) @Nullable String where,
-    @Doc("The grain. Without it, every row counts, copies too.") @Identifiers List<String> key,
+    @Doc(Docs.FROM) @Affects(Effect.LAYOUT) @Identifiers String from,
+    @Doc(Docs.LOOKUPS) @Affects(Effect.LAYOUT) @Identifiers Map<String, Lookup> lookups,
+    @Doc(Docs.DERIVE) @Affects(Effect.LAYOUT) @Identifiers Map<String, String> derive,
+    @Doc(Docs.WHERE) @Affects(Effect.LAYOUT) @Nullable String where,
+    @Doc("The grain. Without it, every row counts, copies too.")
+        @Affects(Effect.LAYOUT)
+        @Identifiers
+        List<String> key,
     @Doc("The column whose time picks each reference's version; without it, the current one.")
+        @Affects(Effect.LAYOUT)
         @Identifiers
         @Nullable String time,
-    @Doc(Docs.REFERENCES) @Identifiers Map<String, Reference> references,
+    @Doc(Docs.REFERENCES) @Affects(Effect.LAYOUT) @Identifiers Map<String, Reference> references,
     @Doc("A list of columns; in a snapshot, names with functions such as `sum(amount)`.")
+        @Affects(Effect.LAYOUT)
         @Nullable Measures measures,
-    @Doc("Other columns to store.") @Identifiers List<String> attributes,
-    @Doc("An accumulating snapshot's stages; each adds `<name>_at`.") @Identifiers
+    @Doc("Other columns to store.") @Affects(Effect.LAYOUT) @Identifiers List<String> attributes,
+    @Doc("An accumulating snapshot's stages; each adds `<name>_at`.")
+        @Affects(Effect.LAYOUT)
+        @Identifiers
         Map<String, Milestone> milestones,
-    @Doc("Columns for the time between two milestones.") @Identifiers Map<String, Lag> lags,
-    @Doc("Fills a periodic snapshot's periods without activity.") @Nullable Carry carry,
+    @Doc("Columns for the time between two milestones.") @Affects(Effect.LAYOUT) @Identifiers
+        Map<String, Lag> lags,
+    @Doc("Fills a periodic snapshot's periods without activity.") @Affects(Effect.LAYOUT)
+        @Nullable Carry carry,
     @Doc(
             "`update` (default) corrects rows in place; `append` only adds; `replace` mirrors the"
                 + " input; `rolling` keeps a window.")
+        @Affects(Effect.RETENTION)
         @Nullable Style style,
-    @Doc("The periods that a rolling fact keeps.") @Nullable Window window,
-    @Doc("`true` numbers the rows in `<name without fact_>_sk`.") boolean surrogateKey,
-    @Doc(Docs.CHECKS) Map<String, String> checks,
-    @Doc(Docs.RENAMED) @Identifiers Map<String, String> renamed,
-    @Doc(Docs.RENAMED_FROM) @Identifiers @Nullable String renamedFrom)
+    @Doc("The periods that a rolling fact keeps.") @Affects(Effect.RETENTION)
+        @Nullable Window window,
+    @Doc("`true` numbers the rows in `<name without fact_>_sk`.") @Affects(Effect.LAYOUT)
+        boolean surrogateKey,
+    @Doc(Docs.CHECKS) @Affects(Effect.NOTHING) Map<String, String> checks,
+    @Doc(Docs.RENAMED) @Affects(Effect.LAYOUT) @Identifiers Map<String, String> renamed,
+    @Doc(Docs.RENAMED_FROM) @Affects(Effect.LAYOUT) @Identifiers @Nullable String renamedFrom)
     implements Model {
 
   /** What one row stands for. */
@@ -60,8 +73,9 @@ public record Fact(
   /** A stage that a process reaches. */
   public record Milestone(
       @EntryName String name,
-      @Doc("SQL that is true of the events of this stage.") String when,
-      @Doc("Aggregates over those events.") @Identifiers Map<String, Aggregate> measures) {
+      @Doc("SQL that is true of the events of this stage.") @Affects(Effect.LAYOUT) String when,
+      @Doc("Aggregates over those events.") @Affects(Effect.LAYOUT) @Identifiers
+          Map<String, Aggregate> measures) {
 
     public String column() {
       return name + "_at";
@@ -70,9 +84,10 @@ public record Fact(
 
   /** The time from one milestone to another. */
   public record Lag(
-      @Doc("The earlier milestone.") @Identifiers String from,
-      @Doc("The later milestone.") @Identifiers String to,
+      @Doc("The earlier milestone.") @Affects(Effect.LAYOUT) @Identifiers String from,
+      @Doc("The later milestone.") @Affects(Effect.LAYOUT) @Identifiers String to,
       @Doc("`days` (default) counts calendar days; the others count whole units passed.")
+          @Affects(Effect.LAYOUT)
           @Nullable Unit unit) {
 
     /** What a lag counts. */
@@ -86,14 +101,17 @@ public record Fact(
 
   /** Rows for periods without activity. */
   public record Carry(
-      @Doc("The key column that holds each period's date.") @Identifiers String period,
-      @Doc("The length of a period.") Period every) {}
+      @Doc("The key column that holds each period's date.") @Affects(Effect.LAYOUT) @Identifiers
+          String period,
+      @Doc("The length of a period.") @Affects(Effect.LAYOUT) Period every) {}
 
   /** The latest periods, counted back from the run's time. */
   public record Window(
-      @Doc("How many periods to keep, the present one included.") Integer keep,
-      @Doc("The length of a period.") Period period,
+      @Doc("How many periods to keep, the present one included.") @Affects(Effect.RETENTION)
+          Integer keep,
+      @Doc("The length of a period.") @Affects(Effect.RETENTION) Period period,
       @Doc("`true` drops older rows in every run; otherwise only `run --drop-expired` does.")
+          @Affects(Effect.EACH_RUN)
           boolean drop) {}
 
   public boolean isSnapshot() {

@@ -5,8 +5,11 @@ import java.util.List;
 /** A pointer to a dimension's member, stored as {@code <role>_sk}. */
 public record Reference(
     @EntryName String role,
-    @Doc("The dimension referred to.") @Identifiers String dimension,
-    @Doc("Columns of this row that match the dimension's key, in its order.") @Identifiers @Required
+    @Doc("The dimension referred to.") @Affects(Effect.LAYOUT) @Identifiers String dimension,
+    @Doc("Columns of this row that match the dimension's key, in its order.")
+        @Affects(Effect.LAYOUT)
+        @Identifiers
+        @Required
         List<String> by) {
 
   public String column() {

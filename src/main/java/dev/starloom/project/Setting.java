@@ -46,6 +46,18 @@ record Setting(RecordComponent component) {
     return doc == null ? "" : doc.value();
   }
 
+  @Nullable Object valueIn(Object record) {
+    try {
+      return component.getAccessor().invoke(record);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(component + " cannot be read", e);
+    }
+  }
+
+  @Nullable Affects affects() {
+    return component.getAnnotation(Affects.class);
+  }
+
   boolean isEntryName() {
     return component.isAnnotationPresent(EntryName.class);
   }

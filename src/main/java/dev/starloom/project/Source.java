@@ -7,62 +7,100 @@ import org.jspecify.annotations.Nullable;
 /** Rows from outside: a file, a feed of files, or a database's table or query. */
 public record Source(
     @EntryName String name,
-    @Doc("What it holds, for people.") @Nullable String description,
-    @Doc("A file, or a pattern with `*`, relative to the project.") @Nullable String file,
-    @Doc("The workbook's sheet; default the first.") @Nullable String sheet,
-    @Doc("The workbook cells that hold the table, such as `A5:F15`.") @Nullable String range,
+    @Doc("What it holds, for people.") @Affects(Effect.NOTHING) @Nullable String description,
+    @Doc("A file, or a pattern with `*`, relative to the project.") @Affects(Effect.SELECTION)
+        @Nullable String file,
+    @Doc("The workbook's sheet; default the first.") @Affects(Effect.SELECTION)
+        @Nullable String sheet,
+    @Doc("The workbook cells that hold the table, such as `A5:F15`.") @Affects(Effect.SELECTION)
+        @Nullable String range,
     @Doc("`false` if the file has no header; columns are then taken by position.")
+        @Affects(Effect.CELLS)
         @Nullable Boolean header,
-    @Doc("Field separator, where the file cannot tell.") @Nullable String delimiter,
-    @Doc("The character around quoted fields, or `none`; default `\"`.") @Nullable String quote,
+    @Doc("Field separator, where the file cannot tell.")
+        @Affects(value = Effect.CELLS, isInferred = true)
+        @Nullable String delimiter,
+    @Doc("The character around quoted fields, or `none`; default `\"`.") @Affects(Effect.CELLS)
+        @Nullable String quote,
     @Doc("The character before a quote inside a quoted field; default the quote itself.")
+        @Affects(Effect.CELLS)
         @Nullable String escape,
     @Doc("`true` accepts a CSV file without a final line end, though the earlier ones had it.")
+        @Affects(Effect.NOTHING)
         boolean openEnded,
-    @Doc("Character set; default UTF-8.") @Nullable String encoding,
-    @Doc("Decimal mark, `.` or `,`, where the values cannot tell.") @Nullable String decimal,
-    @Doc("A java.time pattern, where the values cannot tell.") @Nullable String dateFormat,
-    @Doc("Texts that mean NULL, besides an empty cell.") List<String> nulls,
-    @Doc("The connection to read from.") @Identifiers @Nullable String connection,
-    @Doc("The table to read.") @Nullable String table,
-    @Doc("The query to read, in the source database's SQL.") @Nullable String query,
+    @Doc("Character set; default UTF-8.") @Affects(value = Effect.CELLS, isInferred = true)
+        @Nullable String encoding,
+    @Doc("Decimal mark, `.` or `,`, where the values cannot tell.") @Affects(Effect.NUMBERS)
+        @Nullable String decimal,
+    @Doc("A java.time pattern, where the values cannot tell.")
+        @Affects(value = Effect.DATES, isInferred = true)
+        @Nullable String dateFormat,
+    @Doc("Texts that mean NULL, besides an empty cell.") @Affects(Effect.CELLS) List<String> nulls,
+    @Doc("The connection to read from.") @Affects(Effect.LAYOUT) @Identifiers
+        @Nullable String connection,
+    @Doc("The table to read.") @Affects(Effect.SELECTION) @Nullable String table,
+    @Doc("The query to read, in the source database's SQL.")
+        @Affects(value = Effect.SELECTION, isSql = true)
+        @Nullable String query,
     @Doc("A call of a stored procedure that gives rows, such as `get_orders(:watermark)`.")
+        @Affects(value = Effect.SELECTION, isSql = true)
         @Nullable String procedure,
     @Doc("`true` finds a table's changes in the database's log (PostgreSQL, MySQL, MariaDB).")
+        @Affects(Effect.NOTHING)
         boolean log,
-    @Doc("Names and types. Default for a database: all that it has.") @Identifiers
+    @Doc("Names and types. Default for a database: all that it has.")
+        @Affects(Effect.TYPES)
+        @Identifiers
         Map<String, ColumnType> columns,
-    @Doc("Other types for some of a database's columns.") @Identifiers
+    @Doc("Other types for some of a database's columns.") @Affects(Effect.TYPES) @Identifiers
         Map<String, ColumnType> types,
-    @Doc("The columns that identify a row.") @Identifiers List<String> key,
+    @Doc("The columns that identify a row.") @Affects(Effect.LAYOUT) @Identifiers List<String> key,
     @Doc("`full` (default): each read is the whole truth. `delta`: absence means nothing.")
+        @Affects(Effect.EACH_RUN)
         @Nullable Load load,
-    @Doc("A column that grows when a row changes; only newer rows are read.") @Identifiers
+    @Doc("A column that grows when a row changes; only newer rows are read.")
+        @Affects(Effect.NOTHING)
+        @Identifiers
         @Nullable String cursor,
     @Doc("How far behind the stored watermark to read again, such as `25h`, the default.")
+        @Affects(Effect.NOTHING)
         @Nullable Span lookback,
-    @Doc("The column that dates each change; without it, the run's time does.") @Identifiers
+    @Doc("The column that dates each change; without it, the run's time does.")
+        @Affects(Effect.DATING)
+        @Identifiers
         @Nullable String changedAt,
     @Doc("Dates each change by its file's name, in which this java.time pattern is found.")
+        @Affects(Effect.DATING)
         @Nullable String changedAtInName,
     @Doc(
             "Orders a feed's files by this java.time pattern in their names, where those cannot tell; `none` if they have no date.")
+        @Affects(value = Effect.SELECTION, isInferred = true)
         @Nullable String dateInName,
-    @Doc("SQL that is true of a delete event.") @Nullable String deletedWhen,
+    @Doc("SQL that is true of a delete event.") @Affects(Effect.LAYOUT)
+        @Nullable String deletedWhen,
     @Doc(
             "In a keyless feed, whether a changed file's rows `replace` its earlier ones or `add`"
                 + " to them.")
+        @Affects(Effect.LAYOUT)
         @Nullable ChangedFile changedFile,
     @Doc(
             "In a keyless feed, whether to `skip` a new file that has another's content, or `add` its rows.")
+        @Affects(Effect.NOTHING)
         @Nullable CopiedFile copiedFile,
     @Doc("Named SQL conditions; a row for which one is false is rejected.")
+        @Affects(value = Effect.CHECKS, isSql = true)
         Map<String, String> checks,
-    @Doc("Rejects that a read may have, as a count or a share; default 0.")
+    @Doc("Rejects that a read may have, as a count or a share; default 0.") @Affects(Effect.NOTHING)
         @Nullable RejectLimit maxRejects,
     @Doc("`keep` stores the current state as `stage.<name>` even if no model needs it.")
+        @Affects(Effect.LAYOUT)
         @Nullable Stage stage,
-    @Doc("Renamed columns, as `new: old`.") @Identifiers Map<String, String> renamed) {
+    @Doc("Renamed columns, as `new: old`.") @Affects(Effect.LAYOUT) @Identifiers
+        Map<String, String> renamed,
+    @Doc("Its former name, so that it keeps its stage and knows what it has read.")
+        @Affects(Effect.LAYOUT)
+        @Identifiers
+        @Nullable String renamedFrom) {
 
   /** As {@code date_in_name}: digits in the names are plain numbers. */
   public static final String NO_DATE = "none";

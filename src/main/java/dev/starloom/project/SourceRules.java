@@ -83,6 +83,10 @@ public final class SourceRules {
           source.cursor() == null && !source.isDated(),
           "log",
           "follows the log, so it has no cursor or changed_at.");
+      findings.require(
+          source.renamedFrom() == null,
+          "renamed_from",
+          "follows the log, so under a new name it is read whole. Leave out renamed_from.");
     }
   }
 

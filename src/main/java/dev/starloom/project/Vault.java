@@ -6,21 +6,32 @@ import org.jspecify.annotations.Nullable;
 
 /** A Data Vault: keys in hubs, relationships in links, and their history in satellites. */
 public record Vault(
-    @Doc("Business keys.") @Identifiers Map<String, Hub> hubs,
-    @Doc("Relationships between hubs.") @Identifiers Map<String, Link> links,
-    @Doc("History of a hub's or link's attributes.") @Identifiers Map<String, Satellite> satellites,
-    @Doc("A hub or link together with its satellites.") @Identifiers Map<String, VaultView> views) {
+    @Doc("Business keys.") @Affects(Effect.LAYOUT) @Identifiers Map<String, Hub> hubs,
+    @Doc("Relationships between hubs.") @Affects(Effect.LAYOUT) @Identifiers
+        Map<String, Link> links,
+    @Doc("History of a hub's or link's attributes.") @Affects(Effect.LAYOUT) @Identifiers
+        Map<String, Satellite> satellites,
+    @Doc("A hub or link together with its satellites.") @Affects(Effect.LAYOUT) @Identifiers
+        Map<String, VaultView> views) {
 
   static final Vault EMPTY = new Vault(Map.of(), Map.of(), Map.of(), Map.of());
 
   /** The business keys of one kind of thing. */
   public record Hub(
       @EntryName String name,
-      @Doc(Docs.DESCRIPTION) @Nullable String description,
-      @Doc("The business key. Its types are those in the first input.") @Identifiers @Required
+      @Doc(Docs.DESCRIPTION) @Affects(Effect.NOTHING) @Nullable String description,
+      @Doc("The business key. Its types are those in the first input.")
+          @Affects(Effect.LAYOUT)
+          @Identifiers
+          @Required
           List<String> key,
-      @Doc("The sources, views or tables that name keys.") @Identifiers @Required List<String> from,
+      @Doc("The sources, views or tables that name keys.")
+          @Affects(Effect.LAYOUT)
+          @Identifiers
+          @Required
+          List<String> from,
       @Doc("An input's columns for the key, where they have other names: `{crm: [cust_no]}`.")
+          @Affects(Effect.LAYOUT)
           @Identifiers
           Map<String, List<String>> by) {
 
@@ -32,58 +43,71 @@ public record Vault(
   /** One of the hubs that a link joins. */
   public record Role(
       @EntryName String name,
-      @Doc("The hub.") @Identifiers String hub,
-      @Doc("Columns of this row that match the hub's key, in its order.") @Identifiers @Required
+      @Doc("The hub.") @Affects(Effect.LAYOUT) @Identifiers String hub,
+      @Doc("Columns of this row that match the hub's key, in its order.")
+          @Affects(Effect.LAYOUT)
+          @Identifiers
+          @Required
           List<String> by) {}
 
   /** Combinations of hubs' keys. */
   public record Link(
       @EntryName String name,
-      @Doc(Docs.DESCRIPTION) @Nullable String description,
-      @Doc(Docs.FROM) @Identifiers String from,
-      @Doc(Docs.LOOKUPS) @Identifiers Map<String, Lookup> lookups,
-      @Doc(Docs.DERIVE) @Identifiers Map<String, String> derive,
-      @Doc(Docs.WHERE) @Nullable String where,
-      @Doc("The hubs it joins, by role; each makes `<role>_hk`.") @Identifiers @Required
+      @Doc(Docs.DESCRIPTION) @Affects(Effect.NOTHING) @Nullable String description,
+      @Doc(Docs.FROM) @Affects(Effect.LAYOUT) @Identifiers String from,
+      @Doc(Docs.LOOKUPS) @Affects(Effect.LAYOUT) @Identifiers Map<String, Lookup> lookups,
+      @Doc(Docs.DERIVE) @Affects(Effect.LAYOUT) @Identifiers Map<String, String> derive,
+      @Doc(Docs.WHERE) @Affects(Effect.LAYOUT) @Nullable String where,
+      @Doc("The hubs it joins, by role; each makes `<role>_hk`.")
+          @Affects(Effect.LAYOUT)
+          @Identifiers
+          @Required
           Map<String, Role> hubs,
-      @Doc(Docs.CHECKS) Map<String, String> checks,
-      @Doc(Docs.RENAMED) @Identifiers Map<String, String> renamed)
+      @Doc(Docs.CHECKS) @Affects(Effect.NOTHING) Map<String, String> checks,
+      @Doc(Docs.RENAMED) @Affects(Effect.LAYOUT) @Identifiers Map<String, String> renamed)
       implements Model {}
 
   /** Versions of what one input says about a hub's or link's keys. */
   public record Satellite(
       @EntryName String name,
-      @Doc(Docs.DESCRIPTION) @Nullable String description,
-      @Doc("The hub or link that it describes.") @Identifiers String parent,
-      @Doc(Docs.FROM) @Identifiers String from,
-      @Doc(Docs.LOOKUPS) @Identifiers Map<String, Lookup> lookups,
-      @Doc(Docs.DERIVE) @Identifiers Map<String, String> derive,
-      @Doc(Docs.WHERE) @Nullable String where,
+      @Doc(Docs.DESCRIPTION) @Affects(Effect.NOTHING) @Nullable String description,
+      @Doc("The hub or link that it describes.") @Affects(Effect.LAYOUT) @Identifiers String parent,
+      @Doc(Docs.FROM) @Affects(Effect.LAYOUT) @Identifiers String from,
+      @Doc(Docs.LOOKUPS) @Affects(Effect.LAYOUT) @Identifiers Map<String, Lookup> lookups,
+      @Doc(Docs.DERIVE) @Affects(Effect.LAYOUT) @Identifiers Map<String, String> derive,
+      @Doc(Docs.WHERE) @Affects(Effect.LAYOUT) @Nullable String where,
       @Doc("Columns of this row that match the parent's key; default the ones the parent uses.")
+          @Affects(Effect.LAYOUT)
           @Identifiers
           List<String> by,
-      @Doc("Columns that tell apart several rows that hold at once for one key.") @Identifiers
+      @Doc("Columns that tell apart several rows that hold at once for one key.")
+          @Affects(Effect.LAYOUT)
+          @Identifiers
           List<String> multiActive,
       @Doc(
               "Columns whose change opens a version; `\"*\"` means all others. With none, it"
                   + " records when the key holds.")
+          @Affects(Effect.LAYOUT)
           @Identifiers
           List<String> attributes,
-      @Doc(Docs.CHECKS) Map<String, String> checks,
-      @Doc(Docs.RENAMED) @Identifiers Map<String, String> renamed,
-      @Doc(Docs.RENAMED_FROM) @Identifiers @Nullable String renamedFrom)
+      @Doc(Docs.CHECKS) @Affects(Effect.NOTHING) Map<String, String> checks,
+      @Doc(Docs.RENAMED) @Affects(Effect.LAYOUT) @Identifiers Map<String, String> renamed,
+      @Doc(Docs.RENAMED_FROM) @Affects(Effect.LAYOUT) @Identifiers @Nullable String renamedFrom)
       implements Model {}
 
   /** A stored join of a hub or link and its satellites. */
   public record VaultView(
       @EntryName String name,
-      @Doc(Docs.DESCRIPTION) @Nullable String description,
-      @Doc("The hub or link.") @Identifiers String of,
+      @Doc(Docs.DESCRIPTION) @Affects(Effect.NOTHING) @Nullable String description,
+      @Doc("The hub or link.") @Affects(Effect.LAYOUT) @Identifiers String of,
       @Doc(
               "`current` (default): a row per live key. `point_in_time`: a row per key and span of"
                   + " time.")
+          @Affects(Effect.LAYOUT)
           @Nullable Kind kind,
-      @Doc("The satellites to join; default all of its own that are not multi-active.") @Identifiers
+      @Doc("The satellites to join; default all of its own that are not multi-active.")
+          @Affects(Effect.LAYOUT)
+          @Identifiers
           List<String> satellites) {
 
     /** Which moments it shows. */

@@ -7,14 +7,18 @@ import org.jspecify.annotations.Nullable;
 /** A stored query over sources and tables. */
 public record View(
     @EntryName String name,
-    @Doc(Docs.DESCRIPTION) @Nullable String description,
-    @Doc("One query. A source's name means its whole current state.") @Nullable String sql,
-    @Doc("A file with the query, relative to the project.") @Nullable String sqlFile,
+    @Doc(Docs.DESCRIPTION) @Affects(Effect.NOTHING) @Nullable String description,
+    @Doc("One query. A source's name means its whole current state.") @Affects(Effect.LAYOUT)
+        @Nullable String sql,
+    @Doc("A file with the query, relative to the project.") @Affects(Effect.LAYOUT)
+        @Nullable String sqlFile,
     @Doc("`{column: {input: its_column}}`: recompute only the values of the column that changed.")
+        @Affects(Effect.RETENTION)
         @Identifiers
         Map<String, Map<String, String>> refreshBy,
     @Doc(
             "The column that dates its rows; it then reads every change of its inputs. `run` gives up their dates.")
+        @Affects(Effect.LAYOUT)
         @Identifiers
         @Nullable String changedAt) {
   private static final String RUN = "run";

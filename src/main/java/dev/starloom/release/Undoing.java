@@ -69,9 +69,14 @@ final class Undoing {
   }
 
   private static String nameIn(Project later, String name) {
-    return later.definition().models().stream()
-        .filter(model -> name.equals(model.renamedFrom()) && !later.names().contains(name))
-        .map(Model::name)
+    return Stream.concat(
+            later.definition().models().stream()
+                .filter(model -> name.equals(model.renamedFrom()))
+                .map(Model::name),
+            later.definition().sources().values().stream()
+                .filter(source -> name.equals(source.renamedFrom()))
+                .map(Source::name))
+        .filter(present -> !later.names().contains(name))
         .findFirst()
         .orElse(name);
   }

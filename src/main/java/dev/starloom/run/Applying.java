@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.starloom.engine.Session;
 import dev.starloom.engine.Statement;
+import dev.starloom.load.Backlog;
 import dev.starloom.load.Flow;
 import dev.starloom.load.SourceTarget;
 import dev.starloom.load.Tally;
@@ -20,6 +21,7 @@ import dev.starloom.source.log.SpentSlot;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -37,6 +39,7 @@ final class Applying {
   private final Exclusions exclusions;
   private final Progress progress;
   private final News news;
+  private final Map<String, Backlog> backlogs = new HashMap<>();
   private final Map<String, Long> millis = new HashMap<>();
 
   private @Nullable StepReport cubeReport;
@@ -48,6 +51,8 @@ final class Applying {
     this.exclusions = exclusions;
     this.progress = progress;
     this.news = new News(plan);
+    plan.reads()
+        .forEach(read -> backlogs.put(read.source().name(), new Backlog(read.memory().backlog())));
   }
 
   void apply() {
@@ -76,6 +81,16 @@ final class Applying {
       }
     }
     stepUnderWay = null;
+    plan.reads().stream()
+        .map(Plan.Read::source)
+        .filter(
+            source ->
+                !hasConsumed(source)
+                    && (exclusions.contains(source.name()) || !readersOf(source).isEmpty()))
+        .forEach(
+            source ->
+                backlogs.computeIfPresent(
+                    source.name(), (name, backlog) -> backlog.plus(flow, source)));
     flow.ledger().close(flow.occasion().runId());
   }
 
@@ -114,6 +129,9 @@ final class Applying {
     Progress shown = isShown ? progress : Progress.SILENT;
     shown.started(activity);
     try {
+      if (step.target() instanceof SourceTarget source) {
+        requireNonNull(backlogs.put(source.name(), Backlog.NONE)).settle(flow, source);
+      }
       step.load(flow);
     } catch (Failure e) {
       shown.finished(activity, "failed", watch.millis());
@@ -182,14 +200,17 @@ final class Applying {
 
   /** Whether a source's read is spent: stored, or taken by every table that wants it. */
   boolean hasConsumed(SourceTarget source) {
-    List<Step> readers =
-        plan.steps().stream()
-            .filter(step -> step.target().inputs().contains(source.name()))
-            .toList();
+    List<Step> readers = readersOf(source);
     boolean isTaken =
         !readers.isEmpty() && readers.stream().noneMatch(step -> exclusions.contains(step.name()));
     return !exclusions.contains(source.name())
         && (source.isStaged() || source.hasTimeline() || isTaken);
+  }
+
+  private List<Step> readersOf(SourceTarget source) {
+    return plan.steps().stream()
+        .filter(step -> step.target().inputs().contains(source.name()))
+        .toList();
   }
 
   /** The catalog as it is once this attempt commits. */
@@ -217,16 +238,36 @@ final class Applying {
                             entry.described(),
                             step.fill().isNew() ? entry.marks() : flow.marks(name),
                             entry.isStale() || isStale,
-                            entry.logicFormat())));
+                            entry.logicFormat(),
+                            entry.settings())));
         continue;
       }
-      Stream.ofNullable(step.migration().formerName()).forEach(entries::remove);
-      entries.put(name, Catalog.Entry.of(step.target(), flow.marks(name)));
+      String former = step.migration().formerName();
+      if (former != null) {
+        entries.remove(former);
+        Stream.ofNullable(memories.remove(former)).forEach(memory -> memories.put(name, memory));
+      }
+      entries.put(name, Catalog.Entry.of(step, flow.marks(name)));
       if (step.target() instanceof SourceTarget source && hasConsumed(source)) {
         memories.put(name, requireNonNull(batches.get(name)).memory());
       }
     }
+    backlogs.forEach(
+        (source, backlog) ->
+            memories.compute(
+                entries.containsKey(source) ? source : storedNameOf(source),
+                (name, memory) ->
+                    Objects.requireNonNullElse(memory, SourceMemory.EMPTY)
+                        .withBacklog(backlog.owed())));
     return new Catalog(StoredFormat.VERSION, entries, memories);
+  }
+
+  private String storedNameOf(String name) {
+    return plan.steps().stream()
+        .filter(step -> step.name().equals(name))
+        .flatMap(step -> Stream.ofNullable(step.migration().formerName()))
+        .findFirst()
+        .orElse(name);
   }
 
   private boolean hasMissedChanges(Target target) {

@@ -85,7 +85,8 @@ public record Inspector(Project project, Clock clock) {
                 0,
                 FeedFiles.NONE,
                 null,
-                null));
+                null,
+                Arrival.Former.UNKNOWN));
         actions.put(
             source.name(),
             isComplete

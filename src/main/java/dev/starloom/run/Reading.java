@@ -21,6 +21,7 @@ import dev.starloom.project.Source;
 import dev.starloom.project.Words;
 import dev.starloom.source.Batch;
 import dev.starloom.source.ReadRequest;
+import dev.starloom.source.SourceMemory;
 import dev.starloom.source.Sources;
 import java.time.LocalDateTime;
 import java.util.HashMap;
@@ -154,7 +155,13 @@ record Reading(
         batch.rejected(),
         batch.feed(),
         isThere ? batch.repeats().corrected() : bring(batch.repeats().corrected()),
-        null);
+        null,
+        formerOf(read.memory(), batch.memory()));
+  }
+
+  private static Arrival.Former formerOf(SourceMemory before, SourceMemory after) {
+    long same = after.rejectsSharedWith(before);
+    return new Arrival.Former(before.rows(), same, before.rejectsSharedWith(before) - same);
   }
 
   private @Nullable Table bring(@Nullable Table table) {

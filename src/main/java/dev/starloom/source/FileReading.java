@@ -80,9 +80,9 @@ final class FileReading {
     FeedFiles feed =
         new FeedFiles(
             later,
+            List.copyOf(fresh),
             List.copyOf(labelsOf(byLabel, State.SAME)),
-            List.copyOf(labelsOf(byLabel, State.CHANGED)),
-            later.stream().skip(1).anyMatch(label -> !fresh.contains(label)));
+            List.copyOf(labelsOf(byLabel, State.CHANGED)));
     return read(order, byLabel, feed).lacking(gap);
   }
 

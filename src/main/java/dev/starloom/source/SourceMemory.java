@@ -9,7 +9,9 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.UUID;
+import java.util.stream.Collectors;
 
 /**
  * What a source remembers between runs: its watermark, the files it has read, settled spellings. It
@@ -17,6 +19,46 @@ import java.util.UUID;
  */
 public record SourceMemory(Map<String, String> entries) {
   public static final SourceMemory EMPTY = new SourceMemory(Map.of());
+
+  static final String HAD_REJECTS = "had_rejects";
+  static final String ROWS = "rows";
+  static final String REJECTS = "rejects";
+  private static final String BACKLOG = "backlog";
+
+  public boolean hasHadRejects() {
+    return entries.containsKey(HAD_REJECTS);
+  }
+
+  /** How many rows a full source's last read gave; 0 if that is not known. */
+  public long rows() {
+    return Long.parseLong(entries.getOrDefault(ROWS, "0"));
+  }
+
+  /** How many of the rejects of a keyless full source's read another read had too. */
+  public long rejectsSharedWith(SourceMemory other) {
+    Map<String, Long> others =
+        split(other.entries.getOrDefault(REJECTS, "")).stream()
+            .collect(Collectors.groupingBy(digest -> digest, Collectors.counting()));
+    return split(entries.getOrDefault(REJECTS, "")).stream()
+        .filter(digest -> others.merge(digest, -1L, Long::sum) >= 0)
+        .count();
+  }
+
+  /** Whether every number that showed its decimal mark had this one. */
+  public boolean hasOnlyDecimalMark(String mark) {
+    return !entries.containsValue(mark.equals(".") ? "COMMA" : "POINT");
+  }
+
+  /** What a partial run read and could not load. */
+  public List<String> backlog() {
+    return split(entries.getOrDefault(BACKLOG, ""));
+  }
+
+  public SourceMemory withBacklog(List<String> owed) {
+    Map<String, String> others = new TreeMap<>(entries);
+    others.compute(BACKLOG, (name, before) -> owed.isEmpty() ? null : join(owed));
+    return new SourceMemory(others);
+  }
 
   /** Several values as one entry's. */
   public static String join(Collection<?> values) {

@@ -113,6 +113,7 @@ public final class Sources implements AutoCloseable {
       } else {
         advance(job, session, read, request);
       }
+      LastRead.note(job, read.typed());
       return read.asBatch(job);
     } catch (Failure e) {
       throw e.reworded(project.secrets()::hide);
@@ -140,7 +141,7 @@ public final class Sources implements AutoCloseable {
                 FeedOrder.of(source, new FileLedger(source, job.memory()), job.instants().clock()),
                 List.of(),
                 List.of(),
-                true)
+                List.of())
             : FeedFiles.NONE;
     return new Read(
             MendedFile.read(job.withFiles(Map.of(), feed), file),
@@ -157,7 +158,7 @@ public final class Sources implements AutoCloseable {
   static Job jobOf(Project project, ReadRequest request, Workbench workbench, JdbcSession session) {
     Instants instants = new Instants(project.zone());
     Map<String, String> memory = new TreeMap<>(request.memory().entries());
-    Watermark.forgetIfStale(request.source(), memory);
+    Watermark.forgetIfStale(request.source(), project.definition(), memory);
     Object since =
         request.extent() == ReadRequest.Extent.CHANGES
             ? Watermark.of(request.source(), request.columns(), memory, instants.clock())

@@ -11,10 +11,12 @@ import dev.starloom.engine.Table;
 import dev.starloom.engine.WallClock;
 import dev.starloom.project.Column;
 import dev.starloom.project.ColumnType;
+import dev.starloom.project.Definition;
+import dev.starloom.project.Effect;
+import dev.starloom.project.SettingValue;
 import dev.starloom.project.Source;
 import dev.starloom.project.Span;
 import java.math.BigDecimal;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.LocalDateTime;
 import java.util.Comparator;
@@ -23,7 +25,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -37,7 +38,8 @@ final class Watermark {
   private static final int MOST_MARKS = 48;
   private static final String TIME = "watermark:";
   private static final String MARKS = "marks:";
-  private static final String SELECTION = "selection";
+  private static final String SETTINGS = "settings";
+  private static final String FORMAT_1_SELECTION = "selection";
 
   private final Column cursor;
   private final Duration lookback;
@@ -67,20 +69,31 @@ final class Watermark {
                     clock));
   }
 
-  /** A watermark says nothing of another table, query or file, so it goes when those change. */
-  static void forgetIfStale(Source source, Map<String, String> memory) {
+  /** A watermark says nothing of other rows or values, so it goes when such a setting changes. */
+  static void forgetIfStale(Source source, Definition definition, Map<String, String> memory) {
     if (source.cursor() == null) {
       return;
     }
-    String selection =
-        Stream.of(source.table(), source.query(), source.procedure(), source.file(), source.sheet())
-            .map(part -> String.valueOf(part).strip().replaceAll("\\s+", " "))
-            .collect(joining("\n"));
-    String digest = UUID.nameUUIDFromBytes(selection.getBytes(StandardCharsets.UTF_8)).toString();
-    String before = memory.put(SELECTION, digest);
-    if (before != null && !before.equals(digest)) {
+    String digest =
+        SourceMemory.digestOf(
+            SettingValue.of(source, definition).stream()
+                .filter(value -> value.effect() != Effect.TYPES && value.effect() != Effect.CHECKS)
+                .map(value -> value.key() + "=" + value.text())
+                .collect(joining("\n")));
+    String format1 = memory.remove(FORMAT_1_SELECTION);
+    String before = memory.put(SETTINGS, digest);
+    if (before == null
+        ? format1 != null && !format1.equals(format1DigestOf(source))
+        : !before.equals(digest)) {
       memory.keySet().removeIf(entry -> entry.startsWith(TIME) || entry.startsWith(MARKS));
     }
+  }
+
+  private static String format1DigestOf(Source source) {
+    return SourceMemory.digestOf(
+        Stream.of(source.table(), source.query(), source.procedure(), source.file(), source.sheet())
+            .map(part -> String.valueOf(part).strip().replaceAll("\\s+", " "))
+            .collect(joining("\n")));
   }
 
   private boolean isTime() {

@@ -95,7 +95,11 @@ class EditedFactTest {
         project.replace(
             "measures: [amt]",
             "measures: [amt], attributes: [label], lookups: {p: {by: [k], take: [label]}}"));
-    warehouse.file("s.csv", "k,amt", "a,2", "a,0", "a,0").load("2024-01-02", "--full");
+    warehouse
+        .file("s.csv", "k,amt", "a,2", "a,0", "a,0")
+        .run("2024-01-02", "--full")
+        .exits(2, "MIXED_LOGIC");
+    warehouse.load("2024-01-02", "--full", "--allow", "f");
     warehouse.file("p.csv", "k,label", "a,B").run("2024-01-03").exits(2, "--allow f");
 
     assertThat(warehouse.rows("select amt from f order by 1")).containsExactly("1", "2");

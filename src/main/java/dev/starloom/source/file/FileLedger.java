@@ -2,6 +2,7 @@ package dev.starloom.source.file;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.starloom.engine.FeedFiles;
 import dev.starloom.project.Source;
 import dev.starloom.source.Gap;
 import dev.starloom.source.SourceMemory;
@@ -137,7 +138,7 @@ public final class FileLedger {
 
   private String newLabel(SourceFile file) {
     String label = SourceFile.withoutPacking(file.name());
-    return files.containsKey(label) ? label + " #" + (lastArrival + 1) : label;
+    return files.containsKey(label) ? FeedFiles.numbered(label, lastArrival + 1) : label;
   }
 
   private void noteOverwritten(KnownFile file) {

@@ -1,0 +1,135 @@
+package dev.starloom.load;
+
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.literal;
+import static dev.starloom.engine.Sql.quote;
+import static java.util.stream.Collectors.joining;
+
+import dev.starloom.engine.FeedFiles;
+import dev.starloom.engine.Relation;
+import dev.starloom.engine.Statement;
+import dev.starloom.engine.Table;
+import dev.starloom.project.ColumnType;
+import dev.starloom.project.Failure;
+import dev.starloom.project.Permit;
+import dev.starloom.project.Source;
+import dev.starloom.project.Words;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What a partial run read from a source and could not load into every table. The source is read
+ * again for those tables, and must still have it. A cursor or a log needs none: it stays where it
+ * was.
+ *
+ * @param owed empty, or the name that its rows are stored under and then the names of its files
+ */
+public record Backlog(List<String> owed) {
+  public static final Backlog NONE = new Backlog(List.of());
+
+  private static final Table TABLE = Table.internal("backlog");
+  private static final String ROW = "row_key";
+
+  /** This backlog with the read of this run. */
+  public Backlog plus(Flow flow, SourceTarget target) {
+    Source source = target.source();
+    Arrival arrival = flow.arrival(target.name()).orElse(null);
+    if (arrival == null
+        || arrival.rows().isEmpty()
+        || !source.isDelta()
+        || source.cursor() != null
+        || source.log()) {
+      return this;
+    }
+    String name = owed.isEmpty() ? target.name() : owed.get(0);
+    if (owed.isEmpty()) {
+      flow.session().execute(new Statement.Delete(TABLE, "source = " + literal(name)));
+    }
+    keysIn(flow, target, arrival)
+        .ifPresent(
+            keys ->
+                flow.session()
+                    .execute(
+                        new Statement.Insert(
+                            TABLE,
+                            List.of("source", ROW),
+                            query(
+                                "select distinct %s, %s from %s as k",
+                                literal(name),
+                                ROW,
+                                Relations.notMatching(keys, rowsUnder(name), List.of(ROW))))));
+    List<String> files =
+        Relations.plus(
+            files(), namesOf(Relations.plus(arrival.feed().added(), arrival.feed().changed())));
+    return new Backlog(Stream.concat(Stream.of(name), files.stream()).toList());
+  }
+
+  private List<String> files() {
+    return owed.stream().skip(1).toList();
+  }
+
+  /** Fails unless this run's read makes up for it, or the user lets it go. */
+  public void settle(Flow flow, SourceTarget target) {
+    if (owed.isEmpty()) {
+      return;
+    }
+    String name = target.name();
+    Arrival arrival = flow.arrival(name).orElseThrow();
+    FeedFiles feed = arrival.feed();
+    Optional<String> lost =
+        Relations.minus(
+                files(),
+                namesOf(
+                    Relations.plus(Relations.plus(feed.added(), feed.changed()), feed.repeated())))
+            .stream()
+            .findFirst()
+            .map(file -> "its file " + file)
+            .or(
+                () ->
+                    keysIn(flow, target, arrival)
+                        .map(
+                            keys ->
+                                flow.session()
+                                    .count(
+                                        Relations.notMatching(
+                                            rowsUnder(owed.get(0)), keys, List.of(ROW))))
+                        .filter(count -> count > 0)
+                        .map(count -> Words.count(count, "row")));
+    if (lost.isPresent() && !flow.fill(name).mayMix()) {
+      throw Failure.ofProject(
+              "INPUT_INCOMPLETE",
+              "A partial run left tables behind %s, and it no longer has %s, which they need to catch up. Put that back, or go on without it with --allow %1$s. Nothing was changed."
+                  .formatted(name, lost.get()))
+          .unless(Permit.allowing(name));
+    }
+    flow.session().execute(new Statement.Delete(TABLE, "source = " + literal(owed.get(0))));
+  }
+
+  private static Relation rowsUnder(String name) {
+    return Relations.where(TABLE, "source = " + literal(name));
+  }
+
+  /** What shows that a file of the same name is the same delivery, mended or not. */
+  private static Optional<Relation> keysIn(Flow flow, SourceTarget target, Arrival arrival) {
+    List<String> columns =
+        target.source().changedFile() == Source.ChangedFile.ADD
+            ? target.columnNames()
+            : target.rowKey();
+    return columns.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            query(
+                "select concat_ws('|', %s) as %s from %s as a",
+                columns.stream()
+                    .map(column -> flow.dialect().cast(quote(column), ColumnType.TEXT))
+                    .collect(joining(", ")),
+                ROW,
+                arrival.rows().rows()));
+  }
+
+  /** A file that has not been loaded has no label of its own yet, and may be moved. */
+  private static List<String> namesOf(List<String> labels) {
+    return labels.stream().map(FeedFiles::ownNameIn).distinct().toList();
+  }
+}
