@@ -12,6 +12,7 @@ import dev.starloom.engine.Table;
 import dev.starloom.load.Layout;
 import dev.starloom.plan.Catalog;
 import dev.starloom.project.Column;
+import dev.starloom.project.ColumnType;
 import dev.starloom.project.Dimension;
 import dev.starloom.project.Failure;
 import dev.starloom.project.Project;
@@ -22,20 +23,30 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A table's rows, as the last committed run left them. */
+/**
+ * A table's rows, as the last committed run left them.
+ *
+ * @param vaultKeys what its key stands for, if that is a hash key
+ */
 public record StoredTable(
     Project project,
     Session session,
     String name,
     Table table,
     List<Column> columns,
-    List<String> key) {
+    List<String> key,
+    @Nullable VaultKeys vaultKeys) {
   private static final int MOST_VERSIONS = 5_000;
+  private static final Pattern HASH_KEY =
+      Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
   /**
    * One version of a key.
@@ -48,6 +59,7 @@ public record StoredTable(
       String validTo,
       boolean isCurrent,
       boolean isDeleted,
+      boolean isInferred,
       Map<String, @Nullable String> values,
       List<String> changed,
       Map<String, @Nullable String> before) {}
@@ -72,7 +84,20 @@ public record StoredTable(
                                 part.columns().stream()
                                     .filter(column -> !column.name().startsWith("__"))
                                     .toList(),
-                                entry.layout().key())));
+                                entry.layout().key(),
+                                vaultKeysOf(project, catalog, name, entry.layout().key()))));
+  }
+
+  private static @Nullable VaultKeys vaultKeysOf(
+      Project project, Catalog catalog, String name, List<String> key) {
+    Vault vault = project.definition().dataVault();
+    if (vault.links().containsKey(name)) {
+      return VaultKeys.behind(Vault.hashKeyOf(name), vault, catalog).orElse(null);
+    }
+    // The rest of a satellite's key tells apart the rows that hold at once.
+    return key.size() == 1 || (!key.isEmpty() && vault.satellites().containsKey(name))
+        ? VaultKeys.behind(key.get(0), vault, catalog).orElse(null)
+        : null;
   }
 
   public List<String> names() {
@@ -83,64 +108,35 @@ public record StoredTable(
     return session.count(table);
   }
 
-  public List<Row> sample(int most) {
-    boolean isDimension = project.definition().dimensions().containsKey(name) && !key.isEmpty();
-    return session.rows(
-        query(
-            "select %s from %s %s limit %s",
-            Sql.names(names()),
-            table,
-            isDimension
-                ? "order by "
-                    + Sql.ascending(key.stream().map(Sql::quote).toList())
-                    + (hasVersions() ? ", valid_from" : "")
-                : "",
-            most));
-  }
-
   private boolean hasVersions() {
     return !key.isEmpty()
         && names().containsAll(List.of("valid_from", "valid_to", "is_current", "is_deleted"));
   }
 
   /**
-   * The columns that name something with versions: for a hub's satellite, the hub's. None if it has
-   * no history.
+   * The columns that name something with versions; behind a hash key, its hubs'. None if it has no
+   * history.
    */
   public List<String> businessKey() {
-    return hasVersions() ? hub().map(Vault.Hub::key).orElse(key) : List.of();
+    if (!hasVersions()) {
+      return List.of();
+    }
+    return vaultKeys == null ? key : Column.namesOf(vaultKeys.columns());
   }
 
   private Optional<Vault.Satellite> satellite() {
     return Optional.ofNullable(project.definition().dataVault().satellites().get(name));
   }
 
-  private Optional<Vault.Hub> hub() {
-    return satellite()
-        .map(satellite -> project.definition().dataVault().hubs().get(satellite.parent()));
-  }
-
-  /** Oldest first. */
+  /** Oldest first. A vault's table takes its business key, or its hash key. */
   public List<Version> versions(List<String> typedKey) {
-    if (businessKey().isEmpty() || typedKey.size() != businessKey().size()) {
-      throw Failure.ofProject(
-          "BAD_VALUE",
-          businessKey().isEmpty()
-              ? name + " keeps no versions."
-              : "Give a value for each of " + String.join(", ", businessKey()) + ".");
+    if (businessKey().isEmpty()) {
+      throw Failure.ofProject("BAD_VALUE", name + " keeps no versions.");
     }
     String where =
-        hub()
-            .map(
-                hub -> {
-                  Table keys = Table.model(hub.name());
-                  return "%1$s in (select %1$s from %2$s where %3$s)"
-                      .formatted(
-                          quote(Vault.hashKeyOf(hub.name())),
-                          keys,
-                          matching(session.describe(keys), typedKey));
-                })
-            .orElseGet(() -> matching(columns, typedKey));
+        vaultKeys == null
+            ? matching(Column.pick(columns, key), typedKey)
+            : matchingIn(vaultKeys, typedKey);
     List<String> strands = satellite().map(Vault.Satellite::multiActive).orElse(List.of());
     List<Row> rows =
         session.rows(
@@ -176,6 +172,7 @@ public record StoredTable(
               String.valueOf(all.get("valid_to")),
               "true".equals(all.get("is_current")),
               "true".equals(all.get("is_deleted")),
+              "true".equals(all.get("is_inferred")),
               values,
               List.copyOf(before.keySet()),
               before));
@@ -183,19 +180,48 @@ public record StoredTable(
     return versions;
   }
 
-  private String matching(List<Column> all, List<String> typedKey) {
-    List<String> conditions = new ArrayList<>();
-    for (Column column : Column.pick(all, businessKey())) {
-      String text = typedKey.get(conditions.size()).strip();
-      Object value =
-          Typing.read(text, column.type())
-              .orElseThrow(
-                  () ->
-                      Failure.ofProject(
-                          "BAD_VALUE",
-                          column.name() + " takes " + Typing.describe(column.type()) + "."));
-      conditions.add(quote(column.name()) + " = " + literal(value));
+  private String matchingIn(VaultKeys keys, List<String> typedKey) {
+    String hashKey = quote(keys.hashKey());
+    String first = typedKey.size() == 1 ? typedKey.get(0).strip() : "";
+    boolean isHash = HASH_KEY.matcher(first).matches();
+    List<String> ways = new ArrayList<>();
+    if (isHash) {
+      ways.add(hashKey + " = " + literal(first.toLowerCase(Locale.ROOT)));
     }
-    return and(conditions);
+    // A business key of text may look like a hash key itself.
+    if (!isHash
+        || keys.columns().stream().map(Column::type).toList().equals(List.of(ColumnType.TEXT))) {
+      ways.add(
+          "%1$s in (select %1$s from %2$s as k where %3$s)"
+              .formatted(hashKey, keys.rows(), matching(keys.columns(), typedKey)));
+    }
+    return Sql.or(ways);
+  }
+
+  private String matching(List<Column> keyColumns, List<String> typedKey) {
+    if (typedKey.size() != keyColumns.size()) {
+      throw Failure.ofProject(
+          "BAD_VALUE", "Give a value for each of " + String.join(", ", businessKey()) + ".");
+    }
+    return and(
+        IntStream.range(0, typedKey.size())
+            .mapToObj(i -> matching(keyColumns.get(i), typedKey.get(i).strip()))
+            .toList());
+  }
+
+  private String matching(Column column, String text) {
+    if (column.type() instanceof ColumnType.Native && !ColumnType.isNumber(column.type())) {
+      // As text, since the engine would refuse a mistyped value of its own type.
+      return "lower(%s) = lower(%s)"
+          .formatted(session.dialect().cast(quote(column.name()), ColumnType.TEXT), literal(text));
+    }
+    Object value =
+        Typing.read(text, column.type())
+            .orElseThrow(
+                () ->
+                    Failure.ofProject(
+                        "BAD_VALUE",
+                        column.name() + " takes " + Typing.describe(column.type()) + "."));
+    return quote(column.name()) + " = " + literal(value);
   }
 }

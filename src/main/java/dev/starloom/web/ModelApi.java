@@ -5,6 +5,7 @@ import static dev.starloom.web.Route.Need.TABLES;
 import dev.starloom.browse.Mapping;
 import dev.starloom.browse.ModelGraph;
 import dev.starloom.browse.StoredTable;
+import dev.starloom.browse.TableRows;
 import dev.starloom.engine.Row;
 import dev.starloom.plan.Catalog;
 import dev.starloom.project.Failure;
@@ -16,7 +17,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -26,12 +26,19 @@ final class ModelApi {
   private @Nullable Project drawn;
   private @Nullable ModelGraph graph;
 
-  /** A table with its columns; {@code rows} is null if none are stored. */
+  /**
+   * A table with its columns, and a page of its rows.
+   *
+   * @param rows null if none are stored
+   * @param matches how many rows the search leaves
+   */
   record Detail(
       ModelGraph.Node node,
       List<Mapping.Entry> columns,
       List<String> businessKey,
       @Nullable Long rows,
+      @Nullable Long matches,
+      TableRows.@Nullable Order order,
       Block.@Nullable Table sample) {}
 
   ModelApi(Service service) {
@@ -98,21 +105,36 @@ final class ModelApi {
 
   private Detail table(Call call) {
     ModelGraph.Node node = graph().table(call.context().pathParam("name"));
-    int most = call.count("limit", 50, 1_000);
     return service.read(
         session -> {
           Catalog catalog = Catalog.read(session);
-          Optional<StoredTable> stored =
-              StoredTable.of(service.project(), session, catalog, node.name());
-          return new Detail(
-              node,
-              new Mapping(service.project(), graph(), catalog).of(node),
-              stored.map(StoredTable::businessKey).orElse(List.of()),
-              stored.map(StoredTable::count).orElse(null),
-              stored
-                  .map(table -> Block.Table.of("", Data.of(table.names(), table.sample(most))))
-                  .orElse(null));
+          List<Mapping.Entry> columns = new Mapping(service.project(), graph(), catalog).of(node);
+          return StoredTable.of(service.project(), session, catalog, node.name())
+              .map(stored -> withRows(call, node, columns, stored))
+              .orElseGet(() -> new Detail(node, columns, List.of(), null, null, null, null));
         });
+  }
+
+  private static Detail withRows(
+      Call call, ModelGraph.Node node, List<Mapping.Entry> columns, StoredTable stored) {
+    String search = call.parameter("q").orElse("");
+    TableRows rows = new TableRows(stored, search);
+    TableRows.Order order =
+        call.parameter("sort")
+            .map(sort -> new TableRows.Order(sort.replaceFirst("^-", ""), sort.startsWith("-")))
+            .orElseGet(rows::usualOrder);
+    int most = call.count("limit", 50, 1_000);
+    List<Row> page =
+        most == 0 ? List.of() : rows.page(order, call.count("offset", 0, Integer.MAX_VALUE), most);
+    long count = stored.count();
+    return new Detail(
+        node,
+        columns,
+        stored.businessKey(),
+        count,
+        search.isBlank() ? count : rows.count(),
+        order,
+        Block.Table.of("", Data.of(rows.names(), page)));
   }
 
   private List<StoredTable.Version> versions(Call call) {

@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -104,7 +106,7 @@ public final class Chromium implements AutoCloseable {
     List<WebElement> found =
         driver.findElements(
             By.xpath(
-                "//*[self::a or self::button or self::label or self::td][not(ancestor::details[not(@open)])][normalize-space()='%1$s' or @aria-label='%1$s' or span='%1$s']"
+                "//*[self::a or self::button or self::label or self::td][not(ancestor::details[not(@open)])][normalize-space()=\"%1$s\" or @aria-label=\"%1$s\" or span=\"%1$s\"]"
                     .formatted(name)));
     assertThat(found).as(name).isNotEmpty();
     return found.get(found.size() - 1);
@@ -128,6 +130,31 @@ public final class Chromium implements AutoCloseable {
   Path downloaded(String name) {
     eventually(() -> assertThat(downloads.resolve(name)).isNotEmptyFile());
     return downloads.resolve(name);
+  }
+
+  /** Exports what the page shows, and moves the file out of the way of the next of its name. */
+  Path export(String format, String name) throws IOException {
+    click("Export", format);
+    return Files.move(
+        downloaded(name), Files.createTempDirectory(downloads, "export").resolve(name));
+  }
+
+  String valueOf(String selector) {
+    return find(selector).getDomProperty("value");
+  }
+
+  /** Makes every request of the API fail, as a lost network does. */
+  void disconnect() {
+    block(List.of("*/api/*"));
+  }
+
+  void reconnect() {
+    block(List.of());
+  }
+
+  private void block(List<String> urls) {
+    driver.executeCdpCommand("Network.enable", Map.of());
+    driver.executeCdpCommand("Network.setBlockedURLs", Map.of("urls", urls));
   }
 
   /** Exceptions and breaches of the content security policy, since it was last asked. */

@@ -24,13 +24,13 @@ export function cutNote({ lines, line_count: count }) {
 
 /**
  * @param {TableBlock} block
- * @param {(cell: Cell, column: number, line: Cell[]) => Child} [drawCell]
+ * @param {{cell?: (cell: Cell, column: number, line: Cell[]) => Child, heading?: (name: string, attributes: object) => Child}} [draw]
  */
-export function tableBlock({ columns, lines }, drawCell = (cell) => cell.text) {
+export function tableBlock({ columns, lines }, { cell: drawCell = (cell) => cell.text, heading = (name, attributes) => h("th", attributes, name) } = {}) {
   if (lines.length === 0) return empty("No rows");
   const look = (/** @type {number} */ i) => columns[i].is_numeric && "number";
   return scroller(h("table.data",
-    h("thead", h("tr", columns.map((column, i) => h("th", { class: look(i), scope: "col" }, column.name)))),
+    h("thead", h("tr", columns.map((column, i) => heading(column.name, { class: look(i), scope: "col" })))),
     h("tbody", lines.map((line) => h("tr", { class: line.kind.toLowerCase() }, line.cells.map((cell, i) =>
       h("td", { class: look(i), style: i === 0 && line.depth ? { paddingLeft: 20 + 18 * line.depth + "px" } : null }, drawCell(cell, i, line.cells))))))));
 }

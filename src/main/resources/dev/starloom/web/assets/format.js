@@ -50,6 +50,12 @@ export function moment(time) {
   return `${day}, ${date.toISOString().slice(11, 16)}`;
 }
 
+/** With its year and its seconds, for times that may lie close together. @param {string} time */
+export function exactMoment(time) {
+  const day = wall(time).toLocaleDateString("en-GB", { timeZone: "UTC", day: "numeric", month: "short", year: "numeric" });
+  return `${day}, ${time.slice(11)}`;
+}
+
 /** @param {string} time */
 export function relative(time) {
   const minutes = (wall(time).getTime() - now().getTime()) / 60_000;

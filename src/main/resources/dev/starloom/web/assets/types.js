@@ -24,7 +24,8 @@
 
 /** @typedef {{id: string, name: string, kind: string, description: string?, origin: string?, inputs: string[], references: Record<string, string>}} Part */
 /** @typedef {{table: string, column: string, type: string, is_key: boolean, history: string, source: string, source_column: string, rule: string}} Mapped */
-/** @typedef {{valid_from: string, valid_to: string, is_current: boolean, is_deleted: boolean, values: Record<string, string?>, changed: string[], before: Record<string, string?>}} Version */
+/** @typedef {{node: Part, columns: Mapped[], business_key: string[], rows: number?, matches: number, order: {column: string, is_descending: boolean}, sample: TableBlock?}} TableDetail */
+/** @typedef {{valid_from: string, valid_to: string, is_current: boolean, is_deleted: boolean, is_inferred: boolean, values: Record<string, string?>, changed: string[], before: Record<string, string?>}} Version */
 
 /** @typedef {{value: unknown, text: string}} Cell */
 /** @typedef {{type: "table", title: string, columns: {name: string, is_numeric: boolean}[], lines: {kind: string, depth: number, cells: Cell[]}[], line_count: number}} TableBlock */
@@ -35,13 +36,15 @@
 /** @typedef {TableBlock | FiguresBlock | ChartBlock} Block */
 /** @typedef {{name: string, label: string, type: string, cube: string?, level: string?, choices: string[]}} Input */
 /** @typedef {{name: string, title: string, description: string?, parameters: Input[], sent_after: string[], is_withheld: boolean}} ReportSummary */
+/** @typedef {{from?: number, title?: string?, pivot?: Pivot?, show?: string, table?: boolean, ignore?: string[]}} ReportPart */
+/** @typedef {{revision: string, file: string, title: string, description: string?, parts: ReportPart[]}} Draft */
 /** @typedef {{name: string, label: string, value: string, text: string}} Argument */
 
 /** @typedef {{dimension: string, name: string, field: string, is_attribute: boolean, is_time: boolean, facts: string[], levels: {name: string, field: string}[]}} Hierarchy */
 /** @typedef {{name: string, description: string?, loaded_at: string, measures: {name: string, description: string?, has_rows: boolean, fact: string?}[], hierarchies: Hierarchy[]}} Cube */
 /** @typedef {{by?: string, at?: string[], ascending: boolean}} Sort */
 /** @typedef {{cube: string, measures: string[], rows: string[], columns: string[], filters: Record<string, string[]>, exclude: Record<string, string[]>, expand: string[], sort?: Sort, top?: number, totals?: boolean}} Pivot */
-/** @typedef {{pivot: Pivot, show: string, captions: Record<string, string>, mdx?: string}} View */
+/** @typedef {{pivot: Pivot, show: string, captions: Record<string, string>, mdx?: string, origin?: {report: string, part?: number, revision?: string}}} View `origin` is the report that it was opened from */
 /** @typedef {{text: string, member: string, field: string, is_open: boolean?}} Label */
 /** @typedef {{path: Label[], measure: string, is_total: boolean}} GridColumn */
 /** @typedef {{mdx: string, row_levels: Record<string, string>, columns: GridColumn[], rows: {path: Label[], is_total: boolean, cells: Cell[]}[], row_count: number, column_count: number, is_row_count_exact: boolean, is_column_count_exact: boolean}} Grid */
