@@ -22,6 +22,11 @@ public record Project(
     return Variables.escape(text);
   }
 
+  /** A part of a definition as the maps, lists and texts that a project file has for it. */
+  public static Object settingsOf(Object part) {
+    return Setting.written(part);
+  }
+
   public ZoneId zone() {
     Zone zone = definition.timezone();
     return zone == null ? ZoneId.of("UTC") : zone.id();

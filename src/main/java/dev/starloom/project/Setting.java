@@ -1,7 +1,9 @@
 package dev.starloom.project;
 
 import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -27,6 +29,33 @@ record Setting(RecordComponent component) {
     return Arrays.stream(enumeration.getEnumConstants())
         .map(each -> ((Enum<?>) each).name().toLowerCase(Locale.ROOT))
         .toList();
+  }
+
+  /** What binds to a value. Settings that say nothing are left out. */
+  static Object written(Object value) {
+    if (value instanceof List<?> list) {
+      return new ArrayList<>(list.stream().map(Setting::written).toList());
+    }
+    Map<Object, Object> entries = new LinkedHashMap<>();
+    if (value instanceof Map<?, ?> map) {
+      map.forEach((key, each) -> entries.put(key, written(each)));
+      return entries;
+    }
+    if (value.getClass().isRecord() && !(value instanceof Scalar)) {
+      for (Setting setting : writtenIn(value.getClass())) {
+        Object stated = setting.valueIn(value);
+        if (stated != null && !stated.equals(setting.whenAbsent())) {
+          entries.put(setting.key(), written(stated));
+        }
+      }
+      return entries;
+    }
+    if (value instanceof Enum<?> choice) {
+      return choice.name().toLowerCase(Locale.ROOT);
+    }
+    return value instanceof Number || value instanceof Boolean
+        ? value
+        : Variables.escape(value.toString());
   }
 
   String key() {

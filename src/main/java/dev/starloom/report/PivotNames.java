@@ -1,5 +1,7 @@
 package dev.starloom.report;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.starloom.cube.CubeModel;
 import dev.starloom.cube.Hierarchy;
 import dev.starloom.cube.Labels;
@@ -9,6 +11,7 @@ import dev.starloom.cube.Member;
 import dev.starloom.project.Failure;
 import dev.starloom.project.Nearest;
 import dev.starloom.project.Pivot;
+import dev.starloom.project.Report;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -77,6 +80,11 @@ public final class PivotNames {
 
   static MeasureEntry measureNamed(CubeModel cube, String name) {
     return named(cube.measures(), MeasureEntry::name, "measure", name);
+  }
+
+  /** The one of its pivot's measures that a section draws. */
+  static String drawnBy(Report.Section section, List<String> measures) {
+    return named(measures, name -> name, "measure", requireNonNull(section.measure()));
   }
 
   private static <T> T named(List<T> all, Function<T, String> nameOf, String kind, String name) {

@@ -201,7 +201,13 @@ public record Reports(Project project, Cubes cubes, Role role, Duration timeout)
       if (isTable) {
         return grid.table(title);
       }
-      data = grid.data(grid.measures());
+      if (section.measure() != null) {
+        String measure = PivotNames.drawnBy(section, grid.measures());
+        title = title.isEmpty() ? measure : title + ": " + measure;
+        data = grid.data(List.of(measure));
+      } else {
+        data = grid.data(grid.measures());
+      }
     } else {
       data =
           Data.of(
@@ -219,7 +225,7 @@ public record Reports(Project project, Cubes cubes, Role role, Duration timeout)
     return new Block.Figures(title, data);
   }
 
-  private static String titleOf(Report report) {
+  static String titleOf(Report report) {
     return Objects.requireNonNullElse(report.title(), spoken(report.name()));
   }
 

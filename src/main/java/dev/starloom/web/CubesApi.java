@@ -37,7 +37,7 @@ record CubesApi(Service service, Cubes cubes, Duration timeout) {
   private static final int SHOWN_COLUMNS = 200;
   private static final int EXPORTED_FACTS = 200_000;
 
-  /** A pivot and how it is shown; with a title, to be saved. */
+  /** A pivot and how it is shown; the title is for a file. */
   record View(@Nullable Pivot pivot, Report.@Nullable Show show, @Nullable String title) {}
 
   record PivotAnswer(Grid grid, List<Block.Chart> charts) {}

@@ -60,7 +60,7 @@ final class Gate {
     return List.of(
         Route.get("/api/session", Route.Need.LOGIN, call -> identityOf(call.user())),
         Route.post("/api/session", Route.Need.NOTHING, this::logIn),
-        new Route(HandlerType.DELETE, "/api/session", Route.Need.LOGIN, this::logOut));
+        new Route(HandlerType.DELETE, "/api/session", Route.Need.NOTHING, this::logOut));
   }
 
   String ticketFor(String user) {
@@ -107,13 +107,13 @@ final class Gate {
       throw Failure.ofProject("FORBIDDEN", "Another site's page cannot use this server.");
     }
     // No form can send this type, and no other site's script may.
-    if (context.method().equals(HandlerType.POST)
+    if (List.of(HandlerType.POST, HandlerType.PUT).contains(context.method())
         && context.path().startsWith("/api/")
         && !String.valueOf(context.contentType())
             .toLowerCase(Locale.ROOT)
             .startsWith("application/json")) {
       throw Failure.ofProject(
-          "NOT_JSON", "A POST needs the header Content-Type: application/json.");
+          "NOT_JSON", "A POST or PUT needs the header Content-Type: application/json.");
     }
   }
 
@@ -183,13 +183,18 @@ final class Gate {
                 .orElseThrow(
                     () -> Failure.ofProject("NO_LOGIN", "The user name or the password is wrong."));
     Identity identity = identityOf(login.in(service.project()));
+    endSession(call.context());
     setCookie(call.context(), sessions.grant(login), SESSION_LIFE);
     return identity;
   }
 
+  private void endSession(Context context) {
+    Optional.ofNullable(context.cookie(cookieName(context))).ifPresent(sessions::spend);
+  }
+
+  /** Needs no role, since the user's may be gone. */
   private Object logOut(Call call) {
-    Optional.ofNullable(call.context().cookie(cookieName(call.context())))
-        .ifPresent(sessions::spend);
+    endSession(call.context());
     setCookie(call.context(), "", Duration.ZERO);
     return Map.of();
   }

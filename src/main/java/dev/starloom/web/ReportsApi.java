@@ -1,36 +1,26 @@
 package dev.starloom.web;
 
 import dev.starloom.cube.Cubes;
-import dev.starloom.cube.Deadline;
 import dev.starloom.project.Failure;
-import dev.starloom.project.Pivot;
-import dev.starloom.project.Problem;
 import dev.starloom.project.Report;
 import dev.starloom.report.Document;
 import dev.starloom.report.Export;
-import dev.starloom.report.PivotQuery;
 import dev.starloom.report.Reports;
-import dev.starloom.report.SavedReport;
 import dev.starloom.schedule.Service;
-import io.javalin.http.HttpStatus;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 
-/** Lists, renders and saves reports, with the caller's role. */
+/** Lists and renders reports, with the caller's role. */
 record ReportsApi(Service service, Cubes cubes, Duration timeout) {
   private static final String PARAMETER = "p.";
 
   List<Route> routes() {
     return List.of(
         Route.get("/api/reports", Route.Need.LOGIN, call -> reports(call).list()),
-        Route.get("/api/reports/{name}", Route.Need.LOGIN, this::render),
-        Route.post("/api/reports", Route.Need.OPERATOR, this::save));
+        Route.get("/api/reports/{name}", Route.Need.LOGIN, this::render));
   }
 
   private Reports reports(Call call) {
@@ -66,28 +56,5 @@ record ReportsApi(Service service, Cubes cubes, Duration timeout) {
               }
             });
     return given;
-  }
-
-  private Object save(Call call) throws IOException {
-    CubesApi.View view = call.body(CubesApi.View.class);
-    Pivot pivot = Call.required(view.pivot(), "pivot");
-    cubes.read(call.role(), new Deadline(timeout), reading -> new PivotQuery(reading, pivot).mdx());
-    SavedReport.Saved saved =
-        SavedReport.write(
-            service.project(),
-            Call.required(view.title(), "title"),
-            pivot,
-            Objects.requireNonNullElse(view.show(), Report.Show.TABLE));
-    if (!service.reload().definition().reports().containsKey(saved.name())) {
-      List<Problem> problems = service.projectProblems();
-      Files.delete(saved.file());
-      service.reload();
-      throw new Failure(Failure.Blame.PROJECT, problems)
-          .reworded(
-              message ->
-                  "The report was not saved, because the project's files are invalid: " + message);
-    }
-    call.context().status(HttpStatus.CREATED);
-    return Map.of("name", saved.name());
   }
 }

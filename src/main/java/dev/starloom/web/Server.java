@@ -86,7 +86,8 @@ public final class Server implements AutoCloseable {
             new RunsApi(service).routes(),
             new ModelApi(service).routes(),
             cubesApi.routes(),
-            new ReportsApi(service, cubes, timeout).routes())
+            new ReportsApi(service, cubes, timeout).routes(),
+            new ReportEditsApi(service, cubes, timeout).routes())
         .forEach(routes::addAll);
     this.app = Javalin.create(this::configure);
     try {
@@ -232,7 +233,7 @@ public final class Server implements AutoCloseable {
       case "FORBIDDEN", Login.ROLE_GONE -> HttpStatus.FORBIDDEN;
       case "NOT_FOUND", "UNKNOWN_RUN", "UNKNOWN_JOB", "UNKNOWN_TABLE", "UNKNOWN_REPORT" ->
           HttpStatus.NOT_FOUND;
-      case "NOT_LOADED", "DUPLICATE" -> HttpStatus.CONFLICT;
+      case "NOT_LOADED", "DUPLICATE", "EDITED_MEANWHILE" -> HttpStatus.CONFLICT;
       case "REQUEST_TOO_LARGE" -> HttpStatus.CONTENT_TOO_LARGE;
       case "NOT_JSON" -> HttpStatus.UNSUPPORTED_MEDIA_TYPE;
       case "SLOW_DOWN" -> HttpStatus.TOO_MANY_REQUESTS;

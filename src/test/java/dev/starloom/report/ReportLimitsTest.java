@@ -85,7 +85,8 @@ class ReportLimitsTest {
   @Test
   void aSectionIsRefusedPastItsCellsOrItsText() {
     Report.Section section =
-        new Report.Section(null, null, null, null, "", List.of(), List.of(), List.of(), Map.of());
+        new Report.Section(
+            null, null, null, null, null, "", List.of(), List.of(), List.of(), Map.of());
     Map.of(
             new Row(Collections.nCopies(5_000_001, null)),
             "5,000,000 cells",

@@ -53,7 +53,7 @@ class AccessTest {
           new Walk("GET /health", "/health", "", 200, 200, 200, 200),
           new Walk(
               "POST /api/session", "/api/session", "{'ticket': 'made up'}", 401, 401, 401, 401),
-          new Walk("DELETE /api/session", "/api/session", "", 401, 200, 200, 200),
+          new Walk("DELETE /api/session", "/api/session", "", 200, 200, 200, 200),
           read("/api/session", "/api/session", 200),
           read("/", "/", 200),
           read("/assets/{file}", "/assets/main.js", 200),
@@ -117,7 +117,26 @@ class AccessTest {
               401,
               403,
               403,
-              201));
+              201),
+          new Walk(
+              "GET /api/reports/{name}/draft", "/api/reports/mine/draft", "", 401, 403, 403, 200),
+          new Walk(
+              "GET /api/reports/{name}/parts/{id}",
+              "/api/reports/mine/parts/1",
+              "",
+              401,
+              403,
+              403,
+              200),
+          new Walk(
+              "PUT /api/reports/{name}",
+              "/api/reports/mine",
+              "{'revision': 'old', 'parts': []}",
+              401,
+              403,
+              403,
+              409),
+          new Walk("DELETE /api/reports/{name}", "/api/reports/mine", "", 401, 403, 403, 200));
 
   @OnEveryEngine
   void everyRouteAnswersEachRoleAsItShould(TestWarehouse warehouse) {

@@ -17,10 +17,10 @@ async function request(path, { body, method, signal }) {
     throw signal?.aborted ? error : new Error("The server does not answer. Is it still running?");
   });
   // The same address then shows the login form, and afterwards this view.
-  if (reply.status === 401) location.reload();
+  if (reply.status === 401 && !(path === "session" && body)) location.reload();
   if (reply.ok) return reply;
   const problems = (await reply.json().catch(() => null))?.problems;
-  throw Object.assign(new Error(problems ? describe(problems) : `The server answered ${reply.status}.`), { code: problems?.[0].code });
+  throw Object.assign(new Error(problems ? describe(problems) : `The server answered ${reply.status}.`), { code: problems?.[0].code, offset: problems?.[0].offset });
 }
 
 /** @param {Problem[]} problems */

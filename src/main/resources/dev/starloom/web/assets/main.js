@@ -10,6 +10,7 @@ import { button, menu } from "./controls.js";
 import { component, h, must, to } from "./dom.js";
 import { ExplorePage } from "./explore.js";
 import { setZone } from "./format.js";
+import { toast } from "./layers.js";
 import { ModelPage } from "./model.js";
 import { OverviewPage } from "./overview.js";
 import { ReportPage } from "./report.js";
@@ -97,6 +98,16 @@ function App({ me }) {
   ] });
 }
 
+/** A login link takes the place of whoever is logged in. */
+function followLink() {
+  const ticket = /^#login=(.+)/.exec(location.hash)?.[1];
+  if (!ticket) return;
+  history.replaceState(null, "", "#/");
+  api("session", { body: { ticket } }).then(
+    () => location.reload(),
+    (error) => toast(error.code === "NO_LOGIN" ? "That link has been used, or is too old. You are still logged in as before." : error.message));
+}
+
 function Start() {
   const session = useAnswer("session", async () => {
     /** @type {Identity} */
@@ -108,5 +119,6 @@ function Start() {
 }
 
 if (localStorage.theme) document.documentElement.dataset.theme = localStorage.theme;
-if (location.hash.startsWith("#login=")) history.replaceState(null, "", "#/");
+addEventListener("hashchange", followLink);
+followLink();
 render(component(Start, {}), must(document.getElementById("app")));

@@ -9,6 +9,7 @@ import { download } from "./api.js";
 import { blockCard } from "./blocks.js";
 import { button, formatMenu } from "./controls.js";
 import { component, h, must, to } from "./dom.js";
+import { editMenu } from "./editing.js";
 import { moment } from "./format.js";
 import { chooseMember } from "./members.js";
 import { card, empty, heading } from "./ui.js";
@@ -21,39 +22,51 @@ export function ReportPage(visit) {
   const path = `reports/${encodeURIComponent(visit.path[0])}`;
   /** @type {Answer<Rendered>} */
   const answer = useApi(`${path}?${visit.query}`);
-  return awaited(useApi("reports"), (/** @type {ReportSummary[]} */ reports) => {
+  /** @type {Answer<ReportSummary[]>} */
+  const list = useApi("reports");
+  const onEdited = () => [list, answer].forEach((each) => each.again());
+  return awaited(list, (reports) => {
     const report = reports.find((each) => each.name === visit.path[0].toLowerCase());
-    return [h("a.back", { href: to("reports") }, "Reports"), report ? component(Report, { visit, path, report, answer }) : awaited(answer, () => null)];
+    return [h("a.back", { href: to("reports") }, "Reports"), report ? component(Report, { visit, path, report, answer, onEdited }) : awaited(answer, () => null)];
   });
 }
 
-/** @param {{visit: Visit, path: string, report: ReportSummary, answer: Answer<Rendered>}} props */
-function Report({ visit: { query, go }, path, report, answer }) {
+/** @param {{visit: Visit, path: string, report: ReportSummary, answer: Answer<Rendered>, onEdited: () => void}} props */
+function Report({ visit: { me, query, go }, path, report, answer, onEdited }) {
   const { data, error, isBusy } = answer;
-  // What is in the form gives way to the report's own values when the next one comes.
-  const [edits, setEdits] = useState({ over: data, values: /** @type {Record<string, Value>} */ ({}) });
-  const edited = edits.over === data || !data ? edits.values : {};
+  // What was put into the form, and over which address, until it is shown.
+  const [edits, setEdits] = useState({ over: /** @type {string?} */ (null), values: /** @type {Record<string, Value>} */ ({}) });
+  const unshown = edits.over === String(query) ? edits.values : {};
   /** @type {(name: string) => Value} */
-  const valueOf = (name) => edited[name] ?? data?.parameters.find((each) => each.name === name) ?? { value: query.get(`p.${name}`) ?? "", text: query.get(`p.${name}`) ?? "" };
-  /** @type {(chosen?: Record<string, Value>) => URLSearchParams} */
-  const queryOf = (chosen = {}) => new URLSearchParams(report.parameters.map(({ name }) => [`p.${name}`, (chosen[name] ?? valueOf(name)).value]));
-  /** @type {(next: URLSearchParams) => void} */
-  const show = (next) => (String(next) === String(query) ? answer.again() : go(`${to("reports", report.name)}?${next}`));
+  const valueOf = (name) => {
+    const rendered = data?.parameters.find((each) => each.name === name);
+    const asked = query.get(`p.${name}`) ?? "";
+    if (unshown[name] || (rendered && !isBusy)) return unshown[name] ?? rendered;
+    return [rendered, edits.values[name]].find((each) => each?.value === asked) ?? (rendered && !asked ? rendered : { value: asked, text: asked });
+  };
+  /** @type {(values: Record<string, Value>) => URLSearchParams} */
+  const queryOf = (values) => new URLSearchParams(report.parameters.map(({ name }) => [`p.${name}`, (values[name] ?? valueOf(name)).value]));
+  const show = (/** @type {Record<string, Value>} */ values) => {
+    go(`${to("reports", report.name)}?${queryOf(values)}`);
+    setEdits({ over: null, values });
+    answer.again();
+  };
+  // A file has what the form shows, and so then does the page.
   const exportAs = (/** @type {string} */ format) => {
-    const next = queryOf();
-    if (Object.keys(edited).length > 0) show(next);
-    return download(`${path}?${new URLSearchParams([...next, ["format", format]])}`);
+    if (Object.keys(unshown).length > 0) show(unshown);
+    return download(`${path}?${new URLSearchParams([...queryOf(unshown), ["format", format]])}`);
   };
   const edit = (/** @type {Input} */ input, /** @type {Value} */ value) => {
-    setEdits({ over: data, values: { ...edited, [input.name]: value } });
-    if (input.type === "member") show(queryOf({ [input.name]: value }));
+    const values = { ...unshown, [input.name]: value };
+    if (input.type === "member") show(values);
+    else setEdits({ over: String(query), values });
   };
   const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
-    show(queryOf());
+    show(unshown);
   };
   return [
-    heading(report.title, report.description, data && formatMenu(exportAs)),
+    heading(report.title, report.description, me.can_operate && editMenu(report, onEdited), data && formatMenu(exportAs)),
     (data || error) && h("form.parameters", { onsubmit },
       report.parameters.map((input) => h("label", input.label, control(input, valueOf(input.name), (value) => edit(input, value)))),
       report.parameters.some((input) => input.type !== "member") && h("button.button.primary", "Show"),
@@ -71,7 +84,7 @@ function Report({ visit: { query, go }, path, report, answer }) {
  */
 function control(input, { value, text }, set) {
   if (input.type === "member") {
-    const first = [{ member: "", text: "Reset", within: "" }];
+    const first = [{ member: "All", text: "All", within: "" }, { member: "", text: "Reset", within: "as the report has it" }];
     return button(text || "Choose", (anchor) => chooseMember(anchor, input.cube, must(input.level), first, (match) => set({ value: match.member, text: match.text })), { kind: "select", icon: "down" });
   }
   const attributes = { name: `p.${input.name}`, value, oninput: (/** @type {Typed} */ { currentTarget: { value } }) => set({ value, text: value }) };

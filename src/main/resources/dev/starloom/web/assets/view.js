@@ -22,10 +22,11 @@ export function readView(query, cubes) {
   const cube = given.pivot?.cube ?? query.get("cube") ?? cubes[0].name;
   const measures = cubes.find((each) => each.name === cube)?.measures.slice(0, 1).map((each) => each.name);
   if (!measures) throw new Error(`There is no cube "${cube}".`);
-  const view = { show: "table", ...given, captions: { ...given.captions }, pivot: { cube, measures, rows: [], columns: [], filters: {}, exclude: {}, expand: [], ...given.pivot } };
+  const origin = query.has("report") ? { report: query.get("report") } : undefined;
+  const view = { show: "table", origin, ...given, captions: { ...given.captions }, pivot: { cube, measures, rows: [], columns: [], filters: {}, exclude: {}, expand: [], ...given.pivot } };
   const { pivot } = view;
   // Anyone can write a link, and an object in it would pass for an element's attributes.
-  const lists = [pivot.measures, pivot.rows, pivot.columns, pivot.expand, ...Object.values({ ...pivot.filters, ...pivot.exclude }), Object.values(view.captions), [view.mdx ?? "", pivot.sort?.by ?? ""]];
+  const lists = [pivot.measures, pivot.rows, pivot.columns, pivot.expand, ...Object.values({ ...pivot.filters, ...pivot.exclude }), Object.values(view.captions), [view.mdx ?? "", pivot.sort?.by ?? "", view.origin?.report ?? ""]];
   if (!lists.every((list) => Array.isArray(list) && list.every((item) => typeof item === "string"))) throw damaged;
   return view;
 }
@@ -36,7 +37,7 @@ export function addressOf(view) {
   const captions = Object.fromEntries(used.map((member) => [member, view.captions[member]]));
   const isEmpty = (/** @type {unknown} */ value) => value && typeof value === "object" && Object.keys(value).length === 0;
   // Mail programs end a link at a bracket.
-  const text = encodeURIComponent(JSON.stringify({ ...view, captions }, (_, value) => (isEmpty(value) ? undefined : value)));
+  const text = encodeURIComponent(JSON.stringify({ ...view, captions }, (_, value) => (isEmpty(value) || value === null ? undefined : value)));
   return "#/explore?view=" + text.replace(/[()']/g, (sign) => "%" + sign.charCodeAt(0).toString(16));
 }
 

@@ -1,0 +1,70 @@
+package dev.starloom.report;
+
+import dev.starloom.cube.CubeModel;
+import dev.starloom.cube.Level;
+import dev.starloom.cube.LevelNames;
+import dev.starloom.cube.Member;
+import dev.starloom.cube.Reading;
+import dev.starloom.mdx.Browser;
+import dev.starloom.project.Pivot;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/**
+ * A report's pivot with every name spelt in full, as Explore has them.
+ *
+ * @param captions what its filters' members are called, by their MDX names
+ */
+public record OpenedPivot(Pivot pivot, Map<String, String> captions) {
+  public static OpenedPivot of(Reading reading, Pivot declared) {
+    CubeModel cube = PivotNames.cubeNamed(reading.edition().cubes(), declared.cube());
+    Browser browser = new Browser(reading, cube);
+    Map<String, String> captions = new HashMap<>();
+    UnaryOperator<String> measure = name -> PivotNames.measureNamed(cube, name).name();
+    UnaryOperator<String> field = name -> LevelNames.of(LevelNames.find(cube, name));
+    Pivot.Sort sort = declared.sort();
+    return new OpenedPivot(
+        new Pivot(
+            cube.name(),
+            declared.measures().isEmpty()
+                ? List.of(cube.measures().get(0).name())
+                : declared.measures().stream().map(measure).toList(),
+            declared.rows().stream().map(field).toList(),
+            declared.columns().stream().map(field).toList(),
+            inFull(browser, cube, declared.filters(), captions),
+            inFull(browser, cube, declared.exclude(), captions),
+            declared.expand(),
+            sort == null || sort.by() == null
+                ? sort
+                : new Pivot.Sort(measure.apply(sort.by()), sort.at(), sort.ascending()),
+            declared.top(),
+            declared.totals()),
+        captions);
+  }
+
+  /** A member that is gone keeps its name, so that the filter still shows. */
+  private static Map<String, List<String>> inFull(
+      Browser browser,
+      CubeModel cube,
+      Map<String, List<String>> filters,
+      Map<String, String> captions) {
+    Map<String, List<String>> full = new LinkedHashMap<>();
+    filters.forEach(
+        (field, names) -> {
+          Level level = LevelNames.find(cube, field);
+          List<String> members =
+              full.computeIfAbsent(LevelNames.of(level), unused -> new ArrayList<>());
+          for (String name : names) {
+            List<Member> found = MemberSearch.anyNamed(browser, level, name);
+            found.forEach(member -> captions.put(member.uniqueName(), PivotAxis.captionOf(member)));
+            members.addAll(
+                found.isEmpty() ? List.of(name) : found.stream().map(Member::uniqueName).toList());
+          }
+        });
+    return full;
+  }
+}
