@@ -44,7 +44,9 @@ record Position(Text text, int offset) {
                     + ": "
                     + (message.length() > LONGEST_MESSAGE
                         ? message.substring(0, LONGEST_MESSAGE) + "..."
-                        : message))));
+                        : message),
+                null,
+                text.location() == null ? at : null)));
   }
 
   Failure unsupported(String what) {

@@ -90,7 +90,10 @@ public final class Failure extends RuntimeException {
     return new Failure(
         blame,
         problems.stream()
-            .map(each -> new Problem(each.code(), each.location(), each.message(), permit))
+            .map(
+                each ->
+                    new Problem(
+                        each.code(), each.location(), each.message(), permit, each.offset()))
             .toList());
   }
 
@@ -105,7 +108,8 @@ public final class Failure extends RuntimeException {
                             each.code(),
                             each.location(),
                             wording.apply(each.message()),
-                            each.permit()))
+                            each.permit(),
+                            each.offset()))
                 .toList())
         .causedBy(this);
   }

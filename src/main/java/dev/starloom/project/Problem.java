@@ -8,12 +8,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param code stable across releases, for scripts and searches
  * @param permit what would let a run go on in spite of it, if anything
+ * @param offset where it is in a statement that the caller sent, in characters from 0
  */
 public record Problem(
     String code,
     @Nullable Location location,
     String message,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Permit permit) {
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Permit permit,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer offset) {
+  public Problem(
+      String code, @Nullable Location location, String message, @Nullable Permit permit) {
+    this(code, location, message, permit, null);
+  }
+
   public Problem(String code, @Nullable Location location, String message) {
     this(code, location, message, null);
   }

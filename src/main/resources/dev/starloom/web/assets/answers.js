@@ -9,7 +9,7 @@ import { button } from "./controls.js";
 import { component, h, to } from "./dom.js";
 import { empty, loading, notice } from "./ui.js";
 
-/** @typedef {Error & {code?: string}} Refusal */
+/** @typedef {Error & {code?: string, offset?: number}} Refusal */
 
 /**
  * @template T

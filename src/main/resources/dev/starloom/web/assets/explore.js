@@ -66,7 +66,7 @@ function Explorer({ visit: { me, go }, cubes, view }) {
       : [pivoted(cube, data, change), sizeOf(data, (extent) => setWanted({ ...extent, fields }))];
   }, [data]);
 
-  const chooser = cubes.length === 1 ? h("h1", cube.name) : menu(cube.name, cubes.map(({ name }) => [name, () => go("#/explore?cube=" + encodeURIComponent(name))]));
+  const chooser = cubes.length === 1 ? h("h1", cube.name) : menu(cube.name, cubes.map(({ name }) => [name, () => go("#/explore?" + new URLSearchParams({ cube: name, ...(view.origin && { report: view.origin.report }) }))]));
   return [
     h("aside", chooser, component(FieldList, { cube, view, change })),
     h(".workspace", h(".shelves", { class: isMdx && "idle" }, shelves(cube, view, change)), h("section.card",
@@ -75,7 +75,7 @@ function Explorer({ visit: { me, go }, cubes, view }) {
         button("Copy link", () => navigator.clipboard.writeText(location.href).then(() => toast("Link copied")), { icon: "link", iconOnly: true, kind: "quiet" }),
         isMdx ? exportMenu("mdx", { mdx: view.mdx }) : exportMenu("pivot", { pivot: view.pivot, show: view.show, title: view.pivot.measures.join(", ") }),
         me.can_operate && !isMdx && saveButton(view))),
-      component(MdxEditor, { isShown: showsMdx, asked: view.mdx, generated: data && "grid" in data ? data.grid.mdx : "", change }),
+      component(MdxEditor, { isShown: showsMdx, asked: view.mdx, fault: answer.isBusy ? undefined : error?.offset, generated: data && "grid" in data ? data.grid.mdx : "", change }),
       h(".result", { "aria-busy": answer.isBusy || null }, error ? notice(error.message, !error.code && button("Try again", answer.again)) : content ?? loading()),
       h("footer", data && [h("span", size), h("span.end", `${Math.round(data.millis)} ms · loaded ${moment(cube.loaded_at)}`)]))),
   ];
