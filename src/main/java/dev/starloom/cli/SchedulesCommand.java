@@ -52,11 +52,7 @@ final class SchedulesCommand extends ProjectCommand {
     }
     jobs.stream()
         .filter(job -> job.schedule() == null)
-        .forEach(
-            job ->
-                rows.add(
-                    Arrays.asList(
-                        null, null, job.isFull() ? "full" : "delta", null, describe(job))));
+        .forEach(job -> rows.add(Arrays.asList(null, null, job.title(), null, describe(job))));
     format().printer(out()).print(List.of("schedule", "cron", "load", "next", "now"), rows);
     if (format() == Format.TEXT && service().isEmpty() && !next.isEmpty()) {
       out().println("\nNo server is running, so none will fire. `starloom serve` starts one.");

@@ -1,6 +1,8 @@
 package dev.starloom.engine;
 
 import dev.starloom.project.Secrets;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.util.function.UnaryOperator;
 
 /** Prints each statement with its duration when {@code STARLOOM_TRACE} is set, for profiling. */
@@ -13,6 +15,15 @@ public final class SqlTrace {
 
   static void hide(Secrets secrets) {
     hideSecrets = secrets::hide;
+  }
+
+  /** Prints where a failure arose, for one that is reported and not thrown. */
+  public static void recordFailure(Throwable thrown) {
+    if (IS_ON) {
+      StringWriter stack = new StringWriter();
+      thrown.printStackTrace(new PrintWriter(stack));
+      System.err.print(hideSecrets.apply(stack.toString()));
+    }
   }
 
   static void record(String sql, long nanos) {

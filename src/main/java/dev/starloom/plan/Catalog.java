@@ -64,7 +64,11 @@ public record Catalog(int format, Map<String, Entry> entries, Map<String, Source
   }
 
   public static Catalog read(Session session) {
-    int format = StoredFormat.versionOf(session);
+    return read(session, StoredFormat.versionOf(session));
+  }
+
+  /** For a caller that knows the warehouse's format. */
+  public static Catalog read(Session session, int format) {
     if (format == 0) {
       return new Catalog(format, Map.of(), Map.of());
     }

@@ -14,7 +14,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +24,12 @@ public final class ProjectFiles {
 
   private static final long LARGEST_FILE = 8L << 20;
 
-  private static final Pattern FOR_LOGGING = Pattern.compile("(?i)name|timezone|warehouse|cluster");
-  private static final Pattern FOR_ALERTING = Pattern.compile(FOR_LOGGING + "|alerts|mail");
+  /** Sections for reporting a failure: those that it needs, then groups that it can do without. */
+  private static final List<List<String>> FOR_REPORTING =
+      List.of(
+          List.of("name", "timezone", "warehouse", "cluster"),
+          List.of("alerts", "mail"),
+          List.of("schedules"));
 
   private final Path folder;
   private final Origin origin;
@@ -55,7 +58,7 @@ public final class ProjectFiles {
 
   /**
    * Of a project that {@link #read} refuses, as much as it takes to report that: its warehouse and,
-   * if they can be read, its alerts. Nothing in it can be loaded.
+   * if they can be read, its alerts and schedules. Nothing in it can be loaded.
    */
   public static Optional<Project> readForReporting(Path folder, Map<String, String> variables) {
     ProjectFiles files = inForce(folder, variables);
@@ -63,22 +66,28 @@ public final class ProjectFiles {
     List<Entry> settings =
         Environments.apply(
             Sections.of(files.origin.texts(), known), files.origin.environment(), known);
-    return Stream.of(FOR_ALERTING, FOR_LOGGING)
-        .flatMap(
-            kept -> {
-              Problems problems = new Problems();
-              Secrets secrets = new Secrets();
-              return files
-                  .bind(
-                      settings.stream()
-                          .filter(entry -> kept.matcher(entry.key().value()).matches())
-                          .toList(),
-                      new Binder(new Variables(variables, files.folder, secrets), problems),
-                      secrets)
-                  .filter(project -> problems.count() == 0)
-                  .stream();
-            })
-        .findFirst();
+    List<Entry> kept = new ArrayList<>();
+    Optional<Project> best = Optional.empty();
+    for (List<String> group : FOR_REPORTING) {
+      List<Entry> more =
+          settings.stream()
+              .filter(entry -> group.contains(entry.key().value().toLowerCase(Locale.ROOT)))
+              .toList();
+      Problems problems = new Problems();
+      Secrets secrets = new Secrets();
+      Optional<Project> project =
+          files.bind(
+              Stream.concat(kept.stream(), more.stream()).toList(),
+              new Binder(new Variables(variables, files.folder, secrets), problems),
+              secrets);
+      if (problems.count() == 0) {
+        kept.addAll(more);
+        best = project;
+      } else if (best.isEmpty()) {
+        break;
+      }
+    }
+    return best;
   }
 
   public static @Nullable String environmentIn(Map<String, String> variables) {

@@ -1,6 +1,7 @@
 package dev.starloom.run;
 
 import dev.starloom.engine.Cancellation;
+import dev.starloom.engine.SqlTrace;
 import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.WarehouseSession;
 import dev.starloom.engine.Workbench;
@@ -61,9 +62,15 @@ final class Attempt {
         preparation.accept(sources);
         plan =
             Planner.plan(
-                project, warehouse, workbench, sources, options.intent(), Catalog.read(session));
+                project,
+                warehouse,
+                workbench,
+                sources,
+                options.intent(),
+                Catalog.read(session, StoredFormat.VERSION));
         plan.throwIfRefused();
       } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
+        SqlTrace.recordFailure(e);
         return fail(log, time, Cancellation.failure().orElseGet(() -> Failure.of(e)));
       }
       Occasion occasion =

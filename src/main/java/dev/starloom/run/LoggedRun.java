@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.starloom.project.Failure;
 import dev.starloom.project.Permit;
 import dev.starloom.project.Problem;
@@ -57,6 +58,17 @@ public record LoggedRun(
 
   public boolean ended(RunReport.Status how) {
     return status.equals(how.toString());
+  }
+
+  @JsonProperty
+  public @Nullable String schedule() {
+    return options.schedule();
+  }
+
+  /** What it was allowed. */
+  @JsonProperty
+  public Permit permit() {
+    return options.permit();
   }
 
   /** All that would let it go on in spite of its problems. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.starloom.engine.Cancellation;
 import dev.starloom.engine.JdbcSession;
 import dev.starloom.engine.SqlListener;
+import dev.starloom.engine.SqlTrace;
 import dev.starloom.engine.WarehouseSession;
 import dev.starloom.load.Arrival;
 import dev.starloom.load.Occasion;
@@ -70,6 +71,7 @@ final class Run {
         }
       }
     } catch (RuntimeException | OutOfMemoryError e) {
+      SqlTrace.recordFailure(e);
       exclusions.fail("", Failure.of(e));
     }
     return log.fail(report(RunReport.Status.FAILED, null), sent);

@@ -7,7 +7,6 @@ import dev.starloom.project.Permit;
 import dev.starloom.project.Schedule;
 import java.time.LocalDateTime;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -57,11 +56,6 @@ public record RunOptions(
     return new RunOptions(Intent.ORDINARY, new AsOf(time, null));
   }
 
-  /** For a schedule whose settings cannot be read. */
-  public static RunOptions named(String schedule) {
-    return new RunOptions(Intent.ORDINARY, null, Set.of(), schedule.toLowerCase(Locale.ROOT), null);
-  }
-
   public static RunOptions of(Schedule schedule) {
     Intent intent =
         new Intent(
@@ -96,7 +90,7 @@ public record RunOptions(
   }
 
   /** With nothing permitted. */
-  RunOptions withoutPermit() {
+  public RunOptions withoutPermit() {
     return intending(intent.allowing(List.of())).with(Flag.ALLOW_DELETES, false);
   }
 

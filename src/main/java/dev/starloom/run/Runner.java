@@ -28,11 +28,6 @@ public record Runner(Project project, Clock clock, Progress progress) {
     }
   }
 
-  /** Runs on a warehouse that the caller holds for writing. */
-  public RunReport run(Warehouse warehouse, RunOptions options) {
-    return new Attempt(this, warehouse, options, new Stopwatch()).load(sources -> {});
-  }
-
   /** Logs, as a run of its own, an attempt that failed before it could reach the log. */
   public RunReport logFailure(RunOptions options, Failure why) {
     try (Warehouse warehouse = Warehouses.open(project, Warehouse.Access.WRITE)) {

@@ -1,11 +1,11 @@
 package dev.starloom.schedule;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.Sql;
 import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.Warehouses;
+import dev.starloom.plan.Intent;
 import dev.starloom.project.Failure;
 import dev.starloom.project.Problem;
 import dev.starloom.project.Project;
@@ -20,6 +20,7 @@ import java.time.Clock;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -41,9 +42,13 @@ record Aftermath(Project project, Clock clock, Journal journal) {
 
   /** Logs and alerts to a schedule's attempt that the project's files did not let start. */
   RunReport ofRefusal(String schedule, Failure why) {
-    RunOptions options = RunOptions.named(schedule);
+    String name = schedule.toLowerCase(Locale.ROOT);
+    Schedule settings = project.definition().schedules().get(name);
+    RunOptions options =
+        settings == null
+            ? new RunOptions(Intent.ORDINARY, null, Set.of(), name, null)
+            : RunOptions.of(settings);
     RunReport report = new Runner(project, clock, Progress.SILENT).logFailure(options, why);
-    String name = Journal.oneLine(requireNonNull(options.schedule()));
     return report.with(
         raise(
             Alert.Kind.FAILURE,

@@ -59,7 +59,7 @@ record Alerts(Project project, Journal journal) {
         .ifPresent(url -> channels.put("Teams", () -> Webhooks.post(url, Webhooks.card(alert))));
     if (!settings.email().isEmpty()) {
       List<String> reached = new ArrayList<>();
-      channels.put("everyone by e-mail", () -> mail(alert, reached));
+      channels.put("all its e-mail addresses", () -> mail(alert, reached));
     }
     List<String> undelivered = new ArrayList<>();
     channels.forEach((name, delivery) -> deliver(name, delivery).ifPresent(undelivered::add));
@@ -76,7 +76,7 @@ record Alerts(Project project, Journal journal) {
     reached.addAll(receipt.reached());
     if (!receipt.missed().isEmpty()) {
       throw Failure.ofWork(
-          "MAIL_FAILED", "not " + new Mailer.Receipt(reached, receipt.missed()).describe());
+          "MAIL_FAILED", "it missed " + new Mailer.Receipt(reached, receipt.missed()).describe());
     }
   }
 

@@ -194,8 +194,11 @@ public final class Job {
     }
   }
 
-  /** Its schedule fired again before it started. */
+  /** Its schedule fired again before it started. A permit does not pass from a retry to that. */
   synchronized void renew() {
+    if (failedAt != null) {
+      options = options.withoutPermit();
+    }
     askedAt = clock.instant();
     notBefore = null;
     failedAt = null;

@@ -4,6 +4,7 @@ import static dev.starloom.engine.Query.query;
 import static dev.starloom.engine.Sql.literal;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.starloom.plan.StoredFormat;
 import dev.starloom.run.RunHistory;
 import java.time.LocalDateTime;
@@ -24,6 +25,8 @@ public record LoggedAlert(
     String message,
     @Nullable String undelivered) {
 
+  private static final int MOST_OF_RUNS = 1_000;
+
   /** Newest first. */
   public static List<LoggedAlert> latest(RunHistory history, int most) {
     return read(history, "true", most);
@@ -40,7 +43,7 @@ public record LoggedAlert(
                 + runIds.stream()
                     .map(String::valueOf)
                     .collect(joining(", ", " and run_id in (", ")")),
-            Integer.MAX_VALUE);
+            MOST_OF_RUNS);
   }
 
   private static List<LoggedAlert> read(RunHistory history, String condition, int most) {
@@ -64,6 +67,7 @@ public record LoggedAlert(
   }
 
   /** Whether it tells of something that failed, or failed to arrive itself. */
+  @JsonIgnore
   public boolean isTrouble() {
     return kind.equals(Alert.Kind.FAILURE.toString()) || undelivered != null;
   }

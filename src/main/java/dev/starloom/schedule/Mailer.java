@@ -71,7 +71,7 @@ public final class Mailer {
    * @param missed the addresses that it did not reach, each with the cause
    */
   public record Receipt(List<String> reached, Map<String, String> missed) {
-    /** Who did not get it and why, and who did; to follow "did not reach". */
+    /** Who did not get it and why, and who did, as the end of a sentence. */
     String describe() {
       Map<String, List<String>> byCause = new LinkedHashMap<>();
       missed.forEach(

@@ -26,7 +26,7 @@ public record ScheduleState(
   }
 
   private static ScheduleState of(Schedule schedule, List<LoggedRun> latest) {
-    Predicate<LoggedRun> isOwn = run -> schedule.name().equals(run.options().schedule());
+    Predicate<LoggedRun> isOwn = run -> schedule.name().equals(run.schedule());
     LoggedRun last = latest.stream().filter(isOwn).findFirst().orElse(null);
     LoggedRun doneBy =
         latest.stream()

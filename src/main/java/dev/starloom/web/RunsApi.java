@@ -94,7 +94,7 @@ final class RunsApi {
           LoggedRun run = LoggedRun.of(entry);
           entry.put("problems", run.problems());
           entry.put("is_repeatable", run.isRepeatable());
-          entry.put("permit", run.options().permit());
+          entry.put("permit", run.permit());
           entry.put("needed_permit", run.neededPermit());
           entry.put("steps", NamedRows.of(sink -> log.steps(id, sink)));
           entry.put("steps_with_sql", log.statements(id).keySet());

@@ -94,7 +94,8 @@ class RunLogTest {
       warehouse.project(SHOP + alerts).file("models/more.yml", "facts: {broken");
       warehouse.command("run", "--schedule", "nightly").exits(2, "models/more.yml", "Run 3");
       warehouse.remove("models/more.yml");
-      warehouse.project(SHOP + "alerts: {emial: ops@example.com}");
+      warehouse.project(
+          SHOP.replace("retries: 2", "select: dim_buyer") + "alerts: {emial: ops@example.com}");
       warehouse.command("run", "--schedule", "nightly").exits(2, "emial", "Run 4");
 
       assertThat(mailbox.messages()).hasSize(2);
@@ -103,8 +104,9 @@ class RunLogTest {
     assertThat(
             warehouse
                 .project(SHOP)
-                .rows("select status, schedule from starloom.runs where run_id > 1"))
-        .containsExactly("failed,nightly", "failed,nightly", "failed,nightly");
+                .rows(
+                    "select status, schedule, selection from starloom.runs where run_id > 1 order by run_id"))
+        .containsExactly("failed,nightly,", "failed,nightly,", "failed,nightly,dim_buyer");
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.starloom.schedule;
 import static dev.starloom.testing.RunningServer.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.starloom.project.Permit;
 import dev.starloom.project.Project;
 import dev.starloom.project.ProjectFiles;
 import dev.starloom.run.Progress;
@@ -78,6 +79,24 @@ class EditedRetryTest {
       rig.settle();
       assertThat(job.status().state()).isEqualTo(Job.State.SUCCEEDED);
     }
+  }
+
+  @Test
+  void keepsAPermitThroughAnEditButNotForTheNextFiring() {
+    try (Rig rig = new Rig(schedule(FAILING), "2024-06-01T00:00")) {
+      Job job = failedOnce(rig);
+      assertThat(rig.service.retry(1, Permit.DELETES)).isSameAs(job);
+      rig.settle();
+      schedule("nightly: {select: a, retries: 9, backoff: 1m}");
+      rig.at("2024-06-01T00:30");
+      rig.service.start("nightly");
+      rig.settle();
+    }
+    assertThat(
+            warehouse.rows(
+                "select run_id from starloom.runs where flags = 'allow_deletes' order by 1"))
+        .containsExactly("2", "3");
+    assertThat(warehouse.value("select count(*) from starloom.runs")).isEqualTo("4");
   }
 
   @Test
