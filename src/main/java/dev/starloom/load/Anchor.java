@@ -25,6 +25,9 @@ public sealed interface Anchor extends Target permits HubTarget, LinkTarget {
   /** Adds the keys that rows name in these columns, unless it has them. */
   Admission admit(Flow flow, Relation rows, List<String> by, String source);
 
+  /** The rows that it would store for those keys, without the columns of the load. */
+  Relation keysIn(Dialect dialect, Relation rows, List<String> by);
+
   List<Field> fields();
 
   default Table table() {

@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.Dialect;
 import dev.starloom.engine.Relation;
-import dev.starloom.engine.Sql;
 import dev.starloom.project.Column;
 import dev.starloom.project.Vault;
 import java.util.ArrayList;
@@ -74,25 +73,25 @@ public record HubTarget(String name, List<Column> businessKey, List<Feed> feeds)
   public Admission admit(Flow flow, Relation rows, List<String> by, String source) {
     Dialect dialect = flow.dialect();
     List<String> key = Column.namesOf(businessKey);
-    List<String> values = valuesOf(dialect, by);
-    Relation named =
-        query(
-            "select %s from %s as r",
-            IntStream.range(0, key.size())
-                .mapToObj(i -> values.get(i) + " as " + quote(key.get(i)))
-                .collect(joining(", ")),
-            rows);
-    String hash = hash(dialect, key.stream().map(Sql::quote).toList());
     return Admission.of(
         flow.session(),
         this,
-        named,
+        Relations.project(keysIn(dialect, rows, by), key),
         key,
         key,
-        missing ->
-            insert(
-                flow,
-                query("select %s as %s, * from %s as m", hash, quote(hashKey()), missing),
-                source));
+        missing -> insert(flow, keysIn(dialect, missing, key), source));
+  }
+
+  @Override
+  public Relation keysIn(Dialect dialect, Relation rows, List<String> by) {
+    List<String> values = valuesOf(dialect, by);
+    return query(
+        "select %s as %s, %s from %s as r",
+        hash(dialect, values),
+        quote(hashKey()),
+        IntStream.range(0, by.size())
+            .mapToObj(i -> values.get(i) + " as " + quote(businessKey.get(i).name()))
+            .collect(joining(", ")),
+        rows);
   }
 }

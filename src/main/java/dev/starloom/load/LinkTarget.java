@@ -112,15 +112,34 @@ public record LinkTarget(String name, Shape shape, Target input, List<Role> role
   }
 
   private long insertWithHubs(Flow flow, Relation missing, List<String> parts, String source) {
-    List<String> columns = new ArrayList<>(List.of(quote(hashKey())));
-    int start = 0;
     for (Role role : roles) {
-      List<String> own = parts.subList(start, start + role.by().size());
-      start += own.size();
-      role.hub().admit(flow, missing, own, source);
-      columns.add(role.hub().hash(flow.dialect(), own) + " as " + quote(role.column()));
+      role.hub().admit(flow, missing, partOf(role, parts), source);
     }
-    return insert(
-        flow, query("select %s from %s as m", String.join(", ", columns), missing), source);
+    return insert(flow, keysIn(flow.dialect(), missing, parts), source);
+  }
+
+  @Override
+  public Relation keysIn(Dialect dialect, Relation rows, List<String> by) {
+    List<String> values = valuesOf(dialect, by);
+    return query(
+        "select %s as %s, %s from %s as r",
+        hash(dialect, values),
+        quote(hashKey()),
+        roles.stream()
+            .map(
+                role ->
+                    role.hub().hash(dialect, partOf(role, values)) + " as " + quote(role.column()))
+            .collect(joining(", ")),
+        rows);
+  }
+
+  /** A role's share of something that is listed for each part of the whole business key. */
+  private List<String> partOf(Role role, List<String> all) {
+    int start =
+        roles.stream()
+            .takeWhile(each -> !each.name().equals(role.name()))
+            .mapToInt(each -> each.by().size())
+            .sum();
+    return all.subList(start, start + role.by().size());
   }
 }

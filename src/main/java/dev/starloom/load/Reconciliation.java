@@ -1,8 +1,6 @@
 package dev.starloom.load;
 
-import static dev.starloom.engine.Query.query;
 import static dev.starloom.engine.Sql.noneNull;
-import static dev.starloom.engine.Sql.quote;
 
 import dev.starloom.engine.Counted;
 import dev.starloom.engine.Markers;
@@ -12,7 +10,9 @@ import dev.starloom.load.Comparison.Sides;
 import dev.starloom.project.Dimension;
 import dev.starloom.project.Fact;
 import dev.starloom.project.Words;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -55,19 +55,13 @@ record Reconciliation(Flow flow, Audit audit, Target target, Optional<String> do
                   bridge.fields(),
                   bridge.key()));
     } else if (target instanceof LinkTarget link) {
-      holdsEveryKey(link, link.shape(), link.by());
+      testKeys(link, List.of(Map.entry(link.shape(), link.by())));
     } else if (target instanceof HubTarget hub) {
-      hub.feeds()
-          .forEach(feed -> holdsEveryKey(hub, Shape.unchanged(feed.input().asInput()), feed.by()));
-    }
-    if (target instanceof Anchor anchor) {
-      doubt.ifPresent(
-          why ->
-              audit.add(
-                  anchor.name(),
-                  "has the keys of earlier reads, and no others",
-                  Result.NOT_COMPARED,
-                  why));
+      testKeys(
+          hub,
+          hub.feeds().stream()
+              .map(feed -> Map.entry(Shape.unchanged(feed.input().asInput()), feed.by()))
+              .toList());
     }
   }
 
@@ -129,28 +123,38 @@ record Reconciliation(Flow flow, Audit audit, Target target, Optional<String> do
         input + " could not be read");
   }
 
-  private void holdsEveryKey(Anchor anchor, Shape shape, List<String> by) {
-    String isStored =
-        Relations.exists(
-            anchor.table(), quote("o", anchor.hashKey()) + " = " + Relations.OUTER + ".__hash");
-    withIntake(
-        shape,
-        List.of(),
-        intake -> {
-          Relation rows =
-              query(
-                  "select *, %s as __hash from %s as r where %s",
-                  anchor.hash(flow.dialect(), anchor.valuesOf(flow.dialect(), by)),
-                  intake.rows(),
-                  noneNull("r", by));
-          if (flow.session().hasRows(rows)) {
-            audit.expectNone(
-                anchor.name(),
-                "has every key in " + shape.from().name(),
-                Relations.whereOuter(rows, "not " + isStored),
-                Relations.plus(by));
-          }
-        });
+  /** Tests a hub or link against its inputs, each with its columns for the key. */
+  private void testKeys(Anchor anchor, List<Map.Entry<Shape, List<String>>> inputs) {
+    List<String> identity = Relations.plus(anchor.layout().key(), anchor.hashKey());
+    List<Relation> named = new ArrayList<>();
+    for (Map.Entry<Shape, List<String>> input : inputs) {
+      List<String> by = input.getValue();
+      withIntake(
+          input.getKey(),
+          List.of(),
+          intake -> {
+            Relation keys =
+                anchor.keysIn(
+                    flow.dialect(), Relations.where(intake.rows().rows(), noneNull("r", by)), by);
+            named.add(keys);
+            if (flow.session().hasRows(keys)) {
+              audit.expectNone(
+                  anchor.name(),
+                  "has every key in " + input.getKey().from().name(),
+                  Relations.notMatching(keys, anchor.table(), identity),
+                  anchor.layout().key());
+            }
+          });
+    }
+    if (doubt.isPresent()) {
+      leave(
+          "its input",
+          flow.session()
+              .count(
+                  named.isEmpty()
+                      ? anchor.table()
+                      : Relations.notMatching(anchor.table(), Relations.union(named), identity)));
+    }
   }
 
   private void testMembers(Tracked tracked) {

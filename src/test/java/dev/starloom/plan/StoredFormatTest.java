@@ -64,6 +64,7 @@ class StoredFormatTest {
       throws IOException {
     layOutFirstDay(warehouse);
     StoredWarehouse.restore(FIXTURES, warehouse);
+    warehouse.command("check", "--strict").exits(0);
     warehouse.remove("visits_1.csv");
     warehouse
         .command("check", "--strict")
