@@ -143,14 +143,13 @@ public record Shape(
     return filter(derive(dialect, lookUp(dialect, rows), List.of()));
   }
 
-  Relation lookUp(Dialect dialect, Relation rows) {
-    boolean isWhole = rows.equals(from.table());
-    List<Integer> order = new ArrayList<>();
+  Relation lookUp(Dialect dialect, Relation input) {
+    Relation rows = input;
+    // The time itself may come from a lookup.
+    Set<Integer> first = time == null ? Set.of() : Origins.of(List.of(time), this).lookups();
     if (time != null) {
-      // The time itself may come from a lookup.
-      order.addAll(Origins.of(List.of(time), this).lookups());
       List<String> known = new ArrayList<>(Field.namesOf(from.fields()));
-      for (int i : order) {
+      for (int i : first) {
         rows = lookups.get(i).atPresent(rows, missColumn(i));
         known.addAll(columnsOf(i));
       }
@@ -160,9 +159,13 @@ public record Shape(
       Join join = lookups.get(i);
       TemporalTable past = join.past();
       if (time != null && past != null) {
-        Relation stored = isWhole ? past.table() : join.wantedBy(rows, past.table());
+        // A night's few rows need the spans of few keys.
+        boolean narrows =
+            !input.equals(from.table())
+                && Field.namesOf(from.fields()).containsAll(join.byColumns());
+        Relation stored = narrows ? join.wantedBy(input, past.table()) : past.table();
         rows = join.at(AS_OF, rows, past.spans(stored), missColumn(i));
-      } else if (!order.contains(i)) {
+      } else if (!first.contains(i)) {
         rows = join.atPresent(rows, missColumn(i));
       }
     }
