@@ -74,8 +74,8 @@ class BrowserTest {
     Chain.customers(Chain.sales(warehouse, "7,1,1,2024-04-02,web,12"), "Bodø");
     browser.click("Run again");
     browser.sees("h1", "Run 3", "Succeeded");
-    browser.click("Planned SQL of fact_sale");
-    browser.sees("dialog", "the plan for the next run", "insert into \"fact_sale\"");
+    browser.click("SQL of fact_sale");
+    browser.sees("dialog", "sent in run 3", "insert into \"fact_sale\"");
     browser.click("Close", "dim_customer", "Rows", "1");
     browser.sees(".timeline mark", "Bodø");
     browser.sees(".timeline del", "Bergen");

@@ -84,7 +84,7 @@ class StatusTest {
     }
   }
 
-  private static Process stalledRun(TestWarehouse warehouse) throws IOException {
+  static Process stalledRun(TestWarehouse warehouse) throws IOException {
     SlowProject.write(warehouse, "schedules: {nightly: {}}");
     SlowProject.customer(warehouse, "Oslo", 0);
     warehouse.load("2024-01-01");

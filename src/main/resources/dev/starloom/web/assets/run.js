@@ -1,15 +1,15 @@
 // One run: live while it is a job, and from the log afterwards.
 
-/** @import {Identity, Job, Run, Step, Visit} from "./types.js" */
+/** @import {Alert, Identity, Job, RunDetail, Visit} from "./types.js" */
 import { awaited, redirect, useAnswer, useApi } from "./answers.js";
 import { api, describe } from "./api.js";
 import { button, dialog } from "./controls.js";
 import { component, h, icon, to } from "./dom.js";
 import { duration, moment, number, plural, relative } from "./format.js";
-import { nameOf, retryButton, statusOf } from "./runs.js";
+import { nameOf, optionsOf, retryButton, runAgain, statusOf } from "./runs.js";
 import { badge, card, empty, heading, notice, table } from "./ui.js";
 
-/** @typedef {[run: Run & {steps: Step[], is_full: boolean}, rejects: Record<string, any>[], jobs: Job[]]} Logged */
+/** @typedef {[run: RunDetail, rejects: Record<string, any>[], jobs: Job[]]} Logged */
 
 const back = () => h("a.back", { href: to("runs") }, "Runs");
 
@@ -41,9 +41,9 @@ function live(me, job) {
     job.problems.length > 0 && notice(describe(job.problems)),
     (isActive(job) || spans.length > 0) && card("Steps", spans.length === 0
       ? empty(job.state === "waiting" ? "Waiting for its turn" : "Planning", job.not_before && `It tries again ${relative(job.not_before)}.`)
-      : table(["Step", "~Timeline", "#Took", "Outcome", ""], job.activities.map((each, i) => [
+      : table(["Step", "~Timeline", "#Took", "Outcome"], job.activities.map((each, i) => [
         each.name, bar(spans, i, each.outcome == null ? "running" : each.outcome === "failed" ? "failed" : each.name.startsWith("read ") ? "source" : "succeeded"),
-        duration(spans[i].length), h("span.muted", each.outcome?.replace(/\d{4,}/g, (digits) => number(Number(digits))) ?? "under way"), each.name.startsWith("load ") && sqlButton(each.name.slice("load ".length))]))),
+        duration(spans[i].length), h("span.muted", each.outcome?.replace(/\d{4,}/g, (digits) => number(Number(digits))) ?? "under way")]))),
   ];
 }
 
@@ -51,8 +51,15 @@ function live(me, job) {
 export function RunPage({ me, path: [id] }) {
   const path = `runs/${encodeURIComponent(id)}`;
   /** @type {(signal: AbortSignal) => Promise<Logged>} */
-  const ask = (signal) => Promise.all([api(path, { signal }), api(`${path}/rejects`, { signal }), api("jobs", { signal })]);
-  return awaited(useAnswer(path, ask, ([run]) => run.status === "running" && 2000), (data) => logged(me, data));
+  const ask = async (signal) => {
+    // First, so that the run is whole if its job is over.
+    const jobs = await api("jobs", { signal });
+    return Promise.all([api(path, { signal }), api(`${path}/rejects`, { signal }), jobs]);
+  };
+  // Mail and alerts follow a run's end, for as long as its job is listed.
+  /** @param {Logged} data */
+  const pause = ([run, , jobs]) => (run.status === "running" || jobs.some((job) => job.run_id === run.run_id)) && 1000;
+  return awaited(useAnswer(path, ask, pause), (data) => logged(me, data));
 }
 
 /**
@@ -62,30 +69,54 @@ export function RunPage({ me, path: [id] }) {
 function logged(me, [run, rejects, jobs]) {
   const job = jobs.find((each) => each.run_id === run.run_id && isActive(each));
   if (job && run.status === "running") return redirect(to("jobs", job.id));
+  const options = [...optionsOf(run.permit), ...["keep_going", "drop_expired"].filter((flag) => run.flags?.split(",").includes(flag)).map((flag) => "--" + flag.replace("_", "-"))];
   const rejected = run.steps.reduce((sum, step) => sum + step.rows_rejected, 0);
   return [
     back(),
     heading([`Run ${run.run_id}`, badge(statusOf(run))],
-      [run.schedule ?? (run.is_full ? "Full load" : "Delta load"), `started ${moment(run.started_at)}`, run.duration_ms != null && `took ${duration(run.duration_ms)}`,
+      [run.schedule, run.title, options.join(" "), `started ${moment(run.started_at)}`, run.duration_ms != null && `took ${duration(run.duration_ms)}`,
         moment(run.as_of) !== moment(run.started_at) && `as of ${moment(run.as_of)}`].filter(Boolean).join(" · "),
-      me.can_operate && run.status !== "running" && retryButton(run.run_id)),
-    run.error && notice(run.error),
+      me.can_operate && run.status !== "running" && retryButton(run)),
+    run.problems.length > 0 && notice(describe(run.problems), wayForward(me, run)),
+    run.alerts.map((alert) => alertNotice(run, alert)),
     rejects.length > 0 && card("Rejects", [
       table(["~Source", "~Where", "Reason", "Row"], rejects.map((each) => [
         each.source, h("span.muted", [each.file, each.cell ?? (each.line && `line ${each.line}`)].filter(Boolean).join(", ")),
         h(".wrapped", each.reason), h("code.clipped", { title: each.raw }, each.raw)])),
       rejected > rejects.length && h("footer", `The first ${rejects.length} of ${plural(rejected, "row")}. The download has them all.`),
     ], h("a.button", { href: `api/runs/${run.run_id}/rejects?format=csv`, download: "" }, icon("download"), "Download")),
-    run.steps.length > 0 && card("Steps", steps(run.steps, run.error ?? ""), h("span.muted", "Sources are read side by side, then tables load in turn.")),
+    run.steps.length > 0 && card("Steps", steps(run), h("span.muted", "Sources are read side by side, then tables load in turn.")),
   ];
 }
 
 /**
- * The log has durations but no starts, so the bars are laid out in the order that a run keeps.
- * @param {Step[]} all
- * @param {string} shownError what the page already says
+ * @param {Identity} me
+ * @param {RunDetail} run
  */
-function steps(all, shownError) {
+function wayForward(me, run) {
+  if (optionsOf(run.needed_permit).length === 0 || !run.is_repeatable) return null;
+  return me.can_operate
+    ? button("Allow and run again", () => runAgain(run, run.needed_permit), { icon: "retry" })
+    : h("p.muted", "An operator can allow this here.");
+}
+
+/**
+ * What an alert adds to the run's own problems: a failure after its commit, or one to arrive.
+ * @param {RunDetail} run
+ * @param {Alert} alert
+ */
+function alertNotice(run, alert) {
+  const isNews = alert.kind === "failure" && run.problems.length === 0;
+  return (isNews || alert.undelivered) && notice([isNews && alert.message, alert.undelivered].filter(Boolean).join("\n"));
+}
+
+/**
+ * The log has durations but no starts, so the bars are laid out in the order that a run keeps.
+ * @param {RunDetail} run
+ */
+function steps(run) {
+  const all = run.steps;
+  const shownError = describe(run.problems);
   let clock = Math.max(0, ...all.filter((step) => step.kind === "source").map((step) => step.duration_ms));
   const spans = all.map(({ kind, duration_ms: length }) => ({ start: kind === "source" ? 0 : (clock += length) - length, length }));
   const count = (/** @type {number} */ rows) => (rows ? number(rows) : h("span.faint", "–"));
@@ -95,7 +126,7 @@ function steps(all, shownError) {
     step.status === "skipped" ? h("span.faint", "not applied") : bar(spans, i, step.status === "failed" ? "failed" : step.kind),
     step.status === "skipped" && !step.duration_ms ? count(0) : duration(step.duration_ms),
     ...[step.rows_read, step.rows_inserted, step.rows_updated, step.rows_unchanged, step.rows_deleted, step.rows_rejected].map(count),
-    step.kind !== "cube" && sqlButton(step.name)]));
+    run.steps_with_sql.includes(step.name) && sqlButton(run.run_id, step.name)]));
 }
 
 /**
@@ -109,24 +140,22 @@ function bar(spans, index, look) {
   return h(".lane", h("i", { class: look, style: { left: (100 * start) / whole + "%", width: (100 * length) / whole + "%" } }));
 }
 
-const SQL_WORDS = /("[^"]*"|'[^']*'|\b(?:select|distinct|from|where|(?:left |full )?join|on|using|group by|order by|union all|insert into|update|set|delete|(?:create|alter|drop)(?: temporary)? table)\b)/;
+const SQL_WORDS = /(^--.*|"[^"]*"|'[^']*'|\b(?:select|distinct|from|where|(?:left |full )?join|on|using|group by|order by|union all|insert into|update|set|delete|(?:create|alter|drop)(?: temporary)? table)\b)/m;
 
 /** @param {string} sql */
 function coloured(sql) {
-  return h("pre", sql.split(SQL_WORDS).map((piece, i) => (i % 2 === 0 || piece.startsWith('"') ? piece : h(piece.startsWith("'") ? "i" : "b", piece))));
+  return h("pre", sql.split(SQL_WORDS).map((piece, i) => (i % 2 === 0 || piece.startsWith('"') ? piece : h(piece.startsWith("--") ? "span.muted" : piece.startsWith("'") ? "i" : "b", piece))));
 }
 
-/** @param {string} name */
-function sqlButton(name) {
-  return button("Planned SQL", () => dialog(`SQL that ${name} would run now`, component(PlannedSql, { name }), { kind: "large" }), { kind: "link", name: `Planned SQL of ${name}` });
+/**
+ * @param {number} runId
+ * @param {string} name
+ */
+function sqlButton(runId, name) {
+  return button("SQL", () => dialog(`SQL that ${name} sent in run ${runId}`, component(SentSql, { runId, name }), { kind: "large" }), { kind: "link", name: `SQL of ${name}` });
 }
 
-/** @param {{name: string}} props */
-function PlannedSql({ name }) {
-  return h(".body", awaited(useApi("plan"), (/** @type {{steps: {name: string, sql: string[]}[]}} */ plan) => {
-    const statements = plan.steps.find((step) => step.name === name)?.sql ?? [];
-    return statements.length === 0
-      ? empty("No SQL", "As the project is now, this step sends none to the warehouse.")
-      : [h("p.muted", "This is the plan for the next run. The log does not keep a past run's statements, which differed if the project or the tables' columns have changed since. A run skips statements that have nothing to do."), coloured(statements.join(";\n\n") + ";")];
-  }));
+/** @param {{runId: number, name: string}} props */
+function SentSql({ runId, name }) {
+  return h(".body", awaited(useApi(`runs/${runId}/sql`), (/** @type {Record<string, string>} */ scripts) => coloured(scripts[name] ?? "-- No longer in the log")));
 }

@@ -14,13 +14,18 @@
  * @property {(address: string) => void} go shows another address at once
  */
 
-/** @typedef {{run_id: number, status: string, started_at: string, as_of: string, duration_ms: number?, schedule: string?, error: string?, rows_read: number?, rows_inserted: number?, rows_updated: number?, rows_deleted: number?, rows_rejected: number?}} Run */
+/** @typedef {{run_id: number, status: string, started_at: string, as_of: string, duration_ms: number?, schedule: string?, title: string?, error_code: string?, error: string?, rows_read: number?, rows_inserted: number?, rows_updated: number?, rows_deleted: number?, rows_rejected: number?}} Run */
 /** @typedef {{name: string, kind: string, status: string, rows_read: number, rows_inserted: number, rows_updated: number, rows_unchanged: number, rows_deleted: number, rows_rejected: number, duration_ms: number, notes: string?, error: string?}} Step */
 /** @typedef {{name: string, started_at: string, outcome: string?, millis: number}} Activity */
-/** @typedef {{id: number, schedule: string?, is_full: boolean, state: string, asked_at: string, not_before: string?, run_id: number?, activities: Activity[], problems: Problem[]}} Job */
+/** @typedef {{id: number, schedule: string?, title: string, state: string, asked_at: string, not_before: string?, run_id: number?, activities: Activity[], problems: Problem[]}} Job */
 /** @typedef {{name: string, kind: string, rows: number, loaded_at: string?, changed_at: string?, is_stale: boolean, written: number[]}} TableState */
 /** @typedef {{name: string, run_id: number?, since: string, is_overdue: boolean}} SourceState */
-/** @typedef {{runs: Run[], jobs: Job[], next: {schedule: string, cron: string, at: string}[], schedules: string[], tables: TableState[], sources: SourceState[], problems: Problem[]}} Overview */
+/** @typedef {{allow: string[], allow_deletes: boolean}} Permit */
+/** @typedef {{run_id: number, status: string, schedule: string?, title: string?, started_at: string, duration_ms: number?, error_code: string?, problems: Problem[], is_repeatable: boolean, permit: Permit}} LoggedRun */
+/** @typedef {{raised_at: string, kind: string, subject: string, run_id: number?, message: string, undelivered: string?}} Alert */
+/** @typedef {LoggedRun & {as_of: string, flags: string?, needed_permit: Permit, steps: Step[], steps_with_sql: string[], alerts: Alert[]}} RunDetail */
+/** @typedef {{name: string, last: LoggedRun?, done_by: LoggedRun?, is_behind: boolean}} ScheduleState */
+/** @typedef {{is_well: boolean, runs: Run[], last: LoggedRun?, committed_run: number?, jobs: Job[], next: {schedule: string, cron: string, at: string}[], schedules: string[], schedule_states: ScheduleState[], tables: TableState[], sources: SourceState[], left_behind: Record<string, number>, alerts: Alert[], concerns: Alert[], problems: Problem[]}} Overview */
 
 /** @typedef {{id: string, name: string, kind: string, description: string?, origin: string?, inputs: string[], references: Record<string, string>}} Part */
 /** @typedef {{table: string, column: string, type: string, is_key: boolean, history: string, source: string, source_column: string, rule: string}} Mapped */
