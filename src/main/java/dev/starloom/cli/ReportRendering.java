@@ -24,6 +24,9 @@ final class ReportRendering {
 
   private static void print(Block.Table table, PrintWriter out) {
     out.println(TextTable.harmless(table.title().isEmpty() ? "" : "\n" + table.title() + "\n"));
+    if (!table.notes().isEmpty()) {
+      out.println(TextTable.harmless(table.context() + "\n"));
+    }
     new TextTable(out)
         .print(
             table.columns().stream().map(Block.Heading::name).toList(),

@@ -6,6 +6,7 @@ import dev.starloom.project.Project;
 import dev.starloom.project.Role;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,34 +19,43 @@ import org.jspecify.annotations.Nullable;
  * no MDX can get around them.
  */
 public final class Clearance {
-  static final Clearance FULL = new Clearance(null);
+  static final Clearance FULL = new Clearance(null, Map.of());
 
   private static final Pattern LAST_KEY = Pattern.compile("(?s)^.*?&\\[((?:[^]]|]])*+)]$");
 
   /** By identity, because two cubes' stars of one fact are equal. */
   private final @Nullable IdentityHashMap<Star, List<Restriction>> byStar;
 
-  private Clearance(@Nullable IdentityHashMap<Star, List<Restriction>> byStar) {
+  private final Map<Level, List<Member>> granted;
+
+  private Clearance(
+      @Nullable IdentityHashMap<Star, List<Restriction>> byStar, Map<Level, List<Member>> granted) {
+    this.granted = granted;
     this.byStar = byStar;
   }
 
   /** A member that the warehouse does not have yet lets nothing through. */
   static Clearance of(Role role, List<CubeModel> cubes, Members members) {
     IdentityHashMap<Star, List<Restriction>> byStar = new IdentityHashMap<>();
+    Map<Level, List<Member>> granted = new LinkedHashMap<>();
     for (CubeModel cube : cubes) {
       List<Restriction> limits = new ArrayList<>();
       role.cubes()
           .getOrDefault(cube.name(), Map.of())
           .forEach(
-              (field, names) ->
-                  limits.addAll(
-                      Restriction.of(named(members, LevelNames.find(cube, field), names))));
+              (field, names) -> {
+                Level level = LevelNames.find(cube, field);
+                List<Member> named = named(members, level, names);
+                granted.merge(
+                    level, named, (one, other) -> one.stream().filter(other::contains).toList());
+                limits.addAll(Restriction.of(named.stream().map(Tuple::of).toList()));
+              });
       cube.stars().forEach(star -> byStar.put(star, limits));
     }
-    return new Clearance(byStar);
+    return new Clearance(byStar, granted);
   }
 
-  private static List<Tuple> named(Members members, Level level, List<String> names) {
+  private static List<Member> named(Members members, Level level, List<String> names) {
     Set<String> wanted = Set.copyOf(names);
     return candidates(members, level, names).stream()
         .filter(
@@ -54,7 +64,6 @@ public final class Clearance {
                     || wanted.contains(Keys.spell(member.key()))
                     || (names.stream().anyMatch(name -> name.startsWith("["))
                         && wanted.contains(member.uniqueName())))
-        .map(Tuple::of)
         .toList();
   }
 
@@ -94,6 +103,10 @@ public final class Clearance {
       }
     }
     problems.throwIfAny();
+  }
+
+  Map<Level, List<Member>> granted() {
+    return granted;
   }
 
   /** What a fact's rows must lie within; nothing, if all may be seen. */

@@ -2,8 +2,11 @@ package dev.starloom.cube;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.starloom.project.Dimension;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,19 +19,23 @@ public final class CubeDimension {
   private final @Nullable String description;
   private final @Nullable String table;
   private final boolean hasVersions;
-  private final Map<Star, List<Hop>> entries;
+  private final Dimension.@Nullable Calendar calendar;
+  private final Map<Star, Entry> entries;
   private final List<Hierarchy> hierarchies = new ArrayList<>();
+  private final Map<Star, Set<Level>> belowGrain = new HashMap<>();
 
   /**
-   * @param entries the joins by which each fact that has this dimension reaches its table
+   * @param entries how each fact that has this dimension reaches it
    */
   CubeDimension(
       String name,
       @Nullable String description,
       @Nullable String table,
       boolean hasVersions,
-      Map<Star, List<Hop>> entries) {
+      Dimension.@Nullable Calendar calendar,
+      Map<Star, Entry> entries) {
     this.hasVersions = hasVersions;
+    this.calendar = calendar;
     this.name = name;
     this.description = description;
     this.table = table;
@@ -75,7 +82,20 @@ public final class CubeDimension {
     return hasVersions;
   }
 
-  List<Hop> entryFrom(Star star) {
+  /** Present if its table is a generated calendar. */
+  Optional<Dimension.Calendar> calendar() {
+    return Optional.ofNullable(calendar);
+  }
+
+  boolean cuts(Star star, Level level) {
+    return entries.containsKey(star) && !belowGrain.getOrDefault(star, Set.of()).contains(level);
+  }
+
+  void markBelowGrain(Star star, Level level) {
+    belowGrain.computeIfAbsent(star, unused -> new HashSet<>()).add(level);
+  }
+
+  Entry entryFrom(Star star) {
     return requireNonNull(entries.get(star));
   }
 

@@ -41,7 +41,7 @@ final class DefaultHierarchies {
   DefaultHierarchies(Tables tables, CubeDimension dimension) {
     this.tables = tables;
     this.dimension = dimension;
-    this.calendar = dimension.table().map(table -> tables.dimension(table).calendar()).orElse(null);
+    this.calendar = dimension.calendar().orElse(null);
   }
 
   /** A calendar's years down to its days, or a snowflake from its outermost table inwards. */

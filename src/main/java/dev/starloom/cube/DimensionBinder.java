@@ -5,12 +5,14 @@ import dev.starloom.project.Dimension;
 import dev.starloom.project.Findings;
 import dev.starloom.project.Reference;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Binds a cube's dimensions, and makes default ones if it declares none. */
 final class DimensionBinder {
@@ -28,7 +30,7 @@ final class DimensionBinder {
 
   /** The measures' dimension, then the others. */
   List<CubeDimension> bind(Cube cube) {
-    CubeDimension measures = new CubeDimension("Measures", null, null, false, Map.of());
+    CubeDimension measures = onFacts("Measures", null, List.of());
     add(measures, "Measures", Hierarchy.Origin.ATTRIBUTE, List.of());
     dimensions.add(measures);
     if (cube.dimensions().isEmpty()) {
@@ -39,31 +41,44 @@ final class DimensionBinder {
   }
 
   private void addDefaults() {
-    Map<Hop, Map<Star, List<Hop>>> roles = new LinkedHashMap<>();
+    Map<Hop, Map<Star, Entry>> roles = new LinkedHashMap<>();
     for (Star star : stars) {
       for (Reference reference : tables.references(star.fact()).values()) {
         Hop hop = Hop.of(reference);
-        roles.computeIfAbsent(hop, unused -> new LinkedHashMap<>()).put(star, List.of(hop));
+        roles
+            .computeIfAbsent(hop, unused -> new LinkedHashMap<>())
+            .put(star, Entry.by(List.of(hop)));
       }
     }
     roles.forEach(
         (hop, entries) -> {
           String name = freeName(Labels.of(hop.foreignKey().replaceFirst("_sk$", "")), hop.table());
-          complete(
-              new CubeDimension(
-                  name,
-                  tables.dimension(hop.table()).description(),
-                  hop.table(),
-                  tables.hasVersions(hop.table()),
-                  entries),
-              List.of());
+          CubeDimension dimension =
+              onTable(name, tables.dimension(hop.table()).description(), hop.table(), entries);
+          complete(dimension, List.of());
+          new Grains(tables, dimension).mark(Map.of());
         });
     for (Star star : stars) {
-      complete(
-          new CubeDimension(
-              freeName(star.label(), "details"), null, null, false, Map.of(star, List.of())),
-          List.of());
+      complete(onFacts(freeName(star.label(), "details"), null, List.of(star)), List.of());
     }
+  }
+
+  private CubeDimension onTable(
+      String name, @Nullable String description, String table, Map<Star, Entry> entries) {
+    return new CubeDimension(
+        name,
+        description,
+        table,
+        tables.hasVersions(table),
+        tables.dimension(table).calendar(),
+        entries);
+  }
+
+  private static CubeDimension onFacts(
+      String name, @Nullable String description, Collection<Star> owners) {
+    Map<Star, Entry> entries = new LinkedHashMap<>();
+    owners.forEach(star -> entries.put(star, Entry.by(List.of())));
+    return new CubeDimension(name, description, null, false, null, entries);
   }
 
   private String freeName(String wanted, String detail) {
@@ -79,25 +94,28 @@ final class DimensionBinder {
             cubeFindings.place().at("dimensions", declared.name()),
             cubeFindings.problems());
     boolean hasTable = declared.role() != null || !declared.roles().isEmpty();
-    Map<Star, List<Hop>> entries = hasTable ? entries(declared, findings) : owners(declared);
-    if (entries.isEmpty()) {
+    Map<Star, List<Hop>> ways = hasTable ? ways(declared, findings) : owners(declared);
+    if (ways.isEmpty()) {
       return;
     }
-    Set<String> ends = new LinkedHashSet<>();
-    entries.forEach((star, hops) -> ends.add(Tables.endOf(star.fact(), hops)));
+    List<String> ends =
+        ways.entrySet().stream()
+            .map(way -> Tables.endOf(way.getKey().fact(), way.getValue()))
+            .distinct()
+            .toList();
+    Snowflakes snowflakes = new Snowflakes(tables, stars);
+    Optional<String> innermost = hasTable ? snowflakes.innermost(ends) : Optional.of(ends.get(0));
     findings.require(
-        !hasTable || ends.size() == 1,
+        innermost.isPresent(),
         "role",
         "leads to different tables in different facts: " + String.join(" and ", ends) + ".");
-    String table = ends.iterator().next();
+    String table = innermost.orElse(ends.get(0));
     CubeDimension dimension =
-        new CubeDimension(
-            declared.name(),
-            declared.description(),
-            hasTable ? table : null,
-            hasTable && tables.hasVersions(table),
-            entries);
-    boolean isTime = hasTable && tables.dimension(table).calendar() != null;
+        hasTable
+            ? onTable(
+                declared.name(), declared.description(), table, snowflakes.entries(table, ways))
+            : onFacts(declared.name(), declared.description(), ways.keySet());
+    boolean isTime = dimension.calendar().isPresent();
     declared
         .hierarchies()
         .forEach(
@@ -113,9 +131,17 @@ final class DimensionBinder {
     boolean isPicked = !hasTable && !declared.hierarchies().isEmpty();
     complete(dimension, isPicked ? List.of(Dimension.OTHERS) : declared.hide());
     findings.require(!dimension.hierarchies().isEmpty(), "hierarchies", "has no hierarchy.");
+    List<String> facts = dimension.stars().stream().map(Star::fact).toList();
+    declared.grain().keySet().forEach(fact -> findings.requireKnown("fact", fact, facts, "grain"));
+    findings.require(
+        declared.grain().isEmpty() || dimension.isTime(),
+        "grain",
+        "has a grain, but no level that is a period.");
+    new Grains(tables, dimension).mark(declared.grain());
   }
 
-  private Map<Star, List<Hop>> entries(Cube.Dimension declared, Findings findings) {
+  /** The joins that its roles name, in each fact that has them. */
+  private Map<Star, List<Hop>> ways(Cube.Dimension declared, Findings findings) {
     List<String> facts = stars.stream().map(Star::fact).toList();
     declared.roles().keySet().forEach(fact -> findings.requireKnown("fact", fact, facts, "roles"));
     Map<Star, List<Hop>> entries = new LinkedHashMap<>();

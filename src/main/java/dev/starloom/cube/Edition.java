@@ -66,6 +66,11 @@ public final class Edition {
     return !clearance.equals(Clearance.FULL);
   }
 
+  /** The members that a role is limited to, by level, to be named but not queried by. */
+  public Map<Level, List<Member>> granted() {
+    return clearance.granted();
+  }
+
   public Recent recent() {
     return recent;
   }

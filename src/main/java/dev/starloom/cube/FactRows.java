@@ -17,11 +17,11 @@ public final class FactRows {
 
   /** A column to show, under the name that people know it by. */
   public record Output(String name, Field field) {
-    /** A level's captions. The fact must have its dimension. */
+    /** A level's captions. It must cut the fact. */
     public static Output of(Level level, Star star) {
       return new Output(
           level.uniqueName(),
-          level.source().caption().behind(level.hierarchy().dimension().entryFrom(star)));
+          level.hierarchy().dimension().entryFrom(star).seen(level.source().caption()));
     }
   }
 
@@ -33,9 +33,10 @@ public final class FactRows {
       outputs.put(Field.of(column), new Output(name, Field.of(column)));
     }
     for (Hierarchy hierarchy : cube.hierarchies()) {
-      if (hierarchy.isMain() && hierarchy.dimension().stars().contains(star)) {
+      if (hierarchy.isMain()) {
         hierarchy.levels().stream()
             .skip(1)
+            .filter(level -> level.cuts(star))
             .map(level -> Output.of(level, star))
             .forEach(output -> outputs.putIfAbsent(output.field(), output));
       }

@@ -1,5 +1,6 @@
 package dev.starloom.cube;
 
+
 import static java.util.Objects.requireNonNull;
 
 import dev.starloom.project.ColumnType;
@@ -91,13 +92,14 @@ public final class Level {
 
   /** Those keys, seen from a fact that has the dimension. */
   List<Field> keysIn(Star star) {
-    List<Hop> entry = hierarchy.dimension().entryFrom(star);
-    return keys().stream().map(key -> key.behind(entry)).toList();
+    return keys().stream().map(hierarchy.dimension().entryFrom(star)::seen).toList();
   }
 
-  /** Whether the fact's rows can be told apart by it; by the All level, any fact's can. */
+  /**
+   * Whether the fact has its dimension, at this grain or a finer one. The All level cuts any fact.
+   */
   public boolean cuts(Star star) {
-    return depth == 0 || hierarchy.dimension().stars().contains(star);
+    return depth == 0 || hierarchy.dimension().cuts(star, this);
   }
 
   @Override

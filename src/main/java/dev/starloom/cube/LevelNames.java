@@ -2,8 +2,11 @@ package dev.starloom.cube;
 
 import dev.starloom.project.Failure;
 import dev.starloom.project.Nearest;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Levels as a project file names them. */
@@ -17,6 +20,41 @@ public final class LevelNames {
 
   public static String of(Hierarchy hierarchy) {
     return hierarchy.dimension().name() + "." + hierarchy.name();
+  }
+
+  /** For people: its name, after what tells it from earlier levels of the cube with that name. */
+  public static String spoken(CubeModel cube, Level level) {
+    Hierarchy own = level.hierarchy();
+    List<Hierarchy> rivals =
+        cube.hierarchies().stream()
+            .takeWhile(hierarchy -> !hierarchy.equals(own))
+            .filter(
+                hierarchy ->
+                    hierarchy.levels().stream()
+                        .skip(1)
+                        .anyMatch(each -> each.name().equals(level.name())))
+            .toList();
+    Set<String> words = new LinkedHashSet<>();
+    if (rivals.stream().anyMatch(each -> !each.dimension().equals(own.dimension()))) {
+      words.add(own.dimension().name());
+    }
+    if (rivals.stream().anyMatch(each -> each.dimension().equals(own.dimension()))) {
+      words.add(own.name());
+    }
+    words.add(level.name());
+    return String.join(" ", words);
+  }
+
+  /** Headings for some levels: each one's name, or else the spoken one where two would be alike. */
+  public static List<String> headings(CubeModel cube, List<Level> levels) {
+    List<String> names = levels.stream().map(Level::name).toList();
+    return levels.stream()
+        .map(
+            level ->
+                Collections.frequency(names, level.name()) == 1
+                    ? level.name()
+                    : spoken(cube, level))
+        .toList();
   }
 
   /** A hierarchy's name stands for its top level, and may be left out before a level's. */

@@ -3,6 +3,7 @@ package dev.starloom.cube;
 import dev.starloom.project.Cube;
 import dev.starloom.project.Cube.TimeUnit;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -14,17 +15,20 @@ import java.util.stream.Stream;
 /** Makes levels from what the project writes, and tells which period each one is. */
 final class LevelSources {
   private static final Map<String, TimeUnit> PERIOD_WORDS =
-      Map.of(
-          "year", TimeUnit.YEAR,
-          "half", TimeUnit.HALF,
-          "sem", TimeUnit.HALF,
-          "semester", TimeUnit.HALF,
-          "quarter", TimeUnit.QUARTER,
-          "qtr", TimeUnit.QUARTER,
-          "month", TimeUnit.MONTH,
-          "week", TimeUnit.WEEK,
-          "day", TimeUnit.DAY,
-          "date", TimeUnit.DAY);
+      Map.ofEntries(
+          Map.entry("year", TimeUnit.YEAR),
+          Map.entry("yr", TimeUnit.YEAR),
+          Map.entry("half", TimeUnit.HALF),
+          Map.entry("sem", TimeUnit.HALF),
+          Map.entry("semester", TimeUnit.HALF),
+          Map.entry("quarter", TimeUnit.QUARTER),
+          Map.entry("qtr", TimeUnit.QUARTER),
+          Map.entry("month", TimeUnit.MONTH),
+          Map.entry("mnth", TimeUnit.MONTH),
+          Map.entry("mth", TimeUnit.MONTH),
+          Map.entry("week", TimeUnit.WEEK),
+          Map.entry("wk", TimeUnit.WEEK),
+          Map.entry("day", TimeUnit.DAY));
 
   private LevelSources() {}
 
@@ -58,11 +62,7 @@ final class LevelSources {
   static List<Level.Source> withPeriods(List<Level.Source> levels, boolean isCalendar) {
     List<Level.Source> dated = new ArrayList<>();
     for (Level.Source level : levels) {
-      TimeUnit period =
-          Optional.ofNullable(level.period())
-              .or(() -> periodIn(level.name()))
-              .or(() -> periodIn(level.key().column().name()))
-              .orElse(null);
+      TimeUnit period = periodOf(level).orElse(null);
       dated.add(
           new Level.Source(
               level.name(), level.key(), level.caption(), level.order(), period, level.prefix()));
@@ -72,10 +72,18 @@ final class LevelSources {
         : levels;
   }
 
-  private static Optional<TimeUnit> periodIn(String name) {
-    return Pattern.compile("[^a-z]+")
-        .splitAsStream(Labels.fold(name))
+  static Optional<TimeUnit> periodOf(Level.Source level) {
+    return Optional.ofNullable(level.period())
+        .or(() -> periodIn(level.name()))
+        .or(() -> periodIn(level.key().column().name()));
+  }
+
+  /** The shortest that a name has: {@code year_month} is a month, and so is {@code month_date}. */
+  static Optional<TimeUnit> periodIn(String name) {
+    List<String> words = Pattern.compile("[^a-z]+").splitAsStream(Labels.fold(name)).toList();
+    return words.stream()
         .flatMap(word -> Stream.ofNullable(PERIOD_WORDS.get(word)))
-        .findFirst();
+        .max(Comparator.naturalOrder())
+        .or(() -> Optional.of(TimeUnit.DAY).filter(unused -> words.contains("date")));
   }
 }

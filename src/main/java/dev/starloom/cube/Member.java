@@ -20,6 +20,12 @@ public class Member {
   /** The hierarchy's order: a parent before its children. */
   public static final Comparator<Member> ORDER = (one, other) -> compare(one, other, false);
 
+  /** The order of one level's headings: periods in time, and others as if they had one parent. */
+  public static final Comparator<Member> HEADING_ORDER =
+      ((Comparator<Member>)
+              (one, other) -> one.level.period() == null ? one.compareByOrder(other) : 0)
+          .thenComparing(ORDER);
+
   static final String UNKNOWN = "Unknown";
 
   private static final int UNPLACED = -1;
@@ -106,6 +112,10 @@ public class Member {
     if (!isStored() || !other.isStored()) {
       return isStored() ? -1 : 1;
     }
+    return compareByOrder(other);
+  }
+
+  private int compareByOrder(Member other) {
     int byOrder = key == null || other.key == null ? 0 : Keys.compare(order, other.order);
     return byOrder != 0 ? byOrder : Keys.compare(key, other.key);
   }

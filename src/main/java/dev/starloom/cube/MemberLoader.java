@@ -32,7 +32,10 @@ final class MemberLoader {
 
   /** One statement tells whether the level is small, and if it is, gives all of it. */
   private LevelMembers open(Level level) {
-    long most = queries(level).isCalendar() ? Limits.MOST_ITEMS : reading.edition().mostReadWhole();
+    long most =
+        level.hierarchy().dimension().calendar().isPresent()
+            ? Limits.MOST_ITEMS
+            : reading.edition().mostReadWhole();
     List<Row> rows =
         reading.rows(
             purpose(level),

@@ -11,7 +11,6 @@ import dev.starloom.engine.Query;
 import dev.starloom.engine.Sql;
 import dev.starloom.engine.Table;
 import dev.starloom.project.ColumnType;
-import dev.starloom.project.Dimension;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +22,7 @@ import java.util.stream.Stream;
  */
 final class MemberQuery {
   private static final List<String> USED = List.of("1 as is_used", "false as is_current");
+  private static final List<String> UNUSED = List.of("0 as is_used", "false as is_current");
 
   private final CubeDimension dimension;
   private final Reading reading;
@@ -130,14 +130,6 @@ final class MemberQuery {
                     : KeyTests.spelled(reading.dialect(), key, level.keyType(), spelling))));
   }
 
-  boolean isCalendar() {
-    return dimension
-        .table()
-        .map(reading.edition().project().definition().dimensions()::get)
-        .map(Dimension::calendar)
-        .isPresent();
-  }
-
   private String least(String column, ColumnType type) {
     if (type.equals(ColumnType.BOOLEAN)) {
       return "bool_and(" + column + ")";
@@ -149,9 +141,12 @@ final class MemberQuery {
 
   /** The dimension's rows that have every key, and those that facts use and that lack one. */
   private Query rows(List<Field> fields, List<Field> keys, List<Field> nullable) {
+    List<Star> stars =
+        dimension.stars().stream()
+            .filter(star -> keys.stream().allMatch(dimension.entryFrom(star)::reaches))
+            .toList();
     if (isLimited()) {
-      return Select.unionAll(
-          dimension.stars().stream().map(star -> usedByCleared(star, fields)).toList());
+      return Select.unionAll(stars.stream().map(star -> usedBy(star, fields)).toList());
     }
     List<Query> sources = new ArrayList<>();
     dimension
@@ -169,8 +164,13 @@ final class MemberQuery {
                   and(keys.stream().map(key -> join.column(key) + " is not null").toList());
               sources.add(Select.rows(columns, join.from(), where));
             });
-    for (Star star : dimension.stars()) {
-      List<Hop> entry = dimension.entryFrom(star);
+    for (Star star : stars) {
+      if (!dimension.entryFrom(star).skipped().isEmpty()) {
+        // It may lead to a category that no product has.
+        sources.add(usedBy(star, fields));
+        continue;
+      }
+      List<Hop> entry = dimension.entryFrom(star).hops();
       List<Field> seen = fields.stream().map(field -> field.behind(entry)).toList();
       RowSource source = reading.sourceFor(star, seen, List.of());
       List<String> columns = Select.both(Select.as("c", source.columns(seen)), USED);
@@ -189,29 +189,43 @@ final class MemberQuery {
     return Select.unionAll(sources);
   }
 
-  /** A calendar tells nothing, and the time functions need its gaps filled. */
+  /**
+   * A limited role knows only its own facts' members. But a calendar tells nothing, and the time
+   * functions need its gaps filled.
+   */
   private boolean isLimited() {
     Edition edition = reading.edition();
     return dimension.stars().stream().anyMatch(star -> !edition.clearance().on(star).isEmpty())
-        && !isCalendar();
+        && dimension.calendar().isEmpty();
   }
 
-  /** A limited role knows only of the members that its own facts lead to. */
-  private Query usedByCleared(Star star, List<Field> fields) {
+  /**
+   * The rows that the facts of the reader's role lead to, with NULL in what a fact cannot reach.
+   */
+  private Query usedBy(Star star, List<Field> fields) {
+    Entry entry = dimension.entryFrom(star);
     CellQuery cleared = new CellQuery(star, List.of(), reading.edition().clearance().on(star));
-    List<Field> seen =
-        fields.stream().map(field -> field.behind(dimension.entryFrom(star))).toList();
+    List<Field> seen = fields.stream().filter(entry::reaches).map(entry::seen).toList();
     RowSource source =
         reading.sourceFor(
             star, Stream.concat(seen.stream(), cleared.fields().stream()).toList(), List.of());
-    List<String> columns = Select.both(Select.as("c", source.columns(seen)), USED);
+    List<String> values =
+        fields.stream()
+            .map(
+                field ->
+                    entry.reaches(field)
+                        ? source.column(entry.seen(field))
+                        : reading.dialect().cast("null", field.type()))
+            .toList();
+    List<String> columns =
+        Select.both(Select.as("c", values), seen.size() == fields.size() ? USED : UNUSED);
     String where = cleared.condition(source);
     return Select.rows(columns, source.from(), where);
   }
 
   /** Starts from the few incomplete rows, so that the engine need not join every fact. */
   private Query usedIncomplete(Star star, List<Field> fields, List<Field> nullable) {
-    List<Hop> entry = dimension.entryFrom(star);
+    List<Hop> entry = dimension.entryFrom(star).hops();
     Hop first = entry.get(0);
     List<Hop> rest = entry.subList(1, entry.size());
     StarJoin join = new StarJoin(Table.model(first.table()));

@@ -158,7 +158,7 @@ public final class Restriction {
         .flatMap(level -> level.keysIn(star).stream());
   }
 
-  /** As SQL. A fact that lacks a dimension lies under that dimension's All members only. */
+  /** As SQL. A fact lies under no member of a level that does not cut it. */
   String condition(Star star, Function<Field, String> columnOf) {
     List<String> alternatives = new ArrayList<>();
     byLevels.forEach(
@@ -173,7 +173,7 @@ public final class Restriction {
             alternatives.addAll(matches(columns, group));
           }
         });
-    return isInverted && hierarchies.get(0).lowest().cuts(star)
+    return isInverted && byLevels.keySet().stream().allMatch(levels -> levels.get(0).cuts(star))
         ? "not coalesce(" + or(alternatives) + ", false)"
         : or(alternatives);
   }

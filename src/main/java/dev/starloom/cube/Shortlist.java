@@ -31,8 +31,8 @@ public record Shortlist(
     /** The hierarchy's order alone. */
     record Natural() implements Order {}
 
-    /** Without regard to letter case. */
-    record ByCaption(boolean isAscending) implements Order {}
+    /** By {@link Member#HEADING_ORDER}, or against it. */
+    record ByHeading(boolean isAscending) implements Order {}
 
     /** By a figure's value at each member. */
     record ByValue(Figure figure, boolean isAscending, boolean isEmptyFirst) implements Order {}

@@ -1,7 +1,6 @@
 package dev.starloom.cube;
 
 import static dev.starloom.engine.Sql.and;
-import static dev.starloom.engine.Sql.literal;
 import static dev.starloom.engine.Sql.or;
 import static java.util.stream.Collectors.joining;
 
@@ -9,6 +8,7 @@ import dev.starloom.engine.Dialect;
 import dev.starloom.engine.Query;
 import dev.starloom.project.ColumnType;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +38,8 @@ final class ShortlistQuery {
 
   /** The keys alone of the first members under an ancestor, whether they have facts or not. */
   Query ofMembers(Member ancestor) {
-    String order = String.join(", ", naturalOrder());
+    String order =
+        String.join(", ", naturalOrder().stream().map(ShortlistQuery::ascending).toList());
     Query members =
         reading
             .members()
@@ -74,10 +75,17 @@ final class ShortlistQuery {
           table.valueOf(by.figure())
               + (by.isAscending() ? "" : " desc")
               + (by.isEmptyFirst() ? " nulls first" : " nulls last"));
-    } else if (list.order() instanceof Shortlist.Order.ByCaption by) {
-      order.add(caption() + (by.isAscending() ? "" : " desc"));
     }
-    order.addAll(naturalOrder());
+    if (list.order() instanceof Shortlist.Order.ByHeading by) {
+      Select.both(
+              list.level().period() == null
+                  ? sortKeys(list.level(), Member.HEADING_ORDER)
+                  : List.of(),
+              naturalOrder())
+          .forEach(key -> order.add(by.isAscending() ? ascending(key) : key + " desc nulls first"));
+    } else {
+      naturalOrder().forEach(key -> order.add(ascending(key)));
+    }
     List<String> columns =
         Select.both(keys, List.of(parentPlace + " as parent", "count(*) over () as listed"));
     return table
@@ -104,14 +112,18 @@ final class ShortlistQuery {
     Member ancestor = list.parents().get(0).find(list.level().hierarchy());
     return list.level().path().stream()
         .skip(ancestor == null ? 0 : ancestor.depth())
-        .flatMap(level -> naturalOrder(level).stream())
+        .flatMap(level -> sortKeys(level, Member.ORDER).stream())
         .toList();
   }
 
-  /** As {@link Member#ORDER} sorts siblings. */
-  private List<String> naturalOrder(Level level) {
+  /**
+   * What a level's members are sorted by, their ancestors aside.
+   *
+   * @param order the same order in Java, for a level that is read whole
+   */
+  private List<String> sortKeys(Level level, Comparator<Member> order) {
     LevelMembers known = reading.members().loader().known(level);
-    List<String> byKey = ascending(keyOf(level), level.keyType());
+    List<String> byKey = sortKeys(keyOf(level), level.keyType());
     if (level.sortsByKey() && known.calendarNames().isEmpty()) {
       return byKey;
     }
@@ -119,37 +131,26 @@ final class ShortlistQuery {
       List<Member> members = reading.members().of(level);
       return members.isEmpty()
           ? byKey
-          : List.of(placeAmong(members.stream().map(Tuple::of).toList(), firstOwnKey()));
+          : List.of(
+              placeAmong(members.stream().sorted(order).map(Tuple::of).toList(), firstOwnKey()));
     }
     String value = level.sortsByKey() ? keyOf(level) : describe(level) + ".v2";
     List<String> byValue =
         known
             .calendarNames()
-            .map(names -> List.of(names.positionInSql(value) + " nulls last"))
-            .orElseGet(() -> ascending(value, level.source().order().type()));
-    return Select.both(Select.both(List.of(keyOf(level) + " is null"), byValue), byKey);
+            .map(names -> List.of(names.positionInSql(value)))
+            .orElseGet(() -> sortKeys(value, level.source().order().type()));
+    return Select.both(Select.both(List.of("(" + keyOf(level) + " is null)"), byValue), byKey);
   }
 
-  private List<String> ascending(String value, ColumnType type) {
+  private List<String> sortKeys(String value, ColumnType type) {
     return type.equals(ColumnType.TEXT)
-        ? List.of(
-            dialect.inCodePointOrder("lower(" + value + ")") + " nulls last",
-            dialect.inCodePointOrder(value))
-        : List.of(value + " nulls last");
+        ? List.of(dialect.inCodePointOrder("lower(" + value + ")"), dialect.inCodePointOrder(value))
+        : List.of(value);
   }
 
-  private String caption() {
-    Level level = list.level();
-    String key = keyOf(level);
-    String caption =
-        level.source().caption().equals(level.source().key()) ? key : describe(level) + ".v1";
-    return dialect.inCodePointOrder(
-        "(case when %s is null then %s else coalesce(%s, %s) end)"
-            .formatted(
-                key,
-                literal(Labels.fold(Member.UNKNOWN)),
-                KeyTests.folded(dialect, caption),
-                KeyTests.folded(dialect, key)));
+  private static String ascending(String key) {
+    return key + " nulls last";
   }
 
   /** Joins the members' captions and sort keys. */

@@ -114,20 +114,26 @@ final class Tables {
 
   /** The table's details, then those of every dimension that it leads to. */
   List<Field> reachable(String table) {
-    return reachable(table, List.of());
+    return waysFrom(table).stream()
+        .flatMap(
+            hops -> details(endOf(table, hops)).stream().map(column -> new Field(hops, column)))
+        .toList();
   }
 
-  private List<Field> reachable(String start, List<Hop> hops) {
-    String table = endOf(start, hops);
-    List<Field> fields = new ArrayList<>();
-    details(table).forEach(column -> fields.add(new Field(hops, column)));
-    for (Reference reference : references(table).values()) {
+  /** The joins to the table itself, which are none, then to every dimension that it leads to. */
+  List<List<Hop>> waysFrom(String table) {
+    return waysFrom(table, List.of());
+  }
+
+  private List<List<Hop>> waysFrom(String start, List<Hop> hops) {
+    List<List<Hop>> ways = new ArrayList<>(List.of(hops));
+    for (Reference reference : references(endOf(start, hops)).values()) {
       // A dimension that refers to itself, as staff do to managers, is followed once.
       if (!hops.contains(Hop.of(reference))) {
-        fields.addAll(
-            reachable(start, Stream.concat(hops.stream(), Stream.of(Hop.of(reference))).toList()));
+        ways.addAll(
+            waysFrom(start, Stream.concat(hops.stream(), Stream.of(Hop.of(reference))).toList()));
       }
     }
-    return fields;
+    return ways;
   }
 }

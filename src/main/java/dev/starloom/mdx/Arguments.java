@@ -219,7 +219,14 @@ record Arguments(Evaluator evaluator, Node.Call call, Context context) {
         return occupancy.under(ancestor.base(), level, context);
       }
     }
-    return ancestor.isAll() ? scope().membersOf(level) : members().childrenOf(ancestor);
+    if (ancestor.isAll()) {
+      return scope().membersOf(level);
+    }
+    List<Member> found = members().childrenOf(ancestor);
+    for (int depth = ancestor.depth() + 1; depth < level.depth(); depth++) {
+      found = found.stream().flatMap(parent -> members().childrenOf(parent).stream()).toList();
+    }
+    return found;
   }
 
   List<Member> childrenOf(Member parent) {

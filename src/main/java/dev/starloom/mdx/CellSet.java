@@ -1,7 +1,9 @@
 package dev.starloom.mdx;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.starloom.cube.Captions;
 import dev.starloom.cube.CubeModel;
 import dev.starloom.cube.Hierarchy;
 import dev.starloom.cube.Limits;
@@ -13,6 +15,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,32 +78,91 @@ public record CellSet(
 
   /** The same table, with each cell shown by a function of it. */
   public Rows flatten(Function<Cell, Object> shown) {
-    List<String> names = new ArrayList<>();
-    List<Tuple> rowTuples = List.of(Tuple.EMPTY);
-    for (Axis axis : axes.subList(Math.min(1, axes.size()), axes.size())) {
-      List<Tuple> inner = rowTuples;
-      // Without columns there are no cells, whose limit would hold this.
-      Limits.check((long) inner.size() * axis.tuples().size(), "rows");
-      rowTuples =
-          axis.tuples().stream().flatMap(outer -> inner.stream().map(outer::concat)).toList();
-      names.addAll(0, axis.hierarchies().stream().map(Hierarchy::name).toList());
-    }
-    List<Tuple> columns =
-        axes.isEmpty()
-            ? List.of(slicer.tuples().get(0).keep(member -> member.hierarchy().isMeasures()))
-            : axes.get(0).tuples();
-    columns.forEach(
-        tuple -> names.add(tuple.members().stream().map(Member::caption).collect(joining(" / "))));
-    List<Row> rows = new ArrayList<>(rowTuples.size());
-    for (Tuple tuple : rowTuples) {
-      List<@Nullable Object> values = new ArrayList<>(names.size());
-      tuple.members().forEach(member -> values.add(member.caption()));
-      int start = rows.size() * columns.size();
-      cells
-          .subList(start, start + columns.size())
-          .forEach(cell -> values.add(cell == null ? null : shown.apply(cell)));
+    List<Tuple> tuples = rowTuples();
+    List<Hierarchy> hierarchies = rowHierarchies();
+    List<Function<Member, String>> captions =
+        IntStream.range(0, hierarchies.size())
+            .mapToObj(i -> captionsOf(tuples.stream().map(tuple -> tuple.get(i)).toList()))
+            .toList();
+    List<Row> rows = new ArrayList<>(tuples.size());
+    for (Tuple tuple : tuples) {
+      List<@Nullable Object> values = new ArrayList<>();
+      for (int i = 0; i < tuple.size(); i++) {
+        values.add(captions.get(i).apply(tuple.get(i)));
+      }
+      cellsOfRow(rows.size()).forEach(cell -> values.add(cell == null ? null : shown.apply(cell)));
       rows.add(new Row(values));
     }
-    return new Rows(names, rows);
+    return new Rows(
+        Stream.concat(hierarchies.stream().map(Hierarchy::name), columnNames().stream()).toList(),
+        rows);
+  }
+
+  /** Members' own captions do, unless two are alike. */
+  private static Function<Member, String> captionsOf(List<Member> listed) {
+    List<Member> members = listed.stream().distinct().toList();
+    return members.stream().map(Member::caption).distinct().count() == members.size()
+        ? Member::caption
+        : Captions.among(members);
+  }
+
+  /** Those of every axis but the first, in turn. */
+  public List<Hierarchy> rowHierarchies() {
+    List<Hierarchy> hierarchies = new ArrayList<>();
+    axes.stream().skip(1).forEach(axis -> hierarchies.addAll(0, axis.hierarchies()));
+    return hierarchies;
+  }
+
+  /** A tuple of {@link #rowHierarchies} for each row of the table. */
+  public List<Tuple> rowTuples() {
+    List<Tuple> rows = List.of(Tuple.EMPTY);
+    for (Axis axis : axes.subList(Math.min(1, axes.size()), axes.size())) {
+      List<Tuple> inner = rows;
+      // Without columns there are no cells, whose limit would hold this.
+      Limits.check((long) inner.size() * axis.tuples().size(), "rows");
+      rows = axis.tuples().stream().flatMap(outer -> inner.stream().map(outer::concat)).toList();
+    }
+    return rows;
+  }
+
+  public List<@Nullable Cell> cellsOfRow(int row) {
+    int width = columnTuples().size();
+    return cells.subList(row * width, (row + 1) * width);
+  }
+
+  public List<String> columnNames() {
+    Map<Hierarchy, Function<Member, String>> captions =
+        columnTuples().stream()
+            .flatMap(tuple -> tuple.members().stream())
+            .collect(
+                Collectors.groupingBy(
+                    Member::hierarchy,
+                    Collectors.collectingAndThen(Collectors.toList(), Captions::among)));
+    return columnTuples().stream()
+        .map(
+            tuple ->
+                tuple.members().stream()
+                    .map(member -> requireNonNull(captions.get(member.hierarchy())).apply(member))
+                    .collect(joining(" / ")))
+        .toList();
+  }
+
+  private List<Tuple> columnTuples() {
+    return axes.isEmpty()
+        ? List.of(slicer.tuples().get(0).keep(member -> member.hierarchy().isMeasures()))
+        : axes.get(0).tuples();
+  }
+
+  /** The measures whose cells in a row have no meaningful sum, as those of a ratio. */
+  public List<String> nonAdditiveMeasures() {
+    List<Hierarchy> across = axes.isEmpty() ? List.of() : axes.get(0).hierarchies();
+    return Stream.concat(axes.stream(), Stream.of(slicer))
+        .filter(axis -> axis.hierarchies().contains(cube.measuresHierarchy()))
+        .flatMap(axis -> axis.tuples().stream())
+        .map(tuple -> tuple.find(cube.measuresHierarchy()))
+        .distinct()
+        .filter(member -> member instanceof Computed measure && !Additivity.holds(measure, across))
+        .map(measure -> requireNonNull(measure).caption())
+        .toList();
   }
 }

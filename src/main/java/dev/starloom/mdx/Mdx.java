@@ -12,22 +12,24 @@ import dev.starloom.cube.Star;
 import dev.starloom.project.Nearest;
 import dev.starloom.project.Project;
 import java.util.List;
-import java.util.function.Consumer;
 
 /** Answers MDX statements. */
 public final class Mdx {
   private Mdx() {}
 
-  /** Answers a SELECT, DRILLTHROUGH or REFRESH CUBE. */
-  public static Answer answer(Reading reading, String mdx) {
-    return answer(reading, mdx, scope -> {});
+  /** Who wrote a statement, which decides what a member that is not there means. */
+  public enum Origin {
+    /** Someone just now: it is a mistake. */
+    TYPED,
+    /** A client, with keys that it has kept: it matches nothing. */
+    WORKBOOK,
+    /** A report. It matches nothing too, and so does any name that a limited role does not know. */
+    PROJECT
   }
 
-  /**
-   * Answers a statement of the project's, in which a limited role finds other roles' members empty.
-   */
-  public static Answer answerDeclared(Reading reading, String mdx) {
-    return answer(reading, mdx, Scope::markDeclared);
+  /** Answers a SELECT, DRILLTHROUGH or REFRESH CUBE. */
+  public static Answer answer(Reading reading, String mdx) {
+    return answer(reading, mdx, Origin.TYPED);
   }
 
   /** The name of the cube that a statement asks; empty if it names none. */
@@ -44,10 +46,10 @@ public final class Mdx {
         : ((MdxStatement.Refresh) statement).cube();
   }
 
-  private static Answer answer(Reading reading, String mdx, Consumer<Scope> prepare) {
+  public static Answer answer(Reading reading, String mdx, Origin origin) {
     MdxStatement statement = StatementParser.parse(mdx);
     Evaluator evaluator = evaluator(reading, cubeOf(statement));
-    prepare.accept(evaluator.scope());
+    evaluator.scope().setOrigin(origin);
     if (statement instanceof MdxStatement.Select select) {
       return new Selection(evaluator, select).answer();
     }

@@ -99,9 +99,17 @@ final class MemberSets {
               ? Navigation.depthOf(a, member, 1, 1)
               : mode.equals("LEAVES") ? lowest : member.depth();
       if (mode.equals("LEAVES")) {
+        int last = target < member.depth() ? lowest : target;
         List<Member> below = new ArrayList<>();
-        descend(a, member, target < member.depth() ? lowest : target, depth -> true, below);
-        below.stream().filter(each -> a.members().countChildren(each) == 0).forEach(found::add);
+        descend(a, member, last, depth -> true, below);
+        below.stream()
+            .filter(each -> each.depth() == last || a.members().countChildren(each) == 0)
+            .forEach(found::add);
+      } else if (mode.equals("SELF")
+          && starts.size() == 1
+          && target > member.depth()
+          && target <= lowest) {
+        found.addAll(a.under(member, hierarchy.levels().get(target)));
       } else {
         IntPredicate wanted =
             depth -> mode.contains(depth < target ? "BEFORE" : depth == target ? "SELF" : "AFTER");

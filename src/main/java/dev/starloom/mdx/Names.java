@@ -36,7 +36,7 @@ final class Names {
       int index = i;
       Object owner = found;
       Optional<Object> next = next(owner, steps.get(i));
-      if (next.isEmpty() && scope.mayBeWithheld(name.position())) {
+      if (next.isEmpty() && scope.mayBeMissing(steps.get(i), name.position())) {
         Hierarchy hierarchy =
             owner instanceof TupleSet set
                 ? set.hierarchies().get(0)
@@ -91,13 +91,19 @@ final class Names {
     if (owner instanceof Level level) {
       return level.depth() == 0
           ? inHierarchy(level.hierarchy(), step)
-          : oneOrSet(inLevel(level, step));
+          : oneOrSet(inLevel(level, step)).or(() -> moved(level, step.keys()));
     }
     List<Member> parents =
         owner instanceof TupleSet set
             ? set.tuples().stream().map(tuple -> tuple.get(0)).toList()
             : List.of((Member) owner);
     return oneOrSet(parents.stream().flatMap(parent -> below(parent, step).stream()).toList());
+  }
+
+  private Optional<Object> moved(Level level, List<String> keys) {
+    return keys.size() == level.depth()
+        ? oneOrSet(scope.moves().find(level, keys.get(keys.size() - 1)))
+        : Optional.empty();
   }
 
   private Optional<Object> inHierarchy(Hierarchy hierarchy, Step step) {

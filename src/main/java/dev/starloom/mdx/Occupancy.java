@@ -65,7 +65,8 @@ final class Occupancy {
       } else if (call.isOneOf("Hierarchize", "Distinct", "DrilldownMember")) {
         call.occupancy = occupancy;
         mark(call.arguments.get(0), occupancy);
-      } else if (call.isOneOf("DrilldownLevel", ".Members", ".AllMembers", ".Children")) {
+      } else if (call.isOneOf(
+          "DrilldownLevel", ".Members", ".AllMembers", ".Children", "Descendants")) {
         // Its input stays whole, since that decides which members are meant.
         call.occupancy = occupancy;
       }

@@ -10,6 +10,7 @@ import dev.starloom.cube.Limits;
 import dev.starloom.cube.MeasureEntry;
 import dev.starloom.cube.Member;
 import dev.starloom.cube.Members;
+import dev.starloom.cube.Moves;
 import dev.starloom.cube.Reading;
 import dev.starloom.mdx.MdxStatement.Formula;
 import dev.starloom.project.Cube;
@@ -31,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class Scope {
   private final CubeModel cube;
   private final Members members;
+  private final Moves moves;
   private final Names names = new Names(this);
   private final NodeBinder binder = new NodeBinder(this);
   private final Map<Hierarchy, Map<String, Computed>> computed = new HashMap<>();
@@ -39,12 +41,13 @@ final class Scope {
   private final List<Member> ownMembers = new ArrayList<>();
   private final Computed defaultMeasure;
   private final boolean isLimited;
-  private boolean isDeclared;
+  private Mdx.Origin origin = Mdx.Origin.TYPED;
   private int count;
 
   Scope(CubeModel cube, Reading reading) {
     this.cube = cube;
     this.members = reading.members();
+    this.moves = new Moves(reading);
     this.isLimited = reading.edition().isLimited();
     Place place = reading.edition().project().place().at("cubes", cube.name());
     Level level = cube.measuresHierarchy().levels().get(0);
@@ -154,17 +157,18 @@ final class Scope {
         : names.resolve(new Syntax.Name(steps.subList(0, steps.size() - 1), name.position()));
   }
 
-  /** Says that the statement is the project's own, as a report's is. */
-  void markDeclared() {
-    isDeclared = true;
+  void setOrigin(Mdx.Origin origin) {
+    this.origin = origin;
   }
 
   /**
-   * Whether an unknown name here may be of a member that the role does not see. It then stands for
-   * the null member, since an error would spell it out.
+   * Whether an unknown name here stands for the null member. A saved key may be of one that is
+   * gone. The project's text may name one that the role does not see, which an error would spell
+   * out.
    */
-  boolean mayBeWithheld(Position position) {
-    return isLimited && (isDeclared || position.text().location() != null);
+  boolean mayBeMissing(Syntax.Step step, Position position) {
+    return (origin != Mdx.Origin.TYPED && !step.keys().isEmpty())
+        || (isLimited && (origin == Mdx.Origin.PROJECT || position.text().location() != null));
   }
 
   private Computed add(Computed member) {
@@ -200,6 +204,10 @@ final class Scope {
 
   Members members() {
     return members;
+  }
+
+  Moves moves() {
+    return moves;
   }
 
   Names names() {

@@ -91,6 +91,9 @@ public record Cube(
           @Nullable String role,
       @Doc("The role in facts that call it something else, by fact.") @Identifiers
           Map<String, String> roles,
+      @Doc("The period that a fact's rows stand for, by fact, where its columns do not tell.")
+          @Identifiers
+          Map<String, TimeUnit> grain,
       @Doc("Each hierarchy's levels, from the top down.")
           Map<String, Map<String, LevelEntry>> hierarchies,
       @Doc("Columns that get no hierarchy of their own; `\"*\"` means all.") @Identifiers

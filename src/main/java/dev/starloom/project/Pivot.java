@@ -36,7 +36,7 @@ public record Pivot(
 
   /** Orders rows among their siblings. */
   public record Sort(
-      @Doc("A measure; without it, rows go by their captions.") @Nullable String by,
+      @Doc("A measure; without it, rows go by their headings.") @Nullable String by,
       @Doc("The members of the column to go by, as MDX names; default the total.") List<String> at,
       @Doc("`true` puts the least first.") boolean ascending) {
     public Sort {

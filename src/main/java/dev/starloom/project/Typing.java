@@ -17,7 +17,12 @@ public final class Typing {
         boolean isWhole = type.equals(ColumnType.INT) || type.equals(ColumnType.BIGINT);
         return text.matches(isWhole ? "-?\\d{1,19}" : "-?\\d{1,38}(\\.\\d{1,38})?")
             ? Optional.of(new BigDecimal(text))
+                .filter(number -> fits(number, type))
+                .map(Object.class::cast)
             : Optional.empty();
+      }
+      if (ColumnType.isTime(type) && !text.matches("(?s)(?!0000)\\d{4}-.*")) {
+        return Optional.empty();
       }
       if (type.equals(ColumnType.DATE)) {
         return Optional.of(LocalDate.parse(text));
@@ -37,14 +42,36 @@ public final class Typing {
     }
   }
 
+  private static boolean fits(BigDecimal number, ColumnType type) {
+    return largest(type).map(most -> number.abs().compareTo(most) <= 0).orElse(true);
+  }
+
+  private static Optional<BigDecimal> largest(ColumnType type) {
+    if (type instanceof ColumnType.Decimal decimal) {
+      return Optional.of(
+          BigDecimal.TEN
+              .pow(decimal.precision())
+              .subtract(BigDecimal.ONE)
+              .movePointLeft(decimal.scale()));
+    }
+    return type.equals(ColumnType.DOUBLE)
+        ? Optional.empty()
+        : Optional.of(
+            BigDecimal.valueOf(type.equals(ColumnType.INT) ? Integer.MAX_VALUE : Long.MAX_VALUE));
+  }
+
   /** What to type, for a message. */
   public static String describe(ColumnType type) {
     return switch (type.toString()) {
-      case "int", "bigint" -> "a whole number";
+      case "int", "bigint" -> "a whole number" + limitOf(type);
       case "date" -> "a date such as 2025-03-31";
       case "timestamp" -> "a time such as 2025-03-31 18:00";
       case "boolean" -> "true or false";
-      default -> "a number such as 1234.5";
+      default -> "a number such as 1234.5" + limitOf(type);
     };
+  }
+
+  private static String limitOf(ColumnType type) {
+    return largest(type).map(most -> " within ±" + most.toPlainString()).orElse("");
   }
 }

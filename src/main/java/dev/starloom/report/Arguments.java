@@ -4,11 +4,13 @@ import static dev.starloom.engine.Sql.literal;
 import static dev.starloom.engine.Sql.quote;
 import static java.util.Objects.requireNonNull;
 
+import dev.starloom.cube.Captions;
 import dev.starloom.cube.CubeModel;
 import dev.starloom.cube.Labels;
 import dev.starloom.cube.Level;
 import dev.starloom.cube.LevelNames;
 import dev.starloom.cube.Member;
+import dev.starloom.cube.Moves;
 import dev.starloom.cube.Reading;
 import dev.starloom.engine.Sql;
 import dev.starloom.mdx.Browser;
@@ -78,65 +80,83 @@ final class Arguments {
         values.put(parameter.name(), value);
         shown.add(new Document.Argument(parameter.name(), label, Sql.text(value), Sql.text(value)));
       } else {
-        Member member =
-            member(
-                requireNonNull(reading),
-                parameter,
-                text,
-                given.getOrDefault(parameter.name(), "").isBlank());
-        values.put(parameter.name(), member);
-        shown.add(
-            new Document.Argument(
-                parameter.name(),
-                label,
-                member.isAll() ? "" : member.uniqueName(),
-                PivotAxis.captionOf(member)));
+        Reading cubes = requireNonNull(reading);
+        CubeModel cube = PivotNames.cubeNamed(cubes.edition().cubes(), parameter.cube());
+        Choice choice = choice(cubes, cube, parameter, text);
+        if (choice.members().isEmpty()) {
+          choice = missing(cubes, report, choice, given.getOrDefault(parameter.name(), ""));
+        }
+        values.put(parameter.name(), choice);
+        shown.add(argument(new Notes(cubes, cube), parameter, choice));
       }
     }
   }
 
-  private static Member member(
-      Reading reading, Report.Parameter parameter, String text, boolean isPreset) {
-    CubeModel cube = PivotNames.cubeNamed(reading.edition().cubes(), parameter.cube());
+  private static Choice choice(
+      Reading reading, CubeModel cube, Report.Parameter parameter, String text) {
     Level level = LevelNames.find(cube, requireNonNull(parameter.level()));
-    if (text.isEmpty()) {
-      return level.hierarchy().all();
+    if (text.isEmpty() || text.equals(LATEST)) {
+      return Choice.of(
+          reading, level, text.isEmpty() ? level.hierarchy().all() : latest(reading, cube, level));
     }
-    if (text.equals(LATEST)) {
-      CellSet filled =
-          (CellSet)
-              Mdx.answer(
-                  reading,
-                  "SELECT NON EMPTY "
-                      + level
-                      + ".Members ON COLUMNS FROM "
-                      + Labels.bracket(cube.name()));
-      return filled.axes().get(0).tuples().stream()
-          .map(tuple -> tuple.get(0))
-          .filter(member -> member.key() != null)
-          .reduce((earlier, later) -> later)
-          .orElse(level.hierarchy().all());
-    }
-    Browser browser = new Browser(reading, cube);
-    if (isPreset
-        && reading.edition().isLimited()
-        && MemberSearch.anyNamed(browser, level, text).isEmpty()) {
-      // The preset is another role's member.
-      return level.hierarchy().all();
-    }
-    List<Member> found = MemberSearch.named(browser, level, text);
-    if (found.size() > 1) {
+    Choice choice = Choice.of(reading, new Browser(reading, cube), level, List.of(text));
+    List<Member> found = choice.members();
+    if (found.size() > 1 && !new Moves(reading).versionsOf(found.get(0)).containsAll(found)) {
+      Member one = found.get(0);
       throw wrong(
           parameter,
-          "has "
-              + found.size()
-              + " members called \""
-              + text
-              + "\". Give one's MDX name, such as "
-              + found.get(0)
-              + ".");
+          "has %s members called \"%s\". Say which, as in %s."
+              .formatted(
+                  found.size(),
+                  text,
+                  Captions.of(one).equals(one.caption()) ? one : "\"" + Captions.of(one) + "\""));
     }
-    return found.get(0);
+    return choice;
+  }
+
+  private static Member latest(Reading reading, CubeModel cube, Level level) {
+    CellSet filled =
+        (CellSet)
+            Mdx.answer(
+                reading,
+                "SELECT NON EMPTY "
+                    + level
+                    + ".Members ON COLUMNS FROM "
+                    + Labels.bracket(cube.name()));
+    return filled.axes().get(0).tuples().stream()
+        .map(tuple -> tuple.get(0))
+        .filter(member -> member.key() != null)
+        .reduce((earlier, later) -> later)
+        .orElse(level.hierarchy().all());
+  }
+
+  /**
+   * A link's or a preset's member that is not there matches nothing. A typed one is a mistake,
+   * though a limited role is not told so. SQL has no value for nothing, since NULL means all.
+   */
+  private static Choice missing(Reading reading, Report report, Choice choice, String given) {
+    Level level = choice.level();
+    if (reading.edition().isLimited()) {
+      // A preset that is another role's member leaves this role its own.
+      return given.isBlank() ? Choice.of(reading, level, level.hierarchy().all()) : choice;
+    }
+    if (report.usesSql() || !(given.isBlank() || Choice.isMdxName(level, given))) {
+      throw Failure.ofProject(
+          "UNKNOWN_NAME",
+          LevelNames.of(level) + " has no member \"" + choice.missing().get(0) + "\".");
+    }
+    return choice;
+  }
+
+  /** For a role that is limited on the parameter's own level, all is just its members. */
+  private static Document.Argument argument(
+      Notes notes, Report.Parameter parameter, Choice choice) {
+    List<Member> granted = notes.reading().edition().granted().get(choice.level());
+    return new Document.Argument(
+        parameter.name(),
+        Reports.labelOf(parameter),
+        choice.members().isEmpty() ? choice.missing().get(0) : choice.members().get(0).uniqueName(),
+        choice.isAll() && granted != null ? notes.captionsOf(granted) : notes.captionsOf(choice));
   }
 
   private static Object typed(Report.Parameter parameter, String text) {
@@ -162,14 +182,22 @@ final class Arguments {
   }
 
   /** The members that were chosen, but for some parameters'. */
-  List<Member> membersExcept(List<String> ignored) {
+  List<Choice> choicesExcept(List<String> ignored) {
     return values.entrySet().stream()
+        .filter(each -> !ignored.contains(each.getKey()) && each.getValue() instanceof Choice)
+        .map(each -> (Choice) each.getValue())
+        .toList();
+  }
+
+  /** The report's heading names every parameter, so a section says which do not hold for it. */
+  List<String> notesOnIgnored(List<String> ignored) {
+    return shown.stream()
         .filter(
             each ->
-                !ignored.contains(each.getKey())
-                    && each.getValue() instanceof Member member
-                    && !member.isAll())
-        .map(each -> (Member) each.getValue())
+                ignored.contains(each.name())
+                    && values.get(each.name()) instanceof Choice choice
+                    && !choice.isAll())
+        .map(each -> "Not filtered by " + each.label())
         .toList();
   }
 
@@ -183,7 +211,10 @@ final class Arguments {
   }
 
   private static String inSql(Object value) {
-    Object plain = value instanceof Member member ? (member.isAll() ? null : member.key()) : value;
+    Object plain =
+        value instanceof Choice choice
+            ? (choice.isAll() ? null : choice.members().get(0).key())
+            : value;
     return plain instanceof Number number && number.doubleValue() < 0
         ? "(" + literal(plain) + ")"
         : literal(plain);
@@ -201,8 +232,8 @@ final class Arguments {
   }
 
   private static String inMdx(Object value) {
-    return value instanceof Member
-        ? value.toString()
+    return value instanceof Choice choice
+        ? choice.mdx()
         : value instanceof Number || value instanceof Boolean
             ? "(" + Sql.text(value) + ")"
             : quote(Sql.text(value));

@@ -7,11 +7,27 @@ import dev.starloom.project.Report;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** One part of a document, in a form that every output draws. */
 public sealed interface Block {
   /** Empty if it has none. */
   String title();
+
+  /** What its numbers are, where its title and headings do not say. */
+  List<String> notes();
+
+  /** The same, with some more. */
+  Block noting(List<String> more);
+
+  private static List<String> both(List<String> notes, List<String> more) {
+    return Stream.concat(notes.stream(), more.stream()).toList();
+  }
+
+  /** Its notes, as one line. */
+  default String context() {
+    return String.join(Document.SEPARATOR, notes());
+  }
 
   @JsonIgnore
   Data data();
@@ -24,11 +40,24 @@ public sealed interface Block {
 
   /** For an output that draws no chart or figure. */
   default Table asTable() {
-    return this instanceof Table table ? table : Table.of(title(), data());
+    return this instanceof Table table ? table : Table.of(title(), data()).noting(notes());
   }
 
   /** Headline numbers: the names and the one row of its data. */
-  record Figures(String title, Data data) implements Block {
+  record Figures(String title, List<String> notes, Data data) implements Block {
+    public Figures {
+      if (data.rows().size() > 1) {
+        throw Failure.ofProject(
+            "BAD_VALUE",
+            "Figures are the columns of one row, but this gives " + data.rows().size() + " rows.");
+      }
+    }
+
+    @Override
+    public Figures noting(List<String> more) {
+      return new Figures(title, both(notes, more), data);
+    }
+
     /** One of them. */
     public record Figure(String label, Cell cell) {}
 
@@ -44,11 +73,40 @@ public sealed interface Block {
     }
   }
 
-  /** Bars or lines. */
-  record Chart(String title, @JsonIgnore Report.Show show, Data data) implements Block {
+  /**
+   * Bars or lines.
+   *
+   * @param drawn the part of its data that it shows, under the legend's names
+   */
+  record Chart(
+      String title,
+      List<String> notes,
+      @JsonIgnore Report.Show show,
+      @JsonIgnore Data drawn,
+      Data data)
+      implements Block {
     @JsonProperty
     public Drawing drawing() {
-      return ChartLayout.draw(show, data, 960, 280);
+      return ChartLayout.draw(show, drawn, 960, 280);
+    }
+
+    @Override
+    public Chart noting(List<String> more) {
+      return new Chart(title, both(notes, more), show, drawn, data);
+    }
+
+    /** A stack's height is a sum, so measures that have none stand side by side. */
+    Chart unstacking(List<String> nonAdditive) {
+      return show != Report.Show.STACKED
+              || nonAdditive.isEmpty()
+              || drawn.names().size() - drawn.labelCount() < 2
+          ? this
+          : new Chart(title, notes, Report.Show.BAR, drawn, data)
+              .noting(
+                  List.of(
+                      "Not stacked, since "
+                          + String.join(" and ", nonAdditive)
+                          + " cannot be added up"));
     }
   }
 
@@ -57,19 +115,31 @@ public sealed interface Block {
    *
    * @param lineCount how many lines it had before any were cut off
    */
-  record Table(String title, List<Heading> columns, List<Line> lines, int lineCount, Data data)
+  record Table(
+      String title,
+      List<String> notes,
+      List<Heading> columns,
+      List<Line> lines,
+      int lineCount,
+      Data data)
       implements Block {
     private static final int MOST_SHOWN = 1_000_000;
 
     public static Table of(String title, Data data) {
       return new Table(
           title,
+          List.of(),
           IntStream.range(0, data.names().size())
               .mapToObj(i -> new Heading(data.names().get(i), data.isNumeric(i)))
               .toList(),
           data.rows().stream().map(row -> new Line(Line.Kind.DETAIL, 0, row)).toList(),
           data.rows().size(),
           data);
+    }
+
+    @Override
+    public Table noting(List<String> more) {
+      return new Table(title, both(notes, more), columns, lines, lineCount, data);
     }
 
     /** As much of it as a page shows. */
@@ -80,7 +150,7 @@ public sealed interface Block {
             "A page can show 1,000,000 cells of a table. Ask for fewer columns, or export it as CSV.");
       }
       return new Table(
-          title, columns, lines.subList(0, Math.min(most, lines.size())), lineCount, data);
+          title, notes, columns, lines.subList(0, Math.min(most, lines.size())), lineCount, data);
     }
   }
 

@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Unformatted values without totals. Several sections follow each other under their titles. */
+/**
+ * Unformatted values, of which none counts twice. Several sections follow each other under their
+ * titles.
+ */
 public final class CsvReport {
   private static final Pattern FORMULA = Pattern.compile("[\\t\\r]|\\s*+[=+@-]");
   private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",;\\t\\r\\n]");

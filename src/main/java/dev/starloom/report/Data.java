@@ -1,10 +1,8 @@
 package dev.starloom.report;
 
-import dev.starloom.cube.Reading;
 import dev.starloom.engine.Row;
 import dev.starloom.mdx.Answer;
-import dev.starloom.mdx.CellSet;
-import dev.starloom.mdx.Mdx;
+import dev.starloom.mdx.FormatString;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,27 +23,8 @@ public record Data(List<String> names, int labelCount, List<List<Cell>> rows) {
             .toList());
   }
 
-  /** Any MDX query's answer. */
-  public static Data ask(Reading reading, String mdx) {
-    return of(Mdx.answer(reading, mdx));
-  }
-
-  /** An MDX answer, with a drill-through's columns named as people would. */
-  static Data of(Answer answer) {
-    if (answer instanceof CellSet set) {
-      Answer.Rows flat = set.flatten(cell -> Cell.quantity(cell.value(), cell.format()));
-      return new Data(
-          flat.names(),
-          set.axes().stream().skip(1).mapToInt(axis -> axis.hierarchies().size()).sum(),
-          flat.rows().stream()
-              .map(
-                  row ->
-                      row.values().stream()
-                          .map(value -> value instanceof Cell cell ? cell : Cell.of(value))
-                          .toList())
-              .toList());
-    }
-    Answer.Rows flat = answer.flatten();
+  /** A drill-through's rows, with their columns named as people would. */
+  static Data of(Answer.Rows flat) {
     List<List<String>> paths =
         flat.names().stream()
             .map(
@@ -78,5 +57,18 @@ public record Data(List<String> names, int labelCount, List<List<Cell>> rows) {
     return rows.stream().anyMatch(row -> row.get(column).holdsNumber())
         && rows.stream()
             .allMatch(row -> row.get(column).holdsNumber() || row.get(column).value() == null);
+  }
+
+  /** The names of the columns that are formatted as percentages. */
+  List<String> percentages() {
+    return IntStream.range(labelCount, names.size())
+        .filter(
+            i ->
+                rows.stream()
+                    .map(row -> row.get(i).format())
+                    .anyMatch(
+                        format -> format != null && FormatString.patternOf(format).contains("%")))
+        .mapToObj(names::get)
+        .toList();
   }
 }

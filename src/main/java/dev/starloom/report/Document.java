@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A report with its data, or anything else that is exported like one.
  *
  * @param name what its file is called
+ * @param limits what the reader's role is limited to
  * @param loadedAt when the run that it shows ended
  */
 public record Document(
@@ -21,9 +22,11 @@ public record Document(
     String title,
     @Nullable String description,
     List<Argument> parameters,
+    List<String> limits,
     @Nullable LocalDateTime loadedAt,
     List<Block> blocks,
     @JsonIgnore Report.Paper paper) {
+  static final String SEPARATOR = "  ·  ";
 
   /**
    * A parameter's value.
@@ -34,7 +37,20 @@ public record Document(
   public record Argument(String name, String label, String value, String text) {}
 
   public static Document of(String name, String title, List<Block> blocks) {
-    return new Document(name, title, null, List.of(), null, blocks, Report.Paper.A4);
+    return new Document(name, title, null, List.of(), List.of(), null, blocks, Report.Paper.A4);
+  }
+
+  /** Blocks that were read from a cube. */
+  public static Document of(String name, String title, Notes source, List<Block> blocks) {
+    return new Document(
+        name,
+        title,
+        null,
+        List.of(),
+        source.limits(),
+        source.reading().edition().changedAt(),
+        blocks,
+        Report.Paper.A4);
   }
 
   /** The same, with each table cut off after so many lines. */
@@ -43,14 +59,16 @@ public record Document(
         blocks.stream()
             .map(block -> block instanceof Block.Table table ? table.firstLines(most) : block)
             .toList();
-    return new Document(name, title, description, parameters, loadedAt, cut, paper);
+    return new Document(name, title, description, parameters, limits, loadedAt, cut, paper);
   }
 
-  /** The parameters and the data's time, as one line. */
+  /** The parameters, the limits and the data's time, as one line. */
   public String context() {
-    return Stream.concat(
+    return Stream.of(
             parameters.stream().map(each -> each.label() + ": " + each.text()),
+            limits.stream(),
             Stream.ofNullable(loadedAt).map(time -> "Loaded " + Sql.text(time).substring(0, 16)))
-        .collect(joining("  ·  "));
+        .flatMap(each -> each)
+        .collect(joining(SEPARATOR));
   }
 }

@@ -1,7 +1,10 @@
 package dev.starloom.report;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.starloom.cube.CubeModel;
 import dev.starloom.cube.Level;
+import dev.starloom.cube.MeasureEntry;
 import dev.starloom.cube.Member;
 import dev.starloom.engine.Row;
 import dev.starloom.mdx.Answer;
@@ -12,14 +15,28 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The fact rows behind a pivot's cell. */
 public final class DrillThrough {
   private DrillThrough() {}
 
+  /** What those rows are: the cell, then what the pivot's filters are. */
+  public static List<String> notes(PivotQuery query, List<String> at, String measure) {
+    Notes notes = new Notes(query.reading(), query.cube());
+    return Stream.of(
+            List.of(Notes.ofMeasure(PivotNames.measureNamed(query.cube(), measure).name())),
+            at.stream().map(query::memberNamed).map(notes::of).toList(),
+            notes.of(query))
+        .flatMap(List::stream)
+        .distinct()
+        .toList();
+  }
+
   /** The first fact rows behind a measure's cell at some members, given by their MDX names. */
   public static Data factRows(PivotQuery query, List<String> at, String measure, int most) {
     CubeModel cube = query.cube();
+    MeasureEntry entry = PivotNames.measureNamed(cube, measure);
     List<Member> members = at.stream().map(query::memberNamed).toList();
     Answer.Rows facts =
         (Answer.Rows)
@@ -28,13 +45,14 @@ public final class DrillThrough {
                 "DRILLTHROUGH MAXROWS "
                     + most
                     + " SELECT {"
-                    + PivotQuery.tuple(members, PivotNames.measureNamed(cube, measure))
+                    + query.cellAt(members, entry)
                     + "} ON COLUMNS FROM "
                     + query.subcube());
     // A row's day says what its month and year are.
     Set<String> implied =
         cube.hierarchies().stream()
             .filter(hierarchy -> hierarchy.lowest().keyType().equals(ColumnType.DATE))
+            .filter(hierarchy -> hierarchy.lowest().cuts(requireNonNull(entry.stored()).star()))
             .flatMap(hierarchy -> hierarchy.levels().stream())
             .filter(level -> level.period() != null && level.below().isPresent())
             .map(Level::uniqueName)

@@ -1,14 +1,20 @@
 package dev.starloom.report;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import dev.starloom.project.Report;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A pivot's answer.
  *
+ * @param notes its filters, what its Top N ranks by, and why a measure is empty
+ * @param sortedAt the members of the column that it is sorted by; none once that column is gone
+ * @param nonAdditive the measures whose columns have no meaningful sum
  * @param rowLevels the fields that have headings down the side, with their names
  * @param rowCount how many rows it had before any were cut off
  * @param isRowCountExact if not, it has at least that many: counting the rest would cost more than
@@ -16,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record Grid(
     String mdx,
+    List<String> notes,
+    List<String> sortedAt,
+    @JsonIgnore List<String> nonAdditive,
     Map<String, String> rowLevels,
     List<Column> columns,
     List<Line> rows,
@@ -23,7 +32,7 @@ public record Grid(
     long columnCount,
     boolean isRowCountExact,
     boolean isColumnCountExact) {
-  private static final String TOTAL = "Total";
+  static final String TOTAL = "Total";
 
   /** How large a pivot is before it is cut. */
   record Size(long rows, long columns, boolean isRowsExact, boolean isColumnsExact) {}
@@ -64,35 +73,39 @@ public record Grid(
               Math.max(0, depth),
               cells));
     }
-    return new Block.Table(title, headings, lines, lines.size(), data(measures()));
+    return new Block.Table(
+        title, notesOn(measures()), headings, lines, lines.size(), data(measures()));
+  }
+
+  Block.Figures figures(String title, List<String> measures) {
+    return new Block.Figures(title, notes, data(measures));
+  }
+
+  /** A chart of some of its measures. */
+  public Block.Chart chart(String title, Report.Show show, List<String> measures) {
+    FlatGrid flat = new FlatGrid(this, measures);
+    Function<Column, String> legend = column -> nameOf(column, measures.size() > 1);
+    return new Block.Chart(
+            title,
+            notesOn(measures),
+            show,
+            show == Report.Show.LINE ? flat.atOneLevel(legend) : flat.innermost(legend),
+            data(measures))
+        .unstacking(nonAdditive.stream().filter(measures::contains).toList());
+  }
+
+  /** Headings leave out a measure that they all have, so the notes name it. */
+  private List<String> notesOn(List<String> measures) {
+    boolean isUnnamed =
+        measures.size() == 1 && columns.stream().anyMatch(column -> !column.path().isEmpty());
+    return Stream.concat(
+            measures.stream().filter(unused -> isUnnamed).map(Notes::ofMeasure), notes.stream())
+        .toList();
   }
 
   /** Some measures' innermost cells, after a column for each level. */
   public Data data(List<String> measures) {
-    List<Integer> kept =
-        IntStream.range(0, columns.size())
-            .filter(i -> !columns.get(i).isTotal() && measures.contains(columns.get(i).measure()))
-            .boxed()
-            .toList();
-    List<String> names = new ArrayList<>(rowLevels.values());
-    kept.forEach(i -> names.add(nameOf(columns.get(i), measures.size() > 1)));
-    List<List<Cell>> flat = new ArrayList<>();
-    for (Line row : rows) {
-      if (!row.isTotal()) {
-        List<Cell> cells = new ArrayList<>();
-        for (String field : rowLevels.keySet()) {
-          cells.add(
-              row.path().stream()
-                  .filter(label -> label.field().equals(field))
-                  .findFirst()
-                  .map(label -> Cell.of(label.text()))
-                  .orElse(Cell.EMPTY));
-        }
-        kept.forEach(i -> cells.add(row.cells().get(i)));
-        flat.add(cells);
-      }
-    }
-    return new Data(names, rowLevels.size(), flat);
+    return new FlatGrid(this, measures).innermost(column -> nameOf(column, true));
   }
 
   private static String nameOf(Column column, boolean namesMeasure) {

@@ -7,6 +7,7 @@ import dev.starloom.cube.Tuple;
 import dev.starloom.mdx.CellSet;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Arranges a pivot's tuples as two trees of headings, and sorts the rows among their siblings. */
 final class GridBuilder {
+  private final PivotQuery query;
   private final CellSet cells;
   private final PivotAxis rowAxis;
   private final PivotAxis columnAxis;
@@ -54,11 +56,12 @@ final class GridBuilder {
 
   private record Column(Node heading, int place) {}
 
-  GridBuilder(CellSet cells, PivotAxis rowAxis, PivotAxis columnAxis, boolean showsTotals) {
+  GridBuilder(PivotQuery query, CellSet cells) {
+    this.query = query;
     this.cells = cells;
-    this.rowAxis = rowAxis;
-    this.columnAxis = columnAxis;
-    this.showsTotals = showsTotals;
+    this.rowAxis = query.rows();
+    this.columnAxis = query.columns();
+    this.showsTotals = query.pivot().showsTotals();
     this.columnTuples = cells.axes().get(0).tuples();
     this.rowTuples = rowAxis.isEmpty() ? List.of(Tuple.EMPTY) : cells.axes().get(1).tuples();
     plant(columnRoot, columnAxis, columnTuples);
@@ -67,15 +70,16 @@ final class GridBuilder {
 
   private static void plant(Node root, PivotAxis axis, List<Tuple> tuples) {
     for (int place = 0; place < tuples.size(); place++) {
-      root.reach(axis.pathOf(tuples.get(place))).places.add(place);
+      for (List<Member> path : axis.pathsOf(tuples.get(place))) {
+        root.reach(path).places.add(place);
+      }
     }
   }
 
-  void sortByCaption(boolean isAscending) {
-    Comparator<Node> byCaption =
-        Comparator.comparing(
-            node -> node.path.get(node.path.size() - 1).caption(), String.CASE_INSENSITIVE_ORDER);
-    order = isAscending ? byCaption : byCaption.reversed();
+  void sortByHeading(boolean isAscending) {
+    Comparator<Node> byHeading =
+        Comparator.comparing(node -> node.path.get(node.path.size() - 1), Member.HEADING_ORDER);
+    order = isAscending ? byHeading : byHeading.reversed();
   }
 
   /** Empty cells come last either way. */
@@ -107,12 +111,16 @@ final class GridBuilder {
         true);
   }
 
-  Grid build(String mdx, int mostRows, int mostColumns, Grid.Size size) {
+  Grid build(int mostRows, int mostColumns, Grid.Size size) {
     List<Column> columns = columns(mostColumns);
     Map<String, String> levels = new LinkedHashMap<>();
-    rowAxis.levels().forEach(level -> levels.put(LevelNames.of(level), level.name()));
+    Iterator<String> names = LevelNames.headings(query.cube(), rowAxis.levels()).iterator();
+    rowAxis.levels().forEach(level -> levels.put(LevelNames.of(level), names.next()));
     return new Grid(
-        mdx,
+        query.mdx(),
+        new Notes(query.reading(), query.cube()).of(query),
+        query.sortColumn().stream().map(Member::uniqueName).toList(),
+        cells.nonAdditiveMeasures(),
         levels,
         columns.stream()
             .map(

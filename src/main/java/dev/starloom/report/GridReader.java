@@ -2,10 +2,7 @@ package dev.starloom.report;
 
 import dev.starloom.cube.Figure;
 import dev.starloom.cube.Members;
-import dev.starloom.cube.Reading;
 import dev.starloom.cube.Shortlist;
-import dev.starloom.mdx.CellSet;
-import dev.starloom.mdx.Mdx;
 import dev.starloom.mdx.Space;
 import dev.starloom.project.Pivot;
 import java.util.List;
@@ -37,32 +34,34 @@ public record GridReader(PivotQuery query) {
   private Grid cutFromWhole(int mostRows, int mostColumns) {
     GridBuilder all = arrange(query.mdx());
     sort(all);
-    return all.build(query.mdx(), mostRows, mostColumns, all.size());
+    return all.build(mostRows, mostColumns, all.size());
   }
 
   private void sort(GridBuilder grid) {
     if (sortsByValue()) {
-      grid.sortByValue(query.sortMembers(), query.sortMeasure().name(), isAscending());
+      grid.sortByValue(query.sortColumn(), query.sortMeasure().name(), isAscending());
     } else if (query.pivot().sort() != null) {
-      grid.sortByCaption(isAscending());
+      grid.sortByHeading(isAscending());
     }
   }
 
   /** None if a formula is beyond the warehouse. */
   private Optional<Grid> outlined(int mostRows, int mostColumns) {
-    Space space = new Space(query.reading(), query.subcube());
+    Space space = query.space();
     Optional<Shortlist.Order> order =
         sortsByValue()
             ? space
                 .figure(
-                    PivotQuery.innermost(query.sortMembers()),
+                    query.filters().coordinateOf(query.sortColumn()).stream()
+                        .filter(query.columns()::has)
+                        .toList(),
                     query.sortMeasure(),
                     query.rows().hierarchies())
                 .map(figure -> new Shortlist.Order.ByValue(figure, isAscending(), false))
             : Optional.of(
                 query.pivot().sort() == null
                     ? new Shortlist.Order.Natural()
-                    : new Shortlist.Order.ByCaption(isAscending()));
+                    : new Shortlist.Order.ByHeading(isAscending()));
     Optional<List<Figure>> filledBy = space.traces(query.measures());
     if (order.isEmpty() || filledBy.isEmpty()) {
       return Optional.empty();
@@ -79,7 +78,7 @@ public record GridReader(PivotQuery query) {
                 mostHeadings,
                 false);
     Headings side =
-        fits(query.rows(), mostRows) && top.has(query.sortMembers())
+        fits(query.rows(), mostRows) && top.has(query.sortColumn())
             ? new Headings.All(query.rows())
             : new Outline(
                 query.reading(), query.rows(), filledBy.get(), order.get(), mostRows, true);
@@ -99,7 +98,6 @@ public record GridReader(PivotQuery query) {
     boolean eachShows = query.pivot().showsTotals() || query.columns().levels().size() == 1;
     return Optional.of(
         window.build(
-            query.mdx(),
             mostRows,
             mostColumns,
             new Grid.Size(
@@ -125,12 +123,6 @@ public record GridReader(PivotQuery query) {
   }
 
   private GridBuilder arrange(String mdx) {
-    Reading reading = query.reading();
-    CellSet cells =
-        reading
-            .edition()
-            .recent()
-            .get(mdx, answer -> answer.cells().size(), () -> (CellSet) Mdx.answer(reading, mdx));
-    return new GridBuilder(cells, query.rows(), query.columns(), query.pivot().showsTotals());
+    return new GridBuilder(query, query.ask(mdx));
   }
 }

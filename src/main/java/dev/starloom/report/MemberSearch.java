@@ -2,19 +2,19 @@ package dev.starloom.report;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.starloom.cube.Captions;
 import dev.starloom.cube.Cells;
-import dev.starloom.cube.Labels;
 import dev.starloom.cube.Level;
-import dev.starloom.cube.LevelNames;
 import dev.starloom.cube.Member;
+import dev.starloom.cube.Moves;
 import dev.starloom.cube.Reading;
-import dev.starloom.mdx.Browser;
-import dev.starloom.project.Failure;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
+import java.util.stream.Collectors;
 
 /** Finds a level's members for people. */
 public final class MemberSearch {
@@ -44,7 +44,7 @@ public final class MemberSearch {
         level.period() == null
             ? reading.members().like(level, wanted, most + 1)
             : periodsWithFacts(reading, level)) {
-      String caption = level.period() == null ? member.caption() : PivotAxis.captionOf(member);
+      String caption = Captions.of(member);
       if (caption.equalsIgnoreCase(wanted) && exact <= most) {
         found.add(exact++, member);
       } else if (found.size() <= most
@@ -56,8 +56,18 @@ public final class MemberSearch {
         break;
       }
     }
+    // A member that has had several parents is chosen under all of them at once.
+    boolean hasVersions = new Moves(reading).hasVersions(level);
+    Map<Object, List<Member>> versions =
+        found.stream()
+            .limit(most)
+            .collect(
+                Collectors.groupingBy(
+                    member -> hasVersions && member.key() != null ? member.key() : member,
+                    LinkedHashMap::new,
+                    Collectors.toList()));
     return new Matches(
-        found.stream().limit(most).map(MemberSearch::matchOf).toList(), found.size() > most);
+        versions.values().stream().map(MemberSearch::matchOf).toList(), found.size() > most);
   }
 
   /** Latest first. A calendar has years of others, which nobody looks for. */
@@ -76,31 +86,13 @@ public final class MemberSearch {
         && Long.toString(number).equals(text);
   }
 
-  private static Match matchOf(Member member) {
+  private static Match matchOf(List<Member> versions) {
+    Member member = versions.get(0);
     return new Match(
         member.uniqueName(),
-        PivotAxis.captionOf(member),
+        Captions.of(member),
         member.level().period() != null
             ? ""
-            : IntStream.range(1, member.depth())
-                .mapToObj(depth -> member.at(depth).caption())
-                .collect(joining(" › ")));
-  }
-
-  /** The members with this MDX name, or else with this caption or key; at least one. */
-  static List<Member> named(Browser browser, Level level, String name) {
-    List<Member> found = anyNamed(browser, level, name);
-    if (found.isEmpty()) {
-      throw Failure.ofProject(
-          "UNKNOWN_NAME", LevelNames.of(level) + " has no member \"" + name + "\".");
-    }
-    return found;
-  }
-
-  static List<Member> anyNamed(Browser browser, Level level, String name) {
-    boolean isMdx = name.startsWith(level.hierarchy().uniqueName() + ".");
-    return browser.find(isMdx ? name : level + "." + Labels.bracket(name)).stream()
-        .filter(member -> member.kind() == Member.Kind.REGULAR)
-        .toList();
+            : versions.stream().map(Captions::ancestorsOf).collect(joining("; ")));
   }
 }

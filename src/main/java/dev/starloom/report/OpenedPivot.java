@@ -1,5 +1,6 @@
 package dev.starloom.report;
 
+import dev.starloom.cube.Captions;
 import dev.starloom.cube.CubeModel;
 import dev.starloom.cube.Level;
 import dev.starloom.cube.LevelNames;
@@ -22,7 +23,7 @@ import java.util.function.UnaryOperator;
 public record OpenedPivot(Pivot pivot, Map<String, String> captions) {
   public static OpenedPivot of(Reading reading, Pivot declared) {
     CubeModel cube = PivotNames.cubeNamed(reading.edition().cubes(), declared.cube());
-    Browser browser = new Browser(reading, cube);
+
     Map<String, String> captions = new HashMap<>();
     UnaryOperator<String> measure = name -> PivotNames.measureNamed(cube, name).name();
     UnaryOperator<String> field = name -> LevelNames.of(LevelNames.find(cube, name));
@@ -35,8 +36,8 @@ public record OpenedPivot(Pivot pivot, Map<String, String> captions) {
                 : declared.measures().stream().map(measure).toList(),
             declared.rows().stream().map(field).toList(),
             declared.columns().stream().map(field).toList(),
-            inFull(browser, cube, declared.filters(), captions),
-            inFull(browser, cube, declared.exclude(), captions),
+            inFull(reading, cube, declared.filters(), captions),
+            inFull(reading, cube, declared.exclude(), captions),
             declared.expand(),
             sort == null || sort.by() == null
                 ? sort
@@ -48,22 +49,23 @@ public record OpenedPivot(Pivot pivot, Map<String, String> captions) {
 
   /** A member that is gone keeps its name, so that the filter still shows. */
   private static Map<String, List<String>> inFull(
-      Browser browser,
+      Reading reading,
       CubeModel cube,
       Map<String, List<String>> filters,
       Map<String, String> captions) {
+    Browser browser = new Browser(reading, cube);
     Map<String, List<String>> full = new LinkedHashMap<>();
     filters.forEach(
         (field, names) -> {
           Level level = LevelNames.find(cube, field);
           List<String> members =
               full.computeIfAbsent(LevelNames.of(level), unused -> new ArrayList<>());
-          for (String name : names) {
-            List<Member> found = MemberSearch.anyNamed(browser, level, name);
-            found.forEach(member -> captions.put(member.uniqueName(), PivotAxis.captionOf(member)));
-            members.addAll(
-                found.isEmpty() ? List.of(name) : found.stream().map(Member::uniqueName).toList());
+          Choice choice = Choice.of(reading, browser, level, names);
+          for (Member member : choice.members()) {
+            captions.put(member.uniqueName(), Captions.of(member));
+            members.add(member.uniqueName());
           }
+          members.addAll(choice.missing());
         });
     return full;
   }

@@ -125,7 +125,10 @@ final class Outline implements Headings {
     List<Heading> window = new ArrayList<>(List.of(root));
     int taken = 0;
     for (Heading heading : below(root).toList()) {
-      if (taken < most) {
+      // A filter's only member comes with the heading above it, whose cells it has.
+      if (taken < most
+          || (window.get(window.size() - 1).children.contains(heading)
+              && axis.isFixed(heading.path.get(heading.path.size() - 1).level()))) {
         window.add(heading);
         taken += countsGroups || heading.children.isEmpty() ? 1 : 0;
       }
@@ -135,7 +138,8 @@ final class Outline implements Headings {
 
   @Override
   public String set() {
-    return PivotQuery.set(window().stream().map(heading -> axis.tupleAt(heading.path)).toList());
+    return PivotQuery.set(
+        window().stream().map(heading -> axis.cellsOf(heading.path)).distinct().toList());
   }
 
   @Override

@@ -62,10 +62,16 @@ final class PdfReport {
     for (int i = 0; i < document.blocks().size(); i++) {
       Block block = document.blocks().get(i);
       pages.y += 16;
-      pages.makeRoom(20 + (block instanceof Block.Chart ? CHART_HEIGHT : 72));
+      float room = block instanceof Block.Chart ? CHART_HEIGHT : 72;
+      pages.makeRoom((block.notes().isEmpty() ? 20 : 36) + room);
       if (!block.title().isEmpty()) {
         pages.paragraph(pages.bold, 11, PdfPages.INK, block.title());
         pages.y += 2;
+      }
+      if (!block.notes().isEmpty()) {
+        pages.paragraph(pages.regular, 8.5f, PdfPages.MUTED, block.context());
+        pages.y += 2;
+        pages.makeRoom(room);
       }
       if (block instanceof Block.Figures figures) {
         setFigures(figures.figures());
@@ -73,7 +79,7 @@ final class PdfReport {
         paint(
             ChartLayout.draw(
                 chart.show(),
-                chart.data(),
+                chart.drawn(),
                 (int) (pages.width() / CHART_SCALE),
                 (int) (CHART_HEIGHT / CHART_SCALE)));
       } else {
@@ -81,7 +87,8 @@ final class PdfReport {
       }
     }
     pages.finish(
-        document.title() + (document.context().isEmpty() ? "" : "  ·  " + document.context()));
+        document.title()
+            + (document.context().isEmpty() ? "" : Document.SEPARATOR + document.context()));
   }
 
   private void setFigures(List<Block.Figures.Figure> figures) throws IOException {

@@ -2,25 +2,34 @@ package dev.starloom.report;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.starloom.cube.Captions;
 import dev.starloom.cube.Hierarchy;
 import dev.starloom.cube.Level;
 import dev.starloom.cube.LevelNames;
 import dev.starloom.cube.Member;
 import dev.starloom.cube.Members;
 import dev.starloom.cube.Tuple;
-import dev.starloom.project.Cube;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The fields on a pivot's rows or columns, and which of their members are opened. */
+/**
+ * The fields on a pivot's rows or columns, and which of their members are opened. Where a filter
+ * has made a member current, its ancestors are only headings over it, and all have its cells.
+ */
 final class PivotAxis {
-  /** Neighbouring fields of one hierarchy. */
-  private record Step(List<Level> levels, Set<Member> opened) {
+  /**
+   * Neighbouring fields of one hierarchy.
+   *
+   * @param current the member that the filters leave, or All
+   */
+  private record Step(List<Level> levels, Member current, Set<Member> opened) {
     Level last() {
       return levels.get(levels.size() - 1);
     }
@@ -29,21 +38,46 @@ final class PivotAxis {
       return last().hierarchy();
     }
 
-    String shown() {
-      return withChildren(levels);
+    boolean isFixed(Level level) {
+      return level.depth() <= current.depth();
+    }
+
+    /** Whether a member is the current one, or above or below it. */
+    boolean shows(Member member) {
+      return member.isWithin(current) || current.isWithin(member);
+    }
+
+    String membersOf(Level level) {
+      if (isFixed(level)) {
+        return "{" + current + "}";
+      }
+      return current.isAll() ? level + ".Members" : "Descendants(" + current + ", " + level + ")";
+    }
+
+    /** Its headings below the current member, if it has any. */
+    Optional<String> shown() {
+      List<Level> below = levels.stream().filter(level -> !isFixed(level)).toList();
+      return below.isEmpty() && split().isEmpty()
+          ? Optional.empty()
+          : Optional.of(withChildren(below));
     }
 
     String leaves() {
-      return opened.isEmpty()
-          ? last() + ".Members"
-          : "Except(" + withChildren(List.of(last())) + ", " + PivotQuery.set(opened) + ")";
+      return split().isEmpty()
+          ? membersOf(last())
+          : "Except(" + withChildren(List.of(last())) + ", " + PivotQuery.set(split()) + ")";
+    }
+
+    /** The opened members whose children have cells of their own. */
+    private List<Member> split() {
+      return opened.stream().filter(member -> member.isWithin(current)).toList();
     }
 
     private String withChildren(List<Level> whole) {
       List<String> parts =
           Stream.concat(
-                  whole.stream().map(level -> level + ".Members"),
-                  opened.stream().map(member -> member + ".Children"))
+                  whole.stream().map(this::membersOf),
+                  split().stream().map(member -> member + ".Children"))
               .toList();
       return parts.size() == 1 ? parts.get(0) : PivotQuery.set(parts);
     }
@@ -51,7 +85,7 @@ final class PivotAxis {
 
   private final List<Step> steps = new ArrayList<>();
 
-  PivotAxis(List<Level> fields, List<Member> expanded) {
+  PivotAxis(List<Level> fields, List<Member> expanded, List<Member> current) {
     for (Level level : fields) {
       Step before = steps.isEmpty() ? null : steps.get(steps.size() - 1);
       if (before != null
@@ -59,7 +93,10 @@ final class PivotAxis {
           && before.last().depth() < level.depth()) {
         before.levels().add(level);
       } else {
-        steps.add(new Step(new ArrayList<>(List.of(level)), new LinkedHashSet<>()));
+        Member own =
+            Objects.requireNonNullElse(
+                Tuple.of(current).find(level.hierarchy()), level.hierarchy().all());
+        steps.add(new Step(new ArrayList<>(List.of(level)), own, new LinkedHashSet<>()));
       }
     }
     for (Member member :
@@ -68,6 +105,7 @@ final class PivotAxis {
           .filter(
               step ->
                   member.level().below().isPresent()
+                      && step.shows(member)
                       && (member.level().equals(step.last())
                           || step.opened().contains(member.parent())))
           .forEach(step -> step.opened().add(member));
@@ -82,6 +120,19 @@ final class PivotAxis {
     return steps.stream().map(Step::hierarchy).toList();
   }
 
+  boolean has(Member member) {
+    return hierarchies().contains(member.hierarchy());
+  }
+
+  /** Whether a filter leaves one of its levels just one member. */
+  boolean isFixed(Level level) {
+    return stepOf(level).isFixed(level);
+  }
+
+  String membersOf(Level level) {
+    return stepOf(level).membersOf(level);
+  }
+
   Level first() {
     return steps.get(0).levels().get(0);
   }
@@ -90,15 +141,17 @@ final class PivotAxis {
   String set() {
     List<String> parts = new ArrayList<>();
     for (int inner = -1; inner < steps.size(); inner++) {
-      List<String> factors = new ArrayList<>();
+      List<Optional<String>> factors = new ArrayList<>();
       for (int i = 0; i < steps.size(); i++) {
         Step step = steps.get(i);
         factors.add(
-            i < inner
-                ? step.leaves()
-                : i == inner ? step.shown() : "{" + step.hierarchy().all() + "}");
+            i == inner
+                ? step.shown()
+                : Optional.of(i < inner ? step.leaves() : "{" + step.current() + "}"));
       }
-      parts.add(String.join(" * ", factors));
+      if (factors.stream().allMatch(Optional::isPresent)) {
+        parts.add(factors.stream().flatMap(Optional::stream).collect(joining(" * ")));
+      }
     }
     return parts.stream().collect(joining(",\n    ", "Hierarchize({\n    ", "})"));
   }
@@ -161,16 +214,48 @@ final class PivotAxis {
             .toList());
   }
 
+  /** The tuple that has a heading's cells. */
+  Tuple cellsOf(List<Member> path) {
+    Tuple own = tupleAt(path);
+    return Tuple.of(
+        IntStream.range(0, steps.size())
+            .mapToObj(i -> isFixed(own.get(i).level()) ? steps.get(i).current() : own.get(i))
+            .toList());
+  }
+
+  /** The paths of the headings that have a tuple's cells, from the innermost out. */
+  List<List<Member>> pathsOf(Tuple tuple) {
+    List<Member> path = pathOf(tuple);
+    List<List<Member>> paths = new ArrayList<>(List.of(path));
+    for (int size = path.size(); size > 0 && isFixed(path.get(size - 1).level()); size--) {
+      paths.add(path.subList(0, size - 1));
+    }
+    return paths;
+  }
+
+  /** The path of the heading that has all of some members on it; empty if none has. */
+  List<Member> pathTo(List<Member> members) {
+    if (!members.stream().allMatch(member -> has(member) && stepOf(member.level()).shows(member))) {
+      return List.of();
+    }
+    List<Member> path = pathOf(tupleAt(members));
+    return path.containsAll(members) ? path : List.of();
+  }
+
   /** The headings that a tuple stands under, and last its own. */
-  List<Member> pathOf(Tuple tuple) {
+  private List<Member> pathOf(Tuple tuple) {
     List<Member> path = new ArrayList<>();
     for (int i = 0; i < steps.size(); i++) {
       Step step = steps.get(i);
       for (int depth = 1; depth <= tuple.get(i).depth(); depth++) {
         Member member = tuple.get(i).at(depth);
-        if (depth > step.last().depth() || step.levels().contains(member.level())) {
+        if (step.levels().contains(member.level()) || step.opened().contains(member.parent())) {
           path.add(member);
         }
+      }
+      if (tuple.get(i).depth() < step.last().depth() || step.opened().contains(tuple.get(i))) {
+        // A subtotal has no later fields under it.
+        break;
       }
     }
     return path;
@@ -180,28 +265,14 @@ final class PivotAxis {
     Step step = stepOf(member.level());
     boolean opens = member.depth() >= step.last().depth() && member.level().below().isPresent();
     String caption =
-        member.level().equals(step.levels().get(0)) ? captionOf(member) : member.caption();
+        member.level().equals(step.levels().get(0))
+            ? Captions.of(member)
+            : Captions.underYear(member);
     return new Grid.Label(
         caption,
         member.uniqueName(),
         LevelNames.of(member.level()),
         opens ? step.opened().contains(member) : null);
-  }
-
-  /** Away from its year, a month or quarter needs it in its name. */
-  static String captionOf(Member member) {
-    boolean needsYear =
-        member.depth() > 1
-            && member.level().period() != null
-            && member.at(1).level().period() == Cube.TimeUnit.YEAR
-            && !member.caption().contains(member.at(1).caption());
-    if (!needsYear) {
-      return member.caption();
-    }
-    String year = member.at(1).caption();
-    return member.caption().chars().allMatch(Character::isDigit)
-        ? member.level().name() + " " + member.caption() + ", " + year
-        : member.caption() + " " + year;
   }
 
   /** Every level that has headings, outermost first. */

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.starloom.cube.CubeModel;
 import dev.starloom.cube.Hierarchy;
 import dev.starloom.cube.Labels;
+import dev.starloom.cube.Level;
 import dev.starloom.cube.LevelNames;
 import dev.starloom.cube.MeasureEntry;
-import dev.starloom.cube.Member;
 import dev.starloom.project.Failure;
 import dev.starloom.project.Nearest;
 import dev.starloom.project.Pivot;
@@ -51,7 +51,8 @@ public final class PivotNames {
         .forEach(field -> LevelNames.find(cube, field));
     Set<Hierarchy> used = new HashSet<>();
     for (List<String> fields : List.of(pivot.rows(), pivot.columns())) {
-      for (Hierarchy hierarchy : axis(cube, fields, List.of()).hierarchies()) {
+      for (Hierarchy hierarchy :
+          new PivotAxis(levels(cube, fields), List.of(), List.of()).hierarchies()) {
         if (!used.add(hierarchy)) {
           throw Failure.ofProject(
               "BAD_VALUE",
@@ -63,19 +64,19 @@ public final class PivotNames {
     }
   }
 
-  static PivotAxis axis(CubeModel cube, List<String> fields, List<Member> expanded) {
-    return new PivotAxis(
-        fields.stream().map(field -> LevelNames.find(cube, field)).toList(), expanded);
+  static List<Level> levels(CubeModel cube, List<String> fields) {
+    return fields.stream().map(field -> LevelNames.find(cube, field)).toList();
   }
 
   /** The cube of this name, or else the only one. */
   public static CubeModel cubeNamed(List<CubeModel> cubes, @Nullable String name) {
-    if (name == null && cubes.size() != 1) {
+    boolean isNamed = name != null && !name.isEmpty();
+    if (!isNamed && cubes.size() != 1) {
       throw Failure.ofProject(
           "BAD_VALUE",
           cubes.isEmpty() ? "There is no cube." : "There are several cubes, so name one.");
     }
-    return name == null ? cubes.get(0) : named(cubes, CubeModel::name, "cube", name);
+    return isNamed ? named(cubes, CubeModel::name, "cube", requireNonNull(name)) : cubes.get(0);
   }
 
   static MeasureEntry measureNamed(CubeModel cube, String name) {

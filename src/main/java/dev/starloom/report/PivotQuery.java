@@ -1,51 +1,52 @@
 package dev.starloom.report;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.starloom.cube.CubeModel;
-import dev.starloom.cube.Hierarchy;
 import dev.starloom.cube.Labels;
-import dev.starloom.cube.Level;
 import dev.starloom.cube.LevelNames;
 import dev.starloom.cube.MeasureEntry;
 import dev.starloom.cube.Member;
 import dev.starloom.cube.Reading;
+import dev.starloom.cube.Tuple;
 import dev.starloom.mdx.Browser;
+import dev.starloom.mdx.CellSet;
+import dev.starloom.mdx.Mdx;
+import dev.starloom.mdx.Space;
 import dev.starloom.project.Failure;
 import dev.starloom.project.Pivot;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A pivot with its names resolved, which writes its MDX. */
 public final class PivotQuery {
-
   private final Reading reading;
   private final Pivot pivot;
-  private final boolean skipsUnknown;
   private final CubeModel cube;
   private final Browser browser;
   private final List<MeasureEntry> measures;
+  private final List<Choice> parameters;
+  private final PivotFilters filters;
   private final PivotAxis rows;
   private final PivotAxis columns;
-  private final List<String> filters = new ArrayList<>();
+  private @Nullable List<Member> sortColumn;
 
   public PivotQuery(Reading reading, Pivot pivot) {
-    this(reading, pivot, false);
+    this(reading, pivot, List.of());
   }
 
-  /** A report's pivot. It may name members that a limited role does not see, and is not told of. */
-  static PivotQuery declared(Reading reading, Pivot pivot) {
-    return new PivotQuery(reading, pivot, reading.edition().isLimited());
-  }
-
-  private PivotQuery(Reading reading, Pivot pivot, boolean skipsUnknown) {
-    this.skipsUnknown = skipsUnknown;
+  /**
+   * @param parameters a report's; those of this cube filter it
+   */
+  PivotQuery(Reading reading, Pivot pivot, List<Choice> parameters) {
     this.reading = reading;
     this.pivot = pivot;
+    this.parameters = parameters;
     this.cube = PivotNames.cubeNamed(reading.edition().cubes(), pivot.cube());
     this.browser = new Browser(reading, cube);
     PivotNames.check(cube, pivot);
@@ -62,54 +63,29 @@ public final class PivotQuery {
                 .map(name -> PivotNames.measureNamed(cube, name))
                 .distinct()
                 .toList();
+    this.filters =
+        new PivotFilters(
+            Stream.concat(
+                    choices(pivot.filters()),
+                    parameters.stream()
+                        .filter(each -> cube.hierarchies().contains(each.hierarchy())))
+                .toList(),
+            choices(pivot.exclude()).toList());
     // A saved view outlives its members.
     List<Member> expanded =
         pivot.expand().stream().flatMap(name -> browser.find(name).stream()).toList();
-    this.rows = PivotNames.axis(cube, pivot.rows(), expanded);
-    this.columns = PivotNames.axis(cube, pivot.columns(), expanded);
-    pivot
-        .filters()
-        .forEach(
-            (field, names) -> {
-              if (!names.isEmpty()) {
-                filters.add(set(members(field, names)));
-              }
-            });
-    pivot
-        .exclude()
-        .forEach(
-            (field, names) -> {
-              List<Member> left = members(field, names);
-              left.stream()
-                  .map(Member::level)
-                  .distinct()
-                  .forEach(
-                      level -> filters.add("Except(" + level + ".Members, " + set(left) + ")"));
-            });
+    this.rows =
+        new PivotAxis(PivotNames.levels(cube, pivot.rows()), expanded, filters.currentMembers());
+    this.columns =
+        new PivotAxis(PivotNames.levels(cube, pivot.columns()), expanded, filters.currentMembers());
   }
 
-  private List<Member> members(String field, List<String> names) {
-    Level level = LevelNames.find(cube, field);
-    return names.stream()
-        .flatMap(
-            name ->
-                (skipsUnknown
-                        ? MemberSearch.anyNamed(browser, level, name)
-                        : MemberSearch.named(browser, level, name))
-                    .stream())
-        .toList();
-  }
-
-  /** Narrows it to a member, if that is one of this cube's. */
-  void keepOnly(Member member) {
-    if (cube.hierarchies().contains(member.hierarchy())) {
-      filters.add(set(List.of(member)));
-    }
-  }
-
-  /** Whether each filter keeps some member. */
-  boolean keepsAny() {
-    return !filters.contains(set(List.of()));
+  private Stream<Choice> choices(Map<String, List<String>> namesByField) {
+    return namesByField.entrySet().stream()
+        .filter(each -> !each.getValue().isEmpty())
+        .map(
+            each ->
+                Choice.of(reading, browser, LevelNames.find(cube, each.getKey()), each.getValue()));
   }
 
   Reading reading() {
@@ -120,12 +96,20 @@ public final class PivotQuery {
     return pivot;
   }
 
-  CubeModel cube() {
+  public CubeModel cube() {
     return cube;
   }
 
   List<MeasureEntry> measures() {
     return measures;
+  }
+
+  PivotFilters filters() {
+    return filters;
+  }
+
+  boolean isParameter(Choice choice) {
+    return parameters.contains(choice);
   }
 
   PivotAxis rows() {
@@ -156,50 +140,111 @@ public final class PivotQuery {
         : "NON EMPTY " + columns.set() + " * " + shownMeasures();
   }
 
+  /** An axis has the current members of its own hierarchies. */
   String select(String onColumns, String onRows) {
     return "SELECT\n  "
         + onColumns
         + " ON COLUMNS"
         + (onRows.isEmpty() ? "" : ",\n  " + onRows + " ON ROWS")
         + "\nFROM "
-        + subcube();
+        + subcube()
+        + where(
+            filters.currentMembers().stream()
+                .filter(member -> !rows.has(member) && !columns.has(member))
+                .toList());
+  }
+
+  /** The facts among which the warehouse looks for headings. */
+  Space space() {
+    Map<Boolean, List<Member>> onRows =
+        filters.currentMembers().stream().collect(Collectors.partitioningBy(rows::has));
+    return new Space(
+        reading,
+        narrowed(subcube(), requireNonNull(onRows.get(true)))
+            + where(requireNonNull(onRows.get(false))));
+  }
+
+  private static String where(List<Member> members) {
+    return members.isEmpty() ? "" : "\nWHERE " + Tuple.of(members);
   }
 
   /** The top members are chosen last, from the facts that the filters leave. */
   String subcube() {
-    List<String> sets = new ArrayList<>(filters);
-    Pivot.Sort sort = pivot.sort();
-    if (pivot.top() != null && !rows.isEmpty()) {
-      boolean isByValue = sort != null && sort.by() != null;
-      String value =
-          sort != null && isByValue ? tuple(sortMembers(), sortMeasure()) : nameOf(measures.get(0));
-      String members = rows.first() + ".Members";
-      sets.add(
-          (sort != null && isByValue && sort.ascending() ? "BottomCount" : "TopCount")
-              + "(NonEmpty("
-              + members
-              + ", {"
-              + value
-              + "}), "
-              + pivot.top()
-              + ", "
-              + value
-              + ")");
+    if (!keepsTop()) {
+      return filtered();
     }
-    String from = Labels.bracket(cube.name());
-    for (String set : sets) {
+    String value = valueAt(sortColumn());
+    String top =
+        "%s(NonEmpty(%s.Members, {%s}), %s, %s)"
+            .formatted(
+                keepsBottom() ? "BottomCount" : "TopCount",
+                rows.first(),
+                value,
+                pivot.top(),
+                value);
+    return narrowed(
+        narrowed(filtered(), filters.currentMembers().stream().filter(this::isRanked).toList()),
+        List.of(top));
+  }
+
+  private String filtered() {
+    return narrowed(Labels.bracket(cube.name()), filters.subselects());
+  }
+
+  private static String narrowed(String cube, List<?> sets) {
+    String from = cube;
+    for (Object set : sets) {
       from = "(\n  SELECT " + set + " ON COLUMNS FROM " + from + ")";
     }
     return from;
   }
 
-  /** Those that are still there and on the columns. */
-  List<Member> sortMembers() {
-    return Stream.ofNullable(pivot.sort())
-        .flatMap(sort -> sort.at().stream())
-        .flatMap(name -> browser.find(name).stream())
-        .filter(member -> columns.hierarchies().contains(member.hierarchy()))
-        .toList();
+  /** Not where a filter leaves the first row field just one member. */
+  boolean keepsTop() {
+    return pivot.top() != null && !rows.isEmpty() && !rows.isFixed(rows.first());
+  }
+
+  boolean keepsBottom() {
+    Pivot.Sort sort = pivot.sort();
+    return sort != null && sort.by() != null && sort.ascending();
+  }
+
+  private boolean isRanked(Member member) {
+    return member.hierarchy().equals(rows.first().hierarchy());
+  }
+
+  /** What a member of the first row field has in a column. */
+  private String valueAt(List<Member> column) {
+    return tuple(
+        filters.coordinateOf(column).stream().filter(member -> !isRanked(member)).toList(),
+        sortMeasure());
+  }
+
+  /** The headings of the column that it is sorted by; none, for the total, once that is gone. */
+  List<Member> sortColumn() {
+    if (sortColumn == null) {
+      Pivot.Sort sort = pivot.sort();
+      List<Member> named =
+          sort == null || sort.by() == null || rows.isEmpty()
+              ? List.of()
+              : sort.at().stream().flatMap(name -> browser.find(name).stream().limit(1)).toList();
+      List<Member> path = columns.pathTo(named);
+      sortColumn =
+          !path.isEmpty() && named.size() == requireNonNull(sort).at().size() && hasValues(path)
+              ? path
+              : List.of();
+    }
+    return sortColumn;
+  }
+
+  private boolean hasValues(List<Member> column) {
+    // A formula may have values in the rows, and none in their total.
+    String probe =
+        sortMeasure().stored() != null || rows.isFixed(rows.first())
+            ? "SELECT NON EMPTY {%s} ON COLUMNS".formatted(cellAt(column, sortMeasure()))
+            : "SELECT NON EMPTY {%1$s} ON COLUMNS, Head(NonEmpty(%2$s, {%1$s}), 1) ON ROWS"
+                .formatted(valueAt(column), rows.membersOf(rows.first()));
+    return !ask(probe + " FROM " + filtered()).cells().isEmpty();
   }
 
   MeasureEntry sortMeasure() {
@@ -207,16 +252,20 @@ public final class PivotQuery {
     return by == null ? measures.get(0) : PivotNames.measureNamed(cube, by);
   }
 
-  /** Of several members of a hierarchy, the last counts. */
-  static List<Member> innermost(List<Member> members) {
-    Map<Hierarchy, Member> last = new LinkedHashMap<>();
-    members.forEach(member -> last.put(member.hierarchy(), member));
-    return List.copyOf(last.values());
+  CellSet ask(String mdx) {
+    return reading
+        .edition()
+        .recent()
+        .get(mdx, answer -> answer.cells().size(), () -> (CellSet) Mdx.answer(reading, mdx));
   }
 
-  static String tuple(List<Member> members, MeasureEntry measure) {
-    return Stream.concat(
-            innermost(members).stream().map(Member::uniqueName), Stream.of(nameOf(measure)))
+  /** MDX for a measure's cell under some headings. */
+  String cellAt(List<Member> headings, MeasureEntry measure) {
+    return tuple(filters.coordinateOf(headings), measure);
+  }
+
+  private static String tuple(List<Member> members, MeasureEntry measure) {
+    return Stream.concat(members.stream().map(Member::uniqueName), Stream.of(nameOf(measure)))
         .collect(joining(", ", "(", ")"));
   }
 

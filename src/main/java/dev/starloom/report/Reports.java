@@ -1,6 +1,5 @@
 package dev.starloom.report;
 
-import static dev.starloom.engine.Query.query;
 import static java.util.Objects.requireNonNull;
 
 import dev.starloom.cube.CubeModel;
@@ -100,10 +99,9 @@ public record Reports(Project project, Cubes cubes, Role role, Duration timeout)
           && report.sections().stream()
               .allMatch(
                   section ->
-                      section.pivot() == null
-                          ? isSeen.test(Arguments.cubeOf(requireNonNull(section.mdx())))
-                          : isSeen.test(section.pivot().cube())
-                              && PivotQuery.declared(reading, section.pivot()).keepsAny());
+                      isSeen.test(cubeOf(section))
+                          && (section.pivot() == null
+                              || new PivotQuery(reading, section.pivot()).filters().keepsAny()));
     } catch (Failure e) {
       if (e.blame() == Failure.Blame.WORK) {
         throw e;
@@ -161,6 +159,7 @@ public record Reports(Project project, Cubes cubes, Role role, Duration timeout)
                 titleOf(report),
                 report.description(),
                 arguments.shown(),
+                reading == null ? List.of() : limitsOn(report, sections, reading),
                 reading == null ? loadedAt : reading.edition().changedAt(),
                 sections.stream().map(i -> block(report, i, arguments, reading, sql)).toList(),
                 Objects.requireNonNullElse(report.paper(), Report.Paper.A4));
@@ -171,6 +170,24 @@ public record Reports(Project project, Cubes cubes, Role role, Duration timeout)
         return document;
       }
     }
+  }
+
+  private static List<String> limitsOn(Report report, List<Integer> sections, Reading reading) {
+    return !reading.edition().isLimited()
+        ? List.of()
+        : sections.stream()
+            .map(report.sections()::get)
+            .map(section -> PivotNames.cubeNamed(reading.edition().cubes(), cubeOf(section)))
+            .flatMap(cube -> new Notes(reading, cube).limits().stream())
+            .distinct()
+            .toList();
+  }
+
+  /** The cube that a pivot or MDX names, if it names one. */
+  private static @Nullable String cubeOf(Report.Section section) {
+    return section.pivot() == null
+        ? Arguments.cubeOf(requireNonNull(section.mdx()))
+        : section.pivot().cube();
   }
 
   private Block block(
@@ -185,44 +202,49 @@ public record Reports(Project project, Cubes cubes, Role role, Duration timeout)
   private static Block block(
       Report.Section section, Arguments arguments, @Nullable Reading reading, ReportSql sql) {
     String title = Objects.requireNonNullElse(section.title(), "");
-    boolean isTable = section.shown() == Report.Show.TABLE;
-    Data data;
+    Report.Show show = section.shown();
     if (section.sql() != null) {
       SqlSection rows = new SqlSection(section);
       sql.ask(arguments.intoSql(section.sql()), rows);
-      if (isTable) {
-        return rows.table(title);
-      }
-      data = rows.data();
-    } else if (section.pivot() != null) {
-      PivotQuery query = PivotQuery.declared(requireNonNull(reading), section.pivot());
-      arguments.membersExcept(section.ignore()).forEach(query::keepOnly);
-      Grid grid = new GridReader(query).whole();
-      if (isTable) {
-        return grid.table(title);
-      }
-      if (section.measure() != null) {
-        String measure = PivotNames.drawnBy(section, grid.measures());
-        title = title.isEmpty() ? measure : title + ": " + measure;
-        data = grid.data(List.of(measure));
-      } else {
-        data = grid.data(grid.measures());
-      }
-    } else {
-      data =
-          Data.of(
-              Mdx.answerDeclared(
-                  requireNonNull(reading), arguments.intoMdx(requireNonNull(section.mdx()))));
+      return show == Report.Show.TABLE
+          ? rows.table(title)
+          : shown(title, show, rows.data(), rows.data().percentages());
     }
-    if (section.shown() != Report.Show.FIGURES) {
-      return isTable ? Block.Table.of(title, data) : new Block.Chart(title, section.shown(), data);
+    if (section.pivot() != null) {
+      Grid grid =
+          new GridReader(
+                  new PivotQuery(
+                      requireNonNull(reading),
+                      section.pivot(),
+                      arguments.choicesExcept(section.ignore())))
+              .whole();
+      String drawn =
+          section.measure() == null ? null : PivotNames.drawnBy(section, grid.measures());
+      List<String> measures = drawn == null ? grid.measures() : List.of(drawn);
+      String heading = drawn == null ? title : title.isEmpty() ? drawn : title + ": " + drawn;
+      Block block =
+          switch (show) {
+            case TABLE -> grid.table(title);
+            case FIGURES -> grid.figures(heading, measures);
+            case BAR, STACKED, LINE -> grid.chart(heading, show, measures);
+          };
+      return block.noting(arguments.notesOnIgnored(section.ignore()));
     }
-    if (data.rows().size() > 1) {
-      throw Failure.ofProject(
-          "BAD_VALUE",
-          "Figures are the columns of one row, but this gives " + data.rows().size() + " rows.");
-    }
-    return new Block.Figures(title, data);
+    MdxTable answer =
+        MdxTable.ask(
+            requireNonNull(reading),
+            arguments.intoMdx(requireNonNull(section.mdx())),
+            Mdx.Origin.PROJECT);
+    return shown(title, show, answer.data(), answer.nonAdditive()).noting(answer.slicer());
+  }
+
+  private static Block shown(String title, Report.Show show, Data data, List<String> nonAdditive) {
+    return switch (show) {
+      case TABLE -> Block.Table.of(title, data);
+      case FIGURES -> new Block.Figures(title, List.of(), data);
+      case BAR, STACKED, LINE ->
+          new Block.Chart(title, List.of(), show, data, data).unstacking(nonAdditive);
+    };
   }
 
   static String titleOf(Report report) {

@@ -134,7 +134,7 @@ final class SqlSection implements RowSink {
                             ColumnType.isNumber(columns.get(i).type())
                                 && !(hasHeadings && i.equals(shown.get(0)))))
             .toList();
-    return new Block.Table(title, headings, lines, lines.size(), data);
+    return new Block.Table(title, List.of(), headings, lines, lines.size(), data);
   }
 
   /** Groups come in the order of their first rows, so the query need not be sorted by them. */

@@ -1,5 +1,7 @@
 package dev.starloom.report;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.starloom.engine.Sql;
 import dev.starloom.mdx.FormatString;
 import dev.starloom.project.Failure;
@@ -64,10 +66,14 @@ final class XlsxReport {
 
   private void fill(Document document, String title, Block.Table table) throws IOException {
     int row = 0;
-    if (!document.context().isEmpty()) {
+    String context =
+        Stream.of(document.context(), table.context())
+            .filter(text -> !text.isEmpty())
+            .collect(joining(Document.SEPARATOR));
+    if (!context.isEmpty()) {
       sheet.value(0, 0, title.equals(document.title()) ? title : document.title() + ": " + title);
       sheet.style(0, 0).bold().fontSize(14).set();
-      sheet.value(1, 0, document.context());
+      store(1, 0, context);
       sheet.style(1, 0).fontColor("667085").set();
       row = 3;
     }

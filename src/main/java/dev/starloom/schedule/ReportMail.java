@@ -76,6 +76,7 @@ public record ReportMail(Project project, Cubes cubes, Duration timeout) {
     StringBuilder text = new StringBuilder(document.title() + "\n" + document.context() + "\n\n");
     for (Block block : document.blocks()) {
       if (block instanceof Block.Figures figures) {
+        figures.notes().forEach(note -> text.append(note + "\n"));
         figures
             .figures()
             .forEach(figure -> text.append(figure.label() + ": " + figure.cell().text() + "\n"));

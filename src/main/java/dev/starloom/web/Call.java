@@ -125,11 +125,14 @@ record Call(Context context, @Nullable User caller) {
 
   /** Plain rows as a file, if one is asked for, or else the first of them as JSON. */
   Object table(String name, String title, Data data, int mostShown) {
+    return table(Document.of(name, title, List.of(Block.Table.of("", data))), mostShown);
+  }
 
+  /** The same for a document of one table. */
+  Object table(Document document, int mostShown) {
     return fileType()
-        .<Object>map(
-            type -> Export.of(Document.of(name, title, List.of(Block.Table.of("", data))), type))
-        .orElseGet(() -> Block.Table.of(title, data).firstLines(mostShown));
+        .<Object>map(type -> Export.of(document, type))
+        .orElseGet(() -> document.blocks().get(0).asTable().firstLines(mostShown));
   }
 
   Object text(String mediaType, String text) {

@@ -6,6 +6,7 @@ import dev.starloom.cube.Measure;
 import dev.starloom.cube.MeasureEntry;
 import dev.starloom.cube.Reading;
 import dev.starloom.cube.Star;
+import dev.starloom.report.Notes;
 import java.time.LocalDateTime;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ record CubeView(
     String name,
     @Nullable String description,
     LocalDateTime loadedAt,
+    List<String> limits,
     List<MeasureView> measures,
     List<HierarchyView> hierarchies) {
   record MeasureView(
@@ -39,6 +41,7 @@ record CubeView(
                     cube.name(),
                     cube.definition().description(),
                     reading.edition().changedAt(),
+                    new Notes(reading, cube).limits(),
                     cube.measures().stream()
                         .filter(each -> !each.isHidden())
                         .map(CubeView::describe)

@@ -6,17 +6,19 @@ import dev.starloom.cube.Cubes;
 import dev.starloom.cube.Deadline;
 import dev.starloom.cube.LevelNames;
 import dev.starloom.cube.Reading;
+import dev.starloom.mdx.Mdx;
 import dev.starloom.project.Failure;
 import dev.starloom.project.Pivot;
 import dev.starloom.project.Report;
 import dev.starloom.report.Block;
-import dev.starloom.report.Data;
 import dev.starloom.report.Document;
 import dev.starloom.report.DrillThrough;
 import dev.starloom.report.Export;
 import dev.starloom.report.Grid;
 import dev.starloom.report.GridReader;
+import dev.starloom.report.MdxTable;
 import dev.starloom.report.MemberSearch;
+import dev.starloom.report.Notes;
 import dev.starloom.report.PivotNames;
 import dev.starloom.report.PivotQuery;
 import dev.starloom.report.PivotWarmUp;
@@ -85,26 +87,35 @@ record CubesApi(Service service, Cubes cubes, Duration timeout) {
     View view = call.body(View.class);
     Pivot pivot = Call.required(view.pivot(), "pivot");
     Optional<Report.FileType> type = call.fileType();
-    Grid grid =
+    Report.Show show = Objects.requireNonNullElse(view.show(), Report.Show.TABLE);
+    if (type.isEmpty()) {
+      Grid grid =
+          read(
+              call,
+              reading ->
+                  new GridReader(new PivotQuery(reading, pivot))
+                      .window(
+                          call.count("rows", SHOWN_ROWS, MOST_ROWS),
+                          call.count("columns", SHOWN_COLUMNS, SHOWN_COLUMNS)));
+      return new PivotAnswer(grid, charts(grid, show));
+    }
+    Document document =
         read(
             call,
-            reading ->
-                type.isPresent()
-                    ? new GridReader(new PivotQuery(reading, pivot)).whole()
-                    : new GridReader(new PivotQuery(reading, pivot))
-                        .window(
-                            call.count("rows", SHOWN_ROWS, MOST_ROWS),
-                            call.count("columns", SHOWN_COLUMNS, SHOWN_COLUMNS)));
-    List<Block.Chart> charts =
-        charts(grid, Objects.requireNonNullElse(view.show(), Report.Show.TABLE));
-    if (type.isEmpty()) {
-      return new PivotAnswer(grid, charts);
-    }
-    List<Block> blocks = new ArrayList<>(type.get() == Report.FileType.PDF ? charts : List.of());
-    blocks.add(grid.table(""));
-    return Export.of(
-        Document.of("pivot", Objects.requireNonNullElse(view.title(), "Pivot"), blocks),
-        type.get());
+            reading -> {
+              PivotQuery query = new PivotQuery(reading, pivot);
+              Grid grid = new GridReader(query).whole();
+              List<Block> blocks =
+                  new ArrayList<>(
+                      type.get() == Report.FileType.PDF ? charts(grid, show) : List.of());
+              blocks.add(grid.table(""));
+              return Document.of(
+                  "pivot",
+                  Objects.requireNonNullElse(view.title(), "Pivot"),
+                  new Notes(reading, query.cube()),
+                  blocks);
+            });
+    return Export.of(document, type.get());
   }
 
   /** Measures differ too much in size to share an axis. */
@@ -112,7 +123,7 @@ record CubesApi(Service service, Cubes cubes, Duration timeout) {
     return show == Report.Show.TABLE || show == Report.Show.FIGURES
         ? List.of()
         : grid.measures().stream()
-            .map(measure -> new Block.Chart(measure, show, grid.data(List.of(measure))))
+            .map(measure -> grid.chart(measure, show, List.of(measure)))
             .toList();
   }
 
@@ -132,25 +143,35 @@ record CubesApi(Service service, Cubes cubes, Duration timeout) {
     Pivot pivot = Call.required(cell.pivot(), "pivot");
     String measure = Call.required(cell.measure(), "measure");
     int most = call.fileType().isPresent() ? EXPORTED_FACTS : SHOWN_ROWS;
-    Data rows =
+    List<String> at = Objects.requireNonNullElse(cell.at(), List.of());
+    Document rows =
         read(
             call,
-            reading ->
-                DrillThrough.factRows(
-                    new PivotQuery(reading, pivot),
-                    Objects.requireNonNullElse(cell.at(), List.of()),
-                    measure,
-                    most + 1));
-    if (rows.rows().size() > EXPORTED_FACTS) {
+            reading -> {
+              PivotQuery query = new PivotQuery(reading, pivot);
+              Block table =
+                  Block.Table.of("", DrillThrough.factRows(query, at, measure, most + 1))
+                      .noting(DrillThrough.notes(query, at, measure));
+              return Document.of(
+                  "rows", "Fact rows", new Notes(reading, query.cube()), List.of(table));
+            });
+    if (rows.blocks().get(0).data().rows().size() > EXPORTED_FACTS) {
       throw Failure.ofProject(
           "TOO_LARGE",
           "Over 200,000 rows lie behind this cell, which is more than an export takes. Choose a smaller cell.");
     }
-    return call.table("rows", "Fact rows", rows, SHOWN_ROWS);
+    return call.table(rows, SHOWN_ROWS);
   }
 
   private Object mdx(Call call) throws IOException {
     String mdx = Call.required(call.body(Statement.class).mdx(), "mdx");
-    return call.table("query", "Query", read(call, reading -> Data.ask(reading, mdx)), SHOWN_ROWS);
+    Document answer =
+        read(
+            call,
+            reading -> {
+              MdxTable table = MdxTable.ask(reading, mdx, Mdx.Origin.TYPED);
+              return Document.of("query", "Query", table.notes(), List.of(table.table("")));
+            });
+    return call.table(answer, SHOWN_ROWS);
   }
 }

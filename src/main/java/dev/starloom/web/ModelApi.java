@@ -1,5 +1,6 @@
 package dev.starloom.web;
 
+
 import static dev.starloom.web.Route.Need.TABLES;
 
 import dev.starloom.browse.Mapping;

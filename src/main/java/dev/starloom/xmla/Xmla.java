@@ -153,11 +153,15 @@ public final class Xmla {
     }
     boolean isTabular = request.property("Format").equalsIgnoreCase("Tabular");
     Content content = Content.of(request);
+    Mdx.Origin origin =
+        request.property("MdxMissingMemberMode").equalsIgnoreCase("Error")
+            ? Mdx.Origin.TYPED
+            : Mdx.Origin.WORKBOOK;
     return cubes.read(
         user.role(),
         deadline,
         reading -> {
-          Answer answer = Mdx.answer(reading, mdx);
+          Answer answer = Mdx.answer(reading, mdx, origin);
           Xml xml = reply.get();
           if (answer instanceof Answer.Nothing) {
             xml.root("empty");

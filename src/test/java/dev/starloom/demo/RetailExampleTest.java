@@ -2,6 +2,7 @@ package dev.starloom.demo;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.starloom.cube.OpenCubes;
 import dev.starloom.testing.TestWarehouse;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -82,6 +83,17 @@ class RetailExampleTest {
                 from fact_week where yr_wk_num = 201302
                 """))
         .containsExactly("13.00,26.00,40.00,12.00,1,3,1");
+    try (OpenCubes cubes = new OpenCubes(folder)) {
+      assertThat(
+              cubes.rows(
+                  "SELECT [Days Out Of Stock] ON 0, NON EMPTY Descendants([Calendar].[Fiscal].[Week].&[2013]&[2]) ON 1 FROM Retail"))
+          .as("the week's count belongs to none of its days")
+          .containsExactly("2,1");
+      assertThat(
+              cubes.rows(
+                  "SELECT [Days Out Of Stock] ON 0, NON EMPTY [Calendar].[Weekday].[Weekday].Members ON 1 FROM Retail"))
+          .isEmpty();
+    }
   }
 
   /** Adds a file to a feed, under the header of the one before it. */

@@ -130,7 +130,7 @@ class SemanticsTest extends OnTheShop {
 
   @Test
   void aNameThatFitsSeveralMembersIsTheSetOfThem() {
-    lists("{[Date].[Calendar].[Month].[April]}", "Shop", "April,2.2", "April,192");
+    lists("{[Date].[Calendar].[Month].[April]}", "Shop", "April 2023,2.2", "April 2024,192");
     gives("SELECT FROM Shop WHERE [Date].[Calendar].[Quarter].&[2]", "194.2");
     refuses(
         "SELECT [Date].[Calendar].[April].Parent ON 0 FROM Shop",

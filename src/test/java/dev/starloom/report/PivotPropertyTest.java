@@ -157,13 +157,21 @@ class PivotPropertyTest {
                 .map(row -> List.of(row.path(), kept.stream().map(row.cells()::get).toList()))
                 .toList());
     checkCount(
-        window.rowCount(), window.isRowCountExact(), window.rows().size(), whole.rows().size());
+        whole.mdx(),
+        window.rowCount(),
+        window.isRowCountExact(),
+        window.rows().size(),
+        whole.rows().size());
     checkCount(
-        window.columnCount(), window.isColumnCountExact(), window.columns().size(), across.size());
+        whole.mdx(),
+        window.columnCount(),
+        window.isColumnCountExact(),
+        window.columns().size(),
+        across.size());
   }
 
-  private static void checkCount(long count, boolean isExact, long shown, long whole) {
-    assertThat(count).isBetween(isExact ? whole : Math.min(whole, shown + 1), whole);
+  private static void checkCount(String mdx, long count, boolean isExact, long shown, long whole) {
+    assertThat(count).as(mdx).isBetween(isExact ? whole : Math.min(whole, shown + 1), whole);
   }
 
   private static void check(Pivot pivot, Grid grid, List<Sale> filtered) {

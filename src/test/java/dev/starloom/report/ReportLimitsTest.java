@@ -140,7 +140,8 @@ class ReportLimitsTest {
   @Test
   void aChartCountsOnlyWhatItDraws() {
     Data data = table(1_000_001, 2, 1).data();
-    assertThat(file(Report.FileType.PDF, new Block.Chart("", Report.Show.BAR, data)))
+    assertThat(
+            file(Report.FileType.PDF, new Block.Chart("", List.of(), Report.Show.BAR, data, data)))
         .startsWith('%', 'P', 'D', 'F');
     assertThat(ChartLayout.draw(Report.Show.LINE, table(2_001, 10, 1).data(), 600, 300).labels())
         .map(Drawing.Label::text)

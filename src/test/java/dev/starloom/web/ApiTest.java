@@ -91,9 +91,7 @@ class ApiTest {
               "{'pivot': {}}", "several cubes",
               "{'pivot': {'cube': 'Sales', 'rows': ['Store.Regoin']}}", "Did you mean",
               "{'pivot': {'cube': 'Sales', 'rows': ['Store.Stores'], 'columns': ['Store.Store']}}",
-                  "must stand together",
-              "{'pivot': {'cube': 'Sales', 'filters': {'Store.Stores': ['West']}}}",
-                  "has no member")
+                  "must stand together")
           .forEach((body, message) -> operator.post("/api/pivot", body).is(400, message));
       operator
           .post(

@@ -136,7 +136,8 @@ class BrowserTest {
     browser.click("Close", "Export", "CSV");
     assertThat(browser.downloaded("pivot.csv"))
         .content()
-        .endsWith("Region,Store,2023,2024\nNorth,Tromsø,,1195.00\nNorth,Oslo,10.50,20.25\n");
+        .endsWith(
+            "Region,Store,2023 · Amount,2024 · Amount\nNorth,Tromsø,,1195.00\nNorth,Oslo,10.50,20.25\n");
 
     browser.click("MDX");
     browser.eventually(
@@ -172,7 +173,7 @@ class BrowserTest {
     browser.click("More rows");
     browser.sees(".pivot", "line 79 1.00");
     browser.click("Budget");
-    browser.sees(".hint", "Budget is not recorded by Channel");
+    browser.sees(".notes", "Budget is not recorded by Channel");
   }
 
   @Test

@@ -3,14 +3,13 @@ package dev.starloom.web;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.starloom.testing.LibreOffice;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,8 +41,7 @@ class DemoExportTest extends InBrowser {
       """;
 
   /** A sheet to a file, with tabs between cells that are formatted as they are shown. */
-  private static final String AS_SHOWN =
-      "csv:Text - txt - csv (StarCalc):9,,76,1,,1033,false,true,true,false,false,-1";
+  private static final String AS_SHOWN = "9,,76,1,,1033,false,true,true,false,false,-1";
 
   private static final Pattern NUMBER = Pattern.compile("-?[\\d,]+(\\.\\d+)?%?");
 
@@ -95,7 +93,7 @@ class DemoExportTest extends InBrowser {
       workbooks.put(browser.export("Excel workbook", name + ".xlsx"), page);
     }
     assertThat(workbooks).isNotEmpty();
-    List<Path> opened = openInLibreOffice(workbooks.keySet(), sheets);
+    List<Path> opened = LibreOffice.sheetsOf(workbooks.keySet(), AS_SHOWN, sheets);
     List<Section> sections = workbooks.values().stream().flatMap(List::stream).toList();
     assertThat(opened).zipSatisfy(sections, DemoExportTest::compareSheet);
   }
@@ -178,29 +176,6 @@ class DemoExportTest extends InBrowser {
         new BigDecimal(shown.replaceAll("[,%]", "")).movePointLeft(shown.endsWith("%") ? 2 : 0);
     return new BigDecimal(value).setScale(rounded.scale(), RoundingMode.HALF_UP).compareTo(rounded)
         == 0;
-  }
-
-  /** Gives a file for each sheet, in the order of the workbooks and their sheets. */
-  private static List<Path> openInLibreOffice(Collection<Path> workbooks, Path folder)
-      throws Exception {
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                "soffice",
-                "-env:UserInstallation=" + folder.resolve("profile").toUri(),
-                "--headless",
-                "--convert-to",
-                AS_SHOWN,
-                "--outdir",
-                folder.toString()));
-    workbooks.forEach(workbook -> command.add(workbook.toString()));
-    Process office = new ProcessBuilder(command).redirectErrorStream(true).start();
-    String said = new String(office.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-    assertThat(office.waitFor()).as(said).isZero();
-    return said.lines()
-        .filter(line -> line.startsWith("Writing sheet"))
-        .map(line -> Path.of(line.substring(line.lastIndexOf("-> ") + 3)))
-        .toList();
   }
 
   private static void compareSheet(Path sheet, Section section) {

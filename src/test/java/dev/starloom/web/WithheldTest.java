@@ -7,10 +7,11 @@ import dev.starloom.cube.Deadline;
 import dev.starloom.cube.LevelNames;
 import dev.starloom.cube.OpenCubes;
 import dev.starloom.cube.Reading;
+import dev.starloom.mdx.Mdx;
 import dev.starloom.project.Pivot;
 import dev.starloom.project.Role;
-import dev.starloom.report.Data;
 import dev.starloom.report.GridReader;
+import dev.starloom.report.MdxTable;
 import dev.starloom.report.MemberSearch;
 import dev.starloom.report.PivotQuery;
 import dev.starloom.testing.Chain;
@@ -85,7 +86,7 @@ class WithheldTest {
       String mdx = "select {[Measures].[Amount], [Measures].[Elsewhere]} on 0, %s on 1 from Sales";
       Function<String, App.Reply> ask =
           rows -> north.post("/api/mdx?format=csv", "{'mdx': '" + mdx.formatted(rows) + "'}");
-      hides(ask.apply("[Store].[Stores].AllMembers"), 200, "North,1225.75,\n", "Both,1225.75,\n");
+      hides(ask.apply("[Store].[Stores].AllMembers"), 200, "North,,1225.75,\n", "Both,,1225.75,\n");
       hides(ask.apply("Favourites"), 200, "Acme,5.50");
 
       String broken = "select [Measures].[Broken] on 0 from Sales";
@@ -115,9 +116,11 @@ class WithheldTest {
                           LevelNames.find(reading.edition().cubes().get(0), "Customer.Customer"),
                           "e",
                           10),
-                      Data.ask(
-                          reading,
-                          "select [Measures].[Amount] on 0, TopCount([Customer].[Customer].[Customer].Members, 1, [Measures].[Amount]) on 1 from Sales"),
+                      MdxTable.ask(
+                              reading,
+                              "select [Measures].[Amount] on 0, TopCount([Customer].[Customer].[Customer].Members, 1, [Measures].[Amount]) on 1 from Sales",
+                              Mdx.Origin.TYPED)
+                          .table(""),
                       new GridReader(
                               new PivotQuery(
                                   reading,

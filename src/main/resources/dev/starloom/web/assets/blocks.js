@@ -9,13 +9,20 @@ import { card, empty, scroller } from "./ui.js";
 
 /** @param {Block} block */
 export function blockCard(block) {
-  if (block.type === "chart") return card(block.title, chart(block.drawing, block.title));
-  if (block.type === "table") return card(block.title, [tableBlock(block), cutNote(block)]);
+  if (block.type === "chart") return card(block.title, [notes(block.notes), chart(block.drawing, block.title)]);
+  if (block.type === "table") return card(block.title, [notes(block.notes), tableBlock(block), cutNote(block)]);
   return [
     block.title && h("h2", block.title),
+    notes(block.notes),
     h(".figures", block.figures.map(({ label, cell }) => h(".card", h("span.muted", label), h("strong", cell.text || "–")))),
   ];
 }
+
+/**
+ * What the numbers below are, in the server's words.
+ * @param {string[]} sentences
+ */
+export const notes = (sentences) => sentences.length > 0 && h("p.notes", { role: "note" }, sentences.join(" · "));
 
 /** @param {TableBlock} block */
 export function cutNote({ lines, line_count: count }) {

@@ -4,7 +4,7 @@
 import { useMemo, useRef, useState } from "preact/hooks";
 import { awaited, useAnswer, useApi } from "./answers.js";
 import { api } from "./api.js";
-import { chart, cutNote, tableBlock } from "./blocks.js";
+import { chart, cutNote, notes, tableBlock } from "./blocks.js";
 import { button, dialog, exportMenu, menu } from "./controls.js";
 import { component, h, must } from "./dom.js";
 import { FieldList, shelves } from "./fields.js";
@@ -14,7 +14,7 @@ import { toast } from "./layers.js";
 import { MdxEditor } from "./mdx.js";
 import { saveButton } from "./saving.js";
 import { empty, loading, notice } from "./ui.js";
-import { addressOf, locate, readView, unrelated } from "./view.js";
+import { addressOf, locate, readView } from "./view.js";
 
 /** @typedef {{rows: number, columns: number}} Extent */
 /** @typedef {{view: View, shown: Extent, grid: Grid, charts: ChartBlock[]}} Pivoted */
@@ -62,7 +62,7 @@ function Explorer({ visit: { me, go }, cubes, view }) {
   const [content, size] = useMemo(() => {
     if (!data) return [];
     return "block" in data
-      ? [[tableBlock(data.block), cutNote(data.block)], `${plural(data.block.line_count, "row")}, from your MDX.`]
+      ? [[notes([...cube.limits, ...data.block.notes]), tableBlock(data.block), cutNote(data.block)], `${plural(data.block.line_count, "row")}, from your MDX.`]
       : [pivoted(cube, data, change), sizeOf(data, (extent) => setWanted({ ...extent, fields }))];
   }, [data]);
 
@@ -109,10 +109,11 @@ const isBlank = (grid) => grid.rows.length === 0 || grid.columns.length === 0;
  * @returns {Child}
  */
 function pivoted(cube, { view, grid, charts }, change) {
-  if (isBlank(grid)) return [mismatches(cube, view), empty("No facts match", "Loosen a filter, or choose another measure.")];
+  const said = notes([...cube.limits, ...grid.notes]);
+  if (isBlank(grid)) return [said, empty("No facts match", "Loosen a filter, or choose another measure.")];
   return [
-    mismatches(cube, view),
-    charts.map((each) => [charts.length > 1 && h("h2", each.title), chart(each.drawing, each.title)]),
+    said,
+    charts.map((each) => [charts.length > 1 && h("h2", each.title), notes(each.notes.filter((note) => !grid.notes.includes(note))), chart(each.drawing, each.title)]),
     pivotTable(grid, view.pivot, change, (path, measure) => drill(view, path, measure)),
     view.pivot.rows.length + view.pivot.columns.length === 0 && empty("Choose a field", "Click one on the left to put it on the rows, or drag it to a shelf."),
   ];
@@ -134,17 +135,6 @@ function sizeOf({ grid, shown }, show) {
   return h(".actions", h("span.warning", size), "Totals and exports cover them all.",
     lacksRows && more("More rows", ROWS.find((count) => count > shown.rows), shown.columns),
     lacksColumns && more("More columns", shown.rows, COLUMNS.find((count) => count > shown.columns)));
-}
-
-/**
- * Says why a measure has no numbers under a field.
- * @param {Cube} cube
- * @param {View} view
- */
-function mismatches(cube, { pivot }) {
-  const used = [...pivot.rows, ...pivot.columns, ...Object.keys({ ...pivot.filters, ...pivot.exclude })].flatMap((field) => locate(cube, field).hierarchy ?? []);
-  const sentences = used.flatMap((each) => unrelated(cube, pivot, each).map((measure) => `${measure} is not recorded by ${each.dimension}, so it is empty there.`));
-  return sentences.length > 0 && h("p.hint", { role: "status" }, [...new Set(sentences)].join(" "));
 }
 
 /**

@@ -60,7 +60,7 @@ export function pivotTable(grid, pivot, change, drill) {
  * @param {Change} change
  * @param {(label: Label) => Child} opener
  */
-function headings({ columns, row_levels: levels }, pivot, change, opener) {
+function headings({ columns, row_levels: levels, sorted_at: sortedAt }, pivot, change, opener) {
   const depth = Math.max(0, ...columns.map((column) => column.path.length));
   const memberRows = Array.from({ length: depth }, (_, at) => {
     const keys = columns.map(({ path }) => identity(path.slice(0, at + 1)));
@@ -75,7 +75,7 @@ function headings({ columns, row_levels: levels }, pivot, change, opener) {
   /** A click sorts, another reverses, and a third goes back to the members' own order. @type {(text: string, first: Sort, look: unknown) => Child} */
   const sorter = (text, first, look) => {
     const { sort } = pivot;
-    const isSorted = sort != null && sort.by === first.by && String(sort.at ?? []) === String(first.at ?? []);
+    const isSorted = sort != null && sort.by === first.by && String(sortedAt) === String(first.at ?? []);
     const next = !isSorted ? first : sort.ascending === first.ascending ? { ...first, ascending: !first.ascending } : undefined;
     return h("th", { key: `${first.by} ${first.at}`, scope: "col", class: look, "aria-sort": isSorted ? (sort.ascending ? "ascending" : "descending") : null },
       h("button.sorter", { title: "Sort", onclick: () => change((view) => (view.pivot.sort = next)) }, text));

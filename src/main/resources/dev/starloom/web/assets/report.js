@@ -14,7 +14,7 @@ import { moment } from "./format.js";
 import { chooseMember } from "./members.js";
 import { card, empty, heading } from "./ui.js";
 
-/** @typedef {{parameters: Argument[], blocks: Block[], loaded_at?: string}} Rendered */
+/** @typedef {{parameters: Argument[], limits: string[], blocks: Block[], loaded_at?: string}} Rendered */
 /** @typedef {Pick<Argument, "value" | "text">} Value */
 
 /** @param {Visit} visit */
@@ -70,7 +70,7 @@ function Report({ visit: { me, query, go }, path, report, answer, onEdited }) {
     (data || error) && h("form.parameters", { onsubmit },
       report.parameters.map((input) => h("label", input.label, control(input, valueOf(input.name), (value) => edit(input, value)))),
       report.parameters.some((input) => input.type !== "member") && h("button.button.primary", "Show"),
-      data?.loaded_at && h("span.muted.end", `Loaded ${moment(data.loaded_at)}`)),
+      data?.loaded_at && h("span.muted.end", [...data.limits, `Loaded ${moment(data.loaded_at)}`].join(" · "))),
     h(".sections", { "aria-busy": isBusy || null },
       error?.code === "MISSING_PARAMETER" ? card(null, empty("Fill in the form", error.message)) : awaited(answer, ({ blocks }) => blocks.map(blockCard))),
   ];

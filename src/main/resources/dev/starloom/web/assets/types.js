@@ -33,11 +33,11 @@
 /** @typedef {{valid_from: string, valid_to: string, is_current: boolean, is_deleted: boolean, is_inferred: boolean, values: Record<string, string?>, changed: string[], before: Record<string, string?>}} Version */
 
 /** @typedef {{value: unknown, text: string}} Cell */
-/** @typedef {{type: "table", title: string, columns: {name: string, is_numeric: boolean}[], lines: {kind: string, depth: number, cells: Cell[]}[], line_count: number}} TableBlock */
-/** @typedef {{type: "figures", title: string, figures: {label: string, cell: Cell}[]}} FiguresBlock */
+/** @typedef {{type: "table", title: string, notes: string[], columns: {name: string, is_numeric: boolean}[], lines: {kind: string, depth: number, cells: Cell[]}[], line_count: number}} TableBlock */
+/** @typedef {{type: "figures", title: string, notes: string[], figures: {label: string, cell: Cell}[]}} FiguresBlock */
 /** @typedef {{x: number, y: number, series: number, tip: string}} Mark */
 /** @typedef {{width: number, height: number, strokes: {points: number[], series: number}[], boxes: (Mark & {width: number, height: number})[], dots: (Mark & {is_visible: boolean})[], labels: {x: number, y: number, text: string, anchor: string}[]}} Drawing */
-/** @typedef {{type: "chart", title: string, drawing: Drawing}} ChartBlock */
+/** @typedef {{type: "chart", title: string, notes: string[], drawing: Drawing}} ChartBlock */
 /** @typedef {TableBlock | FiguresBlock | ChartBlock} Block */
 /** @typedef {{name: string, label: string, type: string, cube: string?, level: string?, choices: string[]}} Input */
 /** @typedef {{name: string, title: string, description: string?, parameters: Input[], sent_after: string[], is_withheld: boolean}} ReportSummary */
@@ -46,13 +46,13 @@
 /** @typedef {{name: string, label: string, value: string, text: string}} Argument */
 
 /** @typedef {{dimension: string, name: string, field: string, is_attribute: boolean, is_time: boolean, facts: string[], levels: {name: string, field: string}[]}} Hierarchy */
-/** @typedef {{name: string, description: string?, loaded_at: string, measures: {name: string, description: string?, has_rows: boolean, fact: string?}[], hierarchies: Hierarchy[]}} Cube */
+/** @typedef {{name: string, description: string?, loaded_at: string, limits: string[], measures: {name: string, description: string?, has_rows: boolean, fact: string?}[], hierarchies: Hierarchy[]}} Cube */
 /** @typedef {{by?: string, at?: string[], ascending: boolean}} Sort */
 /** @typedef {{cube: string, measures: string[], rows: string[], columns: string[], filters: Record<string, string[]>, exclude: Record<string, string[]>, expand: string[], sort?: Sort, top?: number, totals?: boolean}} Pivot */
 /** @typedef {{pivot: Pivot, show: string, captions: Record<string, string>, mdx?: string, origin?: {report: string, part?: number, revision?: string}}} View `origin` is the report that it was opened from */
 /** @typedef {{text: string, member: string, field: string, is_open: boolean?}} Label */
 /** @typedef {{path: Label[], measure: string, is_total: boolean}} GridColumn */
-/** @typedef {{mdx: string, row_levels: Record<string, string>, columns: GridColumn[], rows: {path: Label[], is_total: boolean, cells: Cell[]}[], row_count: number, column_count: number, is_row_count_exact: boolean, is_column_count_exact: boolean}} Grid */
+/** @typedef {{mdx: string, notes: string[], sorted_at: string[], row_levels: Record<string, string>, columns: GridColumn[], rows: {path: Label[], is_total: boolean, cells: Cell[]}[], row_count: number, column_count: number, is_row_count_exact: boolean, is_column_count_exact: boolean}} Grid */
 /** @typedef {{member: string, text: string, within: string}} Match */
 
 export {};

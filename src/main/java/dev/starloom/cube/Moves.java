@@ -1,0 +1,100 @@
+package dev.starloom.cube;
+
+import static dev.starloom.engine.Query.query;
+import static dev.starloom.engine.Sql.quote;
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.engine.Query;
+import dev.starloom.engine.Table;
+import dev.starloom.project.ColumnType;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * Follows members to other parents. A name has its ancestors' keys, and outlives a move only where
+ * the last key alone says which member is meant. That is judged on whole tables, so a role never
+ * takes a namesake for a member that it may not see.
+ */
+public record Moves(Reading reading) {
+  /** What a name with this last key means, now that its ancestors do not have it. */
+  public List<Member> find(Level level, String key) {
+    return canMove(level) && (namesRows(level) || hasOneParentForEachKey(level))
+        ? reading.members().withKey(level, key)
+        : List.of();
+  }
+
+  /** The member, and itself under each other parent that a dimension's history has it under. */
+  public List<Member> versionsOf(Member member) {
+    return hasVersions(member.level()) && member.key() != null
+        ? reading.members().withKey(member.level(), Keys.spell(member.key())).stream()
+            .filter(each -> Objects.equals(each.key(), member.key()))
+            .toList()
+        : List.of(member);
+  }
+
+  /** Whether members with one key are one member, which has had several parents. */
+  public boolean hasVersions(Level level) {
+    return level.hierarchy().dimension().hasVersions() && canMove(level) && namesRows(level);
+  }
+
+  /** March of another year is another month, even if there is only one. */
+  private static boolean canMove(Level level) {
+    return level.depth() > 1 && (level.period() == null || level.keyType().equals(ColumnType.DATE));
+  }
+
+  /**
+   * Whether each key belongs to one business key of its table, as a store's number or name does.
+   */
+  private boolean namesRows(Level level) {
+    Field key = level.source().key();
+    return level
+        .hierarchy()
+        .dimension()
+        .table()
+        .map(start -> Tables.endOf(start, key.hops()))
+        .filter(
+            table -> {
+              List<String> owner =
+                  requireNonNull(reading.edition().project().definition().dimensions().get(table))
+                      .key();
+              return owner.equals(List.of(key.column().name()))
+                  || (!owner.isEmpty()
+                      && determines(
+                          Table.model(table) + " as f",
+                          quote("f", key.column().name()),
+                          owner.stream().map(column -> quote("f", column)).toList()));
+            })
+        .isPresent();
+  }
+
+  private boolean hasOneParentForEachKey(Level level) {
+    CubeDimension dimension = level.hierarchy().dimension();
+    return dimension
+        .table()
+        .map(Stream::of)
+        .orElseGet(() -> dimension.stars().stream().map(Star::fact))
+        .allMatch(
+            table -> {
+              StarJoin join = new StarJoin(Table.model(table));
+              String key = join.column(level.source().key());
+              List<String> ancestors = join.columns(level.above().keys());
+              return determines(join.from(), key, ancestors);
+            });
+  }
+
+  /** Whether all rows with one value of a column agree in some others. */
+  private boolean determines(String from, String column, List<String> others) {
+    Query disagreement =
+        query(
+            "select 1 from %s as q group by k1 having count(*) > 1 limit 1",
+            Select.groups(
+                Select.both(List.of(column), others), List.of(), from, column + " is not null"));
+    return reading
+        .edition()
+        .keep(
+            disagreement,
+            Boolean.class,
+            () -> reading.rows("the namesakes in " + column, disagreement).isEmpty());
+  }
+}

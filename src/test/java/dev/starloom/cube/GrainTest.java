@@ -1,0 +1,111 @@
+package dev.starloom.cube;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.starloom.testing.Bakery;
+import dev.starloom.testing.OnEveryEngine;
+import dev.starloom.testing.TestWarehouse;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Which levels a fact has, for each way that the cube can tell its grain. */
+class GrainTest {
+  private static final String WEEKS = "derive: {span: \"cast(date_trunc('week', sold) as date)\"}";
+  private static final List<String> LEVELS =
+      List.of(
+          "Date.Calendar.Year",
+          "Date.Fiscal.Quarter",
+          "Date.Calendar.Month",
+          "Date.ISO Year",
+          "Date.Week",
+          "Date.Weekday",
+          "Date.Calendar.Date");
+
+  /** The names of the levels at which the snapshot's count of all nine sales is found. */
+  private static String levelsWithVisits(TestWarehouse warehouse) {
+    try (OpenCubes cubes = new OpenCubes(warehouse.folder())) {
+      CubeModel cube = cubes.read(reading -> reading.edition().cubes().get(0));
+      return LEVELS.stream()
+          .map(name -> LevelNames.find(cube, name))
+          .filter(
+              level ->
+                  cubes
+                      .rows(
+                          "WITH MEMBER X AS Sum(%s.Members, Visits) SELECT X ON 0 FROM Bakery"
+                              .formatted(level))
+                      .equals(List.of("9")))
+          .map(Level::name)
+          .collect(joining(", "));
+    }
+  }
+
+  static Stream<Arguments> snapshots() {
+    String months = "Year, Quarter, Month";
+    return Stream.of(
+        Arguments.of(Bakery.PROJECT, months + ", ISO Year, Week"),
+        Arguments.of(
+            Bakery.PROJECT.replace("date_trunc('week'", "date_trunc('day'"),
+            months + ", ISO Year, Week, Weekday, Date"),
+        Arguments.of(
+            Bakery.PROJECT
+                .replace(WEEKS, "derive: {span: \"year(sold) * 100 + month(sold)\"}")
+                .replace("span", "yr_mnth"),
+            months),
+        Arguments.of(
+            Bakery.PROJECT.replace(
+                WEEKS,
+                "derive: {span: \"make_date(year(sold), month(sold), 1)\"}\n    carry: {period: span, every: month}"),
+            months),
+        Arguments.of(
+            Bakery.PROJECT.replace("{role: date}", "{role: date, grain: {fact_weekly: quarter}}"),
+            "Year, Quarter"));
+  }
+
+  @ParameterizedTest(name = "{1}")
+  @MethodSource("snapshots")
+  void aSnapshotHasTheLevelsAtAndAboveItsPeriod(String project, String levels) throws IOException {
+    try (TestWarehouse warehouse =
+        Bakery.load(new TestWarehouse(TestWarehouse.Engine.DUCKDB), project)) {
+      assertThat(levelsWithVisits(warehouse)).isEqualTo(levels);
+    }
+  }
+
+  @OnEveryEngine
+  void aBudgetByCategoryHoldsInAggregatesLargeLevelsAndRoles(TestWarehouse warehouse) {
+    Bakery.load(
+        warehouse,
+        Bakery.PROJECT.replace(
+                "roles:",
+                "    aggregates: {monthly: [Date.Calendar.Month, Good.Range.Category]}\nroles:")
+            + "  baker: {cubes: {Bakery: {Good.Range.Category: [Bread, Pie]}}}\n");
+    String mdx =
+        "SELECT {Amount, Budget} ON 0, NON EMPTY [Good].[Range].Members ON 1 FROM (SELECT -{[Good].[Range].[Cake]} ON 0 FROM Bakery)";
+    try (OpenCubes open = new OpenCubes(warehouse.folder());
+        Cubes large = open.withLargeLevels(0)) {
+      assertThat(open.rows(mdx))
+          .containsExactly("All,506,530", "Bread,506,500", "Rye,506,", "Pie,,30")
+          .isEqualTo(OpenCubes.rowsFromFacts(large, mdx));
+      assertThat(
+              open.sources(
+                  "SELECT Budget ON 0, [Good].[Range].[Category].Members ON 1 FROM Bakery"))
+          .singleElement()
+          .asString()
+          .contains("agg");
+    }
+    assertThat(Bakery.pivot(warehouse, "measures: [Budget], rows: [Good.Range]", "--role", "baker"))
+        .endsWith("Bread|500", "Pie|30", "Total|530");
+    warehouse.project(
+        Bakery.PROJECT.replace("{role: good,", "{role: good, roles: {fact_budget: category},"));
+    assertThat(Bakery.pivot(warehouse, "measures: [Budget], rows: [Good.Range]"))
+        .contains("Cake|40");
+    warehouse
+        .project(Bakery.PROJECT.replace("{role: date}", "{role: date, grain: {fact_weakly: week}}"))
+        .command("validate")
+        .exits(2, "Did you mean \"fact_weekly\"");
+  }
+}
