@@ -83,6 +83,17 @@ class EditedSettingsTest {
   }
 
   @OnEveryEngine
+  void aFileThatIsPutBackElsewhereWithAnotherTimeWillDo(TestWarehouse warehouse) {
+    String project = FEED.replace("in/*.csv", "in/**/*.csv");
+    loadTwoFiles(warehouse, project);
+    warehouse.remove("in/1.csv");
+    warehouse.file("in/restored/1.csv", "id,due,qty", "1,04/05/2024,1");
+    warehouse.project(project.replace("> 5", "> 0")).load("2024-08-02");
+
+    assertThat(warehouse.rows("select id from f order by 1")).containsExactly("1", "2");
+  }
+
+  @OnEveryEngine
   void anEditThatCannotHaveChangedARowNeedsNoOldFile(TestWarehouse warehouse) {
     String plain = FEED.replace("date_format: MM/dd/yyyy, ", "");
     warehouse.project(plain).file("in/1.csv", "id,due,qty", "1,2024-04-05,9").load("2024-08-01");

@@ -177,6 +177,13 @@ public final class FileLedger {
     }
   }
 
+  /** From a backup it may have another time, and so be a new file, whose keys make up for it. */
+  private boolean wasPutBack(KnownFile file, List<FileMatch> namesakes) {
+    return !source.key().isEmpty()
+        && source.changedAtInName() == null
+        && namesakes.stream().anyMatch(match -> file.content().isSameAs(match.content()));
+  }
+
   /** What the files at hand lack of all that was read before. Ask before they are noted. */
   public Optional<Gap> gapIn(List<FileMatch> found) {
     Map<String, FileMatch.State> states = new HashMap<>();
@@ -184,13 +191,18 @@ public final class FileLedger {
         match ->
             Stream.ofNullable(match.known())
                 .forEach(known -> states.put(known.label(), match.state())));
+    Map<String, List<FileMatch>> byOwnName =
+        found.stream()
+            .collect(Collectors.groupingBy(match -> SourceFile.ownName(match.file().name())));
     List<String> reasons = new ArrayList<>();
     Set<String> headings = new HashSet<>();
     for (KnownFile file : files()) {
       FileMatch.State state = states.get(file.label());
       int before = reasons.size();
       if (state == null) {
-        reasons.add("its file " + file.path() + " is gone");
+        if (!wasPutBack(file, byOwnName.getOrDefault(SourceFile.ownName(file.path()), List.of()))) {
+          reasons.add("its file " + file.path() + " is gone");
+        }
       } else if (state == FileMatch.State.CHANGED) {
         if (source.changedFile() != Source.ChangedFile.REPLACE) {
           reasons.add("its file " + file.path() + " has been overwritten");
