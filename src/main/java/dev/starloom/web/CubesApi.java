@@ -25,6 +25,8 @@ import dev.starloom.report.PivotWarmUp;
 import dev.starloom.schedule.Service;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -64,8 +66,18 @@ record CubesApi(Service service, Cubes cubes, Duration timeout) {
         Route.post("/api/mdx", LOGIN, this::mdx));
   }
 
+  /** Says in a header which load the answer is from, since another may commit at any moment. */
   private <T> T read(Call call, Function<Reading, T> work) {
-    return cubes.read(call.role(), new Deadline(timeout), work);
+    record Dated<T>(T answer, LocalDateTime loadedAt) {}
+    Dated<T> read =
+        cubes.read(
+            call.role(),
+            new Deadline(timeout),
+            reading -> new Dated<>(work.apply(reading), reading.edition().changedAt()));
+    call.context()
+        .header(
+            "Starloom-Loaded-At", DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(read.loadedAt()));
+    return read.answer();
   }
 
   private MemberSearch.Matches members(Call call) {

@@ -2,6 +2,7 @@ package dev.starloom.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.starloom.testing.Chain;
 import dev.starloom.testing.Mailbox;
 import org.junit.jupiter.api.Test;
 
@@ -76,6 +77,22 @@ class StatusBrowserTest extends InBrowser {
     browser.sees("dialog", "sent in run 4", "drop column \"size\"");
     browser.click("Close", "Runs");
     browser.sees("main", "Run 2 Failed");
+  }
+
+  @Test
+  void exploreDatesTheNumbersThatItShows() {
+    Chain.load(warehouse)
+        .tamper("update starloom.runs set finished_at = timestamp '2001-02-03 04:05:00'");
+    enterAs("viewer");
+    browser.click("Explore");
+    browser.sees("footer", "loaded 3 Feb 2001, 04:05");
+
+    Chain.sales(warehouse, "7,1,1,2024-04-02,web,1000");
+    App.Client operator = app.as("operator");
+    operator.await(operator.post("/api/runs", ""));
+    browser.click("Region");
+    browser.sees(".pivot", "10,772.75");
+    assertThat(browser.text("footer")).contains("loaded").doesNotContain("2001");
   }
 
   @Test

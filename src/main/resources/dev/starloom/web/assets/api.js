@@ -38,6 +38,17 @@ export async function api(path, options = {}) {
 }
 
 /**
+ * A cube's answer, and the end of the load that it is from.
+ * @param {string} path
+ * @param {Options} options
+ * @returns {Promise<{answer: any, loadedAt: string}>}
+ */
+export async function askCube(path, options) {
+  const reply = await request(path, options);
+  return { answer: await reply.json(), loadedAt: must(reply.headers.get("Starloom-Loaded-At")) };
+}
+
+/**
  * Saves an answer as a file.
  * @param {string} path
  * @param {object} [body]

@@ -3,7 +3,7 @@
 /** @import {Change} from "./view.js" */
 import { useMemo, useRef, useState } from "preact/hooks";
 import { awaited, useAnswer, useApi } from "./answers.js";
-import { api } from "./api.js";
+import { api, askCube } from "./api.js";
 import { chart, cutNote, notes, tableBlock } from "./blocks.js";
 import { button, dialog, exportMenu, menu } from "./controls.js";
 import { component, h, must } from "./dom.js";
@@ -18,7 +18,7 @@ import { addressOf, locate, readView } from "./view.js";
 
 /** @typedef {{rows: number, columns: number}} Extent */
 /** @typedef {{view: View, shown: Extent, grid: Grid, charts: ChartBlock[]}} Pivoted */
-/** @typedef {(Pivoted | {block: TableBlock}) & {millis: number}} Result */
+/** @typedef {(Pivoted | {block: TableBlock}) & {millis: number, loadedAt: string}} Result */
 
 // A screenful or two comes at once; the rest, on request.
 const ROWS = [50, 250, 1000, 5000];
@@ -77,7 +77,7 @@ function Explorer({ visit: { me, go }, cubes, view }) {
         me.can_operate && !isMdx && saveButton(view))),
       component(MdxEditor, { isShown: showsMdx, asked: view.mdx, fault: answer.isBusy ? undefined : error?.offset, generated: data && "grid" in data ? data.grid.mdx : "", change }),
       h(".result", { "aria-busy": answer.isBusy || null }, error ? notice(error.message, !error.code && button("Try again", answer.again)) : content ?? loading()),
-      h("footer", data && [h("span", size), h("span.end", `${Math.round(data.millis)} ms · loaded ${moment(cube.loaded_at)}`)]))),
+      h("footer", data && [h("span", size), h("span.end", `${Math.round(data.millis)} ms · loaded ${moment(data.loadedAt)}`)]))),
   ];
 }
 
@@ -93,10 +93,10 @@ async function ask(cube, view, wanted, signal) {
   const start = performance.now();
   const isTrend = show === "line" && pivot.rows.length === 1 && locate(cube, pivot.rows[0]).hierarchy?.is_time;
   const shown = { rows: Math.max(wanted.rows, isTrend ? FIRST_POINTS : 0), columns: wanted.columns };
-  const answer = mdx != null
-    ? { block: await api("mdx", { body: { mdx }, signal }) }
-    : { view, shown, ...(await api(`pivot?rows=${shown.rows}&columns=${shown.columns}`, { body: { pivot, show }, signal })) };
-  return { ...answer, millis: performance.now() - start };
+  const { answer, loadedAt } = await (mdx != null
+    ? askCube("mdx", { body: { mdx }, signal })
+    : askCube(`pivot?rows=${shown.rows}&columns=${shown.columns}`, { body: { pivot, show }, signal }));
+  return { ...(mdx != null ? { block: answer } : { view, shown, ...answer }), loadedAt, millis: performance.now() - start };
 }
 
 /** @param {Grid} grid */
