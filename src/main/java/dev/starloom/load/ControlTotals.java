@@ -72,7 +72,9 @@ final class ControlTotals {
         opening.put(total.name(), balance);
       }
     }
-    if (opening.size() == all.size() && !fill.mayMix()) {
+    // Consent to an edit is none to a difference.
+    boolean acceptsStoredRows = fill.mayMix() && !fill.isNeeded();
+    if (opening.size() == all.size() && !acceptsStoredRows) {
       return;
     }
     Map<String, BigDecimal> found = totals.ofStored(flow.session(), table());
@@ -88,7 +90,7 @@ final class ControlTotals {
             gap == null ? run : gap.openedByRun());
       }
     }
-    if (fill.mayMix()
+    if (acceptsStoredRows
         && opening.entrySet().stream()
             .anyMatch(each -> each.getValue().value().compareTo(found.get(each.getKey())) != 0)) {
       all.forEach(total -> openAt(total, requireNonNull(found.get(total.name())), run));

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** {@code check} notices each way of damaging each kind of table, with or without the files. */
 class CheckTest {
@@ -218,7 +219,7 @@ class CheckTest {
         .project(
             TOLLS.formatted(
                 "fact_fee: {from: tolls, renamed_from: fact_toll, key: [id], derive: {twice: toll * 2}, measures: [toll, twice], attributes: [gate]}"))
-        .load("2024-01-03");
+        .load("2024-01-03", "--allow", "fact_fee");
     warehouse.command("check").exits(1, "checksum differs");
     warehouse.tamper("update fact_fee set gate = 'north' where id = 1");
     warehouse.command("check").exits(1, "checksum differs");
@@ -243,7 +244,7 @@ class CheckTest {
             TOLLS.formatted(
                 FACT.replace(
                     "measures: [toll]", "derive: {twice: toll * 2}, measures: [toll, twice]")))
-        .load("2024-01-02");
+        .load("2024-01-02", "--allow", "fact_toll");
     warehouse.command("check", "--strict").exits(0);
   }
 
@@ -295,7 +296,13 @@ class CheckTest {
     warehouse.remove("lines_1.csv");
     warehouse.project(
         project.formatted(columns.replace("cost: int", "cost: 'decimal(12,2)'"), rows));
-    warehouse.command("run").exits(0);
+    warehouse
+        .command(
+            "run",
+            Stream.of("lines", "dated", "fact_plain", "fact_dated", "fact_recent")
+                .map(name -> "--allow=" + name)
+                .toArray(String[]::new))
+        .exits(0);
     warehouse.command("check", "--strict").exits(0);
   }
 

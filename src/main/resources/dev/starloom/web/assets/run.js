@@ -110,6 +110,14 @@ function alertNotice(run, alert) {
   return (isNews || alert.undelivered) && notice([isNews && alert.message, alert.undelivered].filter(Boolean).join("\n"));
 }
 
+/** @typedef {[heading: string, name: Extract<keyof RunDetail["steps"][number], `rows_${string}`>][]} Counts */
+/** @type {Counts} */
+const READ_COUNTS = [["#Read", "rows_read"], ["~#Loaded", "rows_loaded"], ["~#Unchanged", "rows_unchanged"], ["#Rejected", "rows_rejected"]];
+/** Shown only if a step has some, to leave room for the timeline. @type {Counts} */
+const RARE_COUNTS = [["~#Merged", "rows_merged"], ["~#Superseded", "rows_superseded"], ["~#Filtered", "rows_filtered"]];
+/** @type {Counts} */
+const WRITTEN_COUNTS = [["#Inserted", "rows_inserted"], ["#Updated", "rows_updated"], ["#Deleted", "rows_deleted"]];
+
 /**
  * The log has durations but no starts, so the bars are laid out in the order that a run keeps.
  * @param {RunDetail} run
@@ -120,12 +128,14 @@ function steps(run) {
   let clock = Math.max(0, ...all.filter((step) => step.kind === "source").map((step) => step.duration_ms));
   const spans = all.map(({ kind, duration_ms: length }) => ({ start: kind === "source" ? 0 : (clock += length) - length, length }));
   const count = (/** @type {number} */ rows) => (rows ? number(rows) : h("span.faint", "–"));
-  return table(["Step", "~Timeline", "#Took", "#Read", "#Inserted", "#Updated", "~#Unchanged", "#Deleted", "#Rejected", ""], all.map((step, i) => [
+  const rare = RARE_COUNTS.filter(([, name]) => all.some((step) => step[name]));
+  const counts = [...READ_COUNTS, ...rare, ...WRITTEN_COUNTS];
+  return table(["Step", "~Timeline", "#Took", ...counts.map(([heading]) => heading), ""], all.map((step, i) => [
     [h("span.dot", { class: step.status, title: step.status }), step.kind === "cube" ? step.name : h("a", { href: to("tables", step.name) }, step.name),
       step.error && !shownError.includes(step.error) && h(".wrapped.aside.bad", step.error), step.notes && h(".wrapped.aside.muted", step.notes)],
     step.status === "skipped" ? h("span.faint", "not applied") : bar(spans, i, step.status === "failed" ? "failed" : step.kind),
     step.status === "skipped" && !step.duration_ms ? count(0) : duration(step.duration_ms),
-    ...[step.rows_read, step.rows_inserted, step.rows_updated, step.rows_unchanged, step.rows_deleted, step.rows_rejected].map(count),
+    ...counts.map(([, name]) => count(step[name] ?? 0)),
     run.steps_with_sql.includes(step.name) && sqlButton(run.run_id, step.name)]));
 }
 

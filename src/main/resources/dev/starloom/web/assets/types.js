@@ -15,7 +15,7 @@
  */
 
 /** @typedef {{run_id: number, status: string, started_at: string, as_of: string, duration_ms: number?, schedule: string?, title: string?, error_code: string?, error: string?, rows_read: number?, rows_inserted: number?, rows_updated: number?, rows_deleted: number?, rows_rejected: number?}} Run */
-/** @typedef {{name: string, kind: string, status: string, rows_read: number, rows_inserted: number, rows_updated: number, rows_unchanged: number, rows_deleted: number, rows_rejected: number, duration_ms: number, notes: string?, error: string?}} Step */
+/** @typedef {{name: string, kind: string, status: string, rows_read: number, rows_inserted: number, rows_updated: number, rows_unchanged: number, rows_deleted: number, rows_rejected: number, rows_loaded: number?, rows_merged: number?, rows_superseded: number?, rows_filtered: number?, duration_ms: number, notes: string?, error: string?}} Step */
 /** @typedef {{name: string, started_at: string, outcome: string?, millis: number}} Activity */
 /** @typedef {{id: number, schedule: string?, title: string, state: string, asked_at: string, not_before: string?, run_id: number?, activities: Activity[], problems: Problem[]}} Job */
 /** @typedef {{name: string, kind: string, rows: number, loaded_at: string?, changed_at: string?, is_stale: boolean, written: number[]}} TableState */
