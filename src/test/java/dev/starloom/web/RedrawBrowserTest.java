@@ -72,6 +72,7 @@ class RedrawBrowserTest extends InBrowser {
     new Actions(browser.driver()).release().perform();
 
     browser.sees(".notice", "cancelled. Nothing was changed");
+    // The warehouse is closed before the server would be.
     app.close();
     app = null;
   }

@@ -14,7 +14,9 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -51,22 +53,27 @@ class ReportEditTest {
   private static final String NEW_PART =
       "{'title': 'No: ${X}', 'pivot': {'cube': 'Sales', 'rows': ['Channel.Channel']}}";
 
-  private final TestWarehouse warehouse =
-      Chain.load(new TestWarehouse(TestWarehouse.Engine.DUCKDB));
-  private final Path file = warehouse.folder().resolve("models/own.yml");
-  private App app;
-  private App.Client operator;
+  private static TestWarehouse warehouse;
+  private static App app;
+  private static App.Client operator;
 
-  @BeforeEach
-  void serve() throws IOException {
-    Files.createDirectories(file.getParent());
-    Files.writeString(file, BEFORE + MIDDLE + AFTER);
+  private final Path file = warehouse.folder().resolve("models/own.yml");
+
+  @BeforeAll
+  static void serve() {
+    warehouse = Chain.load(new TestWarehouse(TestWarehouse.Engine.DUCKDB));
     app = new App(warehouse.folder());
     operator = app.as("operator");
   }
 
-  @AfterEach
-  void stop() throws IOException {
+  @BeforeEach
+  void writeTheFile() throws IOException {
+    Files.createDirectories(file.getParent());
+    Files.writeString(file, BEFORE + MIDDLE + AFTER);
+  }
+
+  @AfterAll
+  static void stop() throws IOException {
     app.close();
     warehouse.close();
   }
@@ -119,8 +126,7 @@ class ReportEditTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"bank", "betting", "retail", "vault"})
-  void theExamplesComeThroughAnEditAsTheyAre(String example) throws IOException {
-    Path folder = Files.createDirectory(warehouse.folder().resolve("copy"));
+  void theExamplesComeThroughAnEditAsTheyAre(String example, @TempDir Path folder) throws IOException {
     try (Stream<Path> files = Files.walk(Path.of("examples", example))) {
       for (Path each : files.skip(1).toList()) {
         Files.copy(each, folder.resolve(Path.of("examples", example).relativize(each)));
