@@ -82,6 +82,14 @@ final class ReportRules {
             == 1,
         "",
         "needs exactly one of pivot, mdx and sql in each section.");
+    String measure = section.measure();
+    findings.require(
+        measure == null
+            || (section.shown() != Report.Show.TABLE
+                && section.pivot() != null
+                && section.pivot().measures().stream().anyMatch(measure::equalsIgnoreCase)),
+        "measure",
+        "can have measure only in a chart or figures, and as one of the pivot's measures.");
     findings.require(
         section.sql() != null
             || (section.groupBy().isEmpty()

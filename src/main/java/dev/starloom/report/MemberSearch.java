@@ -27,8 +27,12 @@ public final class MemberSearch {
    */
   public record Match(String member, String text, String within) {}
 
-  /** The first matches, and whether there are others. */
-  public record Matches(List<Match> members, boolean hasMore) {}
+  /**
+   * The first matches, and whether there are others.
+   *
+   * @param all the MDX name that stands for them all, even if one of them is called All
+   */
+  public record Matches(List<Match> members, boolean hasMore, String all) {}
 
   /**
    * Those whose caption is the text, then those whose caption or key has it, in any letter case.
@@ -67,7 +71,9 @@ public final class MemberSearch {
                     LinkedHashMap::new,
                     Collectors.toList()));
     return new Matches(
-        versions.values().stream().map(MemberSearch::matchOf).toList(), found.size() > most);
+        versions.values().stream().map(MemberSearch::matchOf).toList(),
+        found.size() > most,
+        level.hierarchy().all().uniqueName());
   }
 
   /** Latest first. A calendar has years of others, which nobody looks for. */

@@ -8,59 +8,18 @@ import dev.starloom.testing.Chain;
 import dev.starloom.testing.RunningServer;
 import dev.starloom.testing.SlowProject;
 import dev.starloom.testing.TestWarehouse;
-import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.nio.file.Path;
 import java.time.Clock;
-import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.interactions.Actions;
 
 /** People's tasks, in a real browser. */
-class BrowserTest {
-  @TempDir static Path downloads;
-  private static Chromium browser;
-
-  private final TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.DUCKDB);
-  private App app;
-
-  @BeforeAll
-  static void open() {
-    browser = new Chromium(downloads);
-  }
-
-  @AfterAll
-  static void quit() {
-    browser.close();
-  }
-
-  @AfterEach
-  void stop() throws IOException {
-    List<String> errors = browser.errors();
-    browser.driver().get("about:blank");
-    if (app != null) {
-      app.close();
-    }
-    warehouse.close();
-    assertThat(errors).isEmpty();
-  }
-
-  private void enterAs(String role) {
-    app = new App(warehouse.folder());
-    app.add(role);
-    browser.driver().get(app.server().linkFor(role));
-    browser.sees("#bar", role);
-  }
-
+class BrowserTest extends InBrowser {
   @Test
   void findsWhyALoadFailedAndRunsItAgain() {
     Chain.sales(Chain.load(warehouse), "7,1,1,2024-04-02,web,twelve").run("2024-05-02").exits(1);

@@ -53,6 +53,20 @@ class ReportBrowserTest extends InBrowser {
   }
 
   @Test
+  void aMemberWithAPresetCanBeSetToAllAndBack() throws IOException {
+    visit("reports/regions");
+    browser.sees(".figures", "8,985.25");
+
+    browser.click("2024", "All");
+    browser.sees(".figures", "9,772.75");
+    assertThat(browser.export("CSV", "regions.csv")).content().contains("9772.75");
+
+    browser.click("All", "Reset");
+    browser.sees(".figures", "8,985.25");
+    browser.sees(".parameters", "2024");
+  }
+
+  @Test
   void aSavedPivotKeepsAChartForEachMeasure() {
     saveRegions("Orders", "Bar");
     assertThat(browser.text(".card:has(.chart) h2")).isEqualTo("Amount Orders");

@@ -16,9 +16,9 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -126,7 +126,8 @@ class ReportEditTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"bank", "betting", "retail", "vault"})
-  void theExamplesComeThroughAnEditAsTheyAre(String example, @TempDir Path folder) throws IOException {
+  void theExamplesComeThroughAnEditAsTheyAre(String example, @TempDir Path folder)
+      throws IOException {
     try (Stream<Path> files = Files.walk(Path.of("examples", example))) {
       for (Path each : files.skip(1).toList()) {
         Files.copy(each, folder.resolve(Path.of("examples", example).relativize(each)));
@@ -221,6 +222,14 @@ class ReportEditTest {
         .hasSize(2)
         .isEqualTo(operator.post("/api/pivot", view).json().findValues("drawing"));
     assertThat(operator.get("/api/reports/top/draft").json().get("parts")).hasSize(1);
+  }
+
+  @Test
+  void aChartDrawsOnlyAMeasureThatItsPivotHas() throws IOException {
+    Files.writeString(
+        file,
+        "reports: {r: {sections: [{show: bar, measure: Orders, pivot: {cube: Sales, measures: [Amount]}}]}}");
+    operator.get("/api/reports/regions/draft").is(400, "one of the pivot's measures");
   }
 
   @Test

@@ -13,7 +13,7 @@ import { empty, searchBox } from "./ui.js";
 
 /**
  * A search box over a list of matches.
- * @param {{cube: string?, field: string, draw: (matches: Match[], text: string) => Child}} props
+ * @param {{cube: string?, field: string, draw: (matches: Match[], text: string, all: string) => Child}} props
  */
 function Finder({ cube, field, draw }) {
   const [typed, setTyped] = useState("");
@@ -21,8 +21,8 @@ function Finder({ cube, field, draw }) {
   const answer = useApi("members?" + new URLSearchParams({ ...(cube && { cube }), field, q: text }));
   return [
     searchBox("Search members", typed, setTyped),
-    h(".matches", awaited(answer, (/** @type {{members: Match[], has_more: boolean}} */ { members, has_more: hasMore }) =>
-      [draw(members, text), members.length === 0 && empty("No member matches"), hasMore && h("p.muted", "There are more. Type to narrow them.")])),
+    h(".matches", awaited(answer, (/** @type {{members: Match[], has_more: boolean, all: string}} */ { members, has_more: hasMore, all }) =>
+      [draw(members, text, all), members.length === 0 && empty("No member matches"), hasMore && h("p.muted", "There are more. Type to narrow them.")])),
   ];
 }
 
@@ -33,12 +33,12 @@ const words = (match) => [h("span", match.text), h("span.faint", match.within)];
  * @param {HTMLElement} anchor
  * @param {string?} cube
  * @param {string} field
- * @param {Match[]} first the choices that are not members of the field
- * @param {(match: Match) => void} choose
+ * @param {(match: Match) => void} choose is given an empty member for the report's preset
  */
-export function chooseMember(anchor, cube, field, first, choose) {
+export function chooseMember(anchor, cube, field, choose) {
+  const first = (/** @type {string} */ all) => [{ member: all, text: "All", within: "" }, { member: "", text: "Reset", within: "as the report has it" }];
   popover(anchor, (close) => h(".picker", component(Finder, { cube, field,
-    draw: (matches, text) => [...(text ? [] : first), ...matches].map((match) => h("button", { key: match.member, onclick: () => (close(), choose(match)) }, words(match))) })));
+    draw: (matches, text, all) => [...(text ? [] : first(all)), ...matches].map((match) => h("button", { key: match.member, onclick: () => (close(), choose(match)) }, words(match))) })));
 }
 
 /**

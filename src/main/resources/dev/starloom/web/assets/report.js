@@ -84,8 +84,7 @@ function Report({ visit: { me, query, go }, path, report, answer, onEdited }) {
  */
 function control(input, { value, text }, set) {
   if (input.type === "member") {
-    const first = [{ member: "All", text: "All", within: "" }, { member: "", text: "Reset", within: "as the report has it" }];
-    return button(text || "Choose", (anchor) => chooseMember(anchor, input.cube, must(input.level), first, (match) => set({ value: match.member, text: match.text })), { kind: "select", icon: "down" });
+    return button(text || "Choose", (anchor) => chooseMember(anchor, input.cube, must(input.level), (match) => set({ value: match.member, text: match.text })), { kind: "select", icon: "down" });
   }
   const attributes = { name: `p.${input.name}`, value, oninput: (/** @type {Typed} */ { currentTarget: { value } }) => set({ value, text: value }) };
   const choices = input.type === "boolean" ? ["true", "false"] : input.choices;
