@@ -42,7 +42,7 @@ final class Screenshots {
             .driver()
             .executeCdpCommand(
                 "Emulation.setDeviceMetricsOverride",
-                Map.of("width", 1360, "height", 922, "deviceScaleFactor", 1, "mobile", false));
+                Map.of("width", 1360, "height", 956, "deviceScaleFactor", 1, "mobile", false));
         app.add("operator");
         browser.driver().get(app.server().linkFor("operator"));
         browser.sees("#bar", "operator");
