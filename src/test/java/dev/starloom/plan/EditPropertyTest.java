@@ -1,5 +1,8 @@
 package dev.starloom.plan;
 
+import java.util.Set;
+import java.util.HashSet;
+
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -56,7 +59,10 @@ class EditPropertyTest {
   private List<Delivery> deliveries;
   private final Map<String, String> shopFiles = new TreeMap<>();
   private final List<String> story = new ArrayList<>();
-  private int lastNumber;
+  /** The files that a committed run has read. Any other was not delivered if it is removed. */
+private final Set<String> read = new HashSet<>();
+
+private int lastNumber;
   private int memoFrom;
   private int netFrom;
   private boolean mayRefuse;
@@ -90,11 +96,16 @@ class EditPropertyTest {
     List<Delivery> deliveriesBefore = List.copyOf(deliveries);
     int netFromBefore = netFrom;
     String stored = night == 0 ? "" : everythingStored();
-    mayRefuse = false;
+    mayRefuse = hasEdited;
     for (int i = night == 0 ? 0 : 1 + random.nextInt(3); i > 0; i--) {
-      act();
-    }
-    Outcome outcome = run(day);
+      act(); }
+deliveries.removeIf(each -> each.place() == null && !read.contains(each.oracleName()));
+if (!project.get("MEMO").isEmpty() && deliveries.stream().noneMatch(each -> each.text().contains("memo"))) {
+  // A new warehouse would refuse a column that no file has.
+  lastNumber = Math.max(lastNumber, memoFrom);
+  deliver();
+}
+Outcome outcome = run(day);
     if (isRefusal(outcome)) {
       assertThat(night > 0 && (mayRefuse || hasLostFiles()))
           .as("a refusal has a reason: " + outcome.said())
@@ -114,8 +125,10 @@ class EditPropertyTest {
       netFrom = netFromBefore;
       return;
     }
-    compareWithANewWarehouse(day);
-    if (night == NIGHTS - 1 && outcome.exitCode() == 0) {
+    if (!outcome.said().contains("read " + project.get("SOURCE") + ": failed")) {
+  deliveries.forEach(each -> read.add(each.oracleName()));
+}
+compareWithANewWarehouse(day); if (night == NIGHTS - 1 && outcome.exitCode() == 0) {
       warehouse.assertSound();
     }
   }
@@ -160,8 +173,8 @@ class EditPropertyTest {
   private void edit() {
     String edit = project.edit(random);
     story.add(edit);
-    // These may drop what is stored, or name a column that no file has yet.
-    hasEdited |= Stream.of("SOURCE", "MEMO", "INPUT", "RULES").anyMatch(edit::startsWith);
+    // These may drop what is stored.
+    hasEdited |= Stream.of("SOURCE", "INPUT", "RULES").anyMatch(edit::startsWith);
     mayRefuse |= hasEdited;
   }
 
