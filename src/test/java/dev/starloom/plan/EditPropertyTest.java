@@ -1,8 +1,5 @@
 package dev.starloom.plan;
 
-import java.util.Set;
-import java.util.HashSet;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,10 +15,12 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -59,10 +58,11 @@ class EditPropertyTest {
   private List<Delivery> deliveries;
   private final Map<String, String> shopFiles = new TreeMap<>();
   private final List<String> story = new ArrayList<>();
-  /** The files that a committed run has read. Any other was not delivered if it is removed. */
-private final Set<String> read = new HashSet<>();
 
-private int lastNumber;
+  /** The files that a committed run has read. Any other was not delivered if it is removed. */
+  private final Set<String> read = new HashSet<>();
+
+  private int lastNumber;
   private int memoFrom;
   private int netFrom;
   private boolean mayRefuse;
@@ -98,14 +98,16 @@ private int lastNumber;
     String stored = night == 0 ? "" : everythingStored();
     mayRefuse = hasEdited;
     for (int i = night == 0 ? 0 : 1 + random.nextInt(3); i > 0; i--) {
-      act(); }
-deliveries.removeIf(each -> each.place() == null && !read.contains(each.oracleName()));
-if (!project.get("MEMO").isEmpty() && deliveries.stream().noneMatch(each -> each.text().contains("memo"))) {
-  // A new warehouse would refuse a column that no file has.
-  lastNumber = Math.max(lastNumber, memoFrom);
-  deliver();
-}
-Outcome outcome = run(day);
+      act();
+    }
+    deliveries.removeIf(each -> each.place() == null && !read.contains(each.oracleName()));
+    if (!project.get("MEMO").isEmpty()
+        && deliveries.stream().noneMatch(each -> each.text().contains("memo"))) {
+      // A new warehouse would refuse a column that no file has.
+      lastNumber = Math.max(lastNumber, memoFrom);
+      deliver();
+    }
+    Outcome outcome = run(day);
     if (isRefusal(outcome)) {
       assertThat(night > 0 && (mayRefuse || hasLostFiles()))
           .as("a refusal has a reason: " + outcome.said())
@@ -126,9 +128,10 @@ Outcome outcome = run(day);
       return;
     }
     if (!outcome.said().contains("read " + project.get("SOURCE") + ": failed")) {
-  deliveries.forEach(each -> read.add(each.oracleName()));
-}
-compareWithANewWarehouse(day); if (night == NIGHTS - 1 && outcome.exitCode() == 0) {
+      deliveries.forEach(each -> read.add(each.oracleName()));
+    }
+    compareWithANewWarehouse(day);
+    if (night == NIGHTS - 1 && outcome.exitCode() == 0) {
       warehouse.assertSound();
     }
   }

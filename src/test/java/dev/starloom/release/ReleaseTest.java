@@ -169,6 +169,7 @@ class ReleaseTest {
     release(prod, "deploy", build(FIRST, "1")).exits(0);
     try (RunningServer server = new RunningServer(prod, Map.copyOf(prod.environment()))) {
       prod.environment().remove("PROD_URL");
+      prod.file("inbox/.keep");
       release(prod, "deploy", build(SECOND, "2")).exits(0);
       prod.command("run").exits(0, "dim_client");
       release(prod, "rollback", "1").exits(0);
