@@ -70,6 +70,7 @@ class AccessTest {
           read("/api/overview", "/api/overview", 403),
           read("/api/runs", "/api/runs", 403),
           read("/api/runs/{id}", "/api/runs/1", 403),
+          read("/api/runs/{id}/sql", "/api/runs/1/sql", 403),
           read("/api/runs/{id}/rejects", "/api/runs/1/rejects?format=csv", 403),
           read("/api/plan", "/api/plan", 403),
           read("/api/jobs", "/api/jobs", 403),
