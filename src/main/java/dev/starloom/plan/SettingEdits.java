@@ -3,6 +3,7 @@ package dev.starloom.plan;
 import dev.starloom.engine.Markers;
 import dev.starloom.load.Fill;
 import dev.starloom.load.SourceTarget;
+import dev.starloom.project.ColumnType;
 import dev.starloom.project.Definition;
 import dev.starloom.project.Effect;
 import dev.starloom.project.Fact;
@@ -107,9 +108,18 @@ record SettingEdits(Draft draft, Catalog.Entry stored) {
       case TYPES ->
           keepsEarlierReads
               && edit.before() != null
-              && memory.hasHadRejects()
+              // Stored as a number, 007 has lost its zeros.
+              && (memory.hasHadRejects()
+                  || (after != null && after.text().equals(ColumnType.TEXT.toString())))
               && source.renamed().values().stream()
                   .noneMatch(former -> edit.key().endsWith("." + former));
+      case HEADINGS ->
+          keepsEarlierReads
+              && after != null
+              && draft
+                  .context
+                  .histories()
+                  .hasPassedOver(source, edit.key().substring("renamed.".length()), after.text());
       case CELLS, DATES -> !edit.onlyStates() || memory.hasHadRejects();
       case NUMBERS ->
           edit.before() != null

@@ -7,6 +7,7 @@ import dev.starloom.project.Source;
 import dev.starloom.source.Gap;
 import dev.starloom.source.SourceMemory;
 import dev.starloom.source.Sources;
+import dev.starloom.source.file.FileLedger;
 import dev.starloom.source.file.Format1Ledger;
 import java.util.HashMap;
 import java.util.List;
@@ -40,6 +41,16 @@ final class SourceHistories {
         .entry(renames.storedName(source.name()))
         .map(entry -> Field.namesOf(entry.described()))
         .orElse(List.of());
+  }
+
+  /**
+   * Whether a feed passed over a heading in a loaded file that is now one of a column's two names.
+   */
+  boolean hasPassedOver(Source source, String column, String formerName) {
+    List<String> stored = storedColumnsOf(source);
+    return source.isFeed()
+        && new FileLedger(source, memoryOf(source).entries())
+            .hasSeenHeading(stored.contains(column) ? formerName : column);
   }
 
   /** It looks at a feed's files, so an ordinary night does not ask. */

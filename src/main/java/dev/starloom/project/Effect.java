@@ -16,6 +16,8 @@ public enum Effect {
   CHECKS,
   /** The layout, and which of a source's rows fit their types. */
   TYPES,
+  /** The layout, and which heading of a file a column is read from. */
+  HEADINGS,
   /** What any of a source's cells means. */
   CELLS,
   /** What a source's dates and timestamps mean. */

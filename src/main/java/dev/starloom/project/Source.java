@@ -95,7 +95,7 @@ public record Source(
     @Doc("`keep` stores the current state as `stage.<name>` even if no model needs it.")
         @Affects(Effect.LAYOUT)
         @Nullable Stage stage,
-    @Doc("Renamed columns, as `new: old`.") @Affects(Effect.LAYOUT) @Identifiers
+    @Doc("Renamed columns, as `new: old`.") @Affects(Effect.HEADINGS) @Identifiers
         Map<String, String> renamed,
     @Doc("Its former name, so that it keeps its stage and knows what it has read.")
         @Affects(Effect.LAYOUT)

@@ -18,6 +18,7 @@ import dev.starloom.source.file.FileMatch.State;
 import dev.starloom.source.file.FileMatcher;
 import dev.starloom.source.file.KnownExtract;
 import dev.starloom.source.file.LineEnds;
+import dev.starloom.source.file.MendedFile;
 import dev.starloom.source.file.SourceFile;
 import dev.starloom.source.typing.Input;
 import dev.starloom.source.typing.Job;
@@ -166,6 +167,9 @@ final class FileReading {
     }
     files.forEach(SourceFile::requireUnchanged);
     extract.note(typed);
+    if (source.changedFile() == Source.ChangedFile.REPLACE) {
+      MendedFile.noteReplaced(labelled, feed.changed(), typed);
+    }
     List<SourceFile> inUse = isInWarehouse && request.isReadOnce() ? files : List.of();
     return new Read(
         typed,
@@ -194,12 +198,20 @@ final class FileReading {
                 + " has no key to tell old rows from new. Set changed_file: replace if it replaces"
                 + " the rows it had, as when lines were appended, or changed_file: add if it holds only new rows.");
       }
-      if (match.copyOf() != null && rowless.add(match.content()) && hasRows(match.file())) {
+      if (match.doubt() instanceof FileMatch.Namesake first) {
+        throw Failure.ofWork(
+            "CHANGED_FILE",
+            "%s arrived under the same name as %s, which is loaded, and %s has no key to tell old rows from new. If it corrects that file, remove the older one and set changed_file: replace. If it holds only new rows, rename it or set changed_file: add."
+                .formatted(name, first.path(), source.name()));
+      }
+      if (match.doubt() instanceof FileMatch.Copy original
+          && rowless.add(match.content())
+          && hasRows(match.file())) {
         throw Failure.ofWork(
             "COPIED_FILE",
             name
                 + " has the same content as "
-                + match.copyOf()
+                + original.path()
                 + ", and "
                 + source.name()
                 + " has no key to tell a copy from a new delivery. Remove it, or set copied_file:"

@@ -77,7 +77,8 @@ final class Watermark {
     String digest =
         SourceMemory.digestOf(
             SettingValue.of(source, definition).stream()
-                .filter(value -> value.effect() != Effect.TYPES && value.effect() != Effect.CHECKS)
+                .filter(
+                    value -> value.effect() == Effect.SELECTION || value.effect().changesValues())
                 .map(value -> value.key() + "=" + value.text())
                 .collect(joining("\n")));
     String format1 = memory.remove(FORMAT_1_SELECTION);

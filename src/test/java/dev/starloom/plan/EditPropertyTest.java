@@ -182,7 +182,23 @@ class EditPropertyTest {
   }
 
   private void rename() {
-    if (random.nextBoolean() || project.amount.equals("net")) {
+    if (project.kind.hasKey() && random.nextInt(3) == 0) {
+      // Only a file with today's headings can come last.
+      anyPresent()
+          .filter(
+              old ->
+                  old.text()
+                      .lines()
+                      .findFirst()
+                      .equals(ordersOf(lastNumber + 1).lines().findFirst()))
+          .ifPresent(
+              old -> {
+                String name = "o_" + ++lastNumber + ".csv";
+                story.add("rename " + old.place() + " to " + name);
+                deliveries.set(deliveries.indexOf(old), old.at(null));
+                deliveries.add(new Delivery(name, old.text(), name, old.time()));
+              });
+    } else if (random.nextBoolean() || project.amount.equals("net")) {
       project.folder = project.folder.equals("in") ? "drop" : "in";
       story.add("the folder is now " + project.folder);
     } else {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.starloom.testing.OnEveryEngine;
 import dev.starloom.testing.TestWarehouse;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -131,6 +132,111 @@ class FeedTest {
         .load("2024-01-02");
 
     assertThat(warehouse.rows("select kg from f order by lot")).containsExactly("10", "11", "8");
+  }
+
+  @OnEveryEngine
+  void aLiveFileComesAfterWhatItWasRotatedInto(TestWarehouse warehouse) {
+    warehouse.project(keyed("w*.csv", "")).file("w.csv", "lot,kg", "1,1", "2,1").load("2024-01-01");
+    warehouse.move("w.csv", "w_20240101.csv").file("w_20240102.csv", "lot,kg", "1,2", "2,2");
+    warehouse.file("w.csv", "lot,kg", "1,3").load("2024-01-03");
+
+    assertThat(warehouse.rows("select kg from f order by lot")).containsExactly("3", "2");
+    warehouse.assertSound();
+  }
+
+  @OnEveryEngine
+  void anUndatedFirstFileStaysFirstWhenItIsTouched(TestWarehouse warehouse) {
+    warehouse.project(keyed("w*.csv", "")).file("w.csv", "lot,kg", "1,1");
+    warehouse.file("w_20240102.csv", "lot,kg", "1,2").load("2024-01-02");
+    warehouse.file("w.csv", "lot,kg", "1,1").load("2024-01-03", "--full");
+
+    assertThat(warehouse.value(TOTAL)).isEqualTo("2");
+  }
+
+  @OnEveryEngine
+  void aMisnamedFileLosesItsPlaceWhenItIsRenamed(TestWarehouse warehouse) {
+    warehouse.project(keyed("w_*.csv", "")).file("w_2042.csv", "lot,kg", "1,1");
+    warehouse.file("w_2025.csv", "lot,kg", "1,2").load("2025-01-01");
+    warehouse.move("w_2042.csv", "w_2024.csv").load("2025-01-02");
+
+    assertThat(warehouse.value(TOTAL)).isEqualTo("2");
+  }
+
+  @OnEveryEngine
+  void aKeylessFileThatIsMovedAndChangedIsNotLoadedTwice(TestWarehouse warehouse) {
+    warehouse
+        .project(keyless("in/**/*.csv", ""))
+        .file("in/0301.csv", "lot,kg", "1,5")
+        .load("2024-03-01");
+    warehouse.remove("in/0301.csv");
+    warehouse
+        .file("in/old/0301.csv", "lot,kg", "1,5", "2,7")
+        .run("2024-03-02")
+        .exits(1, "CHANGED_FILE");
+    warehouse.project(keyless("in/**/*.csv", "changed_file: replace")).load("2024-03-02");
+    assertThat(warehouse.value(TOTAL)).isEqualTo("12");
+
+    warehouse
+        .file("in/0301.csv", "lot,kg", "1,6")
+        .run("2024-03-03")
+        .exits(1, "same name as in/old/0301.csv");
+    warehouse.remove("in/old/0301.csv");
+    warehouse.load("2024-03-03");
+    assertThat(warehouse.value(TOTAL)).isEqualTo("6");
+  }
+
+  @OnEveryEngine
+  void aGrowingFileThatIsRotatedKeepsItsRows(TestWarehouse warehouse) {
+    warehouse.project(keyless("w*.csv", "changed_file: replace, copied_file: skip"));
+    warehouse.file("w.csv", "lot,kg", "1,5").load("2024-03-01");
+    warehouse.move("w.csv", "w_1.csv").file("w.csv", "lot,kg", "2,7").load("2024-03-02");
+    assertThat(warehouse.value(TOTAL)).isEqualTo("12");
+
+    warehouse.file("w.csv", "lot,kg", "1,5").run("2024-03-03").exits(1, "COPIED_FILE");
+  }
+
+  @OnEveryEngine
+  void rejectsOfAFileThatWasReplacedCannotBeMended(TestWarehouse warehouse) throws IOException {
+    warehouse.project(keyless("w.csv", "changed_file: replace, max_rejects: 1"));
+    Path export = warehouse.file("w.csv", "lot,kg", "1,5", "2,seven").folder().resolve("bad.txt");
+    warehouse.load("2024-03-01");
+    warehouse.command("rejects", "--source", "s", "--export", export.toString()).exits(0);
+    Files.writeString(export, Files.readString(export).replaceFirst("seven", "7"));
+    warehouse.file("w.csv", "lot,kg", "1,5", "2,7").load("2024-03-02");
+
+    warehouse
+        .command("rejects", "--source", "s", "--load", export.toString())
+        .exits(1, "has been replaced");
+  }
+
+  @OnEveryEngine
+  void aJsonFieldThatEndsAsAnotherBeginsMayBeRenamed(TestWarehouse warehouse) {
+    warehouse
+        .project(keyed("*.jsonl", ""))
+        .file("1.jsonl", "{\"lot\":1,\"kg\":5}")
+        .load("2024-01-01");
+    warehouse
+        .file("2.jsonl", "{\"lot\":2,\"mass\":7}")
+        .run("2024-01-02")
+        .exits(1, "renamed: {kg: mass}");
+
+    warehouse
+        .project(keyed("*.jsonl", "").replace("kg: int", "kg: int, mass: int"))
+        .load("2024-01-02");
+    warehouse.project(keyed("*.jsonl", "renamed: {kg: mass}")).load("2024-01-03");
+    assertThat(warehouse.value(TOTAL)).isEqualTo("12");
+  }
+
+  @OnEveryEngine
+  void aKeyThatBecomesTextGetsItsZerosBack(TestWarehouse warehouse) {
+    warehouse
+        .project(keyed("*.csv", ""))
+        .file("1.csv", "lot,kg", "007,5", "8,1")
+        .load("2024-01-01");
+    warehouse.project(keyed("*.csv", "").replace("lot: int", "lot: text"));
+    warehouse.load("2024-01-02", "--allow", "f.lot", "--allow", "s.lot");
+
+    assertThat(warehouse.rows("select lot, kg from f order by 1")).containsExactly("007,5", "8,1");
   }
 
   @OnEveryEngine

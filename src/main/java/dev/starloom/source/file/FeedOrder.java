@@ -8,6 +8,7 @@ import dev.starloom.project.Source;
 import dev.starloom.source.SourceMemory;
 import dev.starloom.source.typing.NameTimes;
 import java.time.LocalDateTime;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +34,35 @@ public final class FeedOrder {
   /** The files' labels, the earliest first. */
   public static List<String> of(Source source, FileLedger ledger, WallClock clock) {
     FeedOrder order = new FeedOrder(source, ledger, clock);
-    return order.positions().stream().map(at -> order.files.get(at).label()).toList();
+    List<KnownFile> sorted =
+        new ArrayList<>(order.positions().stream().map(order.files::get).toList());
+    boolean hasDatedNames =
+        order.files.stream().anyMatch(file -> SourceFile.isDatedName(file.firstPath()));
+    order.files.stream()
+        .filter(
+            file ->
+                hasDatedNames
+                    && SourceFile.ownName(file.firstPath()).chars().noneMatch(Character::isDigit))
+        .forEach(file -> putAfterItsRotations(file, sorted));
+    return sorted.stream().map(KnownFile::label).toList();
+  }
+
+  /**
+   * Beside sales_2024-01-31.csv, only its time tells whether sales.csv is the first file or
+   * today's.
+   */
+  private static void putAfterItsRotations(KnownFile undated, List<KnownFile> sorted) {
+    String stem = SourceFile.ownName(undated.firstPath()).split("\\.", 2)[0];
+    for (int at = sorted.size() - 1; !sorted.get(at).equals(undated); at--) {
+      KnownFile other = sorted.get(at);
+      if (other.written() < undated.written()
+          && SourceFile.ownName(other.firstPath()).startsWith(stem)
+          && SourceFile.isDatedName(other.firstPath())) {
+        sorted.remove(undated);
+        sorted.add(at, undated);
+        return;
+      }
+    }
   }
 
   private List<Integer> positions() {
@@ -68,10 +97,11 @@ public final class FeedOrder {
                     .in(file.firstPath())
                     .orElseGet(
                         () -> {
-                          if (file.headings().isEmpty()) {
+                          if (file.headings().isEmpty()
+                              && file.path().chars().anyMatch(Character::isDigit)) {
                             throw times.notIn(file.path(), source);
                           }
-                          // It was loaded before names had to have one.
+                          // It is a live file, or was loaded before names had to have a time.
                           return LocalDateTime.MIN;
                         }))
         .toList();

@@ -167,7 +167,9 @@ public final class FileColumns {
             if (first == null) {
               throw lack.failure();
             }
-            if (!isJson(file)) {
+            if (isJson(file)) {
+              requireNoNewField(file, column);
+            } else {
               requireNotRenamed(file, column, first);
               counts.merge(column, 1, Integer::sum);
             }
@@ -193,11 +195,28 @@ public final class FileColumns {
         && !headings.get(place).isBlank()
         && Header.indexOf(headings.get(place), first.headings()) < 0
         && header().columnsIn(List.of(headings.get(place))).isEmpty()) {
-      String other = Header.nameOf(headings.get(place));
-      throw Failure.ofWork(
-          "MISSING_COLUMN",
-          "%s has no column %s, but has %s in its place. If they are one, say so in %s: renamed: {%2$s: %3$s}. If not, load this file before you add %2$s. Nothing was loaded."
-              .formatted(file.name(), column, other, job.source().name()));
+      throw mayBeRenamed(
+          file, column, headings.get(place), "load this file before you add " + column);
     }
+  }
+
+  /** The same where fields have no places: one that every file had ends as another begins. */
+  private void requireNoNewField(SourceFile file, String column) {
+    if (established.contains(column)) {
+      for (String field : requireNonNull(headingsByLabel.get(job.labelOf(file.name())))) {
+        if (header().columnOf(field) < 0 && !ledger.hasSeenHeading(field)) {
+          throw mayBeRenamed(
+              file, column, field, "add " + Header.nameOf(field) + " to its columns");
+        }
+      }
+    }
+  }
+
+  private Failure mayBeRenamed(SourceFile file, String column, String heading, String otherwise) {
+    return Failure.ofWork(
+        "MISSING_COLUMN",
+        "%s has no column %s, but has %s in its place. If they are one, say so in %s: renamed: {%2$s: %3$s}. If not, %s. Nothing was loaded."
+            .formatted(
+                file.name(), column, Header.nameOf(heading), job.source().name(), otherwise));
   }
 }

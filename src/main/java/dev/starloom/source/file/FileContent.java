@@ -15,12 +15,21 @@ import org.jspecify.annotations.Nullable;
  */
 public record FileContent(long size, String checksum) {
   static FileContent of(SourceFile file) {
+    return ofStart(file, Long.MAX_VALUE);
+  }
+
+  /** That of a file's first bytes. */
+  static FileContent ofStart(SourceFile file, long length) {
     CRC32C first = new CRC32C();
     CRC32 second = new CRC32();
     byte[] buffer = new byte[1 << 16];
     long size = 0;
     try (InputStream in = file.open()) {
-      for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+      while (size < length) {
+        int count = in.read(buffer, 0, (int) Math.min(buffer.length, length - size));
+        if (count < 0) {
+          break;
+        }
         first.update(buffer, 0, count);
         second.update(buffer, 0, count);
         size += count;

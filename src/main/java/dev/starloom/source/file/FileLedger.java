@@ -94,6 +94,12 @@ public final class FileLedger {
     return SourceMemory.split(memory.getOrDefault(HEADINGS + name, ""));
   }
 
+  /** Whether any file had this heading. */
+  public boolean hasSeenHeading(String name) {
+    return entries(HEADINGS).values().stream()
+        .anyMatch(headings -> Header.indexOf(name, SourceMemory.split(headings)) >= 0);
+  }
+
   /** The contents that files had before they were overwritten, with those files' paths. */
   Map<FileContent, String> spentContents() {
     Map<FileContent, String> spent = new HashMap<>();
@@ -110,7 +116,13 @@ public final class FileLedger {
   public String note(FileMatch match) {
     SourceFile found = match.file();
     KnownFile known = match.known();
-    String firstPath = known == null ? found.name() : known.firstPath();
+    // With a key, another name gives a file another place in the order.
+    String firstPath =
+        known == null
+                || (!source.key().isEmpty()
+                    && !SourceFile.ownName(known.path()).equals(SourceFile.ownName(found.name())))
+            ? found.name()
+            : known.firstPath();
     FilePattern pattern = requireNonNull(this.pattern);
     KnownFile file =
         new KnownFile(
@@ -123,6 +135,9 @@ public final class FileLedger {
                 .or(() -> pattern.orderTextOf(found.name()))
                 .orElse(found.name()),
             found.modified(),
+            known != null && match.state() == FileMatch.State.SAME
+                ? known.written()
+                : found.modified(),
             match.content(),
             match.stamp(),
             known == null ? "" : known.headings());

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param known null if it is new
  * @param stamp {@link SourceFile#stamp}, from before its content was checked
- * @param copyOf in a feed without a key, the path of another file that has or had the same content
+ * @param doubt why a feed without a key cannot tell whether its rows are new
  */
 public record FileMatch(
     SourceFile file,
@@ -15,7 +15,20 @@ public record FileMatch(
     @Nullable KnownFile known,
     FileContent content,
     String stamp,
-    @Nullable String copyOf) {
+    @Nullable Doubt doubt) {
+
+  /** Another file that may hold the same rows. */
+  public sealed interface Doubt {}
+
+  /** The file at this path has or had the same content. */
+  public record Copy(String path) implements Doubt {}
+
+  /** The file at this path arrived under the same dated name, and was moved away. */
+  public record Namesake(String path) implements Doubt {}
+
+  FileMatch doubting(Doubt other) {
+    return new FileMatch(file, state, known, content, stamp, other);
+  }
 
   /** How a file compares with what was read. */
   public enum State {

@@ -1,5 +1,7 @@
 package dev.starloom.source.file;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.starloom.engine.WallClock;
 import dev.starloom.project.Source;
 import dev.starloom.source.file.FileMatch.State;
@@ -11,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -39,7 +42,8 @@ public final class FileMatcher {
   }
 
   private List<FileMatch> match(List<SourceFile> found) {
-    Map<String, List<KnownFile>> byPath = knownBy(UnaryOperator.identity());
+    Map<String, List<KnownFile>> byPath =
+        ledger.files().stream().collect(Collectors.groupingBy(KnownFile::path));
     matches.addAll(
         found.parallelStream()
             .map(file -> inspect(file, byPath.getOrDefault(file.name(), List.of())))
@@ -49,12 +53,19 @@ public final class FileMatcher {
     pair(State.SAME, UnaryOperator.identity(), FileMatcher::hasSameContent);
     pair(State.SAME, SourceFile::withoutPacking, FileMatcher::hasSameContent);
     pair(State.SAME, SourceFile::ownName, this::wasMoved);
+    if (source.isFeed()) {
+      pair(
+          State.SAME,
+          match -> match.content().size(),
+          known -> known.content().size(),
+          this::wasRenamed);
+    }
     pair(State.CHANGED, SourceFile::withoutPacking, (match, known) -> true);
-    return source.isFeed() && source.key().isEmpty() ? withCopiesMarked() : matches;
-  }
-
-  private Map<String, List<KnownFile>> knownBy(UnaryOperator<String> name) {
-    return ledger.files().stream().collect(Collectors.groupingBy(file -> name.apply(file.path())));
+    if (!source.isFeed() || !source.key().isEmpty()) {
+      return matches;
+    }
+    pair(State.CHANGED, SourceFile::ownName, FileMatcher::wasMovedAndChanged);
+    return withCopiesMarked();
   }
 
   /** Reads a file's bytes, unless the file system shows that nothing has touched them. */
@@ -71,15 +82,26 @@ public final class FileMatcher {
     return new FileMatch(file, State.NEW, null, content, stamp, null);
   }
 
-  /** Gives each file that is still new the latest free one of the same name that passes a test. */
   private void pair(
       State state, UnaryOperator<String> name, BiPredicate<FileMatch, KnownFile> test) {
-    Map<String, List<KnownFile>> byName = knownBy(name);
+    pair(state, match -> name.apply(match.file().name()), known -> name.apply(known.path()), test);
+  }
+
+  /** Gives each file that is still new the latest free one that has its trait and passes a test. */
+  private <T> void pair(
+      State state,
+      Function<FileMatch, T> trait,
+      Function<KnownFile, T> knownTrait,
+      BiPredicate<FileMatch, KnownFile> test) {
+    Map<T, List<KnownFile>> free =
+        ledger.files().stream()
+            .filter(known -> !taken.contains(known.label()))
+            .collect(Collectors.groupingBy(knownTrait));
     matches.replaceAll(
         match ->
             match.known() != null
                 ? match
-                : byName.getOrDefault(name.apply(match.file().name()), List.of()).stream()
+                : free.getOrDefault(trait.apply(match), List.of()).stream()
                     .filter(known -> !taken.contains(known.label()) && test.test(match, known))
                     .reduce((earlier, later) -> later)
                     .map(known -> take(match, state, known))
@@ -108,35 +130,55 @@ public final class FileMatcher {
     return times.in(match.file().name()).equals(times.in(known.path()));
   }
 
+  /** Without a key, only the user can say that it is no new delivery. */
+  private boolean wasRenamed(FileMatch match, KnownFile known) {
+    return source.key().isEmpty()
+        ? source.copiedFile() == Source.CopiedFile.SKIP && hasSameContent(match, known)
+        : wasMoved(match, known);
+  }
+
+  /** It has grown from the known one, or is that day's file again where it first arrived. */
+  private static boolean wasMovedAndChanged(FileMatch match, KnownFile known) {
+    long size = known.content().size();
+    return isRedelivery(match, known)
+        || (size < match.content().size()
+            && known.content().isSameAs(FileContent.ofStart(match.file(), size)));
+  }
+
+  private static boolean isRedelivery(FileMatch match, KnownFile known) {
+    return known.firstPath().equals(match.file().name())
+        && SourceFile.isDatedName(known.firstPath());
+  }
+
   private List<FileMatch> withCopiesMarked() {
     Map<FileContent, String> paths = ledger.spentContents();
-    Map<FileContent, KnownFile> absent = new HashMap<>();
-    for (KnownFile known : ledger.files()) {
-      paths.put(known.content(), known.path());
-      if (!taken.contains(known.label())) {
-        absent.put(known.content(), known);
-      }
-    }
+    ledger.files().forEach(known -> paths.put(known.content(), known.path()));
     matches.stream()
         .filter(match -> match.state() == State.SAME)
         .forEach(match -> paths.put(match.content(), match.file().name()));
+    Map<String, FileMatch> byFirstPath = new HashMap<>();
+    matches.forEach(
+        match ->
+            Stream.ofNullable(match.known())
+                .forEach(known -> byFirstPath.put(known.firstPath(), match)));
     List<FileMatch> marked = new ArrayList<>();
     for (FileMatch match : matches) {
       String original = match.state() == State.SAME ? null : match.content().findIn(paths);
       paths.putIfAbsent(match.content(), match.file().name());
-      KnownFile known = match.known();
-      if (original == null || source.copiedFile() == Source.CopiedFile.ADD) {
-        marked.add(match);
-      } else if (source.copiedFile() == null) {
-        marked.add(
-            new FileMatch(
-                match.file(), match.state(), known, match.content(), match.stamp(), original));
-      } else if (known == null) {
-        Stream.ofNullable(match.content().findIn(absent))
-            .filter(first -> !taken.contains(first.label()))
-            .forEach(first -> marked.add(take(match, State.SAME, first)));
-      } else if (source.changedFile() == Source.ChangedFile.REPLACE) {
-        // Its earlier rows must go, so it cannot be passed over.
+      FileMatch first = byFirstPath.get(match.file().name());
+      // A file whose earlier rows must go cannot be passed over.
+      boolean replaces =
+          match.known() != null && source.changedFile() == Source.ChangedFile.REPLACE;
+      if (original != null && source.copiedFile() != Source.CopiedFile.ADD) {
+        if (source.copiedFile() == null || replaces) {
+          marked.add(match.doubting(new FileMatch.Copy(original)));
+        }
+      } else if (match.known() == null
+          && first != null
+          && source.changedFile() != Source.ChangedFile.ADD
+          && isRedelivery(match, requireNonNull(first.known()))) {
+        marked.add(match.doubting(new FileMatch.Namesake(first.file().name())));
+      } else {
         marked.add(match);
       }
     }

@@ -40,6 +40,7 @@ public final class Format1Ledger {
                     path,
                     orderTextOf(path, source),
                     Long.parseLong(parts.group(2)),
+                    Long.parseLong(parts.group(2)),
                     new FileContent(
                         Long.parseLong(parts.group(1)),
                         Objects.requireNonNullElse(parts.group(3), "")),

@@ -10,6 +10,7 @@ import java.util.List;
  * @param arrival counts the source's files as they came
  * @param path where it was last found
  * @param orderText what placed it among the others when the pattern last matched it
+ * @param written its time when it first had its present content
  * @param stamp {@link SourceFile#stamp}, from before its content was checked
  * @param headings names the list of its headings in the ledger
  */
@@ -20,6 +21,7 @@ public record KnownFile(
     String path,
     String orderText,
     long modified,
+    long written,
     FileContent content,
     String stamp,
     String headings) {
@@ -33,9 +35,10 @@ public record KnownFile(
         parts.get(2),
         parts.get(3),
         Long.parseLong(parts.get(4)),
-        new FileContent(Long.parseLong(parts.get(5)), parts.get(6)),
-        parts.get(7),
-        parts.get(8));
+        Long.parseLong(parts.get(5)),
+        new FileContent(Long.parseLong(parts.get(6)), parts.get(7)),
+        parts.get(8),
+        parts.get(9));
   }
 
   String stored() {
@@ -46,6 +49,7 @@ public record KnownFile(
             path,
             orderText,
             modified,
+            written,
             content.size(),
             content.checksum(),
             stamp,
@@ -54,7 +58,7 @@ public record KnownFile(
 
   KnownFile withHeadings(String others) {
     return new KnownFile(
-        label, arrival, firstPath, path, orderText, modified, content, stamp, others);
+        label, arrival, firstPath, path, orderText, modified, written, content, stamp, others);
   }
 
   /** Whether a file that has been found has this one's bytes. */

@@ -24,6 +24,7 @@ import java.util.TreeSet;
 public final class MendedFile extends SpooledInput {
 
   private static final String MENDED = "mended:";
+  private static final String STILL_REJECTED = "rejected:";
 
   private final CsvFile csv;
   private final CsvLayout layout;
@@ -125,6 +126,15 @@ public final class MendedFile extends SpooledInput {
     if (!line.matches("[1-9]\\d{0,17}")) {
       throw refusal(records, "its __line is missing");
     }
+    String open = memory.get(STILL_REJECTED + job.labelOf(origin));
+    if (open != null && !(" " + open + " ").contains(" " + line + " ")) {
+      throw refusal(
+          records,
+          origin
+              + " has been replaced since, and its line "
+              + line
+              + " is no reject now. Export the rejects again");
+    }
     return loaded
         .computeIfAbsent(
             job.labelOf(origin),
@@ -140,6 +150,28 @@ public final class MendedFile extends SpooledInput {
     }
     labels.values().forEach(label -> memory.putIfAbsent(entryOf(label), ""));
     loaded.forEach((label, lines) -> memory.put(entryOf(label), String.join(" ", lines).strip()));
+  }
+
+  /**
+   * Notes the rejects of files that replace their rows, since those of their earlier content are
+   * void.
+   */
+  public static void noteReplaced(Job job, List<String> labels, Typed typed) {
+    Map<String, List<String>> lines = new HashMap<>();
+    if (!labels.isEmpty() && typed.rejects() != null) {
+      job.session().stream(
+          query("select file, line from %s order by line", typed.rejects()),
+          row ->
+              lines
+                  .computeIfAbsent(job.labelOf(row.text(0)), unused -> new ArrayList<>())
+                  .add(row.text(1)));
+    }
+    labels.forEach(
+        label ->
+            job.memory()
+                .put(
+                    STILL_REJECTED + label,
+                    String.join(" ", lines.getOrDefault(label, List.of()))));
   }
 
   static String entryOf(String label) {

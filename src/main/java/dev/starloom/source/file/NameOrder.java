@@ -40,6 +40,8 @@ final class NameOrder {
           "(?i)(?<!\\d)"
               + YEAR
               + "-?(\\d\\d)-?(\\d\\d)t(\\d\\d)[-:_]?(\\d\\d)(?:[-:_]?(\\d\\d))?(z|[-+](?:0\\d|1[0-4]):?(?:00|30|45))(?!\\d)");
+  private static final Pattern HOUR_OF_TWELVE =
+      Pattern.compile("(?<=[ _t])(\\d\\d?)((?:([.:-])\\d\\d(?:\\3\\d\\d)?)?) ?([ap]m)(?![a-z])");
   private static final Pattern NUMBER = Pattern.compile("0*(\\d+)");
 
   /**
@@ -120,7 +122,14 @@ final class NameOrder {
   }
 
   private static Name nameOf(String written) {
-    String text = ENDING.matcher(written.toLowerCase(Locale.ROOT)).replaceFirst("");
+    String text =
+        HOUR_OF_TWELVE
+            .matcher(ENDING.matcher(written.toLowerCase(Locale.ROOT)).replaceFirst(""))
+            .replaceFirst(
+                time ->
+                    (Integer.parseInt(time.group(1)) % 12 + (time.group(4).equals("pm") ? 12 : 0))
+                        + time.group(2)
+                        + " ");
     for (int from : List.of(text.lastIndexOf('/') + 1, 0)) {
       for (Form form : FORMS) {
         Matcher found = form.shape().matcher(text);

@@ -18,6 +18,7 @@ import java.time.Instant;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 
 /**
@@ -30,6 +31,7 @@ public record SourceFile(String name, Path path, long size, long modified) {
   private static final int MOST_UNPACKED_PER_BYTE = 500;
 
   private static final long ALWAYS_UNPACKED = 100 << 20;
+  private static final Pattern ROTATION = Pattern.compile("(\\.[a-zA-Z]+)\\.[1-9]\\d?$");
 
   public static SourceFile of(String name, Path path) throws IOException {
     return of(name, path, Files.readAttributes(path, BasicFileAttributes.class));
@@ -52,9 +54,18 @@ public record SourceFile(String name, Path path, long size, long modified) {
     return isPacked(name) ? name.substring(0, name.length() - ".gz".length()) : name;
   }
 
-  /** A name without its folders and {@code .gz}. */
+  /**
+   * A name without its folders, {@code .gz}, and the number of a rotation such as {@code .csv.1}.
+   */
   static String ownName(String name) {
-    return withoutPacking(name.substring(name.lastIndexOf('/') + 1));
+    return ROTATION
+        .matcher(withoutPacking(name.substring(name.lastIndexOf('/') + 1)))
+        .replaceFirst("$1");
+  }
+
+  /** Whether a name has digits enough to tell one day's file from another's. */
+  static boolean isDatedName(String name) {
+    return ownName(name).chars().filter(Character::isDigit).count() >= 4;
   }
 
   /** The file, to be read without unpacking. */

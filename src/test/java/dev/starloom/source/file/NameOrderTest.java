@@ -33,6 +33,7 @@ class NameOrderTest {
         "12-2023.csv|01-2024.csv",
         "Q4_2023.csv|Q1_2024.csv",
         "202312.csv|202401.csv",
+        "2024-01-05 12.30 AM.csv|2024-01-05 11.00 AM.csv|2024-01-05 12.05 PM.csv|2024-01-05 3.00 PM.csv",
         "7_2099.csv|7_2100.csv|8_1999.csv",
         "10102019.csv|10102100.csv|10112018.csv",
         "base/9.csv|fixes/1.csv"
