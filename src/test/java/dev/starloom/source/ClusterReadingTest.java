@@ -31,6 +31,7 @@ import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
@@ -385,7 +386,11 @@ class ClusterReadingTest {
 
   private static SourceMemory withoutClusterNotes(SourceMemory memory) {
     Map<String, String> entries = new HashMap<>(memory.entries());
-    entries.keySet().removeIf(name -> name.startsWith("cluster:"));
+    // The ledger trusts a file's stamp only once it is a moment old, and a cluster sees fewer JSON
+    // names.
+    entries
+        .keySet()
+        .removeIf(name -> Stream.of("cluster:", "file:", "headings:").anyMatch(name::startsWith));
     return new SourceMemory(entries);
   }
 

@@ -92,7 +92,8 @@ class SparkFaultTest {
       for (Stage stage : stages) {
         String asOf = nextDay();
         relay.strike(Relay.Fault.SILENCE, stage.texts.split("\n", -1));
-        Process run = ChildProcess.of(warehouse, "run", "--as-of", asOf).start();
+        Process run =
+            ChildProcess.of(warehouse, "run", "--as-of", asOf, "--allow", "plain").start();
         while (!relay.hasStruck()) {
           assertThat(run.waitFor(20, TimeUnit.MILLISECONDS))
               .as("%s was never reached", stage)
@@ -106,7 +107,7 @@ class SparkFaultTest {
             .as(stage.name())
             .isEqualTo(seen + "," + seen + "," + successes);
 
-        warehouse.load(asOf);
+        warehouse.load(asOf, "--allow", "plain");
         try (Outsider outsider = new Outsider(warehouse)) {
           assertThat(outsider.rows(TOTALS))
               .as(stage.name())
