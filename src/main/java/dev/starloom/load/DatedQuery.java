@@ -19,9 +19,11 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -33,8 +35,14 @@ import java.util.stream.Stream;
  * @param isRowByRow whether no window, group or limit can leave out a change that is as good as its
  *     neighbours
  * @param forgets whether a member's earlier rows may leave the view though they were true
+ * @param joinedAsOf the dated inputs that the query reads as of another's time
  */
-public record DatedQuery(String column, List<Target> dated, boolean isRowByRow, boolean forgets) {
+public record DatedQuery(
+    String column,
+    List<Target> dated,
+    boolean isRowByRow,
+    boolean forgets,
+    Set<String> joinedAsOf) {
   private static final Set<String> ACROSS_ROWS = Set.of("over", "group", "limit");
   private static final String CHANGED_AT = "changed_at";
 
@@ -47,7 +55,7 @@ public record DatedQuery(String column, List<Target> dated, boolean isRowByRow, 
      */
     ENDS,
     /**
-     * The changes that still hold. With several dated inputs, a join may need a live key's earlier
+     * The changes that still hold. Of an input that is joined as of a time, a live key's earlier
      * ones too.
      */
     PRESENT;
@@ -79,7 +87,25 @@ public record DatedQuery(String column, List<Target> dated, boolean isRowByRow, 
                         input instanceof ViewTarget view
                             && view.dated() != null
                             && view.dated().forgets());
-    return new DatedQuery(column, dated, isRowByRow, forgets);
+    return new DatedQuery(column, dated, isRowByRow, forgets, Set.of());
+  }
+
+  public DatedQuery joiningAsOf(Set<String> inputs) {
+    return new DatedQuery(column, dated, isRowByRow, forgets, inputs);
+  }
+
+  /** The column that dates each dated input, by that input's name. */
+  public Map<String, String> timeColumns() {
+    return dated.stream().collect(Collectors.toMap(Target::name, DatedQuery::timeColumnOf));
+  }
+
+  private static String timeColumnOf(Target input) {
+    if (input instanceof ViewTarget view && view.dated() != null) {
+      return view.dated().column();
+    }
+    return input instanceof SourceTarget source
+        ? Objects.requireNonNullElse(source.source().changedAt(), CHANGED_AT)
+        : Versions.VALID_FROM;
   }
 
   private static boolean keepsChanges(Target input) {
@@ -135,16 +161,13 @@ public record DatedQuery(String column, List<Target> dated, boolean isRowByRow, 
     if (target == null) {
       return requireNonNull(input.table());
     }
-    boolean needsEarlier = reading == Reading.PRESENT && dated.size() > 1;
+    boolean needsEarlier = reading == Reading.PRESENT && joinedAsOf.contains(input.name());
     if (target instanceof ViewTarget view && view.dated() != null) {
       Relation rows = (needsEarlier ? Reading.STARTS : reading).tableOf(view.name());
       return Relations.where(rows, literal(isRowByRow || reading != Reading.ENDS));
     }
     TemporalTable past = TemporalTable.of(target).orElseThrow();
-    String time =
-        target instanceof SourceTarget source
-            ? Objects.requireNonNullElse(source.source().changedAt(), CHANGED_AT)
-            : Versions.VALID_FROM;
+    String time = timeColumnOf(target);
     ColumnType type = Field.find(input.fields(), time).orElseThrow().type();
     List<String> conditions = new ArrayList<>();
     Relation events = past.table();

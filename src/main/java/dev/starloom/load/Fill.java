@@ -10,6 +10,7 @@ import java.util.Set;
  * @param added columns that are new, and NULL so far
  * @param restated columns whose logic changed
  * @param retracked a dimension's columns whose type of history changed
+ * @param converted columns whose stored values took another type, in which some may be equal
  * @param newParts the roles of its tables that were created in this run
  * @param addsValues whether a new column may have values in the rows that are stored
  * @param mayMix whether the user accepts that rows which the input no longer has stay as they are
@@ -19,6 +20,7 @@ public record Fill(
     Set<String> added,
     Set<String> restated,
     Set<String> retracked,
+    Set<String> converted,
     Set<String> newParts,
     boolean addsValues,
     boolean mayMix) {
@@ -44,11 +46,11 @@ public record Fill(
   }
 
   public static Fill of(Reason reason) {
-    return new Fill(reason, Set.of(), Set.of(), Set.of(), Set.of(), false, false);
+    return new Fill(reason, Set.of(), Set.of(), Set.of(), Set.of(), Set.of(), false, false);
   }
 
   public Fill because(Reason other) {
-    return new Fill(other, added, restated, retracked, newParts, addsValues, mayMix);
+    return new Fill(other, added, restated, retracked, converted, newParts, addsValues, mayMix);
   }
 
   public boolean isNeeded() {

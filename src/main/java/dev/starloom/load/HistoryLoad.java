@@ -156,7 +156,8 @@ record HistoryLoad(Flow flow, Tracked target) {
   private void rewrite(Optional<Relation> observed) {
     List<String> key = target.keyNames();
     History history = new History(flow, target);
-    if (flow.fill(target.name()).isNeeded()) {
+    Fill fill = flow.fill(target.name());
+    if (fill.isNeeded() || !fill.converted().isEmpty()) {
       history.rewrite(Scope.everything());
       flow.handOn(target.name(), Changes.EVERYTHING);
       return;

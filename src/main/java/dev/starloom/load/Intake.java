@@ -39,6 +39,7 @@ record Intake(
         shape.lookups().stream().map(join -> shape.changesOf(flow, join)).toList();
     boolean areLookupsStill = areLookupsStill(flow, shape);
     if (flow.fill(model).isNeeded()
+        || shape.filtersByClock()
         || own instanceof Changes.Everything
         || alsoTouched instanceof Changes.Everything
         || lookups.contains(Changes.EVERYTHING)) {
@@ -89,6 +90,7 @@ record Intake(
     if (flow.changes(input) instanceof Changes.Some some
         && some.removed() == null
         && areLookupsStill(flow, shape)
+        && !shape.filtersByClock()
         && !flow.fill(model).isNeeded()) {
       Relation added = shape.from().visible(some.added());
       Counted rows = flow.session().keep("intake", shape.apply(flow.dialect(), added));

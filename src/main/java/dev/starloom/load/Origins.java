@@ -48,6 +48,20 @@ public record Origins(Set<String> columns, SortedSet<Integer> lookups, SortedSet
             .toList());
   }
 
+  /**
+   * Whether each run must test a model's {@code where}, as it or a column in it reads the clock.
+   */
+  public static boolean filtersByClock(Model model) {
+    if (model.where() == null || Boolean.FALSE.equals(model.retest())) {
+      return false;
+    }
+    UserSql where = UserSql.of(model.where());
+    List<String> derived = List.copyOf(model.derive().values());
+    return where.readsClock()
+        || of(where.names(), model).derived().stream()
+            .anyMatch(at -> UserSql.of(derived.get(at)).readsClock());
+  }
+
   private static Origins of(Collection<String> wanted, List<Step> lookups, List<Step> derived) {
     Set<String> columns = new HashSet<>(wanted);
     SortedSet<Integer> neededDerived = trace(columns, derived);

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a model's rows are made from its input: lookups, then derived columns, then a filter.
  *
+ * @param filtersByClock whether a row may pass the filter in one run and not in another
  * @param fields every column that results
  * @param lookedUp the columns that depend on a lookup
  * @param time the column at whose time lookups with a history are taken; null for the present
@@ -34,6 +35,7 @@ public record Shape(
     List<Join> lookups,
     List<Derived> derived,
     @Nullable String where,
+    boolean filtersByClock,
     List<Field> fields,
     Set<String> lookedUp,
     @Nullable String time,
@@ -68,6 +70,7 @@ public record Shape(
         List.of(),
         List.of(),
         null,
+        false,
         from.fields(),
         Set.of(),
         null,
@@ -103,6 +106,7 @@ public record Shape(
         lookups,
         Stream.concat(derived.stream(), Stream.of(digest)).toList(),
         where,
+        filtersByClock,
         all,
         dependent,
         time,

@@ -17,6 +17,7 @@ final class Sightings {
   static Optional<Relation> of(Flow flow, String model, Shape shape, Target input) {
     boolean needsAll =
         flow.fill(model).isNeeded()
+            || shape.filtersByClock()
             || shape.lookups().stream().anyMatch(join -> flow.hasChanged(join.input().name()));
     Optional<Relation> rows;
     if (input instanceof SourceTarget source && source.source().isDated()) {

@@ -113,7 +113,8 @@ public record TemporalTable(Input input, Table table, Kind kind) implements Even
 
   /**
    * The events of these stored rows, each with the span in which it holds: {@code __from} and
-   * {@code __until}. A key's first event stands for always, unless the runs saw it come later.
+   * {@code __until}. A key's first values stand for always, unless the runs saw them come later. A
+   * delete before them says nothing.
    */
   Relation spans(Relation stored) {
     String standsForAlways =
@@ -123,7 +124,8 @@ public record TemporalTable(Input input, Table table, Kind kind) implements Even
     return query(
         """
         select *, case when %s then %s else __at end as __from, coalesce(lead(__at) over w, %s) as __until
-        from %s as e window w as (partition by %s order by __at)
+        from (select *, min(case when not __deleted then __at end) over (partition by %5$s) as __first from %4$s as e) as e
+        where __at >= __first window w as (partition by %5$s order by __at)
         """,
         standsForAlways, Versions.BEGINNING, Versions.END, eventsIn(stored), Sql.names(key()));
   }

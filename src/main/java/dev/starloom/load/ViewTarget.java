@@ -13,11 +13,9 @@ import dev.starloom.engine.Table;
 import dev.starloom.load.DatedQuery.Reading;
 import dev.starloom.sql.UserSql;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,20 +36,6 @@ public record ViewTarget(
     @Nullable DatedQuery dated,
     @Nullable VaultViews vault)
     implements Target {
-  private static final Set<String> CLOCK =
-      Set.of("current_date", "current_time", "current_timestamp", "localtime", "localtimestamp");
-  private static final Set<String> CLOCK_FUNCTIONS =
-      Set.of(
-          "now",
-          "today",
-          "curdate",
-          "current_localtimestamp",
-          "get_current_timestamp",
-          "transaction_timestamp",
-          "statement_timestamp",
-          "clock_timestamp",
-          "age");
-
   Table table() {
     return Table.model(name);
   }
@@ -149,11 +133,11 @@ public record ViewTarget(
   public void load(Flow flow) {
     List<Input> changed =
         reads.stream().filter(input -> !(changesOf(flow, input) instanceof Changes.None)).toList();
-    boolean needsAll = flow.fill(name).isNeeded() || readsClock();
+    boolean needsAll = flow.fill(name).isNeeded() || UserSql.of(sql).readsClock();
     if (changed.isEmpty() && !needsAll) {
       return;
     }
-    Scope scope = needsAll || crossesValues() ? Scope.everything() : touchedBy(flow, changed);
+    Scope scope = needsAll ? Scope.everything() : touchedBy(flow, changed);
     for (Reading reading : readings()) {
       Destination stored =
           new Destination(name, reading.tableOf(name), Field.namesOf(fields), flow.isWatched(name));
@@ -179,32 +163,6 @@ public record ViewTarget(
       // It may replace a table whose rows its readers still have.
       flow.handOn(name, Changes.EVERYTHING);
     }
-  }
-
-  /** Its rows then change though its inputs do not. */
-  private boolean readsClock() {
-    UserSql query = UserSql.of(sql);
-    return !Collections.disjoint(query.names(), CLOCK)
-        || query.functions().stream()
-            .anyMatch(name -> CLOCK.contains(name) || CLOCK_FUNCTIONS.contains(name));
-  }
-
-  /**
-   * Whether a limit, or a window such as a running total's, makes one value's rows depend on
-   * another's.
-   */
-  private boolean crossesValues() {
-    UserSql query = UserSql.of(sql);
-    return query.names().contains("limit")
-        || query.windowPartitions().stream()
-            .anyMatch(
-                partition ->
-                    refreshColumns().stream()
-                        .anyMatch(
-                            column ->
-                                !partition.contains(column)
-                                    && refreshBy.values().stream()
-                                        .noneMatch(own -> partition.contains(own.get(column)))));
   }
 
   private Changes changesOf(Flow flow, Input input) {

@@ -108,6 +108,9 @@ record ColumnMigrator(Draft draft, Part stored, Part part) {
           .retyper()
           .retype(draft, stored, old, part, field)
           .forEach(statement -> draft.change(part, words, statement));
+      if (!widens) {
+        draft.converted.add(field.name());
+      }
       return;
     }
     // The input has the values in their new type already.

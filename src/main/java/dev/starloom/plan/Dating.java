@@ -55,9 +55,10 @@ final class Dating {
       return false;
     }
     if (model != null) {
-      return isDated(model.from())
-          || (!isDatedByRun(model.from())
-              && model.lookups().values().stream().anyMatch(this::isDated));
+      return model.changedAt() == null
+          && (isDated(model.from())
+              || (!isDatedByRun(model.from())
+                  && model.lookups().values().stream().anyMatch(this::isDated)));
     }
     return hasTimeColumn(name) || dependencies.readsOf(name).stream().anyMatch(this::isDated);
   }
@@ -99,7 +100,10 @@ final class Dating {
   /** Whether a model's history is worked out from its inputs' dated changes. */
   boolean followsEvents(Model model) {
     List<String> key = trackedKey(model);
-    if (key == null || model.from() == null || isDatedByRun(model.from())) {
+    if (key == null
+        || model.from() == null
+        || model.changedAt() != null
+        || isDatedByRun(model.from())) {
       return false;
     }
     if (hasTimeColumn(model.from()) || followsOwnSource(model)) {

@@ -1,5 +1,7 @@
 package dev.starloom.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.starloom.engine.Session;
 import dev.starloom.engine.Table;
 import dev.starloom.engine.duckdb.SyntaxTree;
@@ -37,6 +39,7 @@ final class Dependencies {
   private final Map<String, List<String>> needs = new LinkedHashMap<>();
   private final Map<String, List<String>> waits = new HashMap<>();
   private final Map<String, String> queries = new HashMap<>();
+  private final Map<String, SyntaxTree> trees = new HashMap<>();
 
   /** Finds the dependencies; {@code duckDb} lends its parser. */
   Dependencies(Project project, Session duckDb, Problems problems) {
@@ -83,7 +86,9 @@ final class Dependencies {
     List<String> names = new ArrayList<>();
     try {
       for (String sql : text.stream().toList()) {
-        for (Table table : SyntaxTree.ofQuery(duckDb, UserSql.of(sql).embeddable()).tables()) {
+        SyntaxTree tree = SyntaxTree.ofQuery(duckDb, UserSql.of(sql).embeddable());
+        trees.put(view.name(), tree);
+        for (Table table : tree.tables()) {
           if (findings.require(
                   table.schema().isEmpty(),
                   setting,
@@ -111,6 +116,10 @@ final class Dependencies {
   /** A view's query, unless it could not be read. */
   Optional<String> queryOf(String view) {
     return Optional.ofNullable(queries.get(view));
+  }
+
+  SyntaxTree treeOf(String view) {
+    return requireNonNull(trees.get(view));
   }
 
   List<String> readsOf(String name) {

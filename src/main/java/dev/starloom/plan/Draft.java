@@ -28,6 +28,7 @@ final class Draft {
   final Set<String> added = new HashSet<>();
   final Set<String> restated = new HashSet<>();
   final Set<String> retracked = new HashSet<>();
+  final Set<String> converted = new HashSet<>();
 
   /** The classes of the edited settings by which its sources' values were read in another way. */
   final Set<Effect> misread = new HashSet<>();
@@ -117,6 +118,7 @@ final class Draft {
             added,
             restated,
             retracked,
+            converted,
             newParts,
             addsValues,
             context.consent().isGiven(target.name())),

@@ -39,6 +39,13 @@ record Histories(Resolver resolver, Model model) {
     if (!dating().followsEvents(model)) {
       return null;
     }
+    resolver
+        .findings()
+        .require(
+            !shape.filtersByClock(),
+            "where",
+            "has dated changes and a where that reads the clock, which would rewrite its past as time goes by. Compare with the row's own time, or add retest: false to test each change only as it is loaded."
+                + orByRun());
     Target from = resolver.target(requireNonNull(model.from()));
     if (from instanceof ViewTarget view && view.dated() != null) {
       ViewEvents events =
@@ -67,8 +74,16 @@ record Histories(Resolver resolver, Model model) {
                     .toList())
             : remembered;
     Optional<TemporalTable> past = pastOf(from, Origins.of(wanted, model).columns());
-    resolver.findings().require(past.isPresent(), "from", "keeps history, but " + whyUndated(from));
+    resolver
+        .findings()
+        .require(past.isPresent(), "from", "keeps history, but " + whyUndated(from) + orByRun());
     return past.orElse(null);
+  }
+
+  private String orByRun() {
+    return " Or add changed_at: run to "
+        + model.name()
+        + ", which dates its changes at the run's time.";
   }
 
   private String whyUndated(Target from) {
@@ -82,11 +97,9 @@ record Histories(Resolver resolver, Model model) {
     }
     return from instanceof ViewTarget
         ? name
-            + " drops the dates of its inputs. Give that view changed_at: COLUMN, and it reads every change, or changed_at: run to date them at the run's time."
+            + " drops the dates of its inputs. Give that view changed_at: COLUMN, and it reads every change."
         : name
-            + " does not keep its source's dates for all of these columns. Read that source, or a view of "
-            + name
-            + " with changed_at: run.";
+            + " does not keep its source's dates for all of these columns. Read that source instead.";
   }
 
   /** A lookup's past as this model needs it; null if it takes the present values. */
@@ -118,7 +131,8 @@ record Histories(Resolver resolver, Model model) {
                 + other.name()
                 + " keeps no history of "
                 + lookup.take()
-                + ". Look up its source, use references, or say at: current.");
+                + ". Look up its source, use references, or say at: current."
+                + orByRun());
     return past.orElse(null);
   }
 

@@ -105,7 +105,8 @@ public final class Models {
                 .filter(sql -> !problems.hasAnyAt(resolver.findings().place()))
                 .flatMap(
                     sql ->
-                        new Views(resolver, view).resolve(sql, dependencies.readsOf(name), null));
+                        new Views(resolver, view, dependencies.treeOf(name))
+                            .resolve(sql, dependencies.readsOf(name), null));
       } else if (vault.hubs().containsKey(name)) {
         target = new Vaults(resolver, definition).resolve(requireNonNull(vault.hubs().get(name)));
       } else if (vault.views().containsKey(name)) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.starloom.load.Coverage;
 import dev.starloom.load.Layout;
 import dev.starloom.load.Mirror;
+import dev.starloom.load.Origins;
 import dev.starloom.load.SourceTarget;
 import dev.starloom.load.Target;
 import dev.starloom.plan.Plan.Step;
@@ -93,7 +94,9 @@ record Reads(Project project, SourceHistories histories, Intent intent, Consent 
                   + source.name()
                   + ", but "
                   + gap.get()
-                  + ". Put its whole history back if you have it, then run with --full to go on with what is there. Nothing was changed.");
+                  + ". Put its whole history back if you have it, then run with --full to go on with what is there."
+                  + orWithoutRetest(source)
+                  + " Nothing was changed.");
     }
     gap.ifPresent(lack -> unfilled.forEach(step -> requireConsentToMix(step, target, lack)));
     return new Plan.Read(
@@ -104,6 +107,18 @@ record Reads(Project project, SourceHistories histories, Intent intent, Consent 
         why.isEmpty() ? "" : why + gap.map(lack -> ", though " + lack).orElse(""),
         null,
         false);
+  }
+
+  /** A filter on the clock needs a stage, which the user may not know that they asked for. */
+  private String orWithoutRetest(Source source) {
+    return project.definition().models().stream()
+        .filter(model -> source.name().equals(model.from()) && Origins.filtersByClock(model))
+        .map(
+            model ->
+                " The where of "
+                    + model.name()
+                    + " reads the clock; with retest: false there, it needs no earlier rows.")
+        .collect(joining());
   }
 
   /** Stored rows cannot show what an edit would make of the rows that were passed over. */

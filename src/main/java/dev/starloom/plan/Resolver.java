@@ -139,7 +139,9 @@ record Resolver(
                 + key.get(i).name()
                 + " is "
                 + key.get(i).type()
-                + ". Derive a column of that type to match by.";
+                + (path[0].equals("lookups")
+                    ? ". Give both one type in their sources, or cast it in a view."
+                    : ". Derive a column of that type to match by.");
       }
     }
     if (fault != null) {

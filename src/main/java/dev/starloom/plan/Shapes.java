@@ -12,6 +12,8 @@ import dev.starloom.load.HashKeys;
 import dev.starloom.load.Input;
 import dev.starloom.load.Join;
 import dev.starloom.load.JunkTarget;
+import dev.starloom.load.Origins;
+import dev.starloom.load.Relations;
 import dev.starloom.load.SatelliteTarget;
 import dev.starloom.load.Shape;
 import dev.starloom.load.Target;
@@ -75,6 +77,7 @@ final class Shapes {
             lookups,
             derived,
             where,
+            Origins.filtersByClock(model),
             List.copyOf(fields),
             lookedUp,
             model instanceof Fact fact && lookups.stream().anyMatch(join -> join.past() != null)
@@ -94,7 +97,8 @@ final class Shapes {
             ? hashed.businessKey()
             : Field.columnsOf(Field.pick(input.fields(), input.key()));
     boolean isSound =
-        findings.require(
+        isByStoredColumns(lookup)
+            && findings.require(
                 !(other instanceof CalendarTarget || other instanceof JunkTarget),
                 "lookups",
                 "looks up "
@@ -145,6 +149,21 @@ final class Shapes {
             hashed == null ? values : List.of(hashed.hash(dialect, values)),
             take,
             past));
+  }
+
+  private boolean isByStoredColumns(Lookup lookup) {
+    List<String> derived =
+        Relations.minus(lookup.by(), Field.namesOf(fields)).stream()
+            .filter(model.derive()::containsKey)
+            .toList();
+    return findings.require(
+        derived.isEmpty(),
+        "lookups",
+        "looks up "
+            + lookup.input()
+            + " by "
+            + derived
+            + ", but derive comes after lookups. Compute that in a view, and read the view.");
   }
 
   /** The hub or link whose business key a lookup gives in place of its hash key, if it does. */

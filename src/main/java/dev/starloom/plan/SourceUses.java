@@ -2,6 +2,7 @@ package dev.starloom.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.starloom.load.Origins;
 import dev.starloom.load.SourceTarget;
 import dev.starloom.project.Column;
 import dev.starloom.project.Definition;
@@ -75,6 +76,10 @@ final class SourceUses {
   private boolean takesRowsDirectly(Model model) {
     Source source = sourceOf(model, definition);
     if (source == null || !model.lookups().isEmpty()) {
+      return false;
+    }
+    if (source.isDelta() && Origins.filtersByClock(model)) {
+      // Each run tests every row again.
       return false;
     }
     // A link only ever adds rows, so it can take any.

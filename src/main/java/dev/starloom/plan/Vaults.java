@@ -169,7 +169,8 @@ record Vaults(Resolver resolver, Definition definition) {
         inputs.stream().collect(Collectors.toMap(input -> input, input -> parent.hashKey()));
     return new Views(
             resolver,
-            new View(view.name(), null, null, null, Map.of(parent.hashKey(), hashKeys), null))
+            new View(view.name(), null, null, null, Map.of(parent.hashKey(), hashKeys), null),
+            null)
         .resolve(sql.sql(), inputs, sql)
         .map(Target.class::cast);
   }

@@ -4,6 +4,7 @@ import static dev.starloom.engine.Sql.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.starloom.engine.Relation;
+import dev.starloom.engine.duckdb.SyntaxTree;
 import dev.starloom.load.DatedQuery;
 import dev.starloom.load.Field;
 import dev.starloom.load.Input;
@@ -20,14 +21,21 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Resolves a view: its columns from the engine, and its {@code refresh_by}. */
-record Views(Resolver resolver, View view) {
+/**
+ * Resolves a view: its columns from the engine, and its {@code refresh_by}.
+ *
+ * @param tree the query, if a user wrote it
+ */
+record Views(Resolver resolver, View view, @Nullable SyntaxTree tree) {
   Optional<ViewTarget> resolve(String sql, List<String> inputNames, @Nullable VaultViews vault) {
     List<Target> targets = inputNames.stream().map(resolver::target).toList();
     DatedQuery dated =
-        view.timeColumn().map(column -> DatedQuery.of(column, sql, targets)).orElse(null);
+        view.timeColumn()
+            .map(column -> withJoins(DatedQuery.of(column, sql, targets), targets))
+            .orElse(null);
     List<Input> inputs =
         targets.stream().map(dated == null ? Target::asInput : DatedQuery::seen).toList();
     Map<String, Relation> empty = new LinkedHashMap<>();
@@ -59,6 +67,21 @@ record Views(Resolver resolver, View view) {
         .filter(target -> dated == null || canBeDated(dated.column(), target.fields(), inputNames));
   }
 
+  private DatedQuery withJoins(DatedQuery dated, List<Target> inputs) {
+    Optional<Set<String>> joined =
+        new AsOfJoins(requireNonNull(tree), dated, inputs.stream().map(DatedQuery::seen).toList())
+            .inputs();
+    resolver
+        .findings()
+        .require(
+            joined.isPresent(),
+            "changed_at",
+            "joins dated inputs by their times, but does not show which of them dates its rows, so a row that leaves it would go unnoticed. In the outermost select, take "
+                + dated.column()
+                + " straight from an input; or join with a lookup instead.");
+    return joined.map(dated::joiningAsOf).orElse(dated);
+  }
+
   private boolean canBeDated(String column, List<Field> fields, List<String> inputNames) {
     Findings findings = resolver.findings();
     for (String input : inputNames) {
@@ -88,7 +111,10 @@ record Views(Resolver resolver, View view) {
     return fields.stream().map(field -> field.madeBy(logic)).toList();
   }
 
-  /** Turns the setting inside out: by input first, then by the view's column. */
+  /**
+   * Turns the setting inside out: by input first, then by the view's column. Empty if the query
+   * cannot be refreshed in part.
+   */
   private Map<String, Map<String, String>> refreshBy(List<Input> inputs, List<Field> fields) {
     Findings findings = resolver.findings();
     Map<String, Map<String, String>> byInput = new LinkedHashMap<>();
@@ -121,6 +147,17 @@ record Views(Resolver resolver, View view) {
         view.refreshBy().values().stream().map(Map::keySet).distinct().count() <= 1,
         "refresh_by",
         "must name the same inputs for each column in refresh_by.");
-    return byInput;
+    boolean isSafe =
+        tree == null
+            || view.refreshBy().entrySet().stream()
+                .allMatch(
+                    each ->
+                        Field.find(fields, each.getKey())
+                            .filter(
+                                column ->
+                                    RefreshSafety.holds(
+                                        requireNonNull(tree), column, each.getValue()))
+                            .isPresent());
+    return isSafe ? byInput : Map.of();
   }
 }

@@ -11,6 +11,7 @@ public record Bridge(
     @Doc(Docs.LOOKUPS) @Affects(Effect.LAYOUT) @Identifiers Map<String, Lookup> lookups,
     @Doc(Docs.DERIVE) @Affects(Effect.LAYOUT) @Identifiers Map<String, String> derive,
     @Doc(Docs.WHERE) @Affects(Effect.LAYOUT) @Nullable String where,
+    @Doc(Docs.RETEST) @Affects(Effect.EACH_RUN) @Nullable Boolean retest,
     @Doc("The two dimensions, by role; each makes `<role>_sk`.")
         @Affects(Effect.LAYOUT)
         @Identifiers

@@ -19,6 +19,7 @@ public record Dimension(
     @Doc(Docs.LOOKUPS) @Affects(Effect.LAYOUT) @Identifiers Map<String, Lookup> lookups,
     @Doc(Docs.DERIVE) @Affects(Effect.LAYOUT) @Identifiers Map<String, String> derive,
     @Doc(Docs.WHERE) @Affects(Effect.LAYOUT) @Nullable String where,
+    @Doc(Docs.RETEST) @Affects(Effect.EACH_RUN) @Nullable Boolean retest,
     @Doc("The business key.") @Affects(Effect.LAYOUT) @Identifiers List<String> key,
     @Doc("Columns that keep their first value.") @Affects(Effect.LAYOUT) @Identifiers
         List<String> type0,
@@ -39,6 +40,7 @@ public record Dimension(
         @Identifiers
         List<String> type6,
     @Doc(Docs.REFERENCES) @Affects(Effect.LAYOUT) @Identifiers Map<String, Reference> references,
+    @Doc(Docs.CHANGED_AT) @Affects(Effect.LAYOUT) @Nullable ChangeTime changedAt,
     @Doc(Docs.CHECKS) @Affects(Effect.NOTHING) Map<String, String> checks,
     @Doc("History from elsewhere to start from.") @Affects(Effect.NOTHING) @Nullable Adoption adopt,
     @Doc(Docs.RENAMED) @Affects(Effect.LAYOUT) @Identifiers Map<String, String> renamed,

@@ -15,6 +15,7 @@ public record Fact(
     @Doc(Docs.LOOKUPS) @Affects(Effect.LAYOUT) @Identifiers Map<String, Lookup> lookups,
     @Doc(Docs.DERIVE) @Affects(Effect.LAYOUT) @Identifiers Map<String, String> derive,
     @Doc(Docs.WHERE) @Affects(Effect.LAYOUT) @Nullable String where,
+    @Doc(Docs.RETEST) @Affects(Effect.EACH_RUN) @Nullable Boolean retest,
     @Doc("The grain. Without it, every row counts, copies too.")
         @Affects(Effect.LAYOUT)
         @Identifiers

@@ -7,6 +7,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A table whose rows are shaped from another source, view or table. */
 public sealed interface Model permits Dimension, Fact, Bridge, Vault.Link, Vault.Satellite {
+  /** What dates a table's history, if not its inputs. */
+  enum ChangeTime {
+    RUN
+  }
+
   String name();
 
   @Nullable String from();
@@ -17,8 +22,14 @@ public sealed interface Model permits Dimension, Fact, Bridge, Vault.Link, Vault
 
   @Nullable String where();
 
+  @Nullable Boolean retest();
+
   default Map<String, Reference> references() {
     return Map.of();
+  }
+
+  default @Nullable ChangeTime changedAt() {
+    return null;
   }
 
   Map<String, String> checks();

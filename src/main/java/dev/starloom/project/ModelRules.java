@@ -41,6 +41,7 @@ final class ModelRules {
               && dimension.lookups().isEmpty()
               && dimension.derive().isEmpty()
               && dimension.where() == null
+              && dimension.changedAt() == null
               && dimension.references().isEmpty()
               && dimension.checks().isEmpty()
               && dimension.adopt() == null;

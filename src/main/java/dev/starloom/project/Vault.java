@@ -58,6 +58,7 @@ public record Vault(
       @Doc(Docs.LOOKUPS) @Affects(Effect.LAYOUT) @Identifiers Map<String, Lookup> lookups,
       @Doc(Docs.DERIVE) @Affects(Effect.LAYOUT) @Identifiers Map<String, String> derive,
       @Doc(Docs.WHERE) @Affects(Effect.LAYOUT) @Nullable String where,
+      @Doc(Docs.RETEST) @Affects(Effect.EACH_RUN) @Nullable Boolean retest,
       @Doc("The hubs it joins, by role; each makes `<role>_hk`.")
           @Affects(Effect.LAYOUT)
           @Identifiers
@@ -76,6 +77,7 @@ public record Vault(
       @Doc(Docs.LOOKUPS) @Affects(Effect.LAYOUT) @Identifiers Map<String, Lookup> lookups,
       @Doc(Docs.DERIVE) @Affects(Effect.LAYOUT) @Identifiers Map<String, String> derive,
       @Doc(Docs.WHERE) @Affects(Effect.LAYOUT) @Nullable String where,
+      @Doc(Docs.RETEST) @Affects(Effect.EACH_RUN) @Nullable Boolean retest,
       @Doc("Columns of this row that match the parent's key; default the ones the parent uses.")
           @Affects(Effect.LAYOUT)
           @Identifiers
@@ -90,6 +92,7 @@ public record Vault(
           @Affects(Effect.LAYOUT)
           @Identifiers
           List<String> attributes,
+      @Doc(Docs.CHANGED_AT) @Affects(Effect.LAYOUT) @Nullable ChangeTime changedAt,
       @Doc(Docs.CHECKS) @Affects(Effect.NOTHING) Map<String, String> checks,
       @Doc(Docs.RENAMED) @Affects(Effect.LAYOUT) @Identifiers Map<String, String> renamed,
       @Doc(Docs.RENAMED_FROM) @Affects(Effect.LAYOUT) @Identifiers @Nullable String renamedFrom)
@@ -161,9 +164,11 @@ public record Vault(
             link.lookups(),
             link.derive(),
             link.where(),
+            satellite.retest() == null ? link.retest() : satellite.retest(),
             satellite.by(),
             satellite.multiActive(),
             satellite.attributes(),
+            satellite.changedAt(),
             satellite.checks(),
             satellite.renamed(),
             satellite.renamedFrom())

@@ -4,9 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.starloom.sql.SqlToken.Kind;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +21,19 @@ public final class UserSql {
   private static final Set<String> QUERY_STARTS = Set.of("select", "with", "values", "table");
   private static final Set<String> OTHER_CLAUSES =
       Set.of("select", "values", "where", "group", "having", "window", "qualify", "order", "limit");
+
+  private static final Set<String> CLOCK =
+      Set.of("current_date", "current_time", "current_timestamp", "localtime", "localtimestamp");
+  private static final Set<String> CLOCK_FUNCTIONS =
+      Set.of(
+          "now",
+          "today",
+          "curdate",
+          "current_localtimestamp",
+          "get_current_timestamp",
+          "transaction_timestamp",
+          "statement_timestamp",
+          "clock_timestamp");
 
   private final List<SqlToken> tokens;
   private final List<SqlToken> code;
@@ -111,26 +122,26 @@ public final class UserSql {
         .collect(Collectors.toSet());
   }
 
-  /** For each window that it defines, the names in its {@code partition by}. */
-  public List<Set<String>> windowPartitions() {
-    List<Set<String>> windows = new ArrayList<>();
-    for (int at = 0; at < code.size(); at++) {
-      boolean isNamed =
-          wordAt(at - 1).equals("as")
-              && Set.of("partition", "order", "rows", "range", ")").contains(wordAt(at + 1));
-      if (wordAt(at).equals("(") && (isNamed || wordAt(at - 1).equals("over"))) {
-        Set<String> names = new HashSet<>();
-        for (int in = at + 1;
-            in < code.size() && !Set.of("order", "(", ")").contains(wordAt(in));
-            in++) {
-          if (code.get(in).isName()) {
-            names.add(code.get(in).name());
-          }
-        }
-        windows.add(names);
+  /** Whether its result can change though the rows that it reads do not. */
+  public boolean readsClock() {
+    return IntStream.range(0, code.size())
+        .anyMatch(
+            at ->
+                CLOCK.contains(wordAt(at))
+                    || (wordAt(at + 1).equals("(")
+                        && (CLOCK_FUNCTIONS.contains(wordAt(at))
+                            || (wordAt(at).equals("age") && hasOneArgument(at)))));
+  }
+
+  private boolean hasOneArgument(int function) {
+    int depth = 1;
+    for (int at = function + 2; at < code.size() && depth > 0; at++) {
+      depth += wordAt(at).equals("(") ? 1 : wordAt(at).equals(")") ? -1 : 0;
+      if (depth == 1 && wordAt(at).equals(",")) {
+        return false;
       }
     }
-    return windows;
+    return true;
   }
 
   /** The name, if that is all there is. */

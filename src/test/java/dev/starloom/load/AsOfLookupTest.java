@@ -108,4 +108,42 @@ class AsOfLookupTest {
     assertThat(warehouse.rows("select price from fact_line order by no"))
         .containsExactly("10", "10", "14", "14");
   }
+
+  @OnEveryEngine
+  void aDeleteBeforeAKeysFirstValuesSaysNothing(TestWarehouse warehouse) {
+    warehouse.project(
+        """
+        sources:
+          rates: {file: r.csv, load: delta, key: [code], changed_at: day, deleted_when: rate is null, columns: {code: text, day: date, rate: int}}
+          sales: {file: s.csv, load: delta, key: [id], columns: {id: int, code: text, day: date}}
+        facts:
+          f: {from: sales, key: [id], time: day, lookups: {rates: {by: [code], take: [rate]}}, measures: [rate]}
+        """);
+    warehouse
+        .file("r.csv", "code,day,rate", "A,2023-02-01,", "B,2023-02-01,3", "B,2023-03-01,4")
+        .file("s.csv", "id,code,day", "1,A,2023-01-01", "2,A,2023-02-15", "3,B,2023-01-01")
+        .load("2023-06-01");
+    assertThat(warehouse.rows("select id, rate from f order by 1"))
+        .containsExactly("1,", "2,", "3,3");
+
+    warehouse.file("r.csv", "code,day,rate", "A,2023-03-01,2", "B,2023-02-01,").load("2023-06-02");
+    assertThat(warehouse.rows("select id, rate from f order by 1"))
+        .containsExactly("1,2", "2,2", "3,4");
+    warehouse.assertSound();
+  }
+
+  @OnEveryEngine
+  void aLookupByADerivedColumnIsToldWhatToDo(TestWarehouse warehouse) {
+    warehouse
+        .project(
+            """
+            sources:
+              rates: {file: r.csv, key: [code], columns: {code: text, rate: int}}
+            facts:
+              f: {from: rates, derive: {clean: upper(code)}, lookups: {rates: {by: [clean], take: [rate], prefix: x_}}, measures: [x_rate]}
+            """)
+        .file("r.csv", "code,rate")
+        .run("2023-06-01")
+        .exits(2, "derive comes after lookups", "in a view");
+  }
 }

@@ -246,4 +246,91 @@ class DatedViewTest {
     warehouse.load("2023-06-02");
     assertThat(warehouse.rows("select no from v")).containsExactly("1");
   }
+
+  @OnEveryEngine
+  void aRowThatLeavesAJoinOfDatedInputsIsDeleted(TestWarehouse warehouse) {
+    String project =
+        STAFF
+            + """
+              desks: {file: d.csv, load: delta, key: [desk], changed_at: since, columns: {desk: text, since: date, room: text}}
+            views:
+              v:
+                sql: select s.no, s.desk, s.since from staff s join desks d on d.desk = s.desk and d.since <= s.since where mail <> 'left' and room <> 'shut'
+                changed_at: since
+              both_times:
+                sql: select no, desk, greatest(s.since, d.since) as since from staff s join desks d using (desk) where mail <> 'left' and room <> 'shut'
+                changed_at: since
+            dimensions:
+              dim_staff: {from: v, key: [no], type2: [desk]}
+              dim_both: {from: both_times, key: [no], type2: [desk]}
+            """;
+    warehouse
+        .project(project)
+        .file("d.csv", "desk,since,room", "A,2022-01-01,north", "B,2022-01-01,south")
+        .file(
+            "s.csv",
+            HEADER,
+            "1,a,A,2023-01-01",
+            "2,b,A,2023-01-01",
+            "3,c,B,2023-01-01",
+            "4,d,A,2023-01-01")
+        .load("2023-06-01");
+    warehouse
+        .file("d.csv", "desk,since,room", "A,2023-03-01,east", "B,2023-03-01,shut")
+        .file("s.csv", HEADER, "1,left,A,2023-02-01", "2,b,nowhere,2023-02-01")
+        .load("2023-06-02");
+
+    String present = "select no from %s where is_current and not is_deleted and no > 0 order by 1";
+    // The first view asks for the room as it was when the person last changed.
+    assertThat(warehouse.rows(present.formatted("dim_staff"))).containsExactly("3", "4");
+    assertThat(warehouse.rows(present.formatted("dim_both"))).containsExactly("4");
+    warehouse.assertSound();
+
+    warehouse.file("s.csv", HEADER, "1,a,A,2023-04-01").load("2023-06-03");
+    assertThat(warehouse.rows(present.formatted("dim_staff"))).containsExactly("1", "3", "4");
+    assertThat(warehouse.rows(present.formatted("dim_both"))).containsExactly("1", "4");
+
+    warehouse
+        .project(project.replace("s.since from staff s", "s.since from (select * from staff) s"))
+        .run("2023-06-04")
+        .exits(2, "v joins dated inputs by their times", "join with a lookup");
+  }
+
+  @OnEveryEngine
+  void historyOnInputsWithoutDatesCanGoByTheRuns(TestWarehouse warehouse) {
+    String project =
+        STAFF
+            + """
+              seats: {file: t.csv, key: [no], columns: {no: int}}
+            facts:
+              f: {from: staff, key: [no], attributes: [desk]}
+            dimensions:
+              latest: {from: staff, key: [no], type1: [desk]}
+              dim_staff: {from: f, key: [no], type2: [desk]%1$s}
+              dim_copy: {from: latest, key: [no], type2: [desk]%1$s}
+              dim_seat: {from: seats, key: [no], lookups: {latest: {by: [no], take: [desk]}}, type2: [desk]%1$s}
+              dim_next: {from: dim_staff, key: [no], type2: [desk]}
+            vault:
+              hubs: {h: {key: [no], from: [f]}}
+              satellites: {s: {parent: h, from: f, attributes: [desk]%1$s}}
+            """;
+    warehouse.file("t.csv", "no", "1").file("s.csv", HEADER, "1,a,A,2023-01-01");
+    warehouse
+        .project(project.formatted(""))
+        .run("2023-06-01")
+        .exits(
+            2,
+            "changed_at: run to dim_staff,",
+            "changed_at: run to dim_copy,",
+            "changed_at: run to dim_seat,");
+
+    warehouse.project(project.formatted(", changed_at: run")).load("2023-06-01");
+    warehouse.file("s.csv", HEADER, "1,a,B,2023-02-01").load("2023-06-02");
+    for (String table : List.of("dim_staff", "dim_copy", "dim_seat", "dim_next", "s")) {
+      assertThat(warehouse.value("select valid_from from " + table + " where desk = 'B'"))
+          .as(table)
+          .isEqualTo("2023-06-02");
+    }
+    warehouse.assertSound();
+  }
 }

@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** What a dimension's history should be, worked out in plain Java from the rules alone. */
@@ -122,7 +123,7 @@ final class HistoryModel {
   /** The plan and its label by the sources, then the type 2 and 6 values by the versions. */
   String lookedUp(int id, LocalDate day) {
     TreeMap<LocalDate, Event> own = events.get(id);
-    String plan = own == null ? "" : onOrFirst(own, day).values().get(5);
+    String plan = own == null ? "" : onOrFirst(own, day, Event::isDelete).values().get(5);
     String tracked = trackedOn(id, day);
     return plan + "," + labelOf(plan, day) + "," + tracked.substring(0, tracked.lastIndexOf(','));
   }
@@ -146,9 +147,15 @@ final class HistoryModel {
     return versions;
   }
 
-  private static <T> T onOrFirst(NavigableMap<LocalDate, T> timeline, LocalDate day) {
-    return (timeline.floorKey(day) == null ? timeline.firstEntry() : timeline.floorEntry(day))
-        .getValue();
+  /** What held on a day. The first values stand for always, whatever deletes come before them. */
+  private static <T> T onOrFirst(
+      NavigableMap<LocalDate, T> timeline, LocalDate day, Predicate<T> isDelete) {
+    LocalDate first =
+        timeline.keySet().stream()
+            .filter(each -> !isDelete.test(timeline.get(each)))
+            .findFirst()
+            .orElse(timeline.firstKey());
+    return timeline.floorEntry(day.isBefore(first) ? first : day).getValue();
   }
 
   private String labelOf(String plan, LocalDate day) {
@@ -156,6 +163,7 @@ final class HistoryModel {
     if (timeline == null) {
       return "";
     }
-    return Objects.requireNonNullElse(onOrFirst(timeline, day).text(), "");
+    return Objects.requireNonNullElse(
+        onOrFirst(timeline, day, label -> label.text() == null).text(), "");
   }
 }

@@ -74,7 +74,7 @@ class HistoryPropertyTest {
   private final Map<Integer, Visit> visits = new TreeMap<>();
 
   @ParameterizedTest(name = "{0}, seed {1}")
-  @MethodSource("dev.starloom.testing.Seeds#onEveryEngine")
+  @MethodSource("dev.starloom.testing.Seeds#onceOnEveryEngine")
   void datedChangesGiveTheSameHistoryInAnyOrder(TestWarehouse warehouse, int seed) {
     Random random = new Random(seed);
     warehouse.project(

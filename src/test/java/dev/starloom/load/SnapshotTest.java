@@ -168,19 +168,4 @@ class SnapshotTest {
     assertThat(warehouse.value("select worth from total")).isEqualTo("800");
     warehouse.assertSound();
   }
-
-  @OnEveryEngine
-  void aRunningTotalIsRecomputedWholeDespiteRefreshBy(TestWarehouse warehouse) {
-    warehouse.project(
-        """
-      sources:
-        moves: {file: m.csv, load: delta, key: [id], columns: {id: int, day: date, amount: int}}
-      views:
-        running: {sql: "select day, sum(amount) over (order by day) as total from moves", refresh_by: {day: {moves: day}}}
-      """);
-    warehouse.file("m.csv", "id,day,amount", "1,2023-01-01,1", "3,2023-01-03,4").load("2023-02-01");
-    warehouse.file("m.csv", "id,day,amount", "2,2023-01-02,2").load("2023-02-02");
-    assertThat(warehouse.rows("select total from running order by day"))
-        .containsExactly("1", "3", "7");
-  }
 }

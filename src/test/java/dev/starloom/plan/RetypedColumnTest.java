@@ -133,4 +133,40 @@ class RetypedColumnTest {
             "\"007\" and \"7\", which would become one key",
             "\"007\", which would get another hash");
   }
+
+  @OnEveryEngine
+  void versionsThatBecomeEqualAreMergedAndTheirFactsFollow(TestWarehouse warehouse) {
+    String project =
+        """
+        sources:
+          rates: {file: "r_*.csv", load: delta, key: [code], changed_at: day, columns: {code: text, day: date, rate: %1$s}}
+          latest: {file: "r_*.csv", load: delta, key: [code], columns: {code: text, rate: %1$s}}
+          sales: {file: s.csv, load: delta, key: [id], columns: {id: int, code: text, day: date}}
+        dimensions:
+          dim_rate: {from: rates, key: [code], type2: [rate]}
+          dim_seen: {from: latest, key: [code], type2: [rate]}
+        facts:
+          f: {from: sales, key: [id], time: day, references: {rate: {dimension: dim_rate, by: [code]}, seen: {dimension: dim_seen, by: [code]}}}
+        """;
+    warehouse.project(project.formatted("text")).file("s.csv", "id,code,day", "1,A,2023-03-01");
+    warehouse.file("r_1.csv", "code,day,rate", "A,2023-01-01,1.5").load("2023-01-02");
+    warehouse.file("r_2.csv", "code,day,rate", "A,2023-02-01,1.50").load("2023-02-02");
+    warehouse.remove("r_1.csv");
+
+    warehouse
+        .project(project.formatted("\"decimal(9,2)\""))
+        .load(
+            "2023-04-01",
+            "--allow",
+            "rates.rate",
+            "--allow",
+            "dim_rate.rate",
+            "--allow",
+            "dim_seen.rate");
+    assertThat(
+            warehouse.rows(
+                "select r.rate, r.valid_from, r.is_current, s.valid_from, s.is_current from f join dim_rate r using (rate_sk) join dim_seen s using (seen_sk)"))
+        .containsExactly("1.50,1900-01-01,true,1900-01-01,true");
+    warehouse.assertSound();
+  }
 }

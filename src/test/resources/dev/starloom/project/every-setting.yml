@@ -19,6 +19,7 @@ dimensions:
   dim_flag: {junk: {flag: int}}
   dim_a: {from: p, key: [id], type2: [n]}
   dim_b: {key: [id], from: p, derive: {twice: n * 2}, where: id > 0, type1: [twice]}
+  dim_c: {from: dated, key: [id], type0: [sent]}
 facts:
   f: {from: s, key: [id], time: day, style: rolling, window: {keep: 2, period: month, drop: true}, measures: [n]}
   g: {from: p, key: [id], style: append, time: day, lookups: {look: {from: dim_a, by: [id], take: [n], prefix: a_}}, derive: {z: a_n + 1}, where: m > 0, references: {a: {dimension: dim_a, by: [m]}}, measures: [z], attributes: [m]}
@@ -37,5 +38,6 @@ vault:
     s_a: {parent: h_a, from: p, derive: {half: n - 1}, where: id < 8, attributes: [half]}
     s_b: {parent: h_a, from: p, by: [id], attributes: [m]}
     s_c: {parent: h_c, from: p, by: [n], attributes: [day]}
+    s_d: {parent: h_a, from: dated, attributes: [sent]}
   views:
     now: {of: h_a, kind: current, satellites: [s_a]}

@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -60,7 +61,25 @@ public final class SyntaxTree {
 
   /** Every object in the tree. */
   List<JsonNode> nodes() {
-    List<JsonNode> nodes = new ArrayList<>(List.of(root()));
+    return nodesIn(root());
+  }
+
+  /** The outermost query. */
+  public JsonNode outermost() {
+    return root().path("statements").path(0).path("node");
+  }
+
+  /** The column that an expression is, without its table, if it is no more than that. */
+  public static Optional<String> columnOf(JsonNode expression) {
+    JsonNode parts = expression.path("column_names");
+    return parts.isEmpty()
+        ? Optional.empty()
+        : Optional.of(lowerCase(parts.path(parts.size() - 1)));
+  }
+
+  /** A part of a tree, and every object in it. */
+  public static List<JsonNode> nodesIn(JsonNode part) {
+    List<JsonNode> nodes = new ArrayList<>(List.of(part));
     for (int i = 0; i < nodes.size(); i++) {
       nodes.get(i).valueStream().filter(JsonNode::isContainerNode).forEach(nodes::add);
     }
@@ -97,7 +116,7 @@ public final class SyntaxTree {
     node.forEach(child -> collect(child, defined, tables));
   }
 
-  private static String lowerCase(JsonNode text) {
+  public static String lowerCase(JsonNode text) {
     return text.asText().toLowerCase(Locale.ROOT);
   }
 }
