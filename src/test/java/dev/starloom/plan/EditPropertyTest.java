@@ -152,7 +152,10 @@ class EditPropertyTest {
       case 8 -> changeShops();
       case 9, 10 -> {
         mayRefuse |= isFull;
-        change("remove", each -> each.at(null));
+        // A full source cannot do without any file.
+        if (!isFull || deliveries.stream().filter(each -> each.place() != null).count() > 1) {
+          change("remove", each -> each.at(null));
+        }
       }
       case 11 ->
           change(
