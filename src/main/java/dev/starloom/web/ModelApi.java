@@ -1,6 +1,5 @@
 package dev.starloom.web;
 
-
 import static dev.starloom.web.Route.Need.TABLES;
 
 import dev.starloom.browse.Mapping;
