@@ -1,5 +1,6 @@
 package dev.starloom.cube;
 
+import dev.starloom.project.Cube;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -11,6 +12,18 @@ public sealed interface Figure {
 
   /** The measures that it reads. */
   Stream<Stored> terms();
+
+  /** Whether it has a value wherever it has facts, which a balance or a product may not. */
+  default boolean isDense() {
+    if (this instanceof Arithmetic both) {
+      return switch (both.operator()) {
+        case PLUS, MINUS -> both.left().isDense() && both.right().isDense();
+        case OVER -> both.left().isDense();
+        case TIMES, DIVIDE -> false;
+      };
+    }
+    return this instanceof Stored stored && stored.measure().rollup() != Cube.Rollup.LAST;
+  }
 
   /** A measure over the facts within some restrictions. */
   record Stored(Measure measure, List<Restriction> within) implements Figure {

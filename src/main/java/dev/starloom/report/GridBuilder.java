@@ -49,6 +49,14 @@ final class GridBuilder {
           .reach(whole);
     }
 
+    boolean leadsTo(List<Member> whole) {
+      if (whole.size() == path.size()) {
+        return true;
+      }
+      Node next = children.get(whole.get(path.size()));
+      return next != null && next.leadsTo(whole);
+    }
+
     int countBelow() {
       return children.size() + children.values().stream().mapToInt(Node::countBelow).sum();
     }
@@ -101,6 +109,12 @@ final class GridBuilder {
                 Comparator.nullsLast(isAscending ? values : values.reversed()));
       }
     }
+  }
+
+  /** Whether each of the chosen headings turned out to have a value. */
+  boolean fills(Headings side, Headings top) {
+    return side.chosen().stream().allMatch(rowRoot::leadsTo)
+        && top.chosen().stream().allMatch(columnRoot::leadsTo);
   }
 
   Grid.Size size() {

@@ -45,7 +45,7 @@ public record GridReader(PivotQuery query) {
     }
   }
 
-  /** None if a formula is beyond the warehouse. */
+  /** None if a formula is beyond the warehouse, or is empty at a heading that has facts. */
   private Optional<Grid> outlined(int mostRows, int mostColumns) {
     Space space = query.space();
     Optional<Shortlist.Order> order =
@@ -93,6 +93,22 @@ public record GridReader(PivotQuery query) {
       sort(window);
     }
     Grid.Size near = window.size();
+    if (!isDense(space)) {
+      // Headings with facts may lack values, so those beyond the window cannot be counted.
+      boolean isWhole = side.isComplete() && top.isComplete();
+      Grid grid =
+          window.build(
+              mostRows,
+              mostColumns,
+              new Grid.Size(
+                  near.rows(),
+                  near.columns(),
+                  isWhole || query.rows().isEmpty(),
+                  isWhole || query.columns().isEmpty()));
+      boolean isFull =
+          window.fills(side, top) && (top.isComplete() || near.columns() > grid.columns().size());
+      return isWhole || isFull ? Optional.of(grid) : Optional.empty();
+    }
     // A column's heading may have a value in only one of the measures, and a group has a column
     // only with totals.
     boolean eachShows = query.pivot().showsTotals() || query.columns().levels().size() == 1;
@@ -106,6 +122,14 @@ public record GridReader(PivotQuery query) {
                 side.isCountExact(),
                 top.isCountExact()
                     && ((eachShows && query.measures().size() == 1) || top.countBeyond() == 0))));
+  }
+
+  /** Whether each heading with facts is sure to have a value. */
+  private boolean isDense(Space space) {
+    return query.measures().stream()
+        .allMatch(
+            measure ->
+                space.figure(List.of(), measure, List.of()).filter(Figure::isDense).isPresent());
   }
 
   private boolean fits(PivotAxis axis, int most) {

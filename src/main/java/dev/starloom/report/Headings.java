@@ -11,10 +11,17 @@ sealed interface Headings permits Headings.All, Outline {
   /** Whether the heading with this path is among them. */
   boolean has(List<Member> path);
 
-  /** How many more there are, at least. */
+  /** The paths of those that were chosen for having facts. */
+  List<List<Member>> chosen();
+
+  /** How many more have facts, at least. */
   long countBeyond();
 
   boolean isCountExact();
+
+  default boolean isComplete() {
+    return isCountExact() && countBeyond() == 0;
+  }
 
   /** Those of an axis so short that the warehouse need not be asked. They are not sorted. */
   record All(PivotAxis axis) implements Headings {
@@ -26,6 +33,11 @@ sealed interface Headings permits Headings.All, Outline {
     @Override
     public boolean has(List<Member> path) {
       return true;
+    }
+
+    @Override
+    public List<List<Member>> chosen() {
+      return List.of();
     }
 
     @Override

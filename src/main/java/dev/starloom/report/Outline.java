@@ -148,6 +148,11 @@ final class Outline implements Headings {
   }
 
   @Override
+  public List<List<Member>> chosen() {
+    return window().stream().map(heading -> heading.path).toList();
+  }
+
+  @Override
   public long countBeyond() {
     return count - (window().size() - 1);
   }

@@ -11,6 +11,7 @@ import dev.starloom.cube.Shop;
 import dev.starloom.cube.Tuple;
 import dev.starloom.mdx.Mdx;
 import dev.starloom.project.Pivot;
+import dev.starloom.testing.OnEveryEngine;
 import dev.starloom.testing.TestWarehouse;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -33,11 +34,23 @@ class FormulaPropertyTest {
                 Change: {formula: "Amount - (Amount, [Date].[Calendar].CurrentMember.PrevMember)"}
                 Share: {formula: "Amount / (Amount, [Store].[Place].CurrentMember.Parent)"}
                 Above Drinks: {formula: "Amount - (Amount, [Item].[Range].[Drink])"}
+                Web: {formula: "(Amount, [Channel].[Channel].[web])"}
+                Per Web: {formula: "Divide(Amount, Web)"}
+                Turns: {formula: "Divide(Amount, Stock)"}
                 Per Buyer:\
           """);
 
   private static final List<String> MEASURES =
-      List.of("YTD", "Change", "Share", "Above Drinks", "Per Buyer", "Amount", "Stock");
+      List.of(
+          "YTD",
+          "Change",
+          "Share",
+          "Above Drinks",
+          "Per Buyer",
+          "Amount",
+          "Stock",
+          "Per Web",
+          "Turns");
 
   private static final List<List<String>> HIERARCHIES =
       List.of(
@@ -91,6 +104,34 @@ class FormulaPropertyTest {
       }
     }
     assertThat(filled).isGreaterThan(20);
+  }
+
+  @OnEveryEngine
+  void aWindowIsFullThoughHeadingsWithFactsHaveNoQuotient(TestWarehouse warehouse) {
+    Shop.write(warehouse, CUBE).load("2024-05-01");
+    try (OpenCubes cubes = new OpenCubes(warehouse.folder())) {
+      for (String measure : List.of("Per Web", "Turns")) {
+        for (int rows = 1; rows <= 4; rows++) {
+          int most = rows;
+          Pivot pivot =
+              new Pivot(
+                  "Shop",
+                  List.of(measure),
+                  List.of("Date.Calendar.Month"),
+                  List.of(),
+                  Map.of(),
+                  Map.of(),
+                  List.of(),
+                  null,
+                  null,
+                  null);
+          PivotPropertyTest.checkWindow(
+              cubes.read(reading -> new GridReader(new PivotQuery(reading, pivot)).window(most, 1)),
+              cubes.read(reading -> new GridReader(new PivotQuery(reading, pivot)).whole()),
+              most);
+        }
+      }
+    }
   }
 
   /** Checks the grand total and some other cells, and counts those that have a value. */
