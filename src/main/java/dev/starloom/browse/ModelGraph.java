@@ -1,5 +1,6 @@
 package dev.starloom.browse;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.starloom.cube.Labels;
 import dev.starloom.plan.Lineage;
 import dev.starloom.project.Bridge;
@@ -43,7 +44,13 @@ public record ModelGraph(List<Node> nodes) {
       @Nullable String description,
       @Nullable String origin,
       List<String> inputs,
-      Map<String, String> references) {}
+      Map<String, String> references) {
+    /** Whether it is a source, a view or a table, and not a cube or a report. */
+    @JsonIgnore
+    public boolean isTable() {
+      return id.equals(name);
+    }
+  }
 
   public static ModelGraph of(Project project) {
     Definition definition = project.definition();
@@ -173,7 +180,7 @@ public record ModelGraph(List<Node> nodes) {
 
   public Node table(String name) {
     return nodes.stream()
-        .filter(node -> node.id().equalsIgnoreCase(name) && node.id().equals(node.name()))
+        .filter(node -> node.id().equalsIgnoreCase(name) && node.isTable())
         .findFirst()
         .orElseThrow(
             () ->

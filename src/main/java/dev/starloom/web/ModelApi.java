@@ -53,7 +53,7 @@ final class ModelApi {
         Route.get("/api/tables/{name}/versions", TABLES, this::versions));
   }
 
-  private synchronized ModelGraph graph() {
+  synchronized ModelGraph graph() {
     Project project = service.project();
     if (graph == null || !project.equals(drawn)) {
       graph = ModelGraph.of(project);

@@ -1,6 +1,7 @@
 package dev.starloom.web;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.starloom.browse.ModelGraph;
 import dev.starloom.browse.TableStates;
 import dev.starloom.engine.CommittedRun;
 import dev.starloom.engine.NamedRows;
@@ -16,9 +17,11 @@ import dev.starloom.schedule.ScheduleState;
 import dev.starloom.schedule.Service;
 import dev.starloom.schedule.Timetable;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,8 +30,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param last the last run to end
  * @param committedRun the run that left the tables as they are
- * @param leftBehind the sources and tables that the last run to try did not load, each with that
- *     run
+ * @param leftBehind the sources and tables that the last run to try did not load, and the tables
+ *     made from them, each with that run
  * @param concerns the alerts of the last run, and of each schedule's, that tell of trouble which
  *     their status does not show
  */
@@ -51,7 +54,8 @@ record Overview(
 
   record SourceState(String name, @Nullable Long runId, Instant since, boolean isOverdue) {}
 
-  static Overview of(Service service, TableStates tables, RunHistory history) {
+  static Overview of(
+      Service service, TableStates tables, Supplier<ModelGraph> model, RunHistory history) {
     Project project = service.project();
     Instant now = service.clock().instant();
     List<LoggedRun> latest = history.latestOfEachKind();
@@ -78,10 +82,27 @@ record Overview(
                     new SourceState(
                         source.source(), source.runId(), source.since(), source.isOverdue(now)))
             .toList(),
-        history.leftBehind(project.names(), latest),
+        withReaders(model, history.leftBehind(project.names(), latest)),
         LoggedAlert.latest(history, ALERTS_SHOWN),
         LoggedAlert.raisedBy(history, succeeded).stream().filter(LoggedAlert::isTrouble).toList(),
         service.projectProblems());
+  }
+
+  /** A run can keep a table up with its dimensions, and not read the source that it lacks. */
+  private static Map<String, Long> withReaders(
+      Supplier<ModelGraph> model, Map<String, Long> missed) {
+    Map<String, Long> behind = new HashMap<>(missed);
+    for (int known = 0; known < behind.size(); ) {
+      known = behind.size();
+      for (ModelGraph.Node node : model.get().nodes()) {
+        node.inputs().stream()
+            .filter(input -> node.isTable() && behind.containsKey(input))
+            .map(behind::get)
+            .max(Long::compare)
+            .ifPresent(run -> behind.putIfAbsent(node.id(), run));
+      }
+    }
+    return behind;
   }
 
   /** Whether a run has succeeded, and nothing that is known since calls for anyone's attention. */

@@ -4,6 +4,7 @@ import static dev.starloom.engine.Query.query;
 import static dev.starloom.web.Route.Need.OPERATOR;
 import static dev.starloom.web.Route.Need.TABLES;
 
+import dev.starloom.browse.ModelGraph;
 import dev.starloom.browse.TableStates;
 import dev.starloom.engine.NamedRows;
 import dev.starloom.engine.Query;
@@ -32,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The overview, the run log, and the jobs that make runs. */
@@ -39,6 +41,7 @@ final class RunsApi {
   private static final int MOST_LISTED = 10_000;
 
   private final Service service;
+  private final Supplier<ModelGraph> model;
   private final TableStates tables = new TableStates();
 
   /** A schedule's load, or one like {@code starloom run}'s. */
@@ -52,7 +55,8 @@ final class RunsApi {
   /** What a run may do when it is repeated, beyond what it might the first time. */
   record Retry(@Nullable List<String> allow, boolean allowDeletes) {}
 
-  RunsApi(Service service) {
+  RunsApi(Service service, Supplier<ModelGraph> model) {
+    this.model = model;
     this.service = service;
   }
 
@@ -61,7 +65,7 @@ final class RunsApi {
         Route.get(
             "/api/overview",
             TABLES,
-            call -> service.history(log -> Overview.of(service, tables, log))),
+            call -> service.history(log -> Overview.of(service, tables, model, log))),
         Route.get("/api/runs", TABLES, call -> runs(call.count("limit", 100, MOST_LISTED))),
         Route.post("/api/runs", OPERATOR, this::start),
         Route.get("/api/runs/{id}", TABLES, call -> run(call.id())),

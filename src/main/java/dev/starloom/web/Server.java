@@ -79,12 +79,13 @@ public final class Server implements AutoCloseable {
     this.gate = new Gate(address, logins, service);
     this.cubesApi = new CubesApi(service, cubes, timeout);
     refuseIfExposed(address);
+    ModelApi model = new ModelApi(service);
     Stream.of(
             gate.routes(),
             Pages.routes(),
             ownRoutes(new Monitoring(service)),
-            new RunsApi(service).routes(),
-            new ModelApi(service).routes(),
+            new RunsApi(service, model::graph).routes(),
+            model.routes(),
             cubesApi.routes(),
             new ReportsApi(service, cubes, timeout).routes(),
             new ReportEditsApi(service, cubes, timeout).routes())

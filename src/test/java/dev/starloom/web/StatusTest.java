@@ -4,6 +4,7 @@ import static dev.starloom.testing.RunningServer.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.starloom.testing.Bakery;
 import dev.starloom.testing.ChildProcess;
 import dev.starloom.testing.OnEveryEngine;
 import dev.starloom.testing.RunningServer;
@@ -81,6 +82,23 @@ class StatusTest {
           .containsExactly("false", "true");
       assertThat(run(operator, "/api/runs/5/retry", "")).isEqualTo("succeeded");
       assertThat(overview(operator).get("is_well").asBoolean()).isTrue();
+    }
+  }
+
+  @OnEveryEngine
+  void aFactStaysBehindUntilItsSourceIsRead(TestWarehouse warehouse) {
+    Bakery.sales(Bakery.load(warehouse), "10,2025-04-03,2,Rye,much");
+    try (App app = new App(warehouse.folder())) {
+      App.Client operator = app.as("operator");
+      assertThat(run(operator, "/api/runs", "{'keep_going': true}")).isEqualTo("partial");
+      assertThat(run(operator, "/api/runs", "{'select': ['fact_budget']}")).isEqualTo("succeeded");
+      assertThat(overview(operator).get("left_behind").fieldNames())
+          .toIterable()
+          .containsExactlyInAnyOrder("sales", "fact_sale", "fact_weekly");
+
+      Bakery.sales(warehouse);
+      assertThat(run(operator, "/api/runs", "{'select': ['fact_sale']}")).isEqualTo("succeeded");
+      assertThat(overview(operator).get("left_behind")).isEmpty();
     }
   }
 
