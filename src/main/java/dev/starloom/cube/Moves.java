@@ -7,8 +7,10 @@ import static java.util.Objects.requireNonNull;
 import dev.starloom.engine.Query;
 import dev.starloom.engine.Table;
 import dev.starloom.project.ColumnType;
+import dev.starloom.project.Dimension;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -19,9 +21,56 @@ import java.util.stream.Stream;
 public record Moves(Reading reading) {
   /** What a name with this last key means, now that its ancestors do not have it. */
   public List<Member> find(Level level, String key) {
-    return canMove(level) && (namesRows(level) || hasOneParentForEachKey(level))
+    return canMove(level)
+            && (namesRows(level) || (!keepsFormerParents(level) && hasOneParentForEachKey(level)))
         ? reading.members().withKey(level, key)
         : List.of();
+  }
+
+  /**
+   * Whether a name led to a member under other ancestors by less than a business key. An
+   * overwritten row leaves no trace, so the one that was meant may be gone, and this its namesake.
+   */
+  public boolean isPresumed(String name, Member found) {
+    Level level = found.level();
+    return canMove(level)
+        && name.contains("]&[")
+        && !name.equalsIgnoreCase(found.uniqueName())
+        && tableOf(level).filter(table -> isKeyOf(table, level)).isEmpty();
+  }
+
+  /** A member that has moved then keeps its old name too, so a name that is gone did not move. */
+  private boolean keepsFormerParents(Level level) {
+    return level.hierarchy().dimension().table().map(this::definitionOf).stream()
+        .anyMatch(
+            table ->
+                level.above().keys().stream()
+                    .allMatch(
+                        key -> key.hops().isEmpty() && isVersioned(table, key.column().name())));
+  }
+
+  private static boolean isVersioned(Dimension table, String column) {
+    List<String> versioned = Select.both(table.type2(), table.type6());
+    return versioned.contains(column)
+        || (versioned.contains("*")
+            && Stream.of(table.type0(), table.type1(), table.type3())
+                .noneMatch(others -> others.contains(column)));
+  }
+
+  private Optional<String> tableOf(Level level) {
+    return level
+        .hierarchy()
+        .dimension()
+        .table()
+        .map(start -> Tables.endOf(start, level.source().key().hops()));
+  }
+
+  private Dimension definitionOf(String table) {
+    return requireNonNull(reading.edition().project().definition().dimensions().get(table));
+  }
+
+  private boolean isKeyOf(String table, Level level) {
+    return definitionOf(table).key().equals(List.of(level.source().key().column().name()));
   }
 
   /** The member, and itself under each other parent that a dimension's history has it under. */
@@ -48,17 +97,11 @@ public record Moves(Reading reading) {
    */
   private boolean namesRows(Level level) {
     Field key = level.source().key();
-    return level
-        .hierarchy()
-        .dimension()
-        .table()
-        .map(start -> Tables.endOf(start, key.hops()))
+    return tableOf(level)
         .filter(
             table -> {
-              List<String> owner =
-                  requireNonNull(reading.edition().project().definition().dimensions().get(table))
-                      .key();
-              return owner.equals(List.of(key.column().name()))
+              List<String> owner = definitionOf(table).key();
+              return isKeyOf(table, level)
                   || (!owner.isEmpty()
                       && determines(
                           Table.model(table) + " as f",

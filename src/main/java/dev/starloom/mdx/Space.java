@@ -8,8 +8,12 @@ import dev.starloom.cube.MeasureEntry;
 import dev.starloom.cube.Member;
 import dev.starloom.cube.Reading;
 import dev.starloom.cube.Tuple;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The facts that some subselects leave, for a caller that has the warehouse list members itself.
@@ -46,6 +50,26 @@ public final class Space {
                             new Figure.Stored(
                                 each.trace(), evaluator.subcube().narrowing(evaluator.root())))
                     .toList());
+  }
+
+  /** The names of the measure and of all that its formula names, directly or through others. */
+  public Set<String> measuresIn(MeasureEntry measure) {
+    Set<Computed> found = new HashSet<>();
+    gather(member(measure), found);
+    return found.stream().map(Member::caption).collect(Collectors.toSet());
+  }
+
+  private static void gather(@Nullable Object part, Set<Computed> found) {
+    if (part instanceof Node.Call call) {
+      call.arguments.forEach(argument -> gather(argument, found));
+    } else if (part instanceof Node.Constant constant) {
+      gather(constant.value(), found);
+    } else if (part instanceof Computed measure
+        && measure.hierarchy().isMeasures()
+        && found.add(measure)
+        && measure.stored() == null) {
+      gather(measure.formula(), found);
+    }
   }
 
   private Member member(MeasureEntry measure) {

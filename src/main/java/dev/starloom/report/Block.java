@@ -95,18 +95,20 @@ public sealed interface Block {
       return new Chart(title, both(notes, more), show, drawn, data);
     }
 
-    /** A stack's height is a sum, so measures that have none stand side by side. */
+    /** A stack's height is a sum, so series stand side by side if it would not be theirs. */
     Chart unstacking(List<String> nonAdditive) {
-      return show != Report.Show.STACKED
-              || nonAdditive.isEmpty()
-              || drawn.names().size() - drawn.labelCount() < 2
-          ? this
-          : new Chart(title, notes, Report.Show.BAR, drawn, data)
-              .noting(
-                  List.of(
-                      "Not stacked, since "
-                          + String.join(" and ", nonAdditive)
-                          + " cannot be added up"));
+      int series = drawn.names().size() - drawn.labelCount();
+      if (show != Report.Show.STACKED
+          || series < 2
+          || (nonAdditive.isEmpty() && series <= ChartLayout.MOST_SERIES)) {
+        return this;
+      }
+      String cause =
+          nonAdditive.isEmpty()
+              ? "only " + ChartLayout.MOST_SERIES + " of its series are drawn"
+              : String.join(" and ", nonAdditive) + " cannot be added up";
+      return new Chart(title, notes, Report.Show.BAR, drawn, data)
+          .noting(List.of("Not stacked, since " + cause));
     }
   }
 

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /** Lays a chart out: a category for each row, and a series for each column of numbers. */
 final class ChartLayout {
-  private static final int MOST_SERIES = 8;
+  static final int MOST_SERIES = 8;
   private static final int MOST_BARS = 120;
   private static final int MOST_POINTS = 2_000;
   private static final double LETTER = Drawing.TEXT * 0.6;

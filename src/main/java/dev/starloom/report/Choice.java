@@ -17,24 +17,28 @@ import java.util.Set;
  * The members that a filter or a parameter names.
  *
  * @param missing the names of those that are gone, or that the role may not see; they match nothing
+ * @param presumed those taken to have moved, though each could be a namesake of one that is gone
  */
-record Choice(Level level, List<Member> members, List<String> missing) {
+record Choice(Level level, List<Member> members, List<String> missing, List<Member> presumed) {
   static Choice of(Reading reading, Level level, Member member) {
-    return new Choice(level, new Moves(reading).versionsOf(member), List.of());
+    return new Choice(level, new Moves(reading).versionsOf(member), List.of(), List.of());
   }
 
   static Choice of(Reading reading, Browser browser, Level level, List<String> names) {
     Moves moves = new Moves(reading);
     Set<Member> members = new LinkedHashSet<>();
     List<String> missing = new ArrayList<>();
+    List<Member> presumed = new ArrayList<>();
     for (String name : names) {
       List<Member> found = find(reading, browser, level, name);
       found.forEach(member -> members.addAll(moves.versionsOf(member)));
       if (found.isEmpty()) {
         missing.add(name);
+      } else if (moves.isPresumed(name, found.get(0))) {
+        presumed.add(found.get(0));
       }
     }
-    return new Choice(level, List.copyOf(members), missing);
+    return new Choice(level, List.copyOf(members), missing, presumed);
   }
 
   /** By MDX name, by caption or key, by the caption with its year, or as All. */

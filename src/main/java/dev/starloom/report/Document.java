@@ -34,7 +34,11 @@ public record Document(
    * @param value what to give to get the same again
    * @param text what people see
    */
-  public record Argument(String name, String label, String value, String text) {}
+  public record Argument(String name, String label, String value, String text) {
+    String said() {
+      return label + ": " + text;
+    }
+  }
 
   public static Document of(String name, String title, List<Block> blocks) {
     return new Document(name, title, null, List.of(), List.of(), null, blocks, Report.Paper.A4);
@@ -62,10 +66,24 @@ public record Document(
     return new Document(name, title, description, parameters, limits, loadedAt, cut, paper);
   }
 
+  /** The role's limits, the parameters, and the notes that hold for all of its blocks. */
+  List<String> scope() {
+    return Stream.of(
+            limits.stream(),
+            parameters.stream().map(Argument::said),
+            blocks.stream()
+                .limit(1)
+                .flatMap(first -> first.notes().stream())
+                .filter(note -> !note.startsWith(Notes.MEASURE))
+                .filter(note -> blocks.stream().allMatch(block -> block.notes().contains(note))))
+        .flatMap(each -> each)
+        .toList();
+  }
+
   /** The parameters, the limits and the data's time, as one line. */
   public String context() {
     return Stream.of(
-            parameters.stream().map(each -> each.label() + ": " + each.text()),
+            parameters.stream().map(Argument::said),
             limits.stream(),
             Stream.ofNullable(loadedAt).map(time -> "Loaded " + Sql.text(time).substring(0, 16)))
         .flatMap(each -> each)

@@ -8,8 +8,33 @@ import java.nio.charset.StandardCharsets;
 /** A document as a file. */
 @SuppressWarnings("ArrayRecordComponent")
 public record Export(String fileName, String mediaType, byte[] content) {
+  /** File systems take 255, and a browser adds to a name that is taken. */
+  private static final int MOST_NAME_BYTES = 200;
+
   public static Export of(Document document, Report.FileType type) {
-    String name = document.name() + "." + type;
+    return of(document, type, document.name());
+  }
+
+  /** CSV has only data, so its name says which part of the facts that is. */
+  public static Export forDownload(Document document, Report.FileType type) {
+    return of(
+        document, type, type == Report.FileType.CSV ? describedName(document) : document.name());
+  }
+
+  private static String describedName(Document document) {
+    String name = document.name();
+    for (String each : document.scope()) {
+      String longer = name + " - " + each.replaceAll("[\\p{C}\\s\\\\/:*?\"<>|]+", " ").strip();
+      if (longer.getBytes(StandardCharsets.UTF_8).length > MOST_NAME_BYTES) {
+        return name + " - and more";
+      }
+      name = longer;
+    }
+    return name;
+  }
+
+  private static Export of(Document document, Report.FileType type, String stem) {
+    String name = stem + "." + type;
     try {
       return switch (type) {
         case PDF -> new Export(name, "application/pdf", PdfReport.write(document));

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.starloom.cube.Captions;
 import dev.starloom.cube.CubeModel;
+import dev.starloom.cube.Labels;
 import dev.starloom.cube.Level;
 import dev.starloom.cube.LevelNames;
 import dev.starloom.cube.Measure;
@@ -12,6 +13,8 @@ import dev.starloom.cube.Member;
 import dev.starloom.cube.Moves;
 import dev.starloom.cube.Reading;
 import dev.starloom.mdx.CellSet;
+import dev.starloom.mdx.Space;
+import dev.starloom.project.Cube.TimeUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -19,6 +22,7 @@ import java.util.stream.Stream;
 
 /** Short sentences that say what a table's or a chart's numbers are. */
 public record Notes(Reading reading, CubeModel cube) {
+  static final String MEASURE = "Measure: ";
   private static final int MOST_NAMED = 20;
 
   /** What the reader's role is limited to in this cube. */
@@ -44,15 +48,32 @@ public record Notes(Reading reading, CubeModel cube) {
     if (query.keepsTop()) {
       notes.add(ranking(query));
     }
-    List<Level> levels =
-        Stream.of(
-                query.rows().levels().stream(),
-                query.columns().levels().stream(),
-                query.filters().kept().stream().map(Choice::level),
-                query.filters().excluded().stream().map(Choice::level))
-            .flatMap(each -> each)
-            .toList();
-    for (MeasureEntry entry : query.measures()) {
+    List<Level> shown =
+        Stream.concat(query.rows().levels().stream(), query.columns().levels().stream()).toList();
+    // A fiscal year's heading reads like a calendar year's.
+    shown.stream()
+        .filter(level -> level.period() == TimeUnit.YEAR && !nameOf(level).equals(level.name()))
+        .forEach(level -> notes.add("By " + nameOf(level)));
+    notes.addAll(
+        unrecorded(
+            query.measures(),
+            Stream.of(
+                    shown.stream(),
+                    query.filters().kept().stream()
+                        .filter(each -> !each.isAll())
+                        .map(Choice::level),
+                    query.filters().excluded().stream().map(Choice::level),
+                    reading.edition().granted().keySet().stream()
+                        .filter(level -> cube.hierarchies().contains(level.hierarchy())))
+                .flatMap(each -> each)
+                .toList()));
+    return notes;
+  }
+
+  /** Which of the measures, or of those in their formulas, are empty at some of the levels. */
+  private List<String> unrecorded(List<MeasureEntry> shown, List<Level> levels) {
+    List<String> notes = new ArrayList<>();
+    for (MeasureEntry entry : cube.measures()) {
       Measure measure = entry.stored();
       String unrelated =
           levels.stream()
@@ -60,8 +81,23 @@ public record Notes(Reading reading, CubeModel cube) {
               .map(this::nameOf)
               .distinct()
               .collect(joining(" or "));
-      if (!unrelated.isEmpty()) {
-        notes.add(entry.name() + " is not recorded by " + unrelated + ", so it is empty there");
+      if (unrelated.isEmpty()) {
+        continue;
+      }
+      Space whole = new Space(reading, Labels.bracket(cube.name()));
+      String formulas =
+          shown.stream()
+              .filter(
+                  each -> each.stored() == null && whole.measuresIn(each).contains(entry.name()))
+              .map(MeasureEntry::name)
+              .collect(joining(" and "));
+      if (shown.contains(entry) || !formulas.isEmpty()) {
+        notes.add(
+            "%s is not recorded by %s, so it is empty there%s"
+                .formatted(
+                    entry.name(),
+                    unrelated,
+                    formulas.isEmpty() ? "" : ", also within " + formulas));
       }
     }
     return notes;
@@ -101,12 +137,19 @@ public record Notes(Reading reading, CubeModel cube) {
   }
 
   static String ofMeasure(String name) {
-    return "Measure: " + name;
+    return MEASURE + name;
   }
 
   /** A limited role is not told the names of missing members, which may be other roles'. */
   String captionsOf(Choice choice) {
-    String found = captionsOf(choice.members());
+    String found =
+        captionsOf(choice.members())
+            + choice.presumed().stream()
+                .map(
+                    member ->
+                        " (%s is now found under %s)"
+                            .formatted(member.caption(), Captions.ancestorsOf(member)))
+                .collect(joining());
     if (choice.missing().isEmpty()) {
       return found;
     }

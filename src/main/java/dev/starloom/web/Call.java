@@ -131,7 +131,7 @@ record Call(Context context, @Nullable User caller) {
   /** The same for a document of one table. */
   Object table(Document document, int mostShown) {
     return fileType()
-        .<Object>map(type -> Export.of(document, type))
+        .<Object>map(type -> Export.forDownload(document, type))
         .orElseGet(() -> document.blocks().get(0).asTable().firstLines(mostShown));
   }
 

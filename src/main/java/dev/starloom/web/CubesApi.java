@@ -127,7 +127,7 @@ record CubesApi(Service service, Cubes cubes, Duration timeout) {
                   new Notes(reading, query.cube()),
                   blocks);
             });
-    return Export.of(document, type.get());
+    return Export.forDownload(document, type.get());
   }
 
   /** Measures differ too much in size to share an axis. */

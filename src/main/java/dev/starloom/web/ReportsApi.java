@@ -37,7 +37,7 @@ record ReportsApi(Service service, Cubes cubes, Duration timeout) {
                     name, parametersOf(call), call.count("section", 1, Integer.MAX_VALUE))
             : reports(call).render(name, parametersOf(call));
     return type.isPresent()
-        ? Export.of(document, type.get())
+        ? Export.forDownload(document, type.get())
         : document.firstLines(CubesApi.SHOWN_ROWS);
   }
 

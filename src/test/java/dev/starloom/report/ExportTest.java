@@ -164,4 +164,15 @@ class ExportTest {
     assertThat(file(Report.FileType.PDF, column(Cell.of("東京".repeat(2_000)))))
         .hasSizeLessThan(100_000);
   }
+
+  @Test
+  void aDownloadsNameIsOneThatAFileCanHave() {
+    Block table =
+        Block.Table.of("", new Data(List.of("n"), 0, List.of()))
+            .noting(List.of("Kind: ../a\\b\r\n\"c\"", "Town: " + "ø".repeat(100)));
+    assertThat(
+            Export.forDownload(Document.of("pivot", "", List.of(table)), Report.FileType.CSV)
+                .fileName())
+        .isEqualTo("pivot - Kind .. a b c - and more.csv");
+  }
 }

@@ -16,6 +16,7 @@ class MovedMemberTest {
   private static final String QUAY = "[Shop].[Shops].[Shop].&[North]&[2]";
   private static final String DOCK = "[Shop].[Shops].[Shop].&[South]&[3]";
   private static final String SOUTH = "[Shop].[Shops].[Region].&[South]";
+  private static final String SOUTH_NEWPORT = "[Shop].[Towns].[Town].&[South]&[Newport]";
   private static final String BY_SHOP =
       "parameters: {shop: {level: Shop.Shops.Shop}}, sections: [{pivot: {}}]";
 
@@ -49,7 +50,34 @@ class MovedMemberTest {
     assertThat(pivot(warehouse, ayr).get(0)).startsWith("Town: none");
     Bakery.shops(warehouse, "1,Mill,Ayr,West", "2,Quay,Newport,South", "3,Dock,Newport,South")
         .load("2025-04-03");
-    assertThat(pivot(warehouse, ayr)).endsWith("Total|409");
+    assertThat(pivot(warehouse, ayr))
+        .containsExactly("Town: Ayr (Ayr is now found under West)", "Amount", "Total|409");
+  }
+
+  @OnEveryEngine
+  void aNamesakeDoesNotStandInWhereHistoryShowsThatNothingMoved(TestWarehouse warehouse) {
+    Bakery.load(
+        warehouse,
+        Bakery.PROJECT.replace(
+            "type1: [name, town, region]", "type1: [name, town], type2: [region]"));
+    Bakery.shops(
+            warehouse,
+            "1,Mill,Ayr,North",
+            "2,Quay,Newport,North",
+            "3,Dock,Cowes,South",
+            "4,Pier,Cowes,South")
+        .load("2025-04-02");
+
+    assertThat(pivot(warehouse, keeping("Shop.Town", SOUTH_NEWPORT)))
+        .containsExactly("Town: none (not found: " + SOUTH_NEWPORT + ")", "Amount", "Total");
+  }
+
+  @OnEveryEngine
+  void aDeletedNamesakeKeepsItsOwnFacts(TestWarehouse warehouse) {
+    Bakery.shops(Bakery.load(warehouse), "1,Mill,Ayr,North", "2,Quay,Newport,North")
+        .load("2025-04-02");
+
+    assertThat(pivot(warehouse, keeping("Shop.Town", SOUTH_NEWPORT))).endsWith("Total|160");
   }
 
   @OnEveryEngine

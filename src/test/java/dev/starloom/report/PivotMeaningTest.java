@@ -167,6 +167,39 @@ class PivotMeaningTest {
   }
 
   @Test
+  void aFormulaOrARoleThatLeavesAMeasureEmptySaysSo() {
+    shows(
+        "measures: [Gap], rows: [Shop.Shops.Region]",
+        "Budget is not recorded by Region, so it is empty there, also within Gap",
+        "Region|Gap",
+        "North|-516",
+        "South|-160",
+        "Total|-106");
+    for (TestWarehouse warehouse : warehouses) {
+      assertThat(pivot(warehouse, "measures: [Amount, Budget]", "--role", "north"))
+          .contains("Budget is not recorded by Region, so it is empty there");
+    }
+  }
+
+  @Test
+  void fiscalYearsAreSaidToBeFiscal() {
+    shows(
+        "rows: [Date.Fiscal.Year]",
+        "By Fiscal Year",
+        "Year|Amount",
+        "2024|459",
+        "2025|217",
+        "Total|676");
+  }
+
+  @Test
+  void aStackThatWouldLackSomeOfItsPartsIsNotDrawn() {
+    Block.Chart days = chart("show: stacked, pivot: {columns: [Date.Calendar.Date]}");
+    assertThat(days.show()).isEqualTo(Report.Show.BAR);
+    assertThat(days.notes()).contains("Not stacked, since only 8 of its series are drawn");
+  }
+
+  @Test
   void csvKeepsAMeasureThatShowsOnlyUnderTotal() {
     exports(
         "measures: [Amount, Budget], rows: [Date.Calendar.Year], columns: [Shop.Shops.Region], filters: {Date.Calendar.Year: [2024]}",

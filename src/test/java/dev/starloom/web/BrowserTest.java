@@ -88,12 +88,12 @@ class BrowserTest extends InBrowser {
     browser.click("1,195.00");
     browser.sees("dialog", "2 fact rows", "1,200.00", Chain.MARKUP);
     browser.click("Export", "CSV");
-    assertThat(browser.downloaded("rows.csv"))
+    assertThat(browser.downloaded("rows - *.csv"))
         .content()
         .contains("4,2024-02-06,1200.00")
         .hasLineCount(3);
     browser.click("Close", "Export", "CSV");
-    assertThat(browser.downloaded("pivot.csv"))
+    assertThat(browser.downloaded("pivot - *all but secret line.csv"))
         .content()
         .endsWith(
             "Region,Store,2023 · Amount,2024 · Amount\nNorth,Tromsø,,1195.00\nNorth,Oslo,10.50,20.25\n");

@@ -1,15 +1,19 @@
 package dev.starloom.web;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.FILE;
 
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.PathMatcher;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.openqa.selenium.By;
 import org.openqa.selenium.WebDriverException;
@@ -127,16 +131,24 @@ public final class Chromium implements AutoCloseable {
     find(selector).sendKeys(keys);
   }
 
+  /** The one download whose name fits a glob. */
   Path downloaded(String name) {
-    eventually(() -> assertThat(downloads.resolve(name)).isNotEmptyFile());
-    return downloads.resolve(name);
+    PathMatcher fits = downloads.getFileSystem().getPathMatcher("glob:" + name);
+    Supplier<List<File>> found =
+        () ->
+            List.of(
+                requireNonNull(
+                    downloads.toFile().listFiles((folder, each) -> fits.matches(Path.of(each)))));
+    eventually(() -> assertThat(found.get()).singleElement(FILE).isNotEmpty());
+    return found.get().get(0).toPath();
   }
 
   /** Exports what the page shows, and moves the file out of the way of the next of its name. */
   Path export(String format, String name) throws IOException {
     click("Export", format);
+    Path file = downloaded(name);
     return Files.move(
-        downloaded(name), Files.createTempDirectory(downloads, "export").resolve(name));
+        file, Files.createTempDirectory(downloads, "export").resolve(file.getFileName()));
   }
 
   String valueOf(String selector) {

@@ -89,7 +89,7 @@ class DemoExportTest extends InBrowser {
           .allSatisfy(section -> assertThat(section.lines()).isNotEmpty());
 
       comparePdf(browser.export("PDF", name + ".pdf"), page);
-      compareCsv(browser.export("CSV", name + ".csv"), page);
+      compareCsv(browser.export("CSV", name + "*.csv"), page);
       workbooks.put(browser.export("Excel workbook", name + ".xlsx"), page);
     }
     assertThat(workbooks).isNotEmpty();

@@ -3,6 +3,7 @@ package dev.starloom.web;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.starloom.testing.Bakery;
+import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import org.junit.jupiter.api.Test;
@@ -33,6 +34,27 @@ class NumbersBrowserTest extends InBrowser {
     browser.sees(".notes", "Year: 2024 · Top 1 of Shop by total Amount");
     browser.sees("tbody", "Mill 408 408");
     browser.sees("th.sum[aria-sort=descending]", "Amount");
+  }
+
+  @Test
+  void aTopNByAnEmptyTotalDoesNotClaimThatThereAreNoFacts() {
+    explore(
+        "viewer",
+        "{'pivot': {'measures': ['YTD'], 'rows': ['Shop.Shops.Shop'], 'columns': ['Date.Calendar.Year'], 'top': 1}}");
+    browser.sees("main", "Top 1 of Shop by total YTD", "Nothing to rank");
+  }
+
+  @Test
+  void aCsvFilesNameSaysWhatItsNumbersAre() throws IOException {
+    explore(
+        "north",
+        "{'pivot': {'rows': ['Shop.Shops.Shop'], 'top': 1, 'filters': {'Date.Calendar.Year': ['2024']}}}");
+    browser.sees("tbody", "Mill");
+    assertThat(
+            browser.export(
+                "CSV", "pivot - Limited to Region North - Year 2024 - Top 1 of Shop by Amount.csv"))
+        .content()
+        .endsWith("Shop,Amount\nMill,408\n");
   }
 
   @Test

@@ -40,7 +40,7 @@ class ReportBrowserTest extends InBrowser {
     browser.sees("main", "Acme");
     browser.type("[name='p.but']", "Acme");
 
-    assertThat(browser.export("CSV", "ledger.csv"))
+    assertThat(browser.export("CSV", "ledger - *But Acme*.csv"))
         .content()
         .contains("Secret buyer")
         .doesNotContain(",Acme");
@@ -59,7 +59,7 @@ class ReportBrowserTest extends InBrowser {
 
     browser.click("2024", "All");
     browser.sees(".figures", "9,772.75");
-    assertThat(browser.export("CSV", "regions.csv")).content().contains("9772.75");
+    assertThat(browser.export("CSV", "regions - Year All*.csv")).content().contains("9772.75");
 
     browser.click("All", "Reset");
     browser.sees(".figures", "8,985.25");

@@ -110,6 +110,7 @@ const isBlank = (grid) => grid.rows.length === 0 || grid.columns.length === 0;
  */
 function pivoted(cube, { view, grid, charts }, change) {
   const said = notes([...cube.limits, ...grid.notes]);
+  if (isBlank(grid) && view.pivot.top) return [said, empty("Nothing to rank", "Choose All rows and sort by a column that has values, or loosen a filter.")];
   if (isBlank(grid)) return [said, empty("No facts match", "Loosen a filter, or choose another measure.")];
   return [
     said,
