@@ -44,12 +44,21 @@ public final class WarmUp {
     Files.writeString(
         project.resolve("starloom.yml"),
         """
-    name: large
-    sources:
-      t: {file: t.csv, key: [id], columns: {id: bigint, town: text, since: timestamp, owed: "decimal(9,2)"}}
-    dimensions:
-      dim_t: {from: t, key: [id], type2: "*"}
-    """);
+        name: large
+        sources:
+          t: {file: t.csv, key: [id], columns: {id: bigint, town: text, since: timestamp, owed: "decimal(9,2)"}}
+          u: {file: t.csv, load: delta, key: [id], columns: {id: bigint, since: timestamp, owed: "decimal(9,2)"}}
+        dimensions:
+          dim_date: {calendar: {}}
+          dim_t: {from: t, key: [id], type2: "*"}
+        facts:
+          f:
+            from: u
+            key: [id]
+            time: since
+            references: {t: {dimension: dim_t, by: [id]}, date: {dimension: dim_date, by: [since]}}
+            measures: [owed]
+        """);
     for (int day = 1; day <= 2; day++) {
       String rest = ",Town " + day + ",2025-01-01 12:00:00,1.50," + "x".repeat(1000) + "\n";
       Files.writeString(

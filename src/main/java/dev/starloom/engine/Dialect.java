@@ -75,6 +75,11 @@ public interface Dialect {
     return Optional.empty();
   }
 
+  /** Whether it passes over the blocks of a table whose values lie outside a stated range. */
+  default boolean skipsByRange() {
+    return true;
+  }
+
   /** Whether a join reads and sorts a whole table, unless it is told which rows can match. */
   default boolean needsJoinsNarrowed() {
     return false;

@@ -8,12 +8,15 @@ import static java.util.stream.Collectors.joining;
 import dev.starloom.engine.Relation;
 import dev.starloom.engine.Session;
 import dev.starloom.engine.Sql;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The least and greatest keys among some rows, spelt out so that an engine can skip stored files.
+ * The least and greatest keys among some rows, spelt out so that an engine can skip stored blocks.
  */
 record KeyRange(List<String> columns, List<@Nullable Object> bounds) {
   static final KeyRange ANY = new KeyRange(List.of(), List.of());
@@ -27,7 +30,7 @@ record KeyRange(List<String> columns, List<@Nullable Object> bounds) {
   }
 
   private static KeyRange of(Session session, Relation rows, Match key) {
-    if (!session.dialect().needsJoinsNarrowed() || key.hasNulls() || key.columns().isEmpty()) {
+    if (!session.dialect().skipsByRange() || key.hasNulls() || key.columns().isEmpty()) {
       return ANY;
     }
     String extremes =
@@ -56,7 +59,15 @@ record KeyRange(List<String> columns, List<@Nullable Object> bounds) {
   private static boolean hasExactLiteral(@Nullable Object value) {
     return value instanceof String text
         ? text.chars().allMatch(c -> c >= ' ' && c != '\uFFFD')
-        : value != null && !(value instanceof Double || value instanceof Float);
+        : value instanceof Integer
+            || value instanceof Long
+            || value instanceof BigDecimal
+            || (value instanceof LocalDate day && isUsualYear(day.getYear()))
+            || (value instanceof LocalDateTime time && isUsualYear(time.getYear()));
+  }
+
+  private static boolean isUsualYear(int year) {
+    return year >= 1 && year <= 9999;
   }
 
   Relation within(Relation rows) {

@@ -127,9 +127,14 @@ class EditPropertyTest {
       netFrom = netFromBefore;
       return;
     }
-    if (!outcome.said().contains("read " + project.get("SOURCE") + ": failed")) {
-      deliveries.forEach(each -> read.add(each.oracleName()));
+    if (outcome.said().contains("read " + project.get("SOURCE") + ": failed")) {
+      assertThat(mayRefuse || hasLostFiles()).as("a refusal has a reason").isTrue();
+      story.add("take the unread copies away");
+      deliveries.removeIf(
+          each -> each.oracleName().contains("_copy") && !read.contains(each.oracleName()));
+      return;
     }
+    deliveries.forEach(each -> read.add(each.oracleName()));
     compareWithANewWarehouse(day);
     if (night == NIGHTS - 1 && outcome.exitCode() == 0) {
       warehouse.assertSound();

@@ -57,6 +57,11 @@ final class PostgresDialect implements Dialect {
   }
 
   @Override
+  public boolean skipsByRange() {
+    return false;
+  }
+
+  @Override
   public String inCodePointOrder(String text) {
     return "(" + text + " collate \"C\")";
   }
