@@ -21,6 +21,16 @@ public interface SqlLogic {
         .orElseGet(() -> ofExpression(sql, inScope));
   }
 
+  /** One query makes all of a view's columns, so only their names tell their logic apart. */
+  default String ofViewColumn(Field column) {
+    return queryOf(column) + "#" + column.name();
+  }
+
+  /** The fingerprint of the query that gave a view's column its meaning. */
+  static String queryOf(Field column) {
+    return column.logic().split("#", 2)[0];
+  }
+
   default String ofInput(Input input) {
     return input.logic();
   }

@@ -47,6 +47,11 @@ record Format1Fingerprints(Project project) implements SqlLogic {
   }
 
   @Override
+  public String ofViewColumn(Field column) {
+    return SqlLogic.queryOf(column);
+  }
+
+  @Override
   public String ofInput(Input input) {
     Source source = project.definition().sources().get(input.name());
     return source == null ? "" : Fingerprint.of(folded(source.deletedWhen()));

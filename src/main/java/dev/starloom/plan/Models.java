@@ -117,9 +117,16 @@ public final class Models {
       target.ifPresent(
           found -> {
             resolver.checkColumnNames(found.asInput().fields());
-            resolved.put(name, found instanceof ViewTarget stored ? known.settle(stored) : found);
+            resolved.put(name, found instanceof ViewTarget stored ? settled(stored, known) : found);
           });
     }
+  }
+
+  private static ViewTarget settled(ViewTarget view, Known known) {
+    return view.withFields(
+        known.settle(view).fields().stream()
+            .map(field -> field.madeBy(known.sqlLogic().ofViewColumn(field)))
+            .toList());
   }
 
   private Optional<Target> source(Resolver resolver, Source source, Known known, SourceUses uses) {

@@ -259,6 +259,8 @@ class EditPropertyTest {
 
   private void resend() {
     if (random.nextBoolean()) {
+      // If it is moved too, it cannot be told from a copy.
+      mayRefuse |= project.kind == Kind.KEYLESS;
       change(
           "touch", each -> new Delivery(each.oracleName(), each.text(), each.place(), newTime()));
     } else if (!project.failsABranch) {

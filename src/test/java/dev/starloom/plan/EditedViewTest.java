@@ -7,6 +7,31 @@ import dev.starloom.testing.TestWarehouse;
 
 class EditedViewTest {
   @OnEveryEngine
+  void anotherColumnOfTheSameViewIsOtherLogic(TestWarehouse warehouse) {
+    String project =
+        """
+      sources:
+        s: {file: s.csv, load: full, key: [id], columns: {id: int, net: int, gross: int, sent: date, paid: date}}
+      views:
+        v: {sql: select * from s}
+      dimensions:
+        dim_date: {calendar: {}}
+      facts:
+        f: {from: v, key: [id], derive: {due: net}, measures: [due], references: {date: {dimension: dim_date, by: [sent]}}}
+      """;
+    warehouse
+        .project(project)
+        .file("s.csv", "id,net,gross,sent,paid", "1,10,12,2024-01-05,2024-02-06")
+        .load("2024-03-01");
+
+    warehouse
+        .project(project.replace("due: net", "due: gross").replace("[sent]", "[paid]"))
+        .load("2024-03-02");
+
+    assertThat(warehouse.value("select due, date_sk from f")).isEqualTo("12,20240206");
+  }
+
+  @OnEveryEngine
   void aColumnAddedToAViewSwallowsNoChange(TestWarehouse warehouse) {
     String project =
         """
