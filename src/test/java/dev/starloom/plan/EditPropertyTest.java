@@ -67,7 +67,7 @@ class EditPropertyTest {
   private int netFrom;
   private boolean mayRefuse;
   private boolean hasOverwritten;
-  private boolean hasEdited;
+  private boolean mayStayRefused;
 
   @ParameterizedTest(name = "{0}, seed {1}")
   @MethodSource("dev.starloom.testing.Seeds#onEveryEngine")
@@ -96,7 +96,7 @@ class EditPropertyTest {
     List<Delivery> deliveriesBefore = List.copyOf(deliveries);
     int netFromBefore = netFrom;
     String stored = night == 0 ? "" : everythingStored();
-    mayRefuse = hasEdited;
+    mayRefuse = mayStayRefused;
     for (int i = night == 0 ? 0 : 1 + random.nextInt(3); i > 0; i--) {
       act();
     }
@@ -185,8 +185,8 @@ class EditPropertyTest {
     String edit = project.edit(random);
     story.add(edit);
     // These may drop what is stored.
-    hasEdited |= Stream.of("SOURCE", "INPUT", "RULES").anyMatch(edit::startsWith);
-    mayRefuse |= hasEdited;
+    mayStayRefused |= Stream.of("SOURCE", "INPUT", "RULES").anyMatch(edit::startsWith);
+    mayRefuse |= mayStayRefused;
   }
 
   private void rename() {
@@ -260,7 +260,8 @@ class EditPropertyTest {
   private void resend() {
     if (random.nextBoolean()) {
       // If it is moved too, it cannot be told from a copy.
-      mayRefuse |= project.kind == Kind.KEYLESS;
+      mayStayRefused |= project.kind == Kind.KEYLESS;
+      mayRefuse |= mayStayRefused;
       change(
           "touch", each -> new Delivery(each.oracleName(), each.text(), each.place(), newTime()));
     } else if (!project.failsABranch) {
