@@ -137,6 +137,10 @@ public record Source(
                 + " nothing needs them yet.")
         @Affects(Effect.LAYOUT)
         @Nullable Stage stage,
+    @Doc("The columns that hold personal data, which `erase` removes for a key.")
+        @Affects(Effect.NOTHING)
+        @Identifiers
+        List<String> personal,
     @Doc("Renamed columns, as `new: old`.") @Affects(Effect.HEADINGS) @Identifiers
         Map<String, String> renamed,
     @Doc(

@@ -138,6 +138,7 @@ public final class SourceRules {
     List<String> names = Column.namesOf(columns);
     findings.requireColumns(source.key(), names, "key");
     findings.requireColumns(source.types().keySet(), names, "types");
+    findings.requireColumns(source.personal(), names, "personal");
     String cursor = source.cursor();
     if (cursor != null && findings.requireKnown("column", cursor, names, "cursor")) {
       ColumnType type = Column.find(columns, cursor).orElseThrow().type();
