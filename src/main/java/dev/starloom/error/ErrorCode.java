@@ -99,6 +99,9 @@ public enum ErrorCode {
   COPIED_FILE(
       WORK,
       "A new file has the same content as another, and its source has no key. Remove the copy, or set `copied_file` on the source."),
+  CUBE_SQL_UNSUPPORTED(
+      PROJECT,
+      "SQL on a cube asks for something that has no exact answer, such as a sum of distinct counts. Rewrite it as the message says."),
   CURSOR_WENT_BACK(
       WORK,
       "A source's database was restored, so its `rowversion` values repeat. Run with `--full` to read the whole table and go on from there."),
