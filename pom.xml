@@ -509,7 +509,15 @@
         <directory>${project.basedir}/target/${platform}</directory>
       </build>
     </profile>
-    <!-- scripts/test quick. Its JVMs end too soon for the optimising compiler to pay. -->
+    <!-- The optimising compiler would only take a core from the other JVM. -->
+    <profile>
+      <id>parallel</id>
+      <properties>
+        <forkCount>2</forkCount>
+        <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC -Xms1g</argLine>
+      </properties>
+    </profile>
+    <!-- scripts/test quick -->
     <profile>
       <id>quick</id>
       <properties>
@@ -520,8 +528,6 @@
           <plugin>
             <artifactId>maven-surefire-plugin</artifactId>
             <configuration>
-              <forkCount>2</forkCount>
-              <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC -Xms1g</argLine>
               <systemPropertyVariables>
                 <engines>duckdb</engines>
                 <quick>true</quick>

@@ -3,6 +3,7 @@ package dev.starloom.cube;
 import dev.starloom.cube.aggregate.AggregateCatalog;
 import dev.starloom.cube.aggregate.TreeTables;
 import dev.starloom.cube.bind.CubeBinder;
+import dev.starloom.cube.period.GrainAlignment;
 import dev.starloom.cube.query.CubeReader;
 import dev.starloom.cube.snapshot.CubeSnapshot;
 import dev.starloom.cube.snapshot.SnapshotSession;
@@ -173,7 +174,7 @@ public final class Cubes implements AutoCloseable {
         ErrorCode.NOT_LOADED, "The warehouse has not been loaded yet. Run `starloom run` first.");
   }
 
-  private synchronized CubeSnapshot snapshotOf(CommittedRun run, Session session) {
+  private synchronized CubeSnapshot snapshotOf(CommittedRun run, WarehouseSession session) {
     Project project = projects.get();
     CurrentSnapshot before = known;
     boolean isSameRun = before != null && before.run().equals(run);
@@ -199,15 +200,21 @@ public final class Cubes implements AutoCloseable {
     return snapshot;
   }
 
-  private CubeSnapshot open(Project project, LocalDateTime changedAt, Session session) {
+  private CubeSnapshot open(Project project, LocalDateTime changedAt, WarehouseSession session) {
     List<AggregateCatalog.StoredAggregate> aggregates = AggregateCatalog.read(session);
-    return new CubeSnapshot(
-        project,
-        changedAt,
-        CubeBinder.bind(
-            project, table -> columnsOf(table, session), new TreeTables(session, aggregates)::read),
-        aggregates,
-        largeLevelThreshold);
+    CubeSnapshot snapshot =
+        new CubeSnapshot(
+            project,
+            changedAt,
+            CubeBinder.bind(
+                project,
+                table -> columnsOf(table, session),
+                new TreeTables(session, aggregates)::read),
+            aggregates,
+            largeLevelThreshold);
+    GrainAlignment.markLevelsThatCutAcross(
+        new SnapshotSession(session, snapshot, session.cancellation()));
+    return snapshot;
   }
 
   private static List<Column> columnsOf(String table, Session session) {

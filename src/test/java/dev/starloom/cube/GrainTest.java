@@ -10,6 +10,7 @@ import dev.starloom.testing.Bakery;
 import dev.starloom.testing.OnEveryEngine;
 import dev.starloom.testing.TestWarehouse;
 import java.io.IOException;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -112,6 +113,67 @@ class GrainTest {
               cubes.rows(
                   "WITH MEMBER C AS (Budget, [Date].[Calendar].[2024]) MEMBER F AS (Budget, [Date].[Fiscal].[2024]) SELECT {C, F} ON 0 FROM Bakery"))
           .containsExactly(inCalendarAndFiscalYear);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "day, plan_year, 2024-01-01, '9,'",
+    "day, plan_year, 2024-07-01, ',9'",
+    "day, plan_year, 2024-10-15, '9,'",
+    "day, fiscal_year, 2024-10-15, ',9'",
+    "day, plan_quarter, 2024-10-01, '9,9'",
+    "id, plan_year, 2024-01-01, '9,'",
+    "id, plan_year, 2024-07-01, ',9'"
+  })
+  void norInSuchAYearOfTheUsersOwnCalendar(
+      String lowest, String column, LocalDate day, String inCalendarAndOtherYear)
+      throws IOException {
+    String project =
+        """
+        sources:
+          days: {file: days.csv, key: day, columns: {day: date, id: int, yr: int, season: int}}
+          plans: {file: plans.csv, load: full, key: @, columns: {@: date, budget: int}}
+        dimensions:
+          dim_day: {from: days, key: day, type1: "*"}
+        facts:
+          fact_plan: {from: plans, key: @, references: {day: {dimension: dim_day, by: @}}, measures: [budget]}
+        cubes:
+          Plans:
+            measures: {Budget: {fact: fact_plan, sum: budget}}
+            dimensions:
+              Time:
+                role: day
+                hide: "*"
+                hierarchies:
+                  Plain: {Year: yr, Day: #}
+                  Fiscal: {Year: season, Day: #}
+        """
+            .replace("@", column)
+            .replace("#", lowest);
+    String days =
+        LocalDate.of(2023, 1, 1)
+            .datesUntil(LocalDate.of(2026, 1, 1))
+            .map(
+                each ->
+                    "%s,%d,%d,%d"
+                        .formatted(
+                            each, each.toEpochDay(), each.getYear(), each.minusMonths(6).getYear()))
+            .collect(joining("\n"));
+    try (TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.DUCKDB)) {
+      warehouse
+          .project(project)
+          .file("days.csv", "day,id,yr,season", days)
+          .file("plans.csv", column + ",budget", day + ",9")
+          .load("2025-01-01");
+      try (OpenCubes cubes = new OpenCubes(warehouse.folder())) {
+        assertThat(
+                cubes.rows(
+                    "WITH MEMBER C AS Sum(Time.Plain.Year.Members, Budget)"
+                        + " MEMBER F AS Sum(Time.Fiscal.Year.Members, Budget)"
+                        + " SELECT {C, F} ON 0 FROM Plans"))
+            .containsExactly(inCalendarAndOtherYear);
+      }
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.starloom.cube.bind;
 
+import dev.starloom.cube.model.AttributeRelationships;
 import dev.starloom.cube.model.CubeDimension;
 import dev.starloom.cube.model.CubeField;
 import dev.starloom.cube.model.DimensionUsage;
@@ -14,12 +15,16 @@ import dev.starloom.project.spec.Dimension;
 import dev.starloom.project.spec.Reference;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Binds a cube's dimensions, and makes default ones if it declares none. */
@@ -161,6 +166,9 @@ final class DimensionBinder {
     boolean isPicked = !hasTable && !declared.hierarchies().isEmpty();
     addWithDefaultHierarchies(dimension, isPicked ? List.of(Dimension.OTHERS) : declared.hide());
     findings.require(!dimension.hierarchies().isEmpty(), "hierarchies", "has no hierarchy.");
+    if (!declared.relationships().isEmpty()) {
+      dimension.setRelationships(relationships(declared, dimension, table, findings));
+    }
     List<String> facts = dimension.measureGroups().stream().map(MeasureGroup::fact).toList();
     declared.grain().keySet().forEach(fact -> findings.requireKnown("fact", fact, facts, "grain"));
     findings.require(
@@ -168,6 +176,27 @@ final class DimensionBinder {
         "grain",
         "has a grain, but no level that is a period.");
     new GrainBinder(schema, dimension).markLevelsBelowGrain(declared.grain());
+  }
+
+  private AttributeRelationships relationships(
+      Cube.DimensionSpec declared, CubeDimension dimension, String table, Findings findings) {
+    Function<String, Stream<CubeField>> field =
+        path -> schema.field(table, path, findings, "relationships").stream();
+    Map<CubeField, Set<CubeField>> direct = new HashMap<>();
+    Function<CubeField, Set<CubeField>> determinedBy =
+        attribute -> direct.computeIfAbsent(attribute, unused -> new HashSet<>());
+    declared
+        .relationships()
+        .forEach(
+            (column, others) ->
+                field
+                    .apply(column)
+                    .map(determinedBy)
+                    .forEach(known -> others.stream().flatMap(field).forEach(known::add)));
+    dimension.hierarchies().stream()
+        .flatMap(hierarchy -> hierarchy.tree().stream())
+        .forEach(flat -> determinedBy.apply(flat.tree().key()).add(flat.keyAt(1)));
+    return new AttributeRelationships(direct);
   }
 
   /** The joins that its roles name, in each fact that has them. */

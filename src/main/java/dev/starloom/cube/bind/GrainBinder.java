@@ -9,7 +9,6 @@ import dev.starloom.cube.model.Level;
 import dev.starloom.cube.model.MeasureGroup;
 import dev.starloom.project.spec.Cube.RowPeriod;
 import dev.starloom.project.spec.Cube.TimeUnit;
-import dev.starloom.project.spec.Dimension;
 import dev.starloom.project.spec.Fact;
 import dev.starloom.project.spec.Reference;
 import dev.starloom.sql.UserSql;
@@ -20,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -28,7 +26,6 @@ import java.util.stream.Stream;
  * A weekly row refers to one day of its week, but belongs to that day no more than to the others.
  */
 final class GrainBinder {
-  private static final Pattern FISCAL = Pattern.compile("(?<![a-z])(fiscal|fy)(?![a-z])");
 
   private final StarSchema schema;
   private final CubeDimension dimension;
@@ -64,6 +61,7 @@ final class GrainBinder {
       if (dimension.isTime()) {
         RowPeriod grain =
             declared.getOrDefault(measureGroup.fact(), timeGrain(measureGroup, usage));
+        dimension.setRowPeriod(measureGroup, grain);
         dimension.hierarchies().stream()
             .flatMap(hierarchy -> levelsWithin(grain, hierarchy, row))
             .forEach(level -> dimension.markBelowGrain(measureGroup, level));
@@ -80,7 +78,7 @@ final class GrainBinder {
               RowPeriod period =
                   RowPeriod.of(timeGrain(fact, reference, schema.columns(measureGroup.fact())));
               return Stream.concat(reference.by().stream(), fact.key().stream())
-                      .anyMatch(FISCAL.asPredicate())
+                      .anyMatch(LevelBinder::saysFiscal)
                   ? period.fiscal()
                   : period;
             })
@@ -145,25 +143,13 @@ final class GrainBinder {
   private Stream<Level> levelsWithin(RowPeriod grain, Hierarchy hierarchy, TimeUnit row) {
     return hierarchy.levels().stream()
         .skip(1)
-        .dropWhile(
-            level ->
-                periodOf(level).orElse(row).compareTo(grain.unit()) <= 0
-                    && !cutsAcross(level, grain));
-  }
-
-  /** As a fiscal year from April cuts across calendar years, but not across their quarters. */
-  private boolean cutsAcross(Level level, RowPeriod grain) {
-    int months = grain.unit().months();
-    int offset = dimension.calendar().map(Dimension.Calendar::fiscalStartMonth).orElse(1) - 1;
-    boolean isFiscal = level.columns().key().column().name().startsWith("fiscal_");
-    return months > 0 && offset % months != 0 && isFiscal != grain.isFiscal();
+        .dropWhile(level -> periodOf(level).orElse(row).compareTo(grain.unit()) <= 0);
   }
 
   /** Its own period, or the one that its names tell, or else that of a level below. */
   private static Optional<TimeUnit> periodOf(Level level) {
     Level.Columns source = level.columns();
-    // An ISO year is made of whole weeks, and so splits months.
-    return source.key().column().name().equals("iso_year_no")
+    return LevelBinder.isIsoYear(source)
         ? Optional.of(TimeUnit.WEEK)
         : LevelBinder.periodOf(source).or(() -> level.below().flatMap(GrainBinder::periodOf));
   }

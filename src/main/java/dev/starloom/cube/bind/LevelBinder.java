@@ -33,7 +33,18 @@ public final class LevelBinder {
           Map.entry("wk", TimeUnit.WEEK),
           Map.entry("day", TimeUnit.DAY));
 
+  private static final Pattern FISCAL = Pattern.compile("(?i)(?<![a-z])(fiscal|fy(?![a-z]))");
+
   private LevelBinder() {}
+
+  public static boolean saysFiscal(String name) {
+    return FISCAL.matcher(name).find();
+  }
+
+  /** An ISO year is made of whole weeks, and so splits months. */
+  public static boolean isIsoYear(Level.Columns level) {
+    return level.key().column().name().equals("iso_year_no");
+  }
 
   static Level.Columns plain(String name, CubeField field) {
     return new Level.Columns(name, field, field, field, null, "");

@@ -3,6 +3,9 @@ package dev.starloom.cube.member;
 import static dev.starloom.engine.sql.Query.query;
 import static dev.starloom.engine.sql.Sql.and;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
 
 import dev.starloom.cube.model.Level;
 import dev.starloom.cube.model.Member;
@@ -17,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -323,15 +327,35 @@ public final class MemberLookup {
       }
       first += level.depth();
     }
-    Supplier<Set<Tuple>> read =
-        () ->
-            tuples(
-                "the combinations of " + levels,
-                loader.sqlFor(levels.get(0)).combinations(levels, and(tests)),
-                levels);
+    Supplier<Set<Tuple>> read = () -> combinations(levels, and(tests));
     return tests.isEmpty()
         ? session.snapshot().computeOnce(levels, Set.class, read::get)
         : read.get();
+  }
+
+  /** A level's members that have a row in common with a member. It reads both levels whole. */
+  @SuppressWarnings("unchecked")
+  public List<Member> partnersOf(Member member, Level level) {
+    List<Level> levels = List.of(member.level(), level);
+    Map<Member, List<Member>> all =
+        session
+            .snapshot()
+            .computeOnce(
+                List.of("partners", levels),
+                Map.class,
+                () ->
+                    combinations(levels, "true").stream()
+                        .collect(
+                            groupingBy(
+                                pair -> pair.get(0), mapping(pair -> pair.get(1), toList()))));
+    return all.getOrDefault(member, List.of());
+  }
+
+  private Set<Tuple> combinations(List<Level> levels, String condition) {
+    return tuples(
+        "the combinations of " + levels,
+        loader.sqlFor(levels.get(0)).combinations(levels, condition),
+        levels);
   }
 
   public Set<Tuple> tuples(String purpose, Query keys, List<Level> levels) {

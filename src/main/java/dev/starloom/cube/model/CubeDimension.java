@@ -2,11 +2,13 @@ package dev.starloom.cube.model;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.starloom.project.spec.Cube.RowPeriod;
 import dev.starloom.project.spec.Dimension;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,6 +32,8 @@ public final class CubeDimension {
   private final Map<MeasureGroup, DimensionUsage> usages;
   private final List<Hierarchy> hierarchies = new ArrayList<>();
   private final Map<MeasureGroup, Set<Level>> belowGrain = new HashMap<>();
+  private final Map<MeasureGroup, RowPeriod> rowPeriods = new LinkedHashMap<>();
+  private AttributeRelationships relationships = AttributeRelationships.NONE;
 
   /**
    * @param usages how each fact that has this dimension reaches it
@@ -109,6 +113,28 @@ public final class CubeDimension {
 
   public void markBelowGrain(MeasureGroup measureGroup, Level level) {
     belowGrain.computeIfAbsent(measureGroup, unused -> new HashSet<>()).add(level);
+  }
+
+  /** In a time dimension, the period that each fact's rows stand for. */
+  public Map<MeasureGroup, RowPeriod> rowPeriods() {
+    return Collections.unmodifiableMap(rowPeriods);
+  }
+
+  public void setRowPeriod(MeasureGroup measureGroup, RowPeriod period) {
+    rowPeriods.put(measureGroup, period);
+  }
+
+  /** Without them, each of its hierarchies keeps its own current member. */
+  public boolean hasRelationships() {
+    return !relationships.isEmpty();
+  }
+
+  public AttributeRelationships relationships() {
+    return relationships;
+  }
+
+  public void setRelationships(AttributeRelationships declared) {
+    relationships = declared;
   }
 
   public DimensionUsage usageBy(MeasureGroup measureGroup) {

@@ -4,7 +4,9 @@ import dev.starloom.cube.member.CalendarNames;
 import dev.starloom.cube.model.CubeCalendar;
 import dev.starloom.cube.model.CubeDimension;
 import dev.starloom.cube.model.CubeField;
+import dev.starloom.cube.model.DimensionUsage;
 import dev.starloom.cube.model.Level;
+import dev.starloom.cube.model.MeasureGroup;
 import dev.starloom.cube.model.Member;
 import dev.starloom.cube.model.MemberKeys;
 import dev.starloom.cube.snapshot.SnapshotSession;
@@ -231,6 +233,26 @@ public final class CalendarRows {
     BitSet others = (BitSet) stored.clone();
     others.andNot(rows);
     return others;
+  }
+
+  /** The rows that a fact refers to; none if it refers to an outer table of the calendar. */
+  BitSet referredToBy(MeasureGroup fact, SnapshotSession session) {
+    DimensionUsage usage = calendar.dimension().usageBy(fact);
+    BitSet rows = new BitSet();
+    if (usage.skipped().isEmpty() && usage.bridge().isEmpty()) {
+      List<CubeField> seen = fields.stream().map(usage::fromFact).toList();
+      RowSource source = session.sourceFor(fact, seen, List.of());
+      Set<List<Object>> used =
+          session
+              .rows(
+                  "the periods of " + fact.fact(),
+                  source.groupBy(source.columns(seen), List.of(), "true"))
+              .stream()
+              .map(CalendarRows::keysIn)
+              .collect(Collectors.toSet());
+      IntStream.range(0, size()).filter(row -> used.contains(values.get(row))).forEach(rows::set);
+    }
+    return rows;
   }
 
   BitSet under(Member member) {

@@ -45,12 +45,17 @@ final class PeriodScale {
   }
 
   /** A period is a run of rows under one member, so each year's March is one of its own. */
-  static PeriodScale ofLevel(CalendarRows rows, Level level, TimeUnit unit) {
+  static PeriodScale ofRuns(CalendarRows rows, Level level) {
     long[] runs = new long[rows.size()];
     for (int row = 1; row < runs.length; row++) {
       runs[row] = runs[row - 1] + (rows.keys(level, row).equals(rows.keys(level, row - 1)) ? 0 : 1);
     }
-    PeriodScale counted = new PeriodScale(runs, false);
+    return new PeriodScale(runs, false);
+  }
+
+  /** The same periods, numbered by dates or keys where those agree. */
+  static PeriodScale ofLevel(CalendarRows rows, Level level, TimeUnit unit) {
+    PeriodScale counted = ofRuns(rows, level);
     int offsets = unit == TimeUnit.WEEK ? 7 : Math.max(1, unit.months());
     Stream<PeriodScale> dated =
         rows.dates().stream()
@@ -126,6 +131,16 @@ final class PeriodScale {
 
   boolean endsAt(int row) {
     return row + 1 == numbers.length || numbers[row + 1] != numbers[row];
+  }
+
+  /** Whether a row is its period's first or last. */
+  boolean isEdge(int row) {
+    return row == 0 || endsAt(row - 1) || endsAt(row);
+  }
+
+  /** Whether none of its periods ends within one of the other's. */
+  boolean isMadeOf(PeriodScale other) {
+    return IntStream.range(0, numbers.length).filter(this::endsAt).allMatch(other::endsAt);
   }
 
   /** Whether the rows have no period only in part. */

@@ -43,7 +43,7 @@ final class CalculationDrafts {
     this.names = names;
     this.translator = new FormulaTranslator(names, omissions);
     this.omissions = omissions;
-    this.caveats = new FormulaCaveats(names, omissions);
+    this.caveats = new FormulaCaveats(omissions);
     KpiDrafts kpiDrafts = new KpiDrafts(cube, translator);
     for (AsslElement script : cube.all("MdxScripts", "MdxScript")) {
       if (script.isFalse("DefaultScript")) {

@@ -123,6 +123,8 @@ final class CubeDimensionDraft {
         "parent_child",
         hierarchies.trees(),
         "hierarchies",
-        hierarchies.levelled());
+        hierarchies.levelled(),
+        "relationships",
+        hierarchies.relationships());
   }
 }

@@ -17,11 +17,9 @@ final class FormulaCaveats {
   private record DraftedFormula(List<ScriptToken> tokens, String subject, Location place) {}
 
   private final List<DraftedFormula> formulas = new ArrayList<>();
-  private final CubeNames names;
   private final Omissions omissions;
 
-  FormulaCaveats(CubeNames names, Omissions omissions) {
-    this.names = names;
+  FormulaCaveats(Omissions omissions) {
     this.omissions = omissions;
   }
 
@@ -49,12 +47,6 @@ final class FormulaCaveats {
     Map<String, Map<String, Object>> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     byName.putAll(measures);
     for (DraftedFormula formula : formulas) {
-      if (namesOneOfSeveralHierarchies(formula.tokens())) {
-        note(
-            formula,
-            "A formula sees and changes only the hierarchy that it names, so check it with the"
-                + " dimension's other hierarchies in the query");
-      }
       if (formula.tokens().stream().anyMatch(token -> token.is("-"))
           && factsOf(formula, byName).stream().map(grains::get).distinct().count() > 1) {
         note(
@@ -63,22 +55,6 @@ final class FormulaCaveats {
                 + " its grain");
       }
     }
-  }
-
-  /** Analysis Services would follow attribute relationships from it to the others. */
-  private boolean namesOneOfSeveralHierarchies(List<ScriptToken> tokens) {
-    for (int i = 0; i + 1 < tokens.size(); i++) {
-      ScriptToken token = tokens.get(i);
-      // A name in a string is one for StrToMember.
-      if (token.isString()
-          ? namesOneOfSeveralHierarchies(ScriptToken.allOf(token.value()))
-          : (i == 0 || !tokens.get(i - 1).is("\\."))
-              && tokens.get(i + 1).is("\\.")
-              && names.hierarchiesOf(token.value()).size() > 1) {
-        return true;
-      }
-    }
-    return false;
   }
 
   /** Those of the measures that it names, itself or through other formulas. */

@@ -6,11 +6,14 @@ import dev.starloom.init.ssas.DataSourceView.DsvColumn;
 import dev.starloom.init.ssas.Omissions.OmissionImpact;
 import dev.starloom.init.ssas.SsasDimension.SsasAttribute;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The hierarchies of one of a cube's dimensions: the user's, and one for each attribute. */
 final class HierarchyDrafts {
@@ -35,6 +38,7 @@ final class HierarchyDrafts {
   private final CubeNames names;
   private final Map<String, Object> levelled = new LinkedHashMap<>();
   private final Map<String, Object> trees = new LinkedHashMap<>();
+  private final Set<SsasAttribute> inHierarchies = new LinkedHashSet<>();
   private boolean hasPeriods;
 
   HierarchyDrafts(CubeDimensionDraft owner, CubeNames names, Omissions omissions) {
@@ -68,6 +72,41 @@ final class HierarchyDrafts {
 
   Map<String, Object> trees() {
     return trees;
+  }
+
+  /** By key column, without those that follow from others. One hierarchy alone needs none. */
+  Map<String, Object> relationships() {
+    Map<String, Set<String>> determined = new LinkedHashMap<>();
+    if (levelled.size() + trees.size() > 1) {
+      for (SsasAttribute attribute :
+          Stream.concat(Stream.of(owner.grain()), inHierarchies.stream()).toList()) {
+        dimension.determinedBy(attribute).stream()
+            .filter(inHierarchies::contains)
+            .map(this::keyColumn)
+            .filter(column -> !column.equals(keyColumn(attribute)))
+            .forEach(
+                column ->
+                    determined
+                        .computeIfAbsent(keyColumn(attribute), unused -> new LinkedHashSet<>())
+                        .add(column));
+      }
+    }
+    Map<String, Object> direct = new LinkedHashMap<>();
+    determined.forEach(
+        (column, all) -> {
+          Set<String> left = new LinkedHashSet<>(all);
+          for (String each : all) {
+            if (left.contains(each) && !determined.getOrDefault(each, Set.of()).contains(column)) {
+              left.removeAll(determined.getOrDefault(each, Set.of()));
+            }
+          }
+          direct.put(column, List.copyOf(left));
+        });
+    return direct;
+  }
+
+  private String keyColumn(SsasAttribute attribute) {
+    return stored(attribute, attribute.key());
   }
 
   boolean hasPeriods() {
@@ -161,7 +200,8 @@ final class HierarchyDrafts {
 
   /** Just the column, if that says all. */
   private Object level(SsasAttribute attribute, String name, String hideIf) {
-    String column = stored(attribute, attribute.key());
+    String column = keyColumn(attribute);
+    inHierarchies.add(attribute);
     String caption = caption(attribute);
     String order = order(attribute.element(), attribute);
     String period = periodOf(attribute);

@@ -25,12 +25,15 @@ import org.jspecify.annotations.Nullable;
  * @param timeLevels once a time measure has moved the cell, the levels that it stood at before and
  *     after, with the All level of each of the calendar's hierarchies. Subselects no longer
  *     restrict those, and a fact that lacks one of the levels is empty
+ * @param overwritesAttributes whether it is within a formula, in a cube with attribute
+ *     relationships
  */
 public record EvaluationContext(
     ComputedMember measure,
     Tuple coordinate,
     List<CompoundMember> compounds,
-    List<Level> timeLevels) {
+    List<Level> timeLevels,
+    boolean overwritesAttributes) {
   /**
    * One such set.
    *
@@ -41,16 +44,21 @@ public record EvaluationContext(
 
   EvaluationContext with(Member member) {
     if (member instanceof ComputedMember other && member.hierarchy().isMeasures()) {
-      return new EvaluationContext(other, coordinate, compounds, timeLevels);
+      return new EvaluationContext(other, coordinate, compounds, timeLevels, overwritesAttributes);
     }
     if (member instanceof VisualTotal total) {
       FactRestriction parts = FactRestriction.of(total.parts().tuples()).get(0);
       List<CompoundMember> all = new ArrayList<>(compoundsWithout(member.hierarchy()));
       all.add(new CompoundMember(parts, parts.isDisjoint(), total));
-      return new EvaluationContext(measure, coordinate.movedTo(total.base()), all, timeLevels);
+      return new EvaluationContext(
+          measure, coordinate.movedTo(total.base()), all, timeLevels, overwritesAttributes);
     }
     return new EvaluationContext(
-        measure, coordinate.movedTo(member), compoundsWithout(member.hierarchy()), timeLevels);
+        measure,
+        coordinate.movedTo(member),
+        compoundsWithout(member.hierarchy()),
+        timeLevels,
+        overwritesAttributes);
   }
 
   public EvaluationContext with(Tuple tuple) {
@@ -94,7 +102,8 @@ public record EvaluationContext(
         all.add(new CompoundMember(restriction, isSplit.test(restriction), null));
       }
     }
-    return new EvaluationContext(measure, result.coordinate, List.copyOf(all), timeLevels);
+    return new EvaluationContext(
+        measure, result.coordinate, List.copyOf(all), timeLevels, overwritesAttributes);
   }
 
   /** Stands at the All member of each of these hierarchies; the measure stays. */
@@ -114,7 +123,8 @@ public record EvaluationContext(
         compounds.stream()
             .filter(each -> !Collections.disjoint(each.set().hierarchies(), hierarchies))
             .toList(),
-        timeLevels);
+        timeLevels,
+        overwritesAttributes);
   }
 
   EvaluationContext withTimeLevels(List<Level> more) {
@@ -124,13 +134,22 @@ public record EvaluationContext(
         compounds,
         timeLevels.isEmpty()
             ? more
-            : Stream.concat(timeLevels.stream(), more.stream()).distinct().toList());
+            : Stream.concat(timeLevels.stream(), more.stream()).distinct().toList(),
+        overwritesAttributes);
   }
 
   /** The same, and the subselects no longer restrict those hierarchies either. */
   public EvaluationContext ignoring(List<Hierarchy> hierarchies) {
-    return reset(hierarchies)
-        .withTimeLevels(hierarchies.stream().map(hierarchy -> hierarchy.all().level()).toList());
+    return reset(hierarchies).ignoringSubselectsOn(hierarchies);
+  }
+
+  EvaluationContext ignoringSubselectsOn(List<Hierarchy> hierarchies) {
+    return withTimeLevels(hierarchies.stream().map(hierarchy -> hierarchy.all().level()).toList());
+  }
+
+  /** Where a formula is evaluated. A group of members only filters, as it would in WHERE. */
+  EvaluationContext inFormulaOf(ComputedMember member) {
+    return new EvaluationContext(measure, coordinate, compounds, timeLevels, !member.isGrouping());
   }
 
   private List<CompoundMember> compoundsWithout(Hierarchy hierarchy) {
@@ -165,6 +184,21 @@ public record EvaluationContext(
     return hierarchy.isMeasures()
         ? measure
         : Objects.requireNonNullElse(coordinate.find(hierarchy), hierarchy.all());
+  }
+
+  /** The stored members other than All that a hierarchy stands at: one, or those of a set. */
+  List<Member> storedMembers(Hierarchy hierarchy) {
+    Stream<Tuple> inSets =
+        compounds.stream()
+            .filter(each -> each.set().hierarchies().contains(hierarchy))
+            .flatMap(each -> each.set().tuples().stream());
+    List<Member> found =
+        Stream.concat(Stream.of(coordinate), inSets)
+            .flatMap(tuple -> Stream.ofNullable(tuple.find(hierarchy)))
+            .filter(Member::isStored)
+            .distinct()
+            .toList();
+    return found.contains(hierarchy.all()) ? List.of() : found;
   }
 
   /** Whether a fact is fine enough for the periods that a time measure has moved it to. */

@@ -60,6 +60,8 @@ public final class Evaluator {
   private final BatchingCellReader cells;
   private final Subcube subcube;
   private final SignedRollup signs;
+  private final AttributeOverwrite overwrite;
+  private final boolean hasRelationships;
   private final CubeReader reader;
   private final ImplicitConversions conversions = new ImplicitConversions(this);
   private final Map<TopNQuery, TopNQuery.Ranked> topNResults = new HashMap<>();
@@ -91,6 +93,9 @@ public final class Evaluator {
     this.reader = reader;
     this.cells = new BatchingCellReader(reader);
     this.subcube = new Subcube(scope.members());
+    this.overwrite = new AttributeOverwrite(scope.members(), subcube);
+    this.hasRelationships =
+        scope.cube().dimensions().stream().anyMatch(CubeDimension::hasRelationships);
     this.signs = new SignedRollup(scope.cube());
     this.defaultMeasure = scope.defaultMeasure();
     this.root = defaults();
@@ -140,7 +145,7 @@ public final class Evaluator {
 
   /** The context before any WHERE. */
   public EvaluationContext defaults() {
-    return new EvaluationContext(defaultMeasure, Tuple.EMPTY, List.of(), List.of());
+    return new EvaluationContext(defaultMeasure, Tuple.EMPTY, List.of(), List.of(), false);
   }
 
   /** For a subselect that hides the cube's own. */
@@ -283,7 +288,17 @@ public final class Evaluator {
       return null;
     }
     Tuple tuple = conversions.requireTuple(value, context, position, "a value");
-    return tuple.allMatch(member -> !member.isNull()) ? cell(context.with(tuple)) : null;
+    return tuple.allMatch(member -> !member.isNull()) ? cell(moved(context, tuple)) : null;
+  }
+
+  /** Where an expression is evaluated once it has named a tuple, or is iterating over it. */
+  public EvaluationContext moved(EvaluationContext context, Tuple tuple) {
+    return overwrite.beforeMoveTo(List.of(tuple), context).with(tuple);
+  }
+
+  /** The same for all of a set's tuples at once, which must hold stored members only. */
+  public EvaluationContext aggregating(EvaluationContext context, TupleSet set) {
+    return overwrite.beforeMoveTo(set.tuples(), context).aggregating(set);
   }
 
   public @Nullable Object cell(EvaluationContext context) {
@@ -300,7 +315,8 @@ public final class Evaluator {
             outermost.hierarchy().isMeasures() ? defaultMeasure : outermost.hierarchy().all());
     descend(formula);
     try {
-      return memoize(context, () -> scalar(formula, inner));
+      return memoize(
+          context, () -> scalar(formula, hasRelationships ? inner.inFormulaOf(outermost) : inner));
     } finally {
       depth--;
     }
@@ -424,7 +440,7 @@ public final class Evaluator {
       checkTime();
       iterations.push(new Iteration(set, i));
       try {
-        visitor.accept(tuple, context.with(tuple));
+        visitor.accept(tuple, moved(context, tuple));
       } finally {
         iterations.pop();
       }

@@ -53,7 +53,13 @@ public record FunctionArguments(
 
   /** Null unless tuples without facts may be left out, because they would be dropped anyway. */
   public @Nullable NonEmptyTuples nonEmpty() {
-    return evaluator.nonEmptyAt(call);
+    // The search for facts would keep the attributes that each tuple overwrites.
+    return context.overwritesAttributes() ? null : evaluator.nonEmptyAt(call);
+  }
+
+  /** The same arguments, to be evaluated at a tuple. */
+  public FunctionArguments at(Tuple tuple) {
+    return in(evaluator.moved(context, tuple));
   }
 
   /** The same arguments, to be evaluated elsewhere. */
@@ -220,9 +226,19 @@ public record FunctionArguments(
    * hierarchies, so that a rank or a share of a total does not take quadratic time.
    */
   public @Nullable Object memoizeFor(TupleSet set, Supplier<@Nullable Object> maker) {
-    return set.size() < 32
-        ? maker.get()
-        : evaluator.memoize(List.of(call, set, context.reset(set.hierarchies())), maker);
+    if (set.size() < 32) {
+      return maker.get();
+    }
+    // Which attributes are overwritten depends on the levels that the cell leaves.
+    List<Level> left =
+        context.overwritesAttributes()
+            ? set.hierarchies().stream()
+                .flatMap(hierarchy -> context.storedMembers(hierarchy).stream())
+                .map(Member::level)
+                .distinct()
+                .toList()
+            : List.of();
+    return evaluator.memoize(List.of(call, set, context.reset(set.hierarchies()), left), maker);
   }
 
   /**

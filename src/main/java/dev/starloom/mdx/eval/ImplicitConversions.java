@@ -8,6 +8,7 @@ import dev.starloom.cube.model.Tuple;
 import dev.starloom.mdx.parse.MdxPosition;
 import dev.starloom.mdx.value.MdxValues;
 import dev.starloom.mdx.value.TupleSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Conversions between MDX's kinds of value that depend on where an expression is evaluated. */
@@ -50,8 +51,9 @@ public record ImplicitConversions(Evaluator evaluator) {
 
   Member current(Hierarchy hierarchy, EvaluationContext context, MdxPosition position) {
     evaluator.noteContextRead();
-    Member member = context.member(hierarchy);
-    if (member.equals(hierarchy.all()) && context.isCompound(hierarchy)) {
+    Set<Member> implied = new ImpliedMembers(evaluator.scope().members()).of(hierarchy, context);
+    Member member = implied.size() == 1 ? implied.iterator().next() : context.member(hierarchy);
+    if (implied.size() > 1 || (member.equals(hierarchy.all()) && context.isCompound(hierarchy))) {
       throw position.invalid(
           hierarchy
               + " has no one current member here, since WHERE, Aggregate or a time measure gives it"

@@ -100,10 +100,10 @@ final class AggregateFunctions {
         .allMatch(
             tuple ->
                 tuple.allMatch(member -> member.isStored() && !(member instanceof VisualTotal)))) {
-      return a.memoizeFor(set, () -> a.in(a.context().aggregating(set)).scalar(1));
+      return a.memoizeFor(set, () -> a.in(a.evaluator().aggregating(a.context(), set)).scalar(1));
     }
     if (set.size() == 1) {
-      return a.in(a.context().with(set.tuples().get(0))).scalar(1);
+      return a.at(set.tuples().get(0)).scalar(1);
     }
     StoredMeasure measure =
         (a.has(1) && a.value(1) instanceof ComputedMember named ? named : a.context().measure())

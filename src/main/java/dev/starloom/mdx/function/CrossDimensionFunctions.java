@@ -69,7 +69,7 @@ final class CrossDimensionFunctions {
     if (!tuple.allMatch(member -> !member.isNull())) {
       return null;
     }
-    EvaluationContext cell = a.context().with(tuple);
+    EvaluationContext cell = a.at(tuple).context();
     Set<StoredMeasure> measures =
         NonEmptyAnalysis.measuresBehind(List.of(cell.measure()))
             .orElseThrow(

@@ -120,7 +120,7 @@ final class RankingFunctions {
             depth++) {
           Tuple path = path(tuple, i, depth);
           if (!values.containsKey(path)) {
-            values.put(path, a.in(a.context().with(path)).scalar(1));
+            values.put(path, a.at(path).scalar(1));
           }
         }
       }
@@ -197,7 +197,7 @@ final class RankingFunctions {
     }
     List<?> sorted =
         (List<?>) requireNonNull(a.memoizeFor(set, () -> sorted(a, set, 2, DESCENDING)));
-    Object own = a.in(a.context().with(tuple)).scalar(2);
+    Object own = a.at(tuple).scalar(2);
     Comparator<@Nullable Object> order = byValue(a, DESCENDING);
     int low = 0;
     int high = sorted.size();

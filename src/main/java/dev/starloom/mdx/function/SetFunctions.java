@@ -230,7 +230,7 @@ final class SetFunctions {
         a.set(0),
         inner ->
             against.tuples().stream()
-                    .filter(tuple -> a.evaluator().cell(inner.context().with(tuple)) != null)
+                    .filter(tuple -> a.evaluator().cell(inner.at(tuple).context()) != null)
                     .count()
                 > 0);
   }

@@ -61,7 +61,13 @@ final class TimeFunctions {
                   + deep.get(1)
                   + " are in use. Pass the member that you mean.");
     }
-    return a.current(Stream.of(deep, inUse, dated).flatMap(List::stream).findFirst().orElseThrow());
+    Stream<Hierarchy> implied =
+        dated.stream().filter(each -> each.levels().size() > 2 && !a.current(each).isAll());
+    return a.current(
+        deep.stream()
+            .findFirst()
+            .or(implied::findFirst)
+            .orElse((inUse.isEmpty() ? dated : inUse).get(0)));
   }
 
   private static TupleSet toDate(FunctionArguments a, TimeUnit period) {

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Translates cells and MDX expressions into SQL expressions, if they are arithmetic on stored
@@ -70,7 +71,8 @@ public final class SqlMeasureTranslator {
   private Optional<SqlMeasureExpression> at(Tuple tuple, EvaluationContext outer, int depth) {
     EvaluationContext context = outer.with(tuple);
     if (!tuple.allMatch(member -> !member.isNull() && !listed.contains(member.hierarchy()))
-        || !context.coordinate().allMatch(Member::isStored)) {
+        || !context.coordinate().allMatch(Member::isStored)
+        || overwritesAttributes(tuple, outer, depth)) {
       return Optional.empty();
     }
     StoredMeasure stored = context.measure().stored();
@@ -83,6 +85,14 @@ public final class SqlMeasureTranslator {
                 measure ->
                     new SqlMeasureExpression.Stored(
                         measure, evaluator.subcube().cellRestrictions(context)));
+  }
+
+  /** Only the evaluator follows attribute relationships, as a formula must. */
+  private boolean overwritesAttributes(Tuple tuple, EvaluationContext context, int depth) {
+    Predicate<Hierarchy> isRelated = hierarchy -> hierarchy.dimension().hasRelationships();
+    return ((depth > 0 || context.overwritesAttributes())
+            && tuple.hierarchies().stream().anyMatch(isRelated))
+        || (context.overwritesAttributes() && listed.stream().anyMatch(isRelated));
   }
 
   private Optional<SqlMeasureExpression> of(

@@ -156,6 +156,11 @@ public record Cube(
           Map<String, Map<String, LevelEntry>> hierarchies,
       @Doc("Hierarchies in which each row names its parent, as staff name their managers.")
           Map<String, ParentChildSpec> parentChild,
+      @Doc(
+              "Attribute relationships, as `{column: [the columns that it determines]}`. With them, a"
+                  + " formula that moves one hierarchy moves the others, as in Analysis Services.")
+          @Identifiers
+          Map<String, List<String>> relationships,
       @Doc("Columns that get no hierarchy of their own; `\"*\"` means all.") @Identifiers
           List<String> hide) {}
 

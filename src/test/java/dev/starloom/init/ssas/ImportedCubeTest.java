@@ -290,6 +290,12 @@ class ImportedCubeTest {
     assertThat(rows(cubes, "Gap, January, Launch", "Best")).containsExactly("Tea,1002,,2019");
     assertThat(rows(cubes, "Share, January, Costs", "Product.Products.[All]"))
         .containsExactly("All,1,230,50");
+    assertThat(
+            cubes.rows(
+                "WITH MEMBER Whole AS (Amount, Product.Products.[All]) SELECT Whole ON 0,"
+                    + " {Product.Category.Food} ON 1 FROM Shop"))
+        .as("by attribute relationships")
+        .containsExactly("Food,1234");
     assertThat(rows(cubes, "Budget", "Headings")).containsExactly("Income,708", "Cost,50");
     // Lead comes later in the script than Share, so it is the difference of two shares.
     assertThat(rows(cubes, "Amount, Share", "Store.Store.Store.[Lead]"))

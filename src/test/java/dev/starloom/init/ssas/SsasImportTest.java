@@ -97,21 +97,16 @@ class SsasImportTest {
     assertThat(shop.draft()).doesNotContain("Scored");
   }
 
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      quoteCharacter = '`',
-      textBlock =
-          """
-          Sum(Ytd([Date].[Calendar].CurrentMember), [Amount]) | only the hierarchy that it names
-          ([Amount], StrToMember("[Date].[Year].[2024]"))     | only the hierarchy that it names
-          [Gap] - [Budget]                                    | A difference is empty
-          """)
-  void aFormulaThatCanGiveAnotherValueIsDraftedAndListed(String formula, String reason)
-      throws IOException {
-    shop.edit("Shop.cube", "Library.Score([Amount])", formula);
+  @Test
+  void aFormulaThatCanGiveAnotherValueIsDraftedAndListed() throws IOException {
+    shop.edit("Shop.cube", "Library.Score([Amount])", "[Gap] - [Budget]");
 
-    assertThat(shop.init().exits(0).said().lines().filter(line -> line.contains(reason)))
+    assertThat(
+            shop.init()
+                .exits(0)
+                .said()
+                .lines()
+                .filter(line -> line.contains("A difference is empty")))
         .singleElement()
         .asString()
         .contains("Shop > Scored")
