@@ -185,12 +185,11 @@ public record SourceToTargetMapping(Project project, ModelGraph graph, Catalog c
     Map<String, String> rules = new HashMap<>();
     fact.aggregates().forEach((name, aggregate) -> rules.put(name, spell(aggregate)));
     for (Fact.Milestone milestone : fact.milestones().values()) {
-      rules.put(milestone.column(), "Earliest " + fact.time() + " where " + milestone.when());
+      String when = milestone.condition();
+      rules.put(milestone.column(), "Earliest " + milestone.timeIn(fact) + " where " + when);
       milestone
           .measures()
-          .forEach(
-              (name, aggregate) ->
-                  rules.put(name, spell(aggregate) + " where " + milestone.when()));
+          .forEach((name, aggregate) -> rules.put(name, spell(aggregate) + " where " + when));
     }
     fact.lags()
         .forEach((name, lag) -> rules.put(name, "Time from " + lag.from() + " to " + lag.to()));

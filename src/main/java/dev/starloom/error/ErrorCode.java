@@ -89,6 +89,9 @@ public enum ErrorCode {
       WORK,
       "A loaded file has new content, and its source has no key to tell old rows from new. Set `changed_file` on the source."),
   CHECK_FAILED(WORK, "Rows of a table fail one of its checks. Correct the data or the check."),
+  COLUMNS_CHANGED(
+      WORK,
+      "A source's table has changed its columns, and `--keep-going` left it out. Bring the project in line, as the message explains."),
   COMMIT_UNKNOWN(
       WORK,
       "The commit was sent, but no answer confirmed it. See `starloom log` for whether the run was stored."),

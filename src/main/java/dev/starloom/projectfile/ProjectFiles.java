@@ -167,7 +167,9 @@ public final class ProjectFiles {
     Secrets secrets = variables.equals(Variables.UNRESOLVED) ? new Secrets() : variables.secrets();
     List<KeyValue> written = SectionMerger.of(origin.texts(), problems);
     problems.throwIfAny();
-    List<KeyValue> settings = EnvironmentOverlay.apply(written, origin.environment(), problems);
+    List<KeyValue> settings =
+        SharedSettings.apply(
+            EnvironmentOverlay.apply(written, origin.environment(), problems), problems);
     problems.throwIfAny();
 
     RecordBinder binder = new RecordBinder(variables, problems);

@@ -1,5 +1,6 @@
 package dev.starloom.projectfile;
 
+import dev.starloom.project.spec.Defaults;
 import dev.starloom.project.spec.Definition;
 import dev.starloom.project.yaml.OneOf;
 import dev.starloom.project.yaml.Setting;
@@ -60,6 +61,9 @@ public final class ProjectSchema {
     for (Setting setting : settings) {
       Map<String, Object> property = new LinkedHashMap<>(Map.of("description", setting.doc()));
       property.putAll(of(setting.type()));
+      if (type == Defaults.class) {
+        property.remove("required");
+      }
       properties.put(setting.key(), property);
     }
     Map<String, Object> schema = pairs("type", "object", "properties", properties);

@@ -52,12 +52,12 @@ final class SectionMerger {
           && entry.value() instanceof Entries more) {
         List<KeyValue> both =
             Stream.concat(first.entries().stream(), more.entries().stream()).toList();
-        // The vault has sections of its own.
+        boolean hasSections = key.equals("vault") || key.equals(SharedSettings.DEFAULTS);
         merged.set(
             at,
             new KeyValue(
                 merged.get(at).key(),
-                new Entries(first.location(), key.equals("vault") ? joined(both) : both)));
+                new Entries(first.location(), hasSections ? joined(both) : both)));
       } else {
         merged.add(entry);
       }

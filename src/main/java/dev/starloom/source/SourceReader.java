@@ -45,6 +45,7 @@ public final class SourceReader implements AutoCloseable {
   private final Map<String, DatabaseSourceReader> databases = new ConcurrentHashMap<>();
 
   private final Map<String, Path> mendedFiles = new ConcurrentHashMap<>();
+  private final Map<String, Failure> leftOut = new ConcurrentHashMap<>();
 
   /** What {@link #gapOf} has listed, so that the read takes the very files that the plan judged. */
   private final Map<String, FileListing> listings = new ConcurrentHashMap<>();
@@ -57,6 +58,7 @@ public final class SourceReader implements AutoCloseable {
 
   /** The source's columns: as declared, or as its database reports them. */
   public List<Column> columnsOf(Source source) {
+    throwIfLeftOut(source);
     try {
       List<Column> columns =
           source.columns().isEmpty() && source.kind() instanceof SourceKind.FromDatabase from
@@ -99,10 +101,27 @@ public final class SourceReader implements AutoCloseable {
     mendedFiles.put(source.name(), mended);
   }
 
+  /** Has a source fail from now on, without being asked. */
+  public void failReadsOf(Source source, Failure why) {
+    leftOut.put(source.name(), why);
+  }
+
+  public void resumeReadsOf(Source source) {
+    leftOut.remove(source.name());
+  }
+
+  private void throwIfLeftOut(Source source) {
+    Failure why = leftOut.get(source.name());
+    if (why != null) {
+      throw why;
+    }
+  }
+
   /** Announces the reads to come, so that those of one connection share a snapshot. */
   public void announceReads(Collection<ReadRequest> requests) {
     for (ReadRequest request : requests) {
       if (request.source().kind() instanceof SourceKind.FromDatabase from
+          && !leftOut.containsKey(request.source().name())
           && !mendedFiles.containsKey(request.source().name())) {
         databaseOf(from).expect(request);
       }
@@ -117,6 +136,7 @@ public final class SourceReader implements AutoCloseable {
   /** The same for a load into this warehouse, whose cluster may read large files itself. */
   public SourceBatch read(ReadRequest request, @Nullable Warehouse warehouse) {
     Source source = request.source();
+    throwIfLeftOut(source);
     try (JdbcSession session = scratch.newSession()) {
       ReadContext context = contextOf(project, request, scratch, session);
       Path mended = mendedFiles.get(source.name());

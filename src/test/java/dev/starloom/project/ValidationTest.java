@@ -88,7 +88,7 @@ class ValidationTest {
                 + "views: {SHOP: {sql: select 1 as x}}")
         .exits(2, "already used at starloom.yml:1:11");
     validate(
-            "sources: {Shop: {file: s.csv, columns: {ID: int}}}\n"
+            "sources: {Shop: {file: s.csv, load: full, columns: {ID: int}}}\n"
                 + "facts: {f: {from: SHOP, measures: [Id]}}")
         .exits(0);
   }
@@ -131,7 +131,7 @@ class ValidationTest {
   @Test
   void aFileOrANamePastItsLimitIsRefused() {
     String source =
-        "sources: {%s: {file: s.csv, columns: {%s: int}}}\nfacts: {f: {from: %1$s, measures: %2$s}}";
+        "sources: {%s: {file: s.csv, load: full, columns: {%s: int}}}\nfacts: {f: {from: %1$s, measures: %2$s}}";
     validate("# A comment.\n".repeat(650_000)).exits(2, "is over 8 MB");
     validate("x-a: " + "[".repeat(51) + "]".repeat(51)).exits(2, "BAD_YAML", "50");
     validate(source.formatted("s".repeat(54), "c".repeat(63))).exits(0);

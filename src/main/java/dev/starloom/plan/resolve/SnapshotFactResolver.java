@@ -1,9 +1,9 @@
 package dev.starloom.plan.resolve;
 
 import static dev.starloom.engine.sql.Sql.quote;
-import static java.util.Objects.requireNonNull;
 
 import dev.starloom.error.ErrorCode;
+import dev.starloom.load.Relations;
 import dev.starloom.load.Target;
 import dev.starloom.load.fact.CarryForward;
 import dev.starloom.load.fact.FactTarget;
@@ -47,6 +47,14 @@ final class SnapshotFactResolver {
     if (time != null && !fact.key().contains(time)) {
       passThrough(time, accumulates ? Kind.MIN : Kind.MAX);
     }
+    context
+        .findings()
+        .require(
+            fact.measureColumns().isEmpty() || transform.keepsKey(fact.key()),
+            "measures",
+            "may get several rows for its key, so each measure needs a function: {amount: sum(amount)}.");
+    Relations.minus(fact.measureColumns(), fact.key())
+        .forEach(column -> passThrough(column, Kind.FIRST));
     fact.aggregates()
         .forEach((name, aggregate) -> measure(name, aggregate, null, "measures", name));
     fact.milestones().values().forEach(this::milestone);
@@ -114,27 +122,34 @@ final class SnapshotFactResolver {
   }
 
   private void milestone(Fact.Milestone milestone) {
-    if (context.isCondition(
-        milestone.when(), "r", transform.fields(), "milestones", milestone.name(), "when")) {
-      String time = requireNonNull(fact.time());
-      add(
-          milestone.column(),
-          Kind.MIN,
-          onlyWhen(milestone.when(), quote(time)),
-          Field.find(transform.fields(), time).orElseThrow().type());
-      milestone
-          .measures()
-          .forEach(
-              (name, aggregate) ->
-                  measure(
-                      name,
-                      aggregate,
-                      milestone.when(),
-                      "milestones",
-                      milestone.name(),
-                      "measures",
-                      name));
+    String[] path = {"milestones", milestone.name(), "at"};
+    String time = milestone.timeIn(fact);
+    String when = milestone.condition();
+    if (!context.findings().requireKnown("column", time, Field.namesOf(transform.fields()), path)
+        || !context.isCondition(
+            when, "r", transform.fields(), "milestones", milestone.name(), "when")) {
+      return;
     }
+    ColumnType type = Field.find(transform.fields(), time).orElseThrow().type();
+    context
+        .findings()
+        .within(path)
+        .require(
+            ColumnType.isTime(type),
+            "at",
+            "needs a date or timestamp column as the time of " + milestone.name() + ".");
+    // The fact's time may be a milestone's own column.
+    summaries.removeIf(
+        summary ->
+            time.equals(fact.time())
+                && time.equals(milestone.column())
+                && summary.field().name().equals(time));
+    add(milestone.column(), Kind.MIN, onlyWhen(when, quote(time)), type);
+    milestone
+        .measures()
+        .forEach(
+            (name, aggregate) ->
+                measure(name, aggregate, when, "milestones", milestone.name(), "measures", name));
   }
 
   private void measure(String name, Aggregate aggregate, @Nullable String when, String... path) {

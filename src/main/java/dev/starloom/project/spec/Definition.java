@@ -69,6 +69,13 @@ public record Definition(
     @Doc("Copies of the tables for BI tools, in files or other databases, renewed after each run.")
         @Affects(Effect.NOTHING)
         @Nullable Publication publish,
+    // These two are empty once read: they have been written out into the entries above.
+    @Doc("Many tables of a connection in one entry; each becomes a source.")
+        @Affects(Effect.NOTHING)
+        Map<String, SourceGroup> sourceGroups,
+    @Doc("Settings for every source, dimension or fact that does not state them.")
+        @Affects(Effect.NOTHING)
+        @Nullable Defaults defaults,
     // Always empty once read: the chosen one has taken the place of the settings above.
     @Doc("Settings for environments such as test and prod; `--env` chooses one.")
         @Affects(Effect.NOTHING)

@@ -1,5 +1,7 @@
 package dev.starloom.project.spec;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.starloom.project.scalar.Aggregate;
 import dev.starloom.project.yaml.Affects;
 import dev.starloom.project.yaml.Affects.Exemption;
@@ -95,12 +97,28 @@ public record Fact(
   public record Milestone(
       @EntryName String name,
       @Doc("An SQL condition for the events that mark this milestone.") @Affects(Effect.LAYOUT)
-          String when,
+          @Nullable String when,
+      @Doc("The column with the time at which it was reached. Default: the fact's `time`.")
+          @Affects(Effect.LAYOUT)
+          @Identifiers
+          @Nullable String at,
       @Doc("Aggregates over those events.") @Affects(Effect.LAYOUT) @Identifiers
           Map<String, Aggregate> measures) {
 
     public String column() {
       return name + "_at";
+    }
+
+    /** The input's column with its time. */
+    public String timeIn(Fact fact) {
+      return requireNonNull(at == null ? fact.time() : at);
+    }
+
+    /** SQL that is true of the input's rows that have reached it. */
+    public String condition() {
+      return when == null
+          ? '"' + requireNonNull(at).replace("\"", "\"\"") + "\" is not null"
+          : when;
     }
   }
 

@@ -82,6 +82,12 @@ public record Source(
         Map<String, ColumnType> types,
     @Doc("The columns that identify a row.") @Affects(Effect.LAYOUT) @Identifiers List<String> key,
     @Doc(
+            "For an extract that repeats a key: keeps the row that is highest in these columns."
+                + " Default: such rows are rejected, unless they are equal.")
+        @Affects(value = Effect.CELLS, isInferred = true)
+        @Identifiers
+        List<String> keepLatest,
+    @Doc(
             "`full` (default): a full read has every row, so a missing one is deleted."
                 + " `delta`: missing rows stay, and each file is read once.")
         @Affects(Effect.EACH_RUN)

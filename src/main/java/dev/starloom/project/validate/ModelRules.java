@@ -76,7 +76,7 @@ final class ModelRules {
       findings.require(
           !fact.key().isEmpty(), "kind", "is a snapshot, so it needs a key: its grain.");
       findings.require(
-          fact.measureColumns().isEmpty(),
+          fact.measureColumns().isEmpty() || fact.kind() == Fact.Kind.ACCUMULATING,
           "measures",
           "is a snapshot, so each measure needs a function: {amount: sum(amount)}.");
       findings.require(
@@ -92,9 +92,17 @@ final class ModelRules {
     }
     if (fact.kind() == Fact.Kind.ACCUMULATING) {
       findings.require(
-          fact.time() != null && !fact.milestones().isEmpty(),
-          "kind",
-          "accumulates, so it needs time and milestones.");
+          !fact.milestones().isEmpty(), "kind", "accumulates, so it needs milestones.");
+      for (Fact.Milestone milestone : fact.milestones().values()) {
+        findings
+            .within("milestones")
+            .require(
+                milestone.at() != null || (milestone.when() != null && fact.time() != null),
+                milestone.name(),
+                "needs to know when "
+                    + milestone.name()
+                    + " is reached: give it at: COLUMN, or a condition as when and the fact a time.");
+      }
     } else {
       findings.require(
           fact.milestones().isEmpty() && fact.lags().isEmpty(),

@@ -32,6 +32,8 @@ public final class SourceRules {
       findings.require(
           source.cursor() == null, "cursor", "needs a key, or rows read again would count twice.");
       findings.require(
+          source.keepLatest().isEmpty(), "keep_latest", "needs a key to tell which rows repeat.");
+      findings.require(
           !source.isDated(), "changed_at", "needs a key to tell whose change a row is.");
       findings.require(
           source.deletedWhen() == null,
@@ -137,6 +139,7 @@ public final class SourceRules {
   public static void checkColumns(Source source, List<Column> columns, Findings findings) {
     List<String> names = Column.namesOf(columns);
     findings.requireColumns(source.key(), names, "key");
+    findings.requireColumns(source.keepLatest(), names, "keep_latest");
     findings.requireColumns(source.types().keySet(), names, "types");
     findings.requireColumns(source.personal(), names, "personal");
     String cursor = source.cursor();

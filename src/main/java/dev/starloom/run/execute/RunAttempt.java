@@ -7,6 +7,7 @@ import dev.starloom.error.Failure;
 import dev.starloom.load.RunInfo;
 import dev.starloom.plan.Plan;
 import dev.starloom.plan.Planner;
+import dev.starloom.plan.SourceDrift;
 import dev.starloom.plan.catalog.StoredFormat;
 import dev.starloom.project.Project;
 import dev.starloom.run.Progress;
@@ -21,6 +22,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * One run, from opening its log entry to the housekeeping. The entry comes before the plan, so that
@@ -67,14 +69,19 @@ final class RunAttempt {
       log = openLog(time);
       try {
         preparation.accept(sourceReader);
+        Supplier<Plan> planner =
+            () ->
+                Planner.plan(
+                    project,
+                    warehouse,
+                    scratch,
+                    sourceReader,
+                    options.planRequest(),
+                    StoredFormat.VERSION);
         plan =
-            Planner.plan(
-                project,
-                warehouse,
-                scratch,
-                sourceReader,
-                options.planRequest(),
-                StoredFormat.VERSION);
+            options.has(RunOptions.Flag.KEEP_GOING)
+                ? new SourceDrift(project, session, sourceReader, planner).planAround()
+                : planner.get();
         plan.throwIfRefused();
         warehouse.prepareForRun(log.runId(), plan.steps().size());
       } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {

@@ -4,20 +4,25 @@ import dev.starloom.cube.model.CubeModel;
 import dev.starloom.delivery.Deliveries;
 import dev.starloom.engine.DryRunSession;
 import dev.starloom.engine.ScratchDatabase;
+import dev.starloom.engine.Session;
 import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.WarehouseSession;
 import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
+import dev.starloom.error.Problems;
 import dev.starloom.load.LoadContext;
 import dev.starloom.load.RunInfo;
 import dev.starloom.load.StagedBatch;
 import dev.starloom.load.TableState;
 import dev.starloom.load.Target;
 import dev.starloom.load.audit.Audit;
+import dev.starloom.load.stage.SourceTarget;
 import dev.starloom.plan.Plan;
 import dev.starloom.plan.PlanRequest;
 import dev.starloom.plan.Planner;
 import dev.starloom.plan.catalog.Catalog;
+import dev.starloom.plan.catalog.StoredFormat;
+import dev.starloom.plan.migrate.Renames;
 import dev.starloom.plan.resolve.ProjectResolver;
 import dev.starloom.project.Project;
 import dev.starloom.project.validate.CronRules;
@@ -49,6 +54,49 @@ public record ProjectInspector(Warehouses warehouses, Project project, Clock clo
       return ProjectResolver.resolve(
           project, warehouse.session(), scratch, sourceReader::columnsOf);
     }
+  }
+
+  /**
+   * Asks now what the first run to miss one of a fact's rows would ask. A source that is loaded
+   * already is let off, so that a project at work stays valid.
+   */
+  public void requireLoadSettings(List<Target> targets) {
+    List<String> unstated =
+        targets.stream()
+            .filter(
+                target ->
+                    target instanceof SourceTarget source
+                        && source.feedsFact()
+                        && source.source().load() == null
+                        && !source.source().log())
+            .map(Target::name)
+            .toList();
+    if (unstated.isEmpty()) {
+      return;
+    }
+    Problems problems = new Problems();
+    try (Warehouse warehouse = warehouses.open(project, Warehouse.Access.READ)) {
+      Session session = warehouse.session();
+      Catalog catalog = Catalog.read(session, StoredFormat.versionOf(session));
+      Renames renames = new Renames(project, catalog, Map.of());
+      unstated.stream()
+          .filter(name -> catalog.entry(renames.storedName(name)).isEmpty())
+          .forEach(
+              name ->
+                  problems.add(
+                      ErrorCode.MISSING_KEY,
+                      project.placeOf(name),
+                      name
+                          + " feeds a fact, so it needs \"load\" to say what a missing row means:"
+                          + " `load: full` removes it from the fact (it was voided); `load: delta`"
+                          + " keeps it (the source purges old rows, or sends only new ones)."));
+    } catch (Failure e) {
+      // A run is at work on it, and loads them.
+      if (!e.is(ErrorCode.WAREHOUSE_BUSY)) {
+        throw e;
+      }
+    }
+    problems.throwIfAny();
   }
 
   private void checkSchedules() {

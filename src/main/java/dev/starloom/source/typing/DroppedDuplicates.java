@@ -7,8 +7,9 @@ import org.jspecify.annotations.Nullable;
  * The accepted rows that were left out because another row has their key.
  *
  * @param copies those that equal another row of their file
- * @param superseded those that a later file of the same read replaced
- * @param corrected the latter, if the read {@link ReadContext#keepsCorrected keeps} them
+ * @param superseded those that a later file of the same read replaced, or {@code keep_latest}
+ * @param corrected those that a later file replaced, if the read {@link ReadContext#keepsCorrected
+ *     keeps} them
  */
 public record DroppedDuplicates(long copies, long superseded, @Nullable Table corrected) {
   public static final DroppedDuplicates NONE = new DroppedDuplicates(0, 0, null);

@@ -3,6 +3,8 @@ package dev.starloom.source.typing;
 import static dev.starloom.engine.sql.Query.query;
 import static dev.starloom.engine.sql.Sql.equalOn;
 import static dev.starloom.engine.sql.Sql.names;
+import static dev.starloom.engine.sql.Sql.quote;
+import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.Row;
 import dev.starloom.engine.sql.FeedFiles;
@@ -19,6 +21,8 @@ public final class DuplicateKeys {
   private static final long FEW_ROWS = 50_000;
 
   private static final int MOST_BITS_PER_ROW = 64;
+
+  static final String IS_OUTDATED = "__is_outdated";
 
   private final ReadContext context;
   private final RowRules rules;
@@ -78,6 +82,23 @@ public final class DuplicateKeys {
     String grain = names(rules.grain());
     return context.store(
         "repeated", query("select %s from %s group by all having count(*) > 1", grain, rows));
+  }
+
+  /**
+   * The rows of repeated keys, and whether {@code keep_latest} prefers another, as {@link
+   * #IS_OUTDATED}. A row whose place in that order cannot be read might be the latest.
+   */
+  Relation ranked(Relation rows, Table repeated) {
+    String order =
+        context.source().keepLatest().stream()
+            .map(
+                column ->
+                    "(%s is not null and %s is null) desc, %2$s desc nulls last"
+                        .formatted(ParsedRows.UNFIT, quote(column)))
+            .collect(joining(", "));
+    return query(
+        "select *, rank() over (partition by %s order by %s) > 1 as %s from %s as r semi join %s as k using (%s)",
+        names(scope()), order, IS_OUTDATED, rows, repeated, names(rules.grain()));
   }
 
   /** The {@link #scope}s whose rows differ in any of the columns. */

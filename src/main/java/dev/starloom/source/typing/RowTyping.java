@@ -5,6 +5,7 @@ import static dev.starloom.engine.sql.Sql.equalOn;
 import static dev.starloom.engine.sql.Sql.names;
 import static dev.starloom.engine.sql.Sql.noneNull;
 import static dev.starloom.engine.sql.Sql.or;
+import static dev.starloom.engine.sql.Sql.quote;
 import static dev.starloom.source.typing.ParsedRows.CELLS;
 import static dev.starloom.source.typing.ParsedRows.FAULT;
 import static dev.starloom.source.typing.ParsedRows.FILE_NO;
@@ -26,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +41,9 @@ public final class RowTyping {
   static final int CONFLICT = 0;
   static final int TOTALS = -1;
   static final int COLLISION = -2;
+
+  /** No fault: {@code keep_latest} prefers another row. */
+  private static final int OUTDATED = -3;
 
   private static final List<String> WORK_COLUMNS =
       List.of(FILE_NO, LINE, FAULT, UNFIT, REASON, CELLS, LOST_DIGITS, BROKEN_RULE);
@@ -138,6 +143,10 @@ public final class RowTyping {
     totals.ifPresent(lines -> mark(rows, TOTALS, lines, List.of(FILE_NO, LINE)));
     long read = context.session().count(rows);
     Optional<Table> repeated = markConflicts(rows, read);
+    long outdated =
+        repeated.isEmpty() || context.source().keepLatest().isEmpty()
+            ? 0
+            : context.session().write(new Statement.Delete(rows, BROKEN_RULE + " = " + OUTDATED));
     String isBad = "(not " + IS_READ + " or " + BROKEN_RULE + " is not null)";
     Table bad = context.store("bad", query("select * from %s where %s", rows, isBad));
     long rejected = context.session().write(new Statement.Delete(rows, isBad));
@@ -148,7 +157,11 @@ public final class RowTyping {
                 .map(column -> "alter table " + rows + " drop column " + column)
                 .collect(joining("; ")));
     DroppedDuplicates duplicates =
-        repeated.map(keys -> duplicateKeys.merge(rows, keys)).orElse(DroppedDuplicates.NONE);
+        repeated
+            .map(keys -> duplicateKeys.merge(rows, keys))
+            .map(
+                merged -> merged.plus(new DroppedDuplicates(0, outdated, null), merged.corrected()))
+            .orElse(DroppedDuplicates.NONE);
     return withRejects(
         rows,
         read - rejected - duplicates.size(),
@@ -244,11 +257,38 @@ public final class RowTyping {
     mark(rows, COLLISION, duplicateKeys.collisions(keyed, repeated), rules.grain());
     List<String> compared = new ArrayList<>(rules.storedColumns());
     compared.add(UNFIT);
-    mark(rows, CONFLICT, duplicateKeys.conflicts(keyed, repeated, compared), duplicateKeys.scope());
+    Relation rivals = keyed;
+    if (!context.source().keepLatest().isEmpty()) {
+      Table ranked = context.store("ranked", duplicateKeys.ranked(keyed, repeated));
+      markOutdated(rows, ranked);
+      rivals = query("from %s where not %s", ranked, DuplicateKeys.IS_OUTDATED);
+    }
+    mark(
+        rows, CONFLICT, duplicateKeys.conflicts(rivals, repeated, compared), duplicateKeys.scope());
     return Optional.of(repeated);
   }
 
+  /** One that is unfit stays a reject. */
+  private void markOutdated(Table rows, Table ranked) {
+    List<String> place =
+        Stream.concat(duplicateKeys.scope().stream(), context.source().keepLatest().stream())
+            .distinct()
+            .toList();
+    mark(
+        rows,
+        OUTDATED,
+        query(
+            "select distinct %s from %s where %s", names(place), ranked, DuplicateKeys.IS_OUTDATED),
+        place.stream()
+            .map(column -> quote("t", column) + " is not distinct from " + quote("s", column))
+            .collect(joining(" and ", "", " and " + IS_READ)));
+  }
+
   private void mark(Table rows, int broken, Relation which, List<String> by) {
+    mark(rows, broken, which, equalOn("t", "s", by));
+  }
+
+  private void mark(Table rows, int broken, Relation which, String condition) {
     context
         .session()
         .execute(
@@ -256,6 +296,6 @@ public final class RowTyping {
                 rows,
                 Map.of(BROKEN_RULE, Integer.toString(broken)),
                 which,
-                equalOn("t", "s", by) + " and t." + BROKEN_RULE + " is null"));
+                condition + " and t." + BROKEN_RULE + " is null"));
   }
 }

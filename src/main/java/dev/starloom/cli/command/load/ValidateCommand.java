@@ -3,6 +3,7 @@ package dev.starloom.cli.command.load;
 import dev.starloom.cli.command.ProjectCommand;
 import dev.starloom.load.Target;
 import dev.starloom.report.ProjectValidation;
+import dev.starloom.run.inspect.ProjectInspector;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -12,10 +13,9 @@ import picocli.CommandLine.Command;
 public final class ValidateCommand extends ProjectCommand {
   @Override
   public int perform() {
-    List<String> names =
-        ProjectValidation.of(warehouses(), project(), console().clock()).stream()
-            .map(Target::name)
-            .toList();
+    List<Target> targets = ProjectValidation.of(warehouses(), project(), console().clock());
+    new ProjectInspector(warehouses(), project(), console().clock()).requireLoadSettings(targets);
+    List<String> names = targets.stream().map(Target::name).toList();
     printResult(
         new TreeMap<>(Map.of("names", names, "problems", List.of())),
         project().definition().name()
