@@ -81,6 +81,9 @@ public record Plan(
 
   /** A target to load, after its tables are brought up to date. */
   public record Step(Target target, Migration migration) {
+    /** Fewer new rows cannot make a bad plan slow. */
+    private static final int MANY_ROWS = 1_000;
+
     public String name() {
       return target.name();
     }
@@ -126,9 +129,25 @@ public record Plan(
                       !part.role().equals(Layout.Part.MAIN) || !columns.equals(target.primaryKey()))
               .forEach(
                   columns -> session.execute(new Statement.CreateIndex(part.table(), columns)));
-          session.execute(new Statement.Analyze(part.table()));
         }
       }
+      if (isBehind() || hasOutgrownStatistics(context)) {
+        target
+            .layout()
+            .parts()
+            .forEach(part -> session.execute(new Statement.Analyze(part.table())));
+      }
+    }
+
+    /** The engine's own upkeep cannot see this run's rows, and later steps are planned on them. */
+    private boolean hasOutgrownStatistics(LoadContext context) {
+      long added = context.table(name()).metrics().inserted();
+      return added >= MANY_ROWS
+          && target.layout().parts().stream()
+              .filter(part -> part.role().equals(Layout.Part.MAIN))
+              .flatMap(part -> context.dialect().analyzedRows(part.table()).stream())
+              .flatMap(query -> context.session().first(query).stream())
+              .anyMatch(analyzed -> added > analyzed.number(0) / 2);
     }
 
     /** What it cannot run without. An adopted source counts only while the dimension is new. */

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.sql.Dialect;
 import dev.starloom.engine.sql.Markers;
+import dev.starloom.engine.sql.Query;
 import dev.starloom.engine.sql.Statement;
 import dev.starloom.engine.sql.Table;
 import dev.starloom.type.ColumnType;
@@ -116,5 +117,13 @@ final class PostgresDialect implements Dialect {
                 + table
                 + "; reset default_statistics_target"
             : "analyze " + table);
+  }
+
+  @Override
+  public Optional<Query> analyzedRows(Table table) {
+    return Optional.of(
+        Query.query(
+            "select cast(reltuples as bigint) from pg_class where oid = cast(%s as regclass)",
+            literal(table.toString())));
   }
 }

@@ -56,6 +56,11 @@ public interface Dialect {
     return Optional.empty();
   }
 
+  /** How many rows a table had when it was last analyzed, on an engine that goes by that. */
+  default Optional<Query> analyzedRows(Table table) {
+    return Optional.empty();
+  }
+
   /** What makes a transaction read one committed state throughout, if it does not anyway. */
   default Optional<String> snapshot() {
     return Optional.empty();

@@ -41,6 +41,13 @@ class AggregateMaintenanceTest {
                 .toArray(String[]::new))
         .load("2024-05-02");
 
+    if (warehouse.engine() == TestWarehouse.Engine.POSTGRES) {
+      assertThat(
+              warehouse.rows(
+                  "select reltuples > 90000 from pg_class where oid = 'public.fact_sales'::regclass"))
+          .as("planned on its eight rows, building the aggregates takes minutes")
+          .containsExactly("true");
+    }
     assertThat(warehouse.rows("select row_count from starloom.aggregates"))
         .isNotEmpty()
         .allSatisfy(rows -> assertThat(Long.parseLong(rows)).isLessThan(4000));
