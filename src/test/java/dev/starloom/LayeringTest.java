@@ -40,12 +40,12 @@ class LayeringTest {
           Map.entry("report", ". > export > edit pdf pivot > document"),
           Map.entry("run", "inspect > execute > log > ."),
           Map.entry("mdx", ". > function > pushdown > eval > bind > value > parse"),
-          Map.entry("plan", ". > migrate > catalog resolve"),
+          Map.entry("plan", "personal > . > migrate > catalog resolve"),
           Map.entry(
               "cube", ". > query > period > member > snapshot > aggregate > bind sql > model"),
           Map.entry(
               "load",
-              "audit collation > totals > fact view > dimension vault > scd > stage > merge transform > ."
+              "erase > audit collation lineage > totals > fact view > dimension vault > scd > stage > merge transform > ."
                   + " > schema"),
           Map.entry(
               "source",

@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A project's keys that their databases match loosely, and what the warehouse remembers of them:
@@ -89,9 +90,7 @@ public final class CollatedKeys {
   public SourceState apply(LoadContext context, Predicate<String> isLoaded, Runnable migrate) {
     Set<String> settled =
         keys.stream().filter(this::isSettled).map(CollatedKey::id).collect(Collectors.toSet());
-    stored.keySet().stream()
-        .filter(name -> name.startsWith(KEY))
-        .map(name -> name.substring(KEY.length()))
+    idsIn(catalog)
         .filter(id -> !settled.contains(id))
         .forEach(id -> Respelling.forget(context.session(), id));
     Map<String, String> state = new TreeMap<>(collations.toStore());
@@ -104,6 +103,17 @@ public final class CollatedKeys {
       state.put(KEY + key.id(), isSettled(key) || respelling.start(tables) ? SETTLED : "unsettled");
     }
     return new SourceState(state);
+  }
+
+  private static Stream<String> idsIn(Catalog catalog) {
+    return catalog.sourceState(STATE).entries().keySet().stream()
+        .filter(name -> name.startsWith(KEY))
+        .map(name -> name.substring(KEY.length()));
+  }
+
+  /** The tables that hold each key's values. Without {@link #STATE}, a run makes them anew. */
+  public static List<Table> spellingTablesIn(Catalog catalog) {
+    return idsIn(catalog).map(Respelling::tableOf).toList();
   }
 
   private Respelling respellingOf(

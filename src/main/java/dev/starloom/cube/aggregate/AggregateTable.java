@@ -92,7 +92,7 @@ public record AggregateTable(
     return new AggregateTable(fact, fields, partials, count, name);
   }
 
-  Table table() {
+  public Table table() {
     return Table.internal(name);
   }
 

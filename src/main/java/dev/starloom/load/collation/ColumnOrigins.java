@@ -1,16 +1,13 @@
 package dev.starloom.load.collation;
 
 import dev.starloom.load.Target;
-import dev.starloom.load.fact.BridgeTarget;
-import dev.starloom.load.fact.FactTarget;
 import dev.starloom.load.scd.ScdAttribute;
-import dev.starloom.load.scd.ScdTable;
 import dev.starloom.load.schema.Field;
 import dev.starloom.load.schema.TableColumn;
 import dev.starloom.load.stage.SourceTarget;
+import dev.starloom.load.transform.HasTransform;
 import dev.starloom.load.transform.RowTransform;
 import dev.starloom.load.vault.HubTarget;
-import dev.starloom.load.vault.LinkTarget;
 import dev.starloom.load.view.ViewTarget;
 import dev.starloom.type.Column;
 import dev.starloom.type.ColumnType;
@@ -19,7 +16,6 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -58,20 +54,7 @@ final class ColumnOrigins {
                 .name()
                 .replaceFirst("^(" + ScdAttribute.PREVIOUS + "|" + ScdAttribute.CURRENT + ")", "")
             : field.name();
-    return transformOf(target).flatMap(transform -> transform.copiedColumn(attribute)).stream();
-  }
-
-  static Optional<RowTransform> transformOf(Target target) {
-    if (target instanceof ScdTable table) {
-      return Optional.of(table.transform());
-    }
-    if (target instanceof FactTarget fact) {
-      return Optional.of(fact.transform());
-    }
-    if (target instanceof BridgeTarget bridge) {
-      return Optional.of(bridge.transform());
-    }
-    return target instanceof LinkTarget link ? Optional.of(link.transform()) : Optional.empty();
+    return HasTransform.of(target).flatMap(transform -> transform.copiedColumn(attribute)).stream();
   }
 
   Set<TableColumn> of(String table, String column) {

@@ -8,6 +8,7 @@ import dev.starloom.load.fact.FactTarget;
 import dev.starloom.load.scd.ScdTable;
 import dev.starloom.load.schema.TableColumn;
 import dev.starloom.load.stage.SourceTarget;
+import dev.starloom.load.transform.HasTransform;
 import dev.starloom.load.transform.LookupJoin;
 import dev.starloom.load.transform.RowTransform;
 import dev.starloom.load.vault.HubTarget;
@@ -67,7 +68,7 @@ final class KeyUses {
     if (target instanceof HubTarget hub) {
       keyOf(hub).forEach(part -> uses.add(new KeyUse(part, /* isShared= */ true, Set.of())));
     }
-    ColumnOrigins.transformOf(target).ifPresent(transform -> add(target, transform));
+    HasTransform.of(target).ifPresent(transform -> add(target, transform));
   }
 
   private void add(Target target, RowTransform transform) {

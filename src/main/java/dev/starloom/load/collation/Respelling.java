@@ -5,6 +5,7 @@ import dev.starloom.engine.Session;
 import dev.starloom.engine.sql.Markers;
 import dev.starloom.engine.sql.Relation;
 import dev.starloom.engine.sql.Statement;
+import dev.starloom.engine.sql.Table;
 import dev.starloom.load.DimensionTable;
 import dev.starloom.load.LoadContext;
 import dev.starloom.load.Relations;
@@ -16,6 +17,7 @@ import dev.starloom.load.schema.Field;
 import dev.starloom.load.schema.ModelInput;
 import dev.starloom.load.schema.TableColumn;
 import dev.starloom.load.stage.SourceTarget;
+import dev.starloom.load.transform.HasTransform;
 import dev.starloom.load.transform.RowTransform;
 import dev.starloom.load.vault.HubTarget;
 import java.util.ArrayList;
@@ -80,6 +82,11 @@ public final class Respelling {
   /** Drops what was stored for a key that the project no longer has in this form. */
   public static void forget(Session session, String keyId) {
     session.execute(new Statement.DropTable(Spellings.tableOf(keyId)));
+  }
+
+  /** Where a key's spellings are stored. */
+  public static Table tableOf(String keyId) {
+    return Spellings.tableOf(keyId);
   }
 
   /** Respells the batches as far as their values are known, and stores nothing. */
@@ -178,7 +185,7 @@ public final class Respelling {
         .anyMatch(
             target ->
                 (target instanceof HubTarget && !key.columnsOf(target.name()).isEmpty())
-                    || ColumnOrigins.transformOf(target).stream()
+                    || HasTransform.of(target).stream()
                         .flatMap(RowTransform::computesFrom)
                         .anyMatch(key.copies()::contains));
   }

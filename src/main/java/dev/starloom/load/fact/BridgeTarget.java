@@ -23,7 +23,6 @@ import dev.starloom.load.StepMetrics;
 import dev.starloom.load.StepOutput;
 import dev.starloom.load.SurrogateKeyLookup;
 import dev.starloom.load.SurrogateKeyRemap;
-import dev.starloom.load.Target;
 import dev.starloom.load.merge.KeyedMerge;
 import dev.starloom.load.merge.MergeDestination;
 import dev.starloom.load.schema.Field;
@@ -31,6 +30,7 @@ import dev.starloom.load.schema.Layout;
 import dev.starloom.load.schema.ModelInput;
 import dev.starloom.load.schema.ScdColumns;
 import dev.starloom.load.transform.DeltaSelector;
+import dev.starloom.load.transform.HasTransform;
 import dev.starloom.load.transform.RowTransform;
 import dev.starloom.type.ColumnType;
 import java.util.ArrayList;
@@ -50,8 +50,8 @@ public record BridgeTarget(
     DimensionReference group,
     DimensionReference member,
     @Nullable String share)
-    implements Target {
-  static final String WEIGHT = "weight";
+    implements HasTransform {
+  public static final String WEIGHT = "weight";
 
   public Table table() {
     return Table.model(name);
@@ -118,7 +118,8 @@ public record BridgeTarget(
 
   @Override
   public boolean isAffectedBy(StepOutput output) {
-    return output.target().equals(group.dimension().name()) || Target.super.isAffectedBy(output);
+    return output.target().equals(group.dimension().name())
+        || HasTransform.super.isAffectedBy(output);
   }
 
   @Override

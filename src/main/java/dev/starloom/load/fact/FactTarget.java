@@ -9,11 +9,11 @@ import dev.starloom.load.DimensionReference;
 import dev.starloom.load.LoadContext;
 import dev.starloom.load.Relations;
 import dev.starloom.load.SurrogateKeyLookup;
-import dev.starloom.load.Target;
 import dev.starloom.load.merge.MergeDestination;
 import dev.starloom.load.schema.Field;
 import dev.starloom.load.schema.Layout;
 import dev.starloom.load.schema.ModelInput;
+import dev.starloom.load.transform.HasTransform;
 import dev.starloom.load.transform.RowTransform;
 import dev.starloom.project.spec.Fact;
 import dev.starloom.type.ColumnType;
@@ -38,7 +38,7 @@ public record FactTarget(
     List<DimensionReference> references,
     @Nullable SnapshotFact snapshot,
     List<Field> rowFields)
-    implements Target {
+    implements HasTransform {
   public static final String ARCHIVE = "archive";
 
   @Override

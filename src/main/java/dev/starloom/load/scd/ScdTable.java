@@ -4,13 +4,12 @@ import dev.starloom.engine.sql.Markers;
 import dev.starloom.engine.sql.Table;
 import dev.starloom.load.LoadContext;
 import dev.starloom.load.Relations;
-import dev.starloom.load.Target;
 import dev.starloom.load.schema.Field;
 import dev.starloom.load.schema.Layout;
 import dev.starloom.load.schema.ScdColumns;
 import dev.starloom.load.transform.ChangeEvents;
 import dev.starloom.load.transform.HasHistory;
-import dev.starloom.load.transform.RowTransform;
+import dev.starloom.load.transform.HasTransform;
 import dev.starloom.load.transform.TemporalTable;
 import dev.starloom.project.spec.Dimension.Tracking;
 import java.util.ArrayList;
@@ -24,10 +23,8 @@ import org.jspecify.annotations.Nullable;
  * A table that keeps slowly changing dimension (SCD) history: a dimension or a satellite. Each
  * member, which is one value of its key, has a series of versions.
  */
-public interface ScdTable extends Target, HasHistory {
+public interface ScdTable extends HasTransform, HasHistory {
   Table table();
-
-  RowTransform transform();
 
   List<String> keyNames();
 

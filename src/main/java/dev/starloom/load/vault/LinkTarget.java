@@ -14,6 +14,7 @@ import dev.starloom.load.Target;
 import dev.starloom.load.schema.Field;
 import dev.starloom.load.schema.Fingerprint;
 import dev.starloom.load.schema.Layout;
+import dev.starloom.load.transform.HasTransform;
 import dev.starloom.load.transform.RowTransform;
 import dev.starloom.project.spec.Vault;
 import dev.starloom.type.Column;
@@ -23,7 +24,7 @@ import java.util.stream.IntStream;
 
 /** A link: each combination of hubs' keys that its input has ever had. */
 public record LinkTarget(String name, RowTransform transform, Target input, List<HubRole> roles)
-    implements HubOrLink {
+    implements HubOrLink, HasTransform {
   /** One of the hubs that it joins, and the input's columns for that hub's key. */
   public record HubRole(String name, HubTarget hub, List<String> by) {
     public String column() {

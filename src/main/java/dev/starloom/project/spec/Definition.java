@@ -113,6 +113,10 @@ public record Definition(
     return sections;
   }
 
+  public boolean hasPersonalData() {
+    return sources.values().stream().anyMatch(source -> !source.personal().isEmpty());
+  }
+
   public List<Delivery> deliveries() {
     return publish == null ? List.of() : List.copyOf(publish.databases().values());
   }

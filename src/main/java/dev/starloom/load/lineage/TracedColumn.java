@@ -1,0 +1,39 @@
+package dev.starloom.load.lineage;
+
+import dev.starloom.load.schema.TableColumn;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Where the values of a column come from.
+ *
+ * @param uses the columns of its table's own inputs that it is made from
+ */
+public record TracedColumn(Map<TableColumn, ColumnUse> uses, Set<PersonalTrace> personal) {
+  static final TracedColumn GENERATED = new TracedColumn(Map.of(), Set.of());
+
+  /** A column that has the rows of this one and of another. */
+  TracedColumn union(TracedColumn other) {
+    Map<TableColumn, ColumnUse> both = new LinkedHashMap<>(uses);
+    other.uses.forEach((column, use) -> both.merge(column, use, ColumnUse::or));
+    return new TracedColumn(
+        both,
+        Stream.concat(personal.stream(), other.personal.stream())
+            .map(trace -> new PersonalTrace(trace.origin(), trace.keys(), /* isMixed= */ true))
+            .collect(Collectors.toCollection(LinkedHashSet::new)));
+  }
+
+  /** The same, where no row tells whose values it has. */
+  TracedColumn withoutKeys() {
+    return new TracedColumn(
+        uses,
+        personal.stream()
+            .map(trace -> new PersonalTrace(trace.origin(), List.of(), /* isMixed= */ true))
+            .collect(Collectors.toCollection(LinkedHashSet::new)));
+  }
+}

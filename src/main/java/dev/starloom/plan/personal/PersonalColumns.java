@@ -1,0 +1,109 @@
+package dev.starloom.plan.personal;
+
+import dev.starloom.cube.aggregate.AggregateCatalog;
+import dev.starloom.cube.aggregate.AggregateTable;
+import dev.starloom.engine.ScratchDatabase;
+import dev.starloom.engine.Session;
+import dev.starloom.engine.Warehouse;
+import dev.starloom.engine.sql.Sql;
+import dev.starloom.engine.sql.Table;
+import dev.starloom.load.lineage.ColumnGraph;
+import dev.starloom.load.lineage.PersonalKeys;
+import dev.starloom.load.lineage.TracedColumn;
+import dev.starloom.load.schema.Field;
+import dev.starloom.load.schema.Layout;
+import dev.starloom.load.schema.TableColumn;
+import dev.starloom.plan.CollatedKeys;
+import dev.starloom.plan.catalog.Catalog;
+import dev.starloom.plan.catalog.StoredFormat;
+import dev.starloom.project.Project;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * The stored columns that may hold personal values.
+ *
+ * @param ofModel those of stages, timelines, views, tables, observations and archives. A copy can
+ *     have NULL in them, but for those that are {@link #isKey keys}, which hold only keyed hashes,
+ *     and a reference's surrogate key, for which -1 is the Unknown member
+ * @param ofLog the texts in the log that may quote a value. A copy can have any other text there,
+ *     or NULL for {@code problems}
+ * @param derivedTables aggregates, change logs and spellings that have some. Their rows cannot be
+ *     blanked one by one, so a copy leaves them out, with the records that name them
+ */
+public record PersonalColumns(
+    Map<Table, List<String>> ofModel,
+    Map<Table, List<String>> ofLog,
+    Set<Table> derivedTables,
+    Set<TableColumn> keys) {
+  private static final Map<Table, List<String>> QUOTING =
+      Map.of(
+          StoredFormat.REJECTS, List.of("reason", "raw", "cells"),
+          StoredFormat.RUNS, List.of("error", "problems"),
+          StoredFormat.STEPS, List.of("error", "notes"),
+          StoredFormat.ALERTS, List.of("message"),
+          StoredFormat.BACKLOG, List.of("row_key"));
+
+  /** Those of a warehouse that this project has loaded. It reads no source's rows. */
+  public static PersonalColumns of(Project project, Warehouse warehouse) {
+    if (!project.definition().hasPersonalData()) {
+      return new PersonalColumns(Map.of(), Map.of(), Set.of(), Set.of());
+    }
+    Session session = warehouse.session();
+    Catalog catalog = Catalog.read(session);
+    ColumnGraph graph;
+    try (ScratchDatabase scratch = warehouse.newScratchDatabase()) {
+      graph = StoredLineage.of(project, session, scratch, catalog);
+    }
+    Map<Table, List<String>> ofModel = new LinkedHashMap<>();
+    Set<Table> derived = new LinkedHashSet<>();
+    catalog
+        .entries()
+        .forEach(
+            (name, entry) -> {
+              for (Layout.Part part : entry.layout().parts()) {
+                List<String> personal =
+                    Field.namesOf(
+                        part.fields().stream()
+                            .filter(field -> mayBePersonal(graph, name, field))
+                            .toList());
+                if (!personal.isEmpty()) {
+                  ofModel.put(part.table(), personal);
+                  derived.add(Table.internal("changes_" + name));
+                }
+              }
+            });
+    derived.removeIf(table -> !session.exists(table));
+    aggregatesWith(ofModel.values().stream().flatMap(List::stream).toList(), session)
+        .forEach(aggregate -> derived.add(aggregate.table()));
+    derived.addAll(CollatedKeys.spellingTablesIn(catalog));
+    return new PersonalColumns(ofModel, QUOTING, derived, PersonalKeys.in(graph).keySet());
+  }
+
+  /** Whether rows are told apart or dated by a source's, view's or table's column. */
+  public boolean isKey(String table, String column) {
+    return keys.contains(new TableColumn(table, column));
+  }
+
+  /** Nothing says what a column holds that an edit has since taken out of the project. */
+  private static boolean mayBePersonal(ColumnGraph graph, String table, Field field) {
+    TracedColumn traced = graph.columnsOf(table).get(field.name());
+    return traced == null ? !field.tracking().equals(Field.COMPUTED) : !traced.personal().isEmpty();
+  }
+
+  /** The aggregates that group by, or keep values of, a column with one of these names. */
+  public static List<AggregateTable> aggregatesWith(Collection<String> columns, Session session) {
+    return AggregateCatalog.read(session).stream()
+        .map(AggregateCatalog.StoredAggregate::table)
+        .filter(
+            aggregate ->
+                Stream.concat(aggregate.fields().stream(), aggregate.partials().stream())
+                    .anyMatch(id -> columns.stream().map(Sql::quote).anyMatch(id::contains)))
+        .toList();
+  }
+}
