@@ -49,7 +49,8 @@ class LayeringTest {
                   + " > schema"),
           Map.entry(
               "source",
-              ". > mend > format.csv format.json format.parquet format.workbook > format"
+              ". > mend > format.csv format.fixed format.json format.parquet format.workbook"
+                  + " format.xml > format.nested > format"
                   + " > cluster feed log > database > typing > text > scratch > value state store"),
           Map.entry("engine", "postgres spark > duckdb > . > sql"),
           Map.entry("project", "validate > . > spec > scalar yaml"));

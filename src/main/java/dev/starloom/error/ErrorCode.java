@@ -275,6 +275,9 @@ public enum ErrorCode {
   NO_SHARED_FOLDER(
       PROJECT,
       "Starloom knows no folder that both this machine and the Spark cluster can use. Set `cluster.shared_folder` and `cluster.shared_url`."),
+  NO_RECORDS(
+      WORK,
+      "A JSON or XML file has nothing where the source expects its rows. Correct the source's `records`, or the file."),
   NO_SHEET(
       WORK,
       "The workbook has no sheet of this name. Correct the source's `sheet`, or the workbook."),

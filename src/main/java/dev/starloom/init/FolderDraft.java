@@ -1,5 +1,7 @@
 package dev.starloom.init;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.starloom.error.Failure;
 import dev.starloom.project.spec.Source;
 import dev.starloom.source.FileFormats;
@@ -78,6 +80,13 @@ final class FolderDraft {
     table
         .settings()
         .forEach((setting, value) -> source.settings.put(setting, YamlWriter.text(value)));
+    if (!table.paths().isEmpty()) {
+      source.settings.put(
+          "paths",
+          table.paths().entrySet().stream()
+              .map(path -> YamlWriter.text(path.getKey()) + ": " + YamlWriter.text(path.getValue()))
+              .collect(joining(", ", "{", "}")));
+    }
     if (isFeed) {
       source.settings.put("load", "delta");
       source.notes.add(

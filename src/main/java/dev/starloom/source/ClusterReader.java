@@ -56,7 +56,8 @@ final class ClusterReader {
     Optional<String> whyNot =
         whyNotShared(files, target.fileScanner().orElseThrow())
             .or(() -> PortableConditions.whyNot(context.source(), context.columns()))
-            .or(readable::whyNotOnCluster);
+            .or(readable::whyNotOnCluster)
+            .or(() -> whyNotForFolders(rawRows));
     if (whyNot.isPresent()) {
       return declined(whyNot.get());
     }
@@ -85,6 +86,13 @@ final class ClusterReader {
   private Optional<TypedRows> declined(String why) {
     notes.add("not read by the cluster: " + project.secrets().hide(why));
     return Optional.empty();
+  }
+
+  private static Optional<String> whyNotForFolders(RawRows rawRows) {
+    return rawRows.folderValues().stream()
+        .filter(values -> !values.isEmpty())
+        .findFirst()
+        .map(values -> "a column comes from the names of folders");
   }
 
   private static Optional<String> whyNotShared(List<SourceFile> files, FileScanner scanner) {

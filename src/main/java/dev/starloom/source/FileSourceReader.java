@@ -24,7 +24,6 @@ import dev.starloom.source.typing.ReadContext;
 import dev.starloom.source.typing.RowTyping;
 import dev.starloom.source.typing.TypedRows;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -32,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -193,7 +193,9 @@ final class FileSourceReader {
   /** Without a key, only the user can tell what a changed or repeated file means. */
   private void requireKeylessRules(List<FileMatch> matches) {
     // A copy without rows is harmless, and each content is looked at once.
-    Set<FileChecksum> examined = new HashSet<>();
+    Map<FileChecksum, CopyEffect> examined = new HashMap<>();
+    Function<FileMatch, CopyEffect> effect =
+        copy -> examined.computeIfAbsent(copy.content(), unused -> effectOf(copy.file()));
     for (FileMatch match : matches) {
       String name = match.file().name();
       if (match.state() == State.CHANGED
@@ -214,31 +216,50 @@ final class FileSourceReader {
                 .formatted(name, first.path(), source.name()));
       }
       if (match.possibleDuplicate() instanceof FileMatch.SameContent original
-          && examined.add(match.content())
-          && hasRows(match.file())) {
-        throw Failure.of(
-            ErrorCode.COPIED_FILE,
-            name
-                + " has the same content as "
-                + original.path()
-                + ", and "
-                + source.name()
-                + " has no key to tell a copy from a new delivery. Remove it, or set copied_file:"
-                + " skip to pass over such files, or copied_file: add to load their rows again."
-                + " Nothing was loaded.");
+          && effect.apply(match) != CopyEffect.NO_ROWS) {
+        throw copied(name, original.path());
+      }
+      if (match.possibleDuplicate() instanceof FileMatch.OtherPartition original
+          && effect.apply(match) == CopyEffect.SAME_ROWS) {
+        throw copied(name, original.path());
       }
     }
   }
 
-  private boolean hasRows(SourceFile file) {
+  private Failure copied(String name, String original) {
+    return Failure.of(
+        ErrorCode.COPIED_FILE,
+        name
+            + " has the same content as "
+            + original
+            + ", and "
+            + source.name()
+            + " has no key to tell a copy from a new delivery. Remove it, or set copied_file:"
+            + " skip to pass over such files, or copied_file: add to load their rows again."
+            + " Nothing was loaded.");
+  }
+
+  /** What a copy of a file would add. */
+  private enum CopyEffect {
+    NO_ROWS,
+    ROWS_OF_ITS_FOLDER,
+    SAME_ROWS
+  }
+
+  private CopyEffect effectOf(SourceFile file) {
     ReadContext apart = context.withState(new HashMap<>(context.state()));
     FileColumns columns =
         new FileColumns(apart, new FileLedger(source, apart.state()), List.of(), Set.of());
     try {
-      return RowTyping.type(apart, FileFormats.read(apart, List.of(file), columns)).rowsRead() > 0;
+      if (RowTyping.type(apart, FileFormats.read(apart, List.of(file), columns)).rowsRead() == 0) {
+        return CopyEffect.NO_ROWS;
+      }
+      return columns.folderValuesOf(file).isEmpty()
+          ? CopyEffect.SAME_ROWS
+          : CopyEffect.ROWS_OF_ITS_FOLDER;
     } catch (Failure unfit) {
       // It is a copy all the same, which is the thing to say.
-      return true;
+      return CopyEffect.SAME_ROWS;
     }
   }
 }

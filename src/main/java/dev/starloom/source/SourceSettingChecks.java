@@ -32,6 +32,7 @@ final class SourceSettingChecks {
     LocationTree place = project.placeOf(source.name());
     Findings findings = new Findings(source.name(), place, problems);
     SourceRules.checkColumns(source, columns, findings);
+    FileFormats.checkSettings(source, findings);
     checkPattern(source.dateFormat(), "date_format", findings);
     checkPattern(source.changedAtInName(), "changed_at_in_name", findings);
     if (!Source.NO_DATE.equals(source.dateInName())) {

@@ -119,7 +119,7 @@ class ProjectDrafterTest {
     starloom("init").exits(0);
     starloom("run").exits(0);
 
-    assertThat(draft()).contains("\"amount %\"", "a-b", "[_id]", "max_rejects: 1");
+    assertThat(draft()).contains("\"amount %\"", "a-b", "id_2: _id", "max_rejects: 1");
     assertThat(
             rows(
                 "select amount, e.id from dim_rate, dim_event as e where rate_sk > 0 and event_sk > 0"))

@@ -75,8 +75,8 @@ class FileFormatsTest {
     assertThat(result.rows()).containsExactly("1|NULL", "2|b");
     assertThat(result.rejects())
         .containsExactly(
-            "3: the line is not one JSON object: it has type twice",
-            "4: the line lacks type, but has a looser spelling that other lines have beside it");
+            "3: the record has type twice; pick one in paths, or read them all with records",
+            "4: the record lacks type, but has a looser spelling that other records have beside it");
   }
 
   @Test

@@ -5,6 +5,9 @@ sources:
   s: {file: in/*.csv, load: delta, key: [id], max_rejects: 1, delimiter: ",", percent: whole, title_rows: 0, encoding: utf-8, date_format: yyyy-MM-dd, date_in_name: yyyy-MM-dd, columns: {id: int, n: int, m: int, day: date}}
   dated: {file: in/*.csv, load: delta, key: [id], changed_at: day, columns: {id: int, m: int, day: date, sent: date}}
   named: {file: in/*.csv, load: delta, key: [id], changed_at_in_name: yyyy-MM-dd, columns: {id: int}}
+  doc: {file: none/*.json, load: delta, records: rows, paths: {id: a.id}, columns: {id: int}}
+  cut: {file: none/*.dat, load: delta, format: fixed, positions: {id: 1-4}, columns: {id: int}}
+  book: {file: none/*.xlsx, load: delta, columns: {id: int}}
   bare: {file: none/*.csv, load: delta, columns: {id: int}}
   p: {file: plain.csv, load: full, key: [id], columns: {id: int, n: int, m: int, day: date}}
   q: {file: ./plain.csv, cursor: id, key: [id], columns: {id: int, n: int}}

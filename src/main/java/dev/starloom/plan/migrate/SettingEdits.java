@@ -55,8 +55,10 @@ record SettingEdits(MigrationDraft draft, Catalog.Entry stored) {
                 return;
               }
               Source source = definition.sources().get(owner);
-              for (Edit edit : editsBetween(before, after)) {
-                if (!isHarmless(source, edit) && (source == null || changesRows(source, edit))) {
+              List<Edit> edits = editsBetween(before, after);
+              for (Edit edit : edits) {
+                if (!isHarmless(source, edit, edits)
+                    && (source == null || changesRows(source, edit))) {
                   draft
                       .schema()
                       .describe(
@@ -91,21 +93,26 @@ record SettingEdits(MigrationDraft draft, Catalog.Entry stored) {
   }
 
   /** The setting is the source's, or else the target's own. */
-  private boolean isHarmless(@Nullable Source source, Edit edit) {
+  private boolean isHarmless(@Nullable Source source, Edit edit, List<Edit> all) {
     Class<?> owner =
         source != null
             ? Source.class
             : draft.target() instanceof FactTarget ? Fact.class : View.class;
     return Setting.at(owner, edit.key()).map(Setting::affects).stream()
         .flatMap(affects -> Arrays.stream(affects.unless()))
-        .anyMatch(exemption -> applies(exemption, source, edit));
+        .anyMatch(exemption -> applies(exemption, source, edit, all));
   }
 
-  private boolean applies(Affects.Exemption exemption, @Nullable Source source, Edit edit) {
+  private boolean applies(
+      Affects.Exemption exemption, @Nullable Source source, Edit edit, List<Edit> all) {
     String before = edit.before();
     RecordedSetting after = edit.after();
     return switch (exemption) {
       case IS_FEED -> source != null && source.isFeed();
+      case COLUMN_ADDED_OR_DROPPED ->
+          all.stream()
+              .filter(other -> other.key().equals("columns." + edit.entryName()))
+              .anyMatch(column -> column.before() == null || column.after() == null);
       case WAS_NOT_APPEND -> !Fact.Style.APPEND.name().equals(before);
       case NOTHING_EXPIRED -> stored.tableState().windowStart() == null;
       case LOWERED ->

@@ -23,6 +23,24 @@ public record Source(
     @Doc("A file, or a pattern with `*`, relative to the project.")
         @Affects(value = Effect.SELECTION, unless = Exemption.IS_FEED)
         @Nullable String file,
+    @Doc("How the file is read. Default: by the ending of its name.")
+        @Affects(value = Effect.SELECTION, isInferred = true)
+        @Nullable Format format,
+    @Doc(
+            "Where a document has its rows: in JSON the path to an array, such as `data.orders`;"
+                + " in XML the path to their elements, such as `orders/order`.")
+        @Affects(Effect.SELECTION)
+        @Nullable String records,
+    @Doc(
+            "For each column that is not a field of the record itself, the path to it: in JSON"
+                + " `buyer.city`, in XML `buyer/city`. `../id` is a field of what encloses the record.")
+        @Affects(value = Effect.CELLS, unless = Exemption.COLUMN_ADDED_OR_DROPPED)
+        @Identifiers
+        Map<String, String> paths,
+    @Doc("With `format: fixed`, each column's first and last character, from 1, such as `7-15`.")
+        @Affects(value = Effect.CELLS, unless = Exemption.COLUMN_ADDED_OR_DROPPED)
+        @Identifiers
+        Map<String, String> positions,
     @Doc("The workbook's sheet; default the first visible one.") @Affects(Effect.SELECTION)
         @Nullable String sheet,
     @Doc("The workbook cells that hold the table, such as `A5:F15`.") @Affects(Effect.SELECTION)
@@ -159,6 +177,16 @@ public record Source(
   /** As {@code date_in_name}: digits in the names are plain numbers. */
   public static final String NO_DATE = "none";
 
+  /** A kind of file. */
+  public enum Format {
+    CSV,
+    XLSX,
+    PARQUET,
+    JSON,
+    XML,
+    FIXED
+  }
+
   /** What a row's absence from a read means. */
   public enum Load {
     FULL,
@@ -229,6 +257,11 @@ public record Source(
   /** Whether this is a delta of files, each of which is read once. */
   public boolean isFeed() {
     return file != null && isUntrackedDelta();
+  }
+
+  /** Whether a path or a position says where a column is, so that no heading does. */
+  public boolean statesPlaceOf(String column) {
+    return paths.containsKey(column) || positions.containsKey(column);
   }
 
   public boolean isPattern() {

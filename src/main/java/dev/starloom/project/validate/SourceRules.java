@@ -139,6 +139,8 @@ public final class SourceRules {
   public static void checkColumns(Source source, List<Column> columns, Findings findings) {
     List<String> names = Column.namesOf(columns);
     findings.requireColumns(source.key(), names, "key");
+    findings.requireColumns(source.paths().keySet(), names, "paths");
+    findings.requireColumns(source.positions().keySet(), names, "positions");
     findings.requireColumns(source.keepLatest(), names, "keep_latest");
     findings.requireColumns(source.types().keySet(), names, "types");
     findings.requireColumns(source.personal(), names, "personal");

@@ -27,6 +27,8 @@ public @interface Affects {
   enum Exemption {
     /** The source is a feed, whose ledger follows its files wherever they go. */
     IS_FEED,
+    /** The setting has an entry for each column, and this one came or went with its column. */
+    COLUMN_ADDED_OR_DROPPED,
     /** The fact's style was not {@code append}, so it has passed over no correction. */
     WAS_NOT_APPEND,
     /** The fact's window has not dropped any period yet. */

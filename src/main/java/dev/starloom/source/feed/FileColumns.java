@@ -7,9 +7,11 @@ import dev.starloom.error.Failure;
 import dev.starloom.error.Words;
 import dev.starloom.project.spec.Source;
 import dev.starloom.source.state.SourceState;
+import dev.starloom.source.store.PartitionFolders;
 import dev.starloom.source.store.SourceFile;
 import dev.starloom.source.typing.HeaderMatcher;
 import dev.starloom.source.typing.ReadContext;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -47,6 +50,9 @@ public final class FileColumns {
   private final Map<String, List<String>> headingsByLabel = new HashMap<>();
   private final Map<SourceFile, MissingColumns> missingByFile = new LinkedHashMap<>();
 
+  /** For each file whose headings are known, the columns that it leaves to its folders. */
+  private final Map<String, Map<Integer, String>> folderValues = new HashMap<>();
+
   private record FileWithColumn(int rank, List<String> headings) {}
 
   /** Where a file names its columns. */
@@ -55,7 +61,7 @@ public final class FileColumns {
     EVERY_ROW
   }
 
-  private record MissingColumns(List<String> columns, Naming naming, Failure failure) {}
+  private record MissingColumns(List<String> columns, Naming naming, Supplier<Failure> failure) {}
 
   /**
    * Starts from what the ledger knows.
@@ -119,6 +125,33 @@ public final class FileColumns {
     return headers.get();
   }
 
+  /** A search for a file's header, which need not have what the file's folders give. */
+  public HeaderMatcher headerMatcher(SourceFile file) {
+    return headerMatcher().withOptional(inFoldersOf(file));
+  }
+
+  /** The columns that a file's folders name, as {@code year=2024/} does. */
+  public List<String> inFoldersOf(SourceFile file) {
+    return namedByFolders(context.source(), headerMatcher(), file.name()).keySet().stream()
+        .map(context.columnNames()::get)
+        .toList();
+  }
+
+  /** Their values by column number; none if they would leave the file no column of its own. */
+  static Map<Integer, String> namedByFolders(Source source, HeaderMatcher matcher, String path) {
+    List<String> columns = List.copyOf(source.columns().keySet());
+    Map<Integer, String> values = new TreeMap<>();
+    PartitionFolders.in(path).forEach((name, value) -> values.put(matcher.columnOf(name), value));
+    values.keySet().removeIf(column -> column < 0 || source.statesPlaceOf(columns.get(column)));
+    return values.size() < columns.size() ? values : Map.of();
+  }
+
+  /** What its folders give a file's rows, by column number. A column of its own comes first. */
+  public Map<Integer, String> folderValuesOf(SourceFile file) {
+    Map<Integer, String> known = folderValues.get(file.name());
+    return known != null ? known : namedByFolders(context.source(), headerMatcher(), file.name());
+  }
+
   private List<String> noteHolder(String label, List<String> headings) {
     List<String> columns = columnsByHeadings.computeIfAbsent(headings, headerMatcher()::columnsIn);
     FileWithColumn holder = new FileWithColumn(ranks.getOrDefault(label, 0), headings);
@@ -131,7 +164,15 @@ public final class FileColumns {
 
   /** Notes all the headings of a file. A read's files come in their order. */
   public void recordHeadings(SourceFile file, Collection<String> written) {
-    List<String> headings = List.copyOf(written);
+    List<String> headings = new ArrayList<>(written);
+    Map<Integer, String> given = new TreeMap<>(folderValuesOf(file));
+    if (!given.isEmpty()) {
+      List<String> own =
+          columnsByHeadings.computeIfAbsent(List.copyOf(written), headerMatcher()::columnsIn);
+      given.keySet().removeIf(column -> own.contains(context.columnNames().get(column)));
+      given.keySet().forEach(column -> headings.add(context.columnNames().get(column)));
+    }
+    folderValues.put(file.name(), given);
     headingsByLabel.put(context.labelOf(file.name()), headings);
     noteHolder(context.labelOf(file.name()), headings);
   }
@@ -152,13 +193,18 @@ public final class FileColumns {
     if (missed.missing().stream().anyMatch(isDue)) {
       throw failure;
     }
-    allowMissing(file, new MissingColumns(missed.missing(), Naming.HEADER, failure));
+    allowMissing(file, new MissingColumns(missed.missing(), Naming.HEADER, () -> failure));
     return missed.withoutMissing();
   }
 
   /** For a file whose rows name their own fields, and of which none names these. */
-  public void allowMissingFields(SourceFile file, List<String> columns, Failure failure) {
-    allowMissing(file, new MissingColumns(columns, Naming.EVERY_ROW, failure));
+  public void allowMissingFields(
+      SourceFile file, List<String> columns, Function<List<String>, Failure> failure) {
+    List<String> lacked = new ArrayList<>(columns);
+    lacked.removeAll(inFoldersOf(file));
+    if (!lacked.isEmpty()) {
+      allowMissing(file, new MissingColumns(lacked, Naming.EVERY_ROW, () -> failure.apply(lacked)));
+    }
   }
 
   private void allowMissing(SourceFile file, MissingColumns missing) {
@@ -168,8 +214,8 @@ public final class FileColumns {
         || columns.isEmpty()
         || columns.stream().anyMatch(source.key()::contains)
         || columns.stream().anyMatch(source::isChangeTimestamp)
-        || columns.size() == context.columns().size()) {
-      throw missing.failure();
+        || columns.size() + inFoldersOf(file).size() == context.columns().size()) {
+      throw missing.failure().get();
     }
     missingByFile.put(file, missing);
   }
@@ -182,7 +228,7 @@ public final class FileColumns {
           for (String column : missing.columns()) {
             FileWithColumn first = firstHolders.get(column);
             if (first == null) {
-              throw missing.failure();
+              throw missing.failure().get();
             }
             if (missing.naming() == Naming.EVERY_ROW) {
               requireNoNewField(file, column);

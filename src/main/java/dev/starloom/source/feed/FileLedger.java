@@ -255,7 +255,13 @@ public final class FileLedger {
                 new SourceGap(
                     why,
                     headings.stream()
-                        .flatMap(name -> header.get().columnsIn(headingsNamed(name)).stream())
+                        .flatMap(
+                            name ->
+                                Stream.concat(
+                                    header.get().columnsIn(headingsNamed(name)).stream(),
+                                    // No heading shows whether a file had anything there.
+                                    source.columns().keySet().stream()
+                                        .filter(source::statesPlaceOf)))
                         .collect(Collectors.toSet())));
   }
 }

@@ -25,6 +25,9 @@ public record FileMatch(
   /** The file at this path has or had the same content. */
   public record SameContent(String path) implements PossibleDuplicate {}
 
+  /** The same, in a folder that names another value of a column, which the file may have itself. */
+  public record OtherPartition(String path) implements PossibleDuplicate {}
+
   /** The file at this path arrived under the same dated name, and was moved away. */
   public record SameName(String path) implements PossibleDuplicate {}
 

@@ -8,6 +8,7 @@ import dev.starloom.source.feed.FileMatch.State;
 import dev.starloom.source.store.FileChecksum;
 import dev.starloom.source.store.SourceFile;
 import dev.starloom.source.typing.FileNameTimes;
+import dev.starloom.source.typing.HeaderMatcher;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -66,7 +67,7 @@ public final class FileMatcher {
     if (!source.isFeed() || !source.key().isEmpty()) {
       return matches;
     }
-    pair(State.CHANGED, SourceFile::baseName, FileMatcher::wasMovedAndChanged);
+    pair(State.CHANGED, SourceFile::baseName, this::wasMovedAndChanged);
     return withCopiesMarked();
   }
 
@@ -120,7 +121,9 @@ public final class FileMatcher {
   }
 
   private boolean wasMoved(FileMatch match, LedgerEntry known) {
-    if (!known.hasTimeOf(match.file()) || !hasSameContent(match, known)) {
+    if (!known.hasTimeOf(match.file())
+        || !hasSameContent(match, known)
+        || areInOtherPartitions(match.file().name(), known.path())) {
       return false;
     }
     String dating = source.changedAtInName();
@@ -132,18 +135,33 @@ public final class FileMatcher {
     return times.in(match.file().name()).equals(times.in(known.path()));
   }
 
+  /** Whether two paths' folders give one of the source's columns different values. */
+  private boolean areInOtherPartitions(String one, String other) {
+    Map<Integer, String> theirs = partitionOf(other);
+    return partitionOf(one).entrySet().stream()
+        .anyMatch(own -> !theirs.getOrDefault(own.getKey(), own.getValue()).equals(own.getValue()));
+  }
+
+  private Map<Integer, String> partitionOf(String path) {
+    return FileColumns.namedByFolders(
+        source, new HeaderMatcher(List.copyOf(source.columns().keySet())), path);
+  }
+
   /** Without a key, only the user can say that it is no new delivery. */
   private boolean wasRenamed(FileMatch match, LedgerEntry known) {
     return source.key().isEmpty()
-        ? source.copiedFile() == Source.CopiedFile.SKIP && hasSameContent(match, known)
+        ? source.copiedFile() == Source.CopiedFile.SKIP
+            && hasSameContent(match, known)
+            && !areInOtherPartitions(match.file().name(), known.path())
         : wasMoved(match, known);
   }
 
   /** It has grown from the known one, or is that day's file again where it first arrived. */
-  private static boolean wasMovedAndChanged(FileMatch match, LedgerEntry known) {
+  private boolean wasMovedAndChanged(FileMatch match, LedgerEntry known) {
     long size = known.content().size();
     return isRedelivery(match, known)
         || (size < match.content().size()
+            && !areInOtherPartitions(match.file().name(), known.path())
             && known.content().isSameAs(FileChecksum.ofPrefix(match.file(), size)));
   }
 
@@ -158,6 +176,13 @@ public final class FileMatcher {
     matches.stream()
         .filter(match -> match.state() == State.SAME)
         .forEach(match -> paths.put(match.content(), match.file().name()));
+    // The same bytes may be other rows in another partition, so an original in its own comes first.
+    Map<Map<Integer, String>, Map<FileChecksum, String>> byPartition = new HashMap<>();
+    Function<String, Map<FileChecksum, String>> neighbours =
+        path -> byPartition.computeIfAbsent(partitionOf(path), unused -> new HashMap<>());
+    ledger
+        .files()
+        .forEach(known -> neighbours.apply(known.path()).put(known.content(), known.path()));
     Map<String, FileMatch> byFirstPath = new HashMap<>();
     matches.forEach(
         match ->
@@ -167,12 +192,19 @@ public final class FileMatcher {
     for (FileMatch match : matches) {
       String original = match.state() == State.SAME ? null : match.content().findIn(paths);
       paths.putIfAbsent(match.content(), match.file().name());
+      Map<FileChecksum, String> near = neighbours.apply(match.file().name());
+      if (original != null && areInOtherPartitions(match.file().name(), original)) {
+        original = near.getOrDefault(match.content(), original);
+      }
+      near.putIfAbsent(match.content(), match.file().name());
       FileMatch first = byFirstPath.get(match.file().name());
       // A file whose earlier rows must go cannot be passed over.
       boolean replaces =
           match.ledgerEntry() != null && source.changedFile() == Source.ChangedFile.REPLACE;
       if (original != null && source.copiedFile() != Source.CopiedFile.ADD) {
-        if (source.copiedFile() == null || replaces) {
+        if (areInOtherPartitions(match.file().name(), original)) {
+          marked.add(match.withPossibleDuplicate(new FileMatch.OtherPartition(original)));
+        } else if (source.copiedFile() == null || replaces) {
           marked.add(match.withPossibleDuplicate(new FileMatch.SameContent(original)));
         }
       } else if (match.ledgerEntry() == null

@@ -1,6 +1,7 @@
 package dev.starloom.source.format;
 
 import dev.starloom.engine.ScratchDatabase;
+import dev.starloom.project.spec.Source;
 import dev.starloom.source.feed.FileColumns;
 import dev.starloom.source.feed.FileMatch;
 import dev.starloom.source.store.SourceFile;
@@ -8,12 +9,17 @@ import dev.starloom.source.typing.RawRows;
 import dev.starloom.source.typing.ReadContext;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /**
  * One kind of input file. To add one, implement this in a package of its own and name it in {@code
  * source.FileFormats}.
  */
 public interface FileFormat {
+  /** What a source's {@code format} calls it. */
+  Source.Format name();
+
   /** The endings of its files' names, in lower case, for which {@code init} drafts a source. */
   List<String> usualEndings();
 
@@ -22,9 +28,14 @@ public interface FileFormat {
     return List.of();
   }
 
-  /** Whether the {@code range} setting applies. */
-  default boolean hasCellRanges() {
-    return false;
+  /** Those of the settings that only some formats have. */
+  default Set<String> ownSettings() {
+    return Set.of();
+  }
+
+  /** What is wrong with those in a source, by setting, in words that follow the source's name. */
+  default Map<String, String> faultsIn(Source source) {
+    return Map.of();
   }
 
   /**

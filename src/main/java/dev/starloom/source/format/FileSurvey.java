@@ -1,16 +1,20 @@
 package dev.starloom.source.format;
 
+import dev.starloom.source.store.PartitionFolders;
 import dev.starloom.source.store.SourceFile;
 import dev.starloom.source.typing.HeaderMatcher;
+import dev.starloom.source.typing.TwoRowHeader;
 import dev.starloom.type.Column;
 import dev.starloom.type.ColumnType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -22,9 +26,14 @@ import java.util.stream.IntStream;
  * @param settings what a source must say to read it, besides its file and columns
  * @param columns text, unless the file itself has types
  * @param unnamed the headings that give no name of their own, which no source could ask for
+ * @param paths the source's {@code paths}, for those of the columns that need one
  */
 public record FileSurvey(
-    SourceFile file, Map<String, String> settings, List<Column> columns, List<String> unnamed) {
+    SourceFile file,
+    Map<String, String> settings,
+    List<Column> columns,
+    List<String> unnamed,
+    Map<String, String> paths) {
   /** How many rows {@link #ofRows} needs. */
   public static final int ROWS_SEEN = 50;
 
@@ -57,12 +66,31 @@ public record FileSurvey(
         rows.stream().map(row -> row.stream().filter(cell -> !cell.isBlank()).count()).toList();
     long most = Collections.max(fills);
     int at = fills.indexOf(most);
+    for (int upper = Math.max(0, at - 2); upper <= at && upper + 2 < rows.size(); upper++) {
+      TwoRowHeader header = new TwoRowHeader(rows.get(upper), rows.get(upper + 1));
+      if (isHeaderOf(header, rows.get(upper + 2))) {
+        return Optional.of(header.names());
+      }
+    }
     boolean isAbove =
         at > 0
             && most > 2
             && fills.get(at - 1) >= most - 1 - most / 10
             && (at == 1 || holdsValues(rows.get(at)));
     return Optional.of(rows.get(isAbove ? at - 1 : at)).filter(row -> !holdsValues(row));
+  }
+
+  /** The lower row could be one of data, unless it has words where the next has values. */
+  private static boolean isHeaderOf(TwoRowHeader header, List<String> next) {
+    List<String> below =
+        IntStream.range(0, Math.min(header.lower().size(), next.size()))
+            .filter(at -> !header.lower().get(at).isBlank())
+            .mapToObj(next::get)
+            .toList();
+    return !holdsValues(header.upper())
+        && !holdsValues(header.lower())
+        && holdsValues(below)
+        && header.needsBothRows();
   }
 
   private static boolean holdsValues(List<String> row) {
@@ -105,7 +133,53 @@ public record FileSurvey(
             unnamed.remove(best.get(0));
           }
         });
-    return new FileSurvey(file, settings, columns, Column.namesOf(unnamed));
+    return new FileSurvey(file, settings, columns, Column.namesOf(unnamed), Map.of());
+  }
+
+  /** From the headings of records' values, by their paths. Those of one name are numbered. */
+  public static FileSurvey ofPaths(
+      SourceFile file, Map<String, String> settings, Map<String, String> headings) {
+    Map<String, Long> namesakes =
+        headings.values().stream()
+            .collect(Collectors.groupingBy(HeaderMatcher::nameOf, Collectors.counting()));
+    Map<String, String> paths = new LinkedHashMap<>();
+    Set<String> names = new LinkedHashSet<>();
+    Set<String> exact =
+        headings.values().stream()
+            .filter(heading -> heading.equalsIgnoreCase(HeaderMatcher.nameOf(heading)))
+            .map(HeaderMatcher::nameOf)
+            .collect(Collectors.toSet());
+    headings.forEach(
+        (path, heading) -> {
+          String plain = HeaderMatcher.nameOf(heading);
+          String name = plain.isEmpty() ? "field" : plain;
+          String free = name;
+          // The one that is written most like the name gets it.
+          for (int number = 2;
+              (exact.contains(free) && !free.equalsIgnoreCase(heading)) || !names.add(free);
+              number++) {
+            free = name + "_" + number;
+          }
+          if (!path.equals(heading)
+              || !free.equals(plain)
+              || namesakes.getOrDefault(plain, 0L) > 1) {
+            paths.put(free, path);
+          }
+        });
+    List<Column> columns = names.stream().map(name -> new Column(name, ColumnType.TEXT)).toList();
+    return new FileSurvey(file, settings, columns, List.of(), paths);
+  }
+
+  /** With a column for each of the file's folders that is named as {@code year=2024}. */
+  public FileSurvey withFolderColumns() {
+    List<Column> all = new ArrayList<>(columns);
+    for (String folder : PartitionFolders.in(file.name()).keySet()) {
+      String name = HeaderMatcher.nameOf(folder);
+      if (!name.isEmpty() && HeaderMatcher.indexOf(name, Column.namesOf(all)) < 0) {
+        all.add(new Column(name, ColumnType.TEXT));
+      }
+    }
+    return new FileSurvey(file, settings, all, unnamed, paths);
   }
 
   private static ColumnType storable(ColumnType type) {

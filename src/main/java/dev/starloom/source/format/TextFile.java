@@ -17,11 +17,18 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A file of CSV or JSON Lines, converted to UTF-8 if it has another encoding. */
+/** A file of text, converted to UTF-8 if it has another encoding. */
 public final class TextFile {
+  static final CsvDialect WHOLE_LINES = new CsvDialect("\n", "", "");
 
   private final SourceFile file;
   private final @Nullable Path recoded;
+
+  /** One that is taken as it is. */
+  public TextFile(SourceFile file) {
+    this.file = file;
+    this.recoded = null;
+  }
 
   public TextFile(ReadContext context, SourceFile file) {
     this(context, file, context.source().encoding());
@@ -30,7 +37,7 @@ public final class TextFile {
   public TextFile(ReadContext context, SourceFile file, @Nullable String encoding) {
 
     this.file = file;
-    Charset charset = encoding == null ? StandardCharsets.UTF_8 : Charset.forName(encoding);
+    Charset charset = charsetOf(encoding);
     recoded = charset.equals(StandardCharsets.UTF_8) ? null : context.scratchFile(".csv");
     if (recoded != null) {
       try (Reader in = new InputStreamReader(file.open(), charset.newDecoder());
@@ -40,6 +47,10 @@ public final class TextFile {
         throw file.unreadable(e);
       }
     }
+  }
+
+  public static Charset charsetOf(@Nullable String encoding) {
+    return encoding == null ? StandardCharsets.UTF_8 : Charset.forName(encoding);
   }
 
   public SourceFile file() {
@@ -56,6 +67,11 @@ public final class TextFile {
 
   public CsvTokenizer open(CsvDialect dialect) throws IOException {
     return new CsvTokenizer(file, openText(), dialect);
+  }
+
+  /** Each line that is not blank is one record. */
+  public CsvTokenizer openLines() throws IOException {
+    return open(WHOLE_LINES);
   }
 
   public InputStream openText() throws IOException {

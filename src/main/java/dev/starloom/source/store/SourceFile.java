@@ -82,6 +82,10 @@ public record SourceFile(String name, long size, long modified, FileStore.Handle
 
   /** In lower case, without {@code .gz}. */
   public String extension() {
+    return extensionOf(name);
+  }
+
+  public static String extensionOf(String name) {
     String plain = withoutGzipEnding(name).toLowerCase(Locale.ROOT);
     return plain.substring(plain.lastIndexOf('.') + 1);
   }

@@ -37,6 +37,10 @@ public final class BlockParser {
   /** Whether the text has only columns of text, so that no unfit cell gives its header away. */
   private boolean headerWouldFit;
 
+  /** By column, the cells that the folders of the file at hand give. */
+  private final byte[] @Nullable [] folderCells;
+
+  private int folderCellsFileNo = -1;
   private int rows;
   private int rowsToShift;
 
@@ -58,6 +62,7 @@ public final class BlockParser {
     parsers = new CellParser[width];
     chunks = new ColumnChunk[width];
     isEssential = new boolean[width];
+    folderCells = new byte[width][];
     for (int column = 0; column < width; column++) {
       String name = rules.names().get(column);
       parsers[column] = rules.formats().get(column).newParser(rules.clock());
@@ -154,10 +159,17 @@ public final class BlockParser {
       fileNos.add(row, fileNo);
     }
     lines.add(row, line);
+    if (fileNo != folderCellsFileNo) {
+      takeFolderCellsOf(fileNo);
+    }
     int blamed = -1;
     String reason = null;
     for (int column = 0; fault == null && column < positions.length; column++) {
-      String unfit = record.read(positions[column], parsers[column], chunks[column], row);
+      byte[] given = folderCells[column];
+      String unfit =
+          given == null
+              ? record.read(positions[column], parsers[column], chunks[column], row)
+              : parsers[column].read(given, 0, given.length, chunks[column], row);
       if (unfit != null && (blamed < 0 || (isEssential[column] && !isEssential[blamed]))) {
         blamed = column;
         reason = unfit;
@@ -177,15 +189,32 @@ public final class BlockParser {
     }
   }
 
+  private void takeFolderCellsOf(int fileNo) {
+    folderCellsFileNo = fileNo;
+    Arrays.fill(folderCells, null);
+    if (fileNo < rules.folderValues().size()) {
+      rules
+          .folderValues()
+          .get(fileNo)
+          .forEach((at, cell) -> folderCells[at] = cell.getBytes(UTF_8));
+    }
+  }
+
   private void addCells(CsvTokenizer record, int[] positions, int row) {
     List<String> cells = new ArrayList<>();
     int count = positions.length;
-    while (count > 0 && positions[count - 1] >= record.fieldCount()) {
+    while (count > 0
+        && positions[count - 1] >= record.fieldCount()
+        && folderCells[count - 1] == null) {
       count--;
     }
     for (int column = 0; column < count; column++) {
       String cell = positions[column] < record.fieldCount() ? record.field(positions[column]) : "";
-      cells.add(rules.formats().get(column).kind().shown(cell));
+      byte[] given = folderCells[column];
+      cells.add(
+          given == null
+              ? rules.formats().get(column).kind().shown(cell)
+              : new String(given, UTF_8));
     }
     addText(ParsedColumn.CELLS, row, String.join("\0", cells));
     unread.set(row);

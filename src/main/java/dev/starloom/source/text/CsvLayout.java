@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * Where a CSV file's columns are.
  *
  * @param titleLines how many of the first lines are titles
- * @param headerLine where the header starts, or 0
+ * @param headerTop where the header's first row starts, or 0
+ * @param headerLine where its last row does
  * @param header its fields; none if the file has no header
  * @param positions each wanted column's field; past the last if the file lacks the column
  * @param width the fields of a row
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public record CsvLayout(
     CsvDialect dialect,
     long titleLines,
+    long headerTop,
     long headerLine,
     List<String> header,
     List<Integer> positions,
@@ -39,19 +41,19 @@ public record CsvLayout(
 
   private static CsvLayout scratch(int first, int cells) {
     List<Integer> positions = IntStream.range(first, first + cells).boxed().toList();
+    return headless(CsvDialect.SCRATCH, 0, positions, first + cells);
+  }
+
+  /** A file without a header. */
+  public static CsvLayout headless(
+      CsvDialect dialect, long titleLines, List<Integer> positions, int width) {
     return new CsvLayout(
-        CsvDialect.SCRATCH,
-        0,
-        0,
-        List.of(),
-        positions,
-        first + cells,
-        /* endsInSeparator= */ false);
+        dialect, titleLines, 0, 0, List.of(), positions, width, /* endsInSeparator= */ false);
   }
 
   /** Whether a record that starts at this line is neither a title nor the header. */
   public boolean hasRowAt(long line) {
-    return line > titleLines && line != headerLine;
+    return line > titleLines && (line < headerTop || line > headerLine);
   }
 
   /** The last line at which a title or the header starts. */
@@ -65,6 +67,7 @@ public record CsvLayout(
     return new CsvLayout(
         dialect,
         titleLines - passed,
+        headerTop - passed,
         headerLine - passed,
         header,
         positions,

@@ -5,6 +5,7 @@ import dev.starloom.source.scratch.ParquetType;
 import dev.starloom.source.value.ColumnFormat;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -14,6 +15,7 @@ import java.util.stream.Stream;
  * @param essential the columns to blame first, since even a delete event needs them
  * @param grain the columns that identify a change: the key's, and its time
  * @param files the names of the read's files
+ * @param folderValues for each of those, if any has them, the cells that its folders give
  */
 public record ParseRules(
     List<String> names,
@@ -21,11 +23,12 @@ public record ParseRules(
     Set<String> essential,
     Set<String> grain,
     List<String> files,
+    List<Map<Integer, String>> folderValues,
     WallClock clock)
     implements Serializable {
 
   public ParseRules withFiles(List<String> others) {
-    return new ParseRules(names, formats, essential, grain, others, clock);
+    return new ParseRules(names, formats, essential, grain, others, List.of(), clock);
   }
 
   /** The columns of the Parquet file that holds the values. */

@@ -49,6 +49,7 @@ public final class HeaderMatcher implements Serializable {
   private final List<String> wanted;
   private final Map<String, List<String>> formerNames;
   private final List<String> absent;
+  private final List<String> optional;
   private List<String> nearest = List.of();
   private List<String> missing = List.of();
   private long nearestFound = -1;
@@ -59,11 +60,15 @@ public final class HeaderMatcher implements Serializable {
 
   /** A column's former names count where a row lacks its present one. */
   public HeaderMatcher(List<String> wanted, Map<String, List<String>> formerNames) {
-    this(wanted, formerNames, List.of());
+    this(wanted, formerNames, List.of(), List.of());
   }
 
   private HeaderMatcher(
-      List<String> wanted, Map<String, List<String>> formerNames, List<String> absent) {
+      List<String> wanted,
+      Map<String, List<String>> formerNames,
+      List<String> absent,
+      List<String> optional) {
+    this.optional = optional;
     this.wanted = wanted;
     this.formerNames = formerNames;
     this.absent = absent;
@@ -76,7 +81,16 @@ public final class HeaderMatcher implements Serializable {
 
   /** A search that does without those columns. */
   public HeaderMatcher withoutMissing() {
-    return new HeaderMatcher(wanted, formerNames, missing);
+    return new HeaderMatcher(wanted, formerNames, missing, optional);
+  }
+
+  public List<String> optional() {
+    return optional;
+  }
+
+  /** A search for a row that may lack these columns. */
+  public HeaderMatcher withOptional(List<String> columns) {
+    return new HeaderMatcher(wanted, formerNames, absent, columns);
   }
 
   /** {@code Date of birth} as {@code date_of_birth}. */
@@ -108,11 +122,16 @@ public final class HeaderMatcher implements Serializable {
 
   /** The wanted columns that some headings have. */
   public List<String> columnsIn(List<String> headings) {
-    int[] positions = place(headings, new ArrayList<>());
+    int[] positions = placesIn(headings);
     return IntStream.range(0, positions.length)
         .filter(i -> positions[i] >= 0)
         .mapToObj(wanted::get)
         .toList();
+  }
+
+  /** Each wanted column's first position in a row, or -1. */
+  int[] placesIn(List<String> row) {
+    return place(row, new ArrayList<>());
   }
 
   /** How loosely a name that stands for a column is written; 0 is exactly. */
@@ -129,6 +148,10 @@ public final class HeaderMatcher implements Serializable {
     List<String> doubled = new ArrayList<>();
     int[] positions = place(row, doubled);
     absent.forEach(column -> positions[wanted.indexOf(column)] = ABSENT);
+    optional.stream()
+        .mapToInt(wanted::indexOf)
+        .filter(column -> positions[column] < 0)
+        .forEach(column -> positions[column] = ABSENT);
     int found = (int) Arrays.stream(positions).filter(at -> at >= 0).count();
     if (found < wanted.size()) {
       noteMiss(row, positions, found);

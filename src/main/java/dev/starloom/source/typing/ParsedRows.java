@@ -124,6 +124,7 @@ public record ParsedRows(
         Set.copyOf(new RowRules(context, rawRows).essentialColumns()),
         grain,
         rawRows.files(),
+        rawRows.folderValues(),
         context.clock());
   }
 

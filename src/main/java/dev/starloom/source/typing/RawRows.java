@@ -6,6 +6,7 @@ import dev.starloom.source.value.CellKind;
 import dev.starloom.source.value.FormatChoice;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -29,6 +30,14 @@ public interface RawRows {
 
   /** Names relative to the project, in order; none for a database. */
   default List<String> files() {
+    return List.of();
+  }
+
+  /**
+   * For each of the files, the cells that its folders give all its rows, by column number. They may
+   * be too many until the rows are read.
+   */
+  default List<Map<Integer, String>> folderValues() {
     return List.of();
   }
 

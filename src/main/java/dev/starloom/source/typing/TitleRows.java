@@ -115,7 +115,8 @@ public final class TitleRows {
       Column column = context.columns().get(i);
       String cell = Padding.trimmed(cells.get(i));
       if (cell.isEmpty() || context.source().nulls().contains(cell)) {
-        fits &= !context.source().key().contains(column.name());
+        fits &=
+            positions[i] == HeaderMatcher.ABSENT || !context.source().key().contains(column.name());
         continue;
       }
       isEmpty = false;

@@ -2,10 +2,12 @@ package dev.starloom.source.format.csv;
 
 import dev.starloom.engine.JdbcSession;
 import dev.starloom.engine.ScratchDatabase;
+import dev.starloom.project.spec.Source;
 import dev.starloom.source.feed.FileColumns;
 import dev.starloom.source.feed.FileMatch;
 import dev.starloom.source.format.FileFormat;
 import dev.starloom.source.format.FileSurvey;
+import dev.starloom.source.format.FinalLineEndCheck;
 import dev.starloom.source.store.SourceFile;
 import dev.starloom.source.text.CsvDialect;
 import dev.starloom.source.text.CsvTokenizer;
@@ -22,6 +24,11 @@ import java.util.stream.Collectors;
 
 /** Delimited text. */
 public final class CsvFormat implements FileFormat {
+
+  @Override
+  public Source.Format name() {
+    return Source.Format.CSV;
+  }
 
   @Override
   public List<String> usualEndings() {

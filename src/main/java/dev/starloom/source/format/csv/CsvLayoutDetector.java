@@ -13,19 +13,20 @@ import dev.starloom.source.text.CsvTokenizer;
 import dev.starloom.source.typing.HeaderMatcher;
 import dev.starloom.source.typing.ReadContext;
 import dev.starloom.source.typing.TitleRows;
+import dev.starloom.source.typing.TwoRowHeader;
 import dev.starloom.source.value.CellKind;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the layouts of one read's CSV files. */
@@ -44,6 +45,10 @@ public final class CsvLayoutDetector {
     this.options = options;
   }
 
+  /** A header that has the source's columns at these positions, from a line on. */
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Header(long top, List<String> names, int[] positions) {}
+
   /** {@code otherwise} is given a search that failed, and gives a lesser one or throws. */
   public CsvLayout detect(
       TextFile csv,
@@ -51,7 +56,7 @@ public final class CsvLayoutDetector {
       BiFunction<HeaderMatcher, Failure, HeaderMatcher> otherwise)
       throws IOException {
     if (!options.hasHeader()) {
-      return headless(csv);
+      return headless(csv, header);
     }
     Optional<CsvLayout> found = search(csv, header);
     if (found.isPresent()) {
@@ -73,7 +78,35 @@ public final class CsvLayoutDetector {
         }
       }
     }
+    for (String delimiter : stated == null ? CsvDialect.USUAL_DELIMITERS : List.of(stated)) {
+      Optional<CsvLayout> found = searchTwoRows(csv, header, options.dialect(delimiter, "\""));
+      if (found.isPresent()) {
+        return found;
+      }
+    }
     return Optional.empty();
+  }
+
+  private Optional<CsvLayout> searchTwoRows(TextFile csv, HeaderMatcher header, CsvDialect dialect)
+      throws IOException {
+    try (CsvTokenizer records = csv.open(dialect)) {
+      List<String> upper = List.of();
+      long top = 0;
+      for (int i = 0; i <= TwoRowHeader.MOST_ROWS_ABOVE + 1 && records.next(); i++) {
+        List<String> lower = records.fields();
+        if (upper.size() > 1 && lower.size() > 1) {
+          List<String> names = new TwoRowHeader(upper, lower).namesFor(header);
+          int[] positions = header.positionsIn(names, csv.file().name()).orElse(null);
+          if (positions != null) {
+            return Optional.of(
+                layoutAround(records, csv, dialect, new Header(top, names, positions)));
+          }
+        }
+        upper = lower;
+        top = records.line();
+      }
+      return Optional.empty();
+    }
   }
 
   private Failure notFound(TextFile csv, HeaderMatcher header) throws IOException {
@@ -105,7 +138,8 @@ public final class CsvLayoutDetector {
               && names.get(Arrays.stream(positions).min().orElseThrow()).matches("'.+'")) {
             return search(csv, header, options.dialect(dialect.delimiter(), "'"), rowsAbove);
           }
-          return Optional.of(layoutAround(records, csv, dialect, positions));
+          return Optional.of(
+              layoutAround(records, csv, dialect, new Header(records.line(), names, positions)));
         }
       }
       return Optional.empty();
@@ -120,11 +154,12 @@ public final class CsvLayoutDetector {
             .anyMatch(each -> !each.equals(dialect.delimiter()) && names.get(0).contains(each));
   }
 
-  /** {@code records} stands at the header. */
+  /** {@code records} stands at the header's last row. */
   private CsvLayout layoutAround(
-      CsvTokenizer records, TextFile csv, CsvDialect dialect, int[] positions) throws IOException {
+      CsvTokenizer records, TextFile csv, CsvDialect dialect, Header header) throws IOException {
     long headerLine = records.line();
-    List<String> names = records.fields();
+    List<String> names = header.names;
+    int[] positions = header.positions;
     RowWidths widths = new RowWidths(names);
     while (widths.rows < ROWS_SEEN && records.next()) {
       widths.add(records);
@@ -132,7 +167,7 @@ public final class CsvLayoutDetector {
     TitleRows titles = new TitleRows(context, CellKind.WRITTEN, names, positions);
     forEachBetween(
         0,
-        headerLine,
+        header.top,
         csv,
         dialect,
         above -> {
@@ -144,13 +179,14 @@ public final class CsvLayoutDetector {
               HeaderMatcher.pick(fields, positions),
               widths.allow(fields));
         });
-    long titleLines = titles.lastLine(options.titleRows(), headerLine, csv.file().name() + ",");
+    long titleLines = titles.lastLine(options.titleRows(), header.top, csv.file().name() + ",");
     if (widths.rows == 0) {
-      forEachBetween(titleLines, headerLine, csv, dialect, widths::add);
+      forEachBetween(titleLines, header.top, csv, dialect, widths::add);
     }
     return new CsvLayout(
         dialect,
         titleLines,
+        header.top,
         headerLine,
         names,
         Arrays.stream(positions).boxed().toList(),
@@ -214,37 +250,38 @@ public final class CsvLayoutDetector {
     }
   }
 
-  private CsvLayout headless(TextFile csv) throws IOException {
+  private CsvLayout headless(TextFile csv, HeaderMatcher header) throws IOException {
+    int all = context.columns().size();
+    int own = all - header.optional().size();
     String stated = options.delimiter();
     CsvDialect dialect =
         likely != null ? likely : options.dialect(Objects.requireNonNullElse(stated, ","), "\"");
-    if (!fitsFirstRow(csv, dialect) && stated == null) {
+    int found = firstRowWidth(csv, dialect);
+    if (found != all && found != own && stated == null) {
       dialect =
           options.dialect(
               sniffedDelimiter(context.scratch(), context.session(), csv.openText()), "\"");
+      found = firstRowWidth(csv, dialect);
     }
     likely = dialect;
-    int width = context.columns().size();
-    return new CsvLayout(
-        dialect,
-        statedTitles(),
-        0,
-        List.of(),
-        IntStream.range(0, width).boxed().toList(),
-        width,
-        /* endsInSeparator= */ false);
+    List<Integer> positions = new ArrayList<>();
+    int width = 0;
+    for (String column : context.columnNames()) {
+      positions.add(
+          found != all && header.optional().contains(column) ? HeaderMatcher.ABSENT : width++);
+    }
+    return CsvLayout.headless(dialect, statedTitles(), positions, width);
   }
 
-  /** Whether the first row, if there is one, has a field for each column. */
-  private boolean fitsFirstRow(TextFile csv, CsvDialect dialect) throws IOException {
-    int width = context.columns().size();
+  /** A file without rows fits all the columns. */
+  private int firstRowWidth(TextFile csv, CsvDialect dialect) throws IOException {
     try (CsvTokenizer records = csv.open(dialect)) {
       while (records.next()) {
         if (records.line() > statedTitles()) {
-          return records.fieldCount() == width;
+          return records.fieldCount();
         }
       }
-      return true;
+      return context.columns().size();
     }
   }
 

@@ -10,14 +10,17 @@ import dev.starloom.source.format.TextFile;
 import dev.starloom.source.store.SourceFile;
 import dev.starloom.source.text.CsvLayout;
 import dev.starloom.source.text.DelimitedText;
+import dev.starloom.source.typing.HeaderMatcher;
 import dev.starloom.source.typing.RawRows;
 import dev.starloom.source.typing.ReadContext;
 import dev.starloom.source.value.FormatChoice;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** CSV files, each of which is parsed as it is. */
@@ -25,6 +28,7 @@ final class CsvRawRows implements RawRows, ClusterReadable {
   private final ReadContext context;
   private final List<DelimitedText> texts = new ArrayList<>();
   private final List<TextFile> textFiles = new ArrayList<>();
+  private final List<Map<Integer, String>> folderValues = new ArrayList<>();
   private @Nullable Set<FormatChoice> otherColumnsMarks;
 
   CsvRawRows(ReadContext context, List<SourceFile> files, FileColumns columns) {
@@ -38,10 +42,12 @@ final class CsvRawRows implements RawRows, ClusterReadable {
         CsvLayout layout =
             detector.detect(
                 csv,
-                columns.headerMatcher(),
+                columns.headerMatcher(file),
                 (missed, failure) -> columns.withoutMissing(file, missed, failure));
         textFiles.add(csv);
-        columns.recordHeadings(file, options.hasHeader() ? layout.header() : context.columnNames());
+        columns.recordHeadings(
+            file, options.hasHeader() ? layout.header() : columnsAt(layout.positions()));
+        folderValues.add(columns.folderValuesOf(file));
 
         texts.add(new DelimitedText(file, csv::openText, layout));
 
@@ -49,6 +55,18 @@ final class CsvRawRows implements RawRows, ClusterReadable {
         throw file.unreadable(e);
       }
     }
+  }
+
+  private List<String> columnsAt(List<Integer> positions) {
+    return IntStream.range(0, positions.size())
+        .filter(column -> positions.get(column) != HeaderMatcher.ABSENT)
+        .mapToObj(context.columnNames()::get)
+        .toList();
+  }
+
+  @Override
+  public List<Map<Integer, String>> folderValues() {
+    return folderValues;
   }
 
   @Override

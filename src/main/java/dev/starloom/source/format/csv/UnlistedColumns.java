@@ -32,7 +32,8 @@ final class UnlistedColumns {
     int rows = 0;
     for (DelimitedText text : texts) {
       CsvLayout layout = text.layout();
-      if (layout.width() <= layout.positions().size() || rows >= ROWS_SEEN) {
+      if (layout.width() <= layout.positions().stream().filter(at -> at < layout.width()).count()
+          || rows >= ROWS_SEEN) {
         continue;
       }
       try (CsvTokenizer records = text.records()) {

@@ -1,190 +1,129 @@
 package dev.starloom.source.format.json;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import dev.starloom.error.ErrorCode;
-import dev.starloom.error.Failure;
+import dev.starloom.project.spec.Source;
 import dev.starloom.source.cluster.LineDecoder;
 import dev.starloom.source.feed.FileColumns;
+import dev.starloom.source.format.LineRawRows;
+import dev.starloom.source.format.TextFile;
+import dev.starloom.source.format.nested.FieldNames;
+import dev.starloom.source.format.nested.Outline;
+import dev.starloom.source.format.nested.PathSyntax;
+import dev.starloom.source.format.nested.RecordCollector;
+import dev.starloom.source.format.nested.RecordPaths;
+import dev.starloom.source.format.nested.RowTaker;
 import dev.starloom.source.store.SourceFile;
 import dev.starloom.source.text.CsvTokenizer;
+import dev.starloom.source.typing.HeaderMatcher;
+import dev.starloom.source.typing.ReadContext;
 import dev.starloom.source.typing.RowSpool;
-import dev.starloom.source.value.CellKind;
-import dev.starloom.type.Column;
-import dev.starloom.type.ColumnType;
 import java.io.IOException;
-import java.io.StringWriter;
-import java.util.BitSet;
-import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the cells out of one file's JSON objects. */
+/** Takes the cells out of one file of JSON Lines. A line that is no object is only a reject. */
 final class JsonLineDecoder implements LineDecoder {
-  static final JsonFactory JSON = new JsonFactory();
-
   private static final String NO_OBJECT = "the line is not one JSON object: ";
 
-  private final List<Column> columns;
-  private final JsonFieldNames names;
-
-  /** The columns that any line names. */
-  private final BitSet seen = new BitSet();
-
-  /** The columns that the line at hand names, and those that it only has lookalikes of. */
-  private final BitSet named = new BitSet();
-
-  private final BitSet resembled = new BitSet();
+  private final RecordPaths paths;
   private boolean hasObjects;
   private boolean hasFaults;
 
-  JsonLineDecoder(List<Column> columns, JsonFieldNames names) {
-    this.columns = List.copyOf(columns);
-    this.names = names;
+  private JsonLineDecoder(RecordPaths paths) {
+    this.paths = paths;
+  }
+
+  /** One that knows the names in a file's first lines. */
+  static LineRawRows.Decoding of(ReadContext context, HeaderMatcher header, TextFile file)
+      throws IOException {
+    FieldNames names = new FieldNames(context.columnNames(), header);
+    RecordPaths first = new RecordPaths(context, PathSyntax.JSON, names);
+    try (CsvTokenizer lines = file.openLines()) {
+      new JsonLineDecoder(first)
+          .read(file.file(), lines, RecordCollector.learning(file.file(), first));
+    }
+    JsonLineDecoder decoder = new JsonLineDecoder(new RecordPaths(context, PathSyntax.JSON, names));
+    return new LineRawRows.Decoding(
+        decoder, known -> decoder.finish(file, context.source(), known));
   }
 
   @Override
   public void copy(SourceFile file, int fileNo, CsvTokenizer lines, RowSpool rows)
       throws IOException {
-    while (lines.next()) {
+    RowTaker taker = (line, character, fault, cells) -> rows.add(fileNo, line, fault, cells);
+    read(file, lines, new RecordCollector(file, paths, taker));
+  }
+
+  private void read(SourceFile file, CsvTokenizer lines, RecordCollector records)
+      throws IOException {
+    JsonWalker walker = new JsonWalker(records);
+    while (!records.hasEnough() && lines.next()) {
       lines.requireUtf8();
-      if (copy(fileNo, lines.line(), lines, rows)) {
+      String line = lines.recordText();
+      records.open(records.top(), lines.line(), 1);
+      String fault = readObject(line, walker);
+      if (fault == null) {
         hasObjects = true;
-      } else if (lines.lacksLineEnd()
-          && lines.recordText().startsWith("{")
-          && !lines.recordText().endsWith("}")) {
+      } else if (lines.lacksLineEnd() && line.startsWith("{") && !line.endsWith("}")) {
         throw file.cutOff("it ends within line " + lines.line());
       } else {
         hasFaults = true;
+        records.refuse(records.top(), NO_OBJECT + fault);
       }
+      records.close(records.top());
+    }
+  }
+
+  /** Gives why the line is not one object, if it is not. */
+  private static @Nullable String readObject(String line, JsonWalker walker) throws IOException {
+    try (JsonParser parser = JsonWalker.JSON.createParser(line)) {
+      if (parser.nextToken() != JsonToken.START_OBJECT) {
+        return "it does not start with {";
+      }
+      walker.read(parser, walker.records().top());
+      return parser.nextToken() == null ? null : "more follows the object";
+    } catch (JsonProcessingException e) {
+      return e.getOriginalMessage().replaceFirst("(?s)[:(].*", "").strip();
     }
   }
 
   @Override
   public void add(LineDecoder other) {
     JsonLineDecoder part = (JsonLineDecoder) other;
-    seen.or(part.seen);
+    paths.add(part.paths);
     hasObjects |= part.hasObjects;
     hasFaults |= part.hasFaults;
-    part.names.headings().forEach(names::columnOf);
   }
 
-  /** Once all lines are copied: records the file's names, and fails if it lacks a column. */
-  void finish(SourceFile file, FileColumns known) {
+  private void finish(TextFile file, Source source, FileColumns known) {
     if (hasFaults && !hasObjects) {
-      throw file.unreadable(
-          new IOException(
-              "no line of it is a JSON object. JSON Lines has one whole object on each line, and no"
-                  + " array around them."));
+      throw file.file()
+          .unreadable(
+              new IOException(
+                  "no line of it is a JSON object. JSON Lines has one whole object on each line,"
+                      + " and no array around them. If it is a JSON document, set records, such as"
+                      + " records: $ for one array."));
     }
-    List<String> missing =
-        IntStream.range(0, columns.size())
-            .filter(i -> !seen.get(i))
-            .mapToObj(i -> columns.get(i).name())
-            .toList();
-    known.recordHeadings(file, names.headings());
-    if (hasObjects && !missing.isEmpty()) {
-      known.allowMissingFields(
-          file,
-          missing,
-          Failure.of(
-              ErrorCode.MISSING_COLUMN,
-              file.name()
-                  + " has no column "
-                  + String.join(", ", missing)
-                  + " on any line. Nothing was loaded."));
-    }
+    paths.finish(
+        file.file(), known, missing -> new JsonDocuments().adviceOn(missing, file, source));
   }
 
-  /** Adds a line's row, and notes the columns that it names; false if it is not one object. */
-  private boolean copy(int fileNo, long line, CsvTokenizer record, RowSpool rows)
-      throws IOException {
-    @Nullable String[] cells = new String[columns.size()];
-    String fault;
-    try (JsonParser parser = JSON.createParser(record.recordText())) {
-      fault = readObject(parser, cells);
-    } catch (JsonProcessingException e) {
-      fault = NO_OBJECT + e.getOriginalMessage().replaceFirst("(?s)[:(].*", "").strip();
-    }
-    rows.add(fileNo, line, fault, cells);
-    return fault == null;
-  }
-
-  /** Gives why the object cannot be a row, if it cannot. */
-  private @Nullable String readObject(JsonParser parser, @Nullable String[] cells)
-      throws IOException {
-    if (parser.nextToken() != JsonToken.START_OBJECT) {
-      return NO_OBJECT + "it does not start with {";
-    }
-    named.clear();
-    resembled.clear();
-    while (parser.nextToken() == JsonToken.FIELD_NAME) {
-      String name = parser.currentName();
-      int column = names.columnOf(name);
-      parser.nextToken();
-      if (column < 0) {
-        if (names.resembledBy(name) >= 0) {
-          resembled.set(names.resembledBy(name));
+  /** Everything that a file's sound lines have. */
+  static Outline outline(TextFile file) throws IOException {
+    Outline top = new Outline();
+    top.noteRepeats();
+    try (CsvTokenizer lines = file.openLines()) {
+      while (lines.next()) {
+        try (JsonParser parser = JsonWalker.JSON.createParser(lines.recordText())) {
+          if (parser.nextToken() == JsonToken.START_OBJECT) {
+            JsonWalker.outline(parser, top);
+          }
+        } catch (JsonProcessingException rejectedWhenRead) {
+          // The other lines show the fields.
         }
-        parser.skipChildren();
-      } else if (cells[column] != null) {
-        return NO_OBJECT + "it has " + columns.get(column).name() + " twice";
-      } else {
-        seen.set(column);
-        named.set(column);
-        String cell = valueOf(parser, columns.get(column).type());
-        if (cell != null && hasHalfACharacter(cell)) {
-          return NO_OBJECT + "it has half of a surrogate pair in " + name;
-        }
-        cells[column] = cell;
       }
     }
-    if (parser.nextToken() != null) {
-      return NO_OBJECT + "more follows the object";
-    }
-    resembled.andNot(named);
-    return resembled.isEmpty()
-        ? null
-        : "the line lacks "
-            + columns.get(resembled.nextSetBit(0)).name()
-            + ", but has a looser spelling that other lines have beside it";
-  }
-
-  /** An escape can spell one, and UTF-8 would store a question mark for it. */
-  private static boolean hasHalfACharacter(String text) {
-    return text.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE);
-  }
-
-  private static @Nullable String valueOf(JsonParser parser, ColumnType type) throws IOException {
-    JsonToken token = parser.currentToken();
-    if (token.isStructStart()) {
-      StringWriter nested = new StringWriter();
-      try (JsonGenerator out = JSON.createGenerator(nested)) {
-        int depth = 0;
-        do {
-          depth +=
-              parser.currentToken().isStructStart()
-                  ? 1
-                  : parser.currentToken().isStructEnd() ? -1 : 0;
-          out.copyCurrentEventExact(parser);
-        } while (depth > 0 && parser.nextToken() != null);
-      }
-      return nested.toString();
-    }
-    if (token == JsonToken.VALUE_NULL) {
-      return null;
-    }
-    String text = parser.getText();
-    if (!token.isNumeric()) {
-      return text;
-    }
-    // Programs that hold an id in a double write it as 1001.0.
-    boolean isWhole = text.endsWith(".0");
-    return ColumnType.isNumber(type)
-        ? CellKind.STORED_NUMBER + text
-        : isWhole ? text.substring(0, text.length() - 2) : text;
+    return top;
   }
 }

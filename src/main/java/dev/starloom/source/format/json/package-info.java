@@ -1,4 +1,4 @@
-/** Splits JSON Lines files into cells. Start at {@link JsonLinesRawRows}. */
+/** Splits JSON documents and JSON Lines into cells. Start at {@link JsonFormat}. */
 @NullMarked
 package dev.starloom.source.format.json;
 

@@ -7,6 +7,8 @@ import dev.starloom.source.value.BinaryNumbers;
 import dev.starloom.source.value.CellKind;
 import dev.starloom.source.value.Padding;
 import dev.starloom.type.ColumnType;
+import java.time.DateTimeException;
+import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -46,6 +48,34 @@ record ParquetColumn(String cell, String stored, ColumnType wanted) {
 
   static ParquetColumn absent(ColumnType wanted) {
     return new ParquetColumn("null", "", wanted);
+  }
+
+  /**
+   * One that folders give, typed already if its cells are written as DuckDB writes values.
+   *
+   * @param cells that of each file
+   * @param index SQL for the number of a row's file among those, from 0
+   */
+  static ParquetColumn ofFolders(List<String> cells, String index, ColumnType wanted) {
+    List<String> filled = cells.stream().filter(cell -> !cell.isEmpty()).toList();
+    boolean isWhole = wanted.equals(ColumnType.INT) || wanted.equals(ColumnType.BIGINT);
+    String stored =
+        isWhole && filled.stream().allMatch(cell -> cell.matches("\\d{1,9}"))
+            ? "INTEGER"
+            : wanted.equals(ColumnType.DATE) && filled.stream().allMatch(ParquetColumn::isIsoDate)
+                ? "DATE"
+                : "VARCHAR";
+    List<String> values =
+        cells.stream().map(cell -> cell.isEmpty() ? "null" : Sql.literal(cell)).toList();
+    return new ParquetColumn("(%s::%s[])[%s + 1]".formatted(values, stored, index), stored, wanted);
+  }
+
+  private static boolean isIsoDate(String cell) {
+    try {
+      return LocalDate.parse(cell).getYear() > 0;
+    } catch (DateTimeException e) {
+      return false;
+    }
   }
 
   boolean isAbsent() {

@@ -3,6 +3,7 @@ package dev.starloom.source.format.parquet;
 import dev.starloom.engine.JdbcSession;
 import dev.starloom.engine.ScratchDatabase;
 import dev.starloom.engine.sql.Relation;
+import dev.starloom.project.spec.Source;
 import dev.starloom.source.feed.FileColumns;
 import dev.starloom.source.format.FileFormat;
 import dev.starloom.source.format.FileSurvey;
@@ -15,6 +16,11 @@ import java.util.Map;
 
 /** Parquet files as input. */
 public final class ParquetFormat implements FileFormat {
+
+  @Override
+  public Source.Format name() {
+    return Source.Format.PARQUET;
+  }
 
   @Override
   public List<String> usualEndings() {

@@ -55,6 +55,7 @@ final class ParquetRawRows implements RawRows, ClusterReadable {
   private final List<SourceFile> files;
   private final List<Path> paths = new ArrayList<>();
   private final List<SchemaGroup> groups = new ArrayList<>();
+  private final List<Map<Integer, String>> folderValues = new ArrayList<>();
   private boolean isReadInPlace;
 
   /**
@@ -83,14 +84,38 @@ final class ParquetRawRows implements RawRows, ClusterReadable {
       // A column of that name hides DuckDB's own, so such a file is read alone.
       if (schema == null
           || !schema.equals(previous)
+          || !columns.inFoldersOf(files.get(i)).equals(columns.inFoldersOf(files.get(i - 1)))
           || schema.toLowerCase(Locale.ROOT).contains(FILE_INDEX)) {
         groups.add(groupFrom(i, columns));
       }
       SchemaGroup group = groups.get(groups.size() - 1);
       columns.recordHeadings(files.get(i), group.names());
       group.paths().add(paths.get(i));
+      folderValues.add(columns.folderValuesOf(files.get(i)));
       previous = schema;
     }
+    groups.forEach(this::addFolderColumns);
+  }
+
+  /** DuckDB then gives their values too, so that the files can still be read where they lie. */
+  private void addFolderColumns(SchemaGroup group) {
+    List<Map<Integer, String>> values =
+        folderValues.subList(group.firstFileNo(), group.firstFileNo() + group.paths().size());
+    for (int column : values.get(0).keySet()) {
+      group
+          .columns()
+          .set(
+              column,
+              ParquetColumn.ofFolders(
+                  values.stream().map(each -> requireNonNull(each.get(column))).toList(),
+                  values.size() == 1 ? "0" : FILE_INDEX + "::bigint",
+                  context.columns().get(column).type()));
+    }
+  }
+
+  @Override
+  public List<Map<Integer, String>> folderValues() {
+    return folderValues;
   }
 
   private Map<String, String> schemasOf(List<Path> paths) {
@@ -140,7 +165,7 @@ final class ParquetRawRows implements RawRows, ClusterReadable {
             ScratchCsv.pathListSql(List.of(paths.get(fileNo))));
     List<Row> all = describing(file, () -> context.session().rows(described));
     List<String> names = all.stream().map(row -> row.text(0)).toList();
-    HeaderMatcher header = columns.headerMatcher();
+    HeaderMatcher header = columns.headerMatcher(file);
     int[] positions =
         header
             .positionsIn(names, file.name())

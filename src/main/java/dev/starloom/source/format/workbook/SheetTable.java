@@ -9,6 +9,7 @@ import dev.starloom.source.typing.HeaderMatcher;
 import dev.starloom.source.typing.ReadContext;
 import dev.starloom.source.typing.RowSpool;
 import dev.starloom.source.typing.TitleRows;
+import dev.starloom.source.typing.TwoRowHeader;
 import dev.starloom.source.value.BinaryNumbers;
 import dev.starloom.source.value.CellKind;
 import dev.starloom.source.value.Padding;
@@ -41,6 +42,10 @@ final class SheetTable {
   private List<String> headings = List.of();
   private int[] positions = {};
   private int headerRow;
+
+  /** The row above that, if the header has two. */
+  private int headerTop;
+
   private int rowsAbove;
 
   SheetTable(ReadContext context, Workbook book, SourceFile file, String sheet) {
@@ -63,7 +68,40 @@ final class SheetTable {
       merged = readAll((row, cells) -> true);
       searchHeader(matcher);
     }
+    if (headerRow == 0) {
+      searchTwoRows(matcher);
+    }
     return headerRow > 0;
+  }
+
+  private void searchTwoRows(HeaderMatcher matcher) throws IOException {
+    List<List<String>> above = new ArrayList<>();
+    book.read(
+        sheet,
+        inRange(
+            (row, cells) -> {
+              List<String> lower = asText(cells, book);
+              if (!above.isEmpty()) {
+                takeIfHeader(
+                    matcher,
+                    row,
+                    new TwoRowHeader(above.get(above.size() - 1), lower).namesFor(matcher));
+              }
+              above.add(lower);
+              headerTop = headerRow == 0 ? row : headerTop;
+              return headerRow == 0 && above.size() <= TwoRowHeader.MOST_ROWS_ABOVE + 1;
+            }));
+  }
+
+  private void takeIfHeader(HeaderMatcher matcher, int row, List<String> names) {
+    matcher
+        .positionsIn(names, place + ",")
+        .ifPresent(
+            found -> {
+              positions = found;
+              headings = names;
+              headerRow = row;
+            });
   }
 
   private void searchHeader(HeaderMatcher matcher) throws IOException {
@@ -72,15 +110,8 @@ final class SheetTable {
         sheet,
         inRange(
             (row, cells) -> {
-              List<String> written = asText(cells, book);
-              matcher
-                  .positionsIn(written, place + ",")
-                  .ifPresent(
-                      found -> {
-                        positions = found;
-                        headings = written;
-                        headerRow = row;
-                      });
+              takeIfHeader(matcher, row, asText(cells, book));
+              headerTop = headerRow;
               return headerRow == 0 && ++rowsAbove <= HeaderMatcher.MOST_ROWS_ABOVE;
             }));
   }
@@ -112,7 +143,7 @@ final class SheetTable {
   /** The rows of data, in a scratch file. */
   List<DelimitedText> spool(int fileNo) throws IOException {
     MergedCells known = merged == null ? new MergedCells() : merged;
-    int top = sheetColumns().map(column -> known.topOf(column, headerRow)).min().orElseThrow();
+    int top = sheetColumns().map(column -> known.topOf(column, headerTop)).min().orElseThrow();
     int bottom =
         sheetColumns().map(column -> known.bottomOf(column, headerRow)).max().orElseThrow();
     int lastTitle = lastTitleAbove(top);

@@ -1,6 +1,7 @@
 package dev.starloom.source.format.workbook;
 
 import dev.starloom.engine.ScratchDatabase;
+import dev.starloom.project.spec.Source;
 import dev.starloom.source.feed.FileColumns;
 import dev.starloom.source.format.FileFormat;
 import dev.starloom.source.format.FileSurvey;
@@ -11,12 +12,18 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Excel workbooks. The endings of kinds that cannot be read are claimed too, so that the error says
  * so.
  */
 public final class WorkbookFormat implements FileFormat {
+
+  @Override
+  public Source.Format name() {
+    return Source.Format.XLSX;
+  }
 
   @Override
   public List<String> usualEndings() {
@@ -34,8 +41,8 @@ public final class WorkbookFormat implements FileFormat {
   }
 
   @Override
-  public boolean hasCellRanges() {
-    return true;
+  public Set<String> ownSettings() {
+    return Set.of("range");
   }
 
   @Override

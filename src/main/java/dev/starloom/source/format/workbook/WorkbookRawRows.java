@@ -16,6 +16,7 @@ import dev.starloom.source.value.CellKind;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,8 @@ final class WorkbookRawRows implements RawRows {
   private final ReadContext context;
   private final List<SourceFile> files;
   private final List<DelimitedText> texts = new ArrayList<>();
+
+  private final List<Map<Integer, String>> folderValues = new ArrayList<>();
 
   /** For each file, the letters of each column. */
   private final List<List<String>> letters = new ArrayList<>();
@@ -36,7 +39,7 @@ final class WorkbookRawRows implements RawRows {
         SheetTable table =
             new SheetTable(
                 context, book, file, choose(book.sheets(), context.source().sheet(), file));
-        HeaderMatcher header = columns.headerMatcher();
+        HeaderMatcher header = columns.headerMatcher(file);
         if (!table.findHeader(header)) {
           Failure failure = table.notFound(header);
           if (!table.findHeader(columns.withoutMissing(file, header, failure))) {
@@ -46,10 +49,16 @@ final class WorkbookRawRows implements RawRows {
         texts.addAll(table.spool(letters.size()));
         letters.add(table.letters());
         columns.recordHeadings(file, table.headings());
+        folderValues.add(columns.folderValuesOf(file));
       } catch (IOException e) {
         throw file.unreadable(e);
       }
     }
+  }
+
+  @Override
+  public List<Map<Integer, String>> folderValues() {
+    return folderValues;
   }
 
   @Override

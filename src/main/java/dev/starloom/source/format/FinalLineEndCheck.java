@@ -1,4 +1,4 @@
-package dev.starloom.source.format.csv;
+package dev.starloom.source.format;
 
 import dev.starloom.project.spec.Source;
 import dev.starloom.source.feed.FileMatch;
@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Tells a CSV file that is cut off within its last field, where nothing else shows it: the file
+ * Tells a text file that is cut off within its last field, where nothing else shows it: the file
  * lacks the final line end that all of the source's earlier files had.
  */
-record FinalLineEndCheck(Source source, Map<String, String> state) {
+public record FinalLineEndCheck(Source source, Map<String, String> state) {
   private static final String HABIT = "final_line_end";
   private static final String ALWAYS = "always";
   private static final String NOT_ALWAYS = "not always";

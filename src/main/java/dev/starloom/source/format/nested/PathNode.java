@@ -1,0 +1,96 @@
+package dev.starloom.source.format.nested;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A place in a document that a source's {@code records} or {@code paths} lead to or through. */
+public final class PathNode implements Serializable {
+  /** As a step of the default {@code records}: whichever name comes first. */
+  static final String ANY = "*";
+
+  /** The path, as a message gives it. */
+  final String label;
+
+  /**
+   * How many steps of {@code records} lead to this place, or to the one that its path starts at.
+   */
+  final int level;
+
+  final boolean leadsToRecords;
+  final List<Integer> columns = new ArrayList<>();
+  final Map<String, PathNode> byName = new HashMap<>();
+  private final Map<Integer, PathNode> byIndex = new HashMap<>();
+  private final Map<String, Map<String, PathNode>> byAttribute = new HashMap<>();
+
+  /** The number of the record, or of what encloses it, in which the place was last met. */
+  long metIn;
+
+  PathNode(String label, int level, boolean leadsToRecords) {
+    this.label = label;
+    this.level = level;
+    this.leadsToRecords = leadsToRecords;
+  }
+
+  /** The place one step further down, which is added if it is new. */
+  PathNode add(FieldPath.Step step, String path) {
+    PathNode added = new PathNode(path, level, /* leadsToRecords= */ false);
+    if (step instanceof FieldPath.Name name) {
+      return byName.computeIfAbsent(name.name(), unused -> added);
+    }
+    if (step instanceof FieldPath.Index index) {
+      return byIndex.computeIfAbsent(index.index(), unused -> added);
+    }
+    FieldPath.Where where = (FieldPath.Where) step;
+    return byAttribute
+        .computeIfAbsent(where.attribute(), unused -> new HashMap<>())
+        .computeIfAbsent(where.value(), unused -> added);
+  }
+
+  /** Makes every way on from another place lead on from this one too. */
+  void include(PathNode other) {
+    columns.addAll(other.columns);
+    byName.putAll(other.byName);
+    byIndex.putAll(other.byIndex);
+    byAttribute.putAll(other.byAttribute);
+  }
+
+  public String label() {
+    return label;
+  }
+
+  /** Whether it is the records' place, or on the way there. */
+  public boolean leadsToRecords() {
+    return leadsToRecords;
+  }
+
+  /** Whether a column has its value here. */
+  public boolean isValue() {
+    return !columns.isEmpty();
+  }
+
+  public boolean hasNames() {
+    return !byName.isEmpty();
+  }
+
+  /** Whether paths go on by an index or by an attribute's value. */
+  public boolean hasChoices() {
+    return !byIndex.isEmpty() || !byAttribute.isEmpty();
+  }
+
+  /** Where a path has this very name as its next step. */
+  public @Nullable PathNode named(String name) {
+    return byName.get(name);
+  }
+
+  public @Nullable PathNode at(int index) {
+    return byIndex.get(index);
+  }
+
+  public @Nullable PathNode where(String attribute, String value) {
+    return byAttribute.getOrDefault(attribute, Map.of()).get(value);
+  }
+}

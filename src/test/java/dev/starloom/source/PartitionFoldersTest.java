@@ -1,0 +1,94 @@
+package dev.starloom.source;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.starloom.testing.ServerScript;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class PartitionFoldersTest {
+  private static final String COLUMNS = ", columns: {year: int, n: int, region: text}";
+
+  @TempDir Path folder;
+
+  @Test
+  void foldersGiveColumnsInEveryTextFormat() {
+    Map.of(
+            "", "n\n5\n",
+            ", header: false", "5\n",
+            ", format: json", "{\"n\": 5}\n",
+            ", format: json, records: a", "{\"a\": [{\"n\": 5}]}",
+            ", format: xml", "<a><b n='5'/></a>",
+            ", format: fixed, positions: {n: 1}", "5\n")
+        .forEach(
+            (settings, text) ->
+                assertThat(
+                        new TestSource(folder)
+                            .source("file: 'in/**/part'" + settings + COLUMNS)
+                            .file("in/Year=2023/region=a%2Fb+c/part", text)
+                            .file("in/Year=2024/region=__HIVE_DEFAULT_PARTITION__/part", text)
+                            .read()
+                            .rows())
+                    .as(settings)
+                    .containsExactly("2023|5|a/b+c", "2024|5|NULL"));
+  }
+
+  @Test
+  void parquetThatDuckDbPartitionedIsReadAsItWasWritten() {
+    ServerScript.execute(
+        "jdbc:duckdb:",
+        "copy (from (values (2023, 1, 'a''s 50%', date '2024-01-31'), (2024, 2, null, null)) t(year,"
+            + " n, region, day)) to '"
+            + folder.resolve("in")
+            + "' (format parquet, partition_by (year, region, day))");
+    TestSource source = new TestSource(folder);
+
+    for (String type : List.of("int", "text")) {
+      source.source(
+          "file: 'in/**/*.parquet', columns: {year: %s, n: %1$s, region: text, day: date}"
+              .formatted(type));
+      assertThat(source.read().rows())
+          .containsExactly("2023|1|a's 50%|2024-01-31", "2024|2|NULL|NULL");
+    }
+    assertThat(
+            source
+                .source("file: 'in/**/*.parquet', columns: {n: int, region: int}")
+                .read()
+                .rejects())
+        .singleElement()
+        .asString()
+        .contains("region \"a's 50%\"");
+  }
+
+  @Test
+  void aFilesOwnColumnComesFirstAndAMissingFolderFails() {
+    TestSource source =
+        new TestSource(folder)
+            .source("file: 'in/**/*.csv'" + COLUMNS)
+            .file("in/year=2023/region=a/p.csv", "n,year\n5,1999\n");
+
+    assertThat(source.read().rows()).containsExactly("1999|5|a");
+    assertThatThrownBy(source.file("in/year=2024/p.csv", "n\n5\n")::read)
+        .hasMessageContaining("in/year=2024/p.csv has no column region");
+  }
+
+  @Test
+  void theSameBytesInAnotherPartitionAreOtherRows() {
+    TestSource feed =
+        new TestSource(folder)
+            .source("file: 'in/**/*.csv', load: delta, columns: {year: int, n: int}")
+            .file("in/year=2023/p.csv", "n\n5\n")
+            .file("in/year=2024/p.csv", "n\n5\n")
+            .file("in/year=2024/own.csv", "year,n\n2024,6\n");
+
+    assertThat(feed.read().rows()).hasSize(3);
+    assertThatThrownBy(feed.file("in/year=2025/own.csv", "year,n\n2024,6\n")::read)
+        .hasMessageContaining("same content as in/year=2024/own.csv");
+    assertThatThrownBy(feed.file("in/year=2024/copy.csv", "n\n5\n")::read)
+        .hasMessageContaining("copy.csv has the same content as in/year=2024/p.csv");
+  }
+}

@@ -1,0 +1,63 @@
+package dev.starloom.source;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.dhatim.fastexcel.Workbook;
+import org.dhatim.fastexcel.Worksheet;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class TwoRowHeaderTest {
+  private static final String CSV =
+      "Report;;;;\nShop;2023;;2024;\n;Units;Value;Units;Note\na;1;2;3;x\n";
+
+  @TempDir Path folder;
+
+  private TestSource csv(String columns) {
+    return new TestSource(folder)
+        .source("file: t.csv, columns: {" + columns + "}")
+        .file("t.csv", CSV);
+  }
+
+  @Test
+  void aColumnIsNamedByBothHeadingsOrByTheLowerAlone() {
+    TestSource.Result result =
+        csv("shop: text, 2024_units: int, 2023_units: int, value: int").read();
+
+    assertThat(result.rows()).containsExactly("a|3|1|2");
+    assertThat(result.rejects()).isEmpty();
+    assertThatThrownBy(csv("shop: text, units: int")::read)
+        .hasMessageContaining("more than one column named units");
+  }
+
+  @Test
+  void aWorkbooksMergedHeadingsAreReadAlike() throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (Workbook book = new Workbook(bytes, "test", "1.0")) {
+      Worksheet sheet = book.newWorksheet("s");
+      List<String> lines =
+          List.of("Report", "Shop,Sales,,Returns", ",Units,Value,Units", "a,1,2,3");
+      for (int row = 0; row < lines.size(); row++) {
+        String[] cells = lines.get(row).split(",", -1);
+        for (int column = 0; column < cells.length; column++) {
+          sheet.value(row, column, cells[column]);
+        }
+      }
+      sheet.range(1, 0, 2, 0).merge();
+      sheet.range(1, 1, 1, 2).merge();
+    }
+    TestSource.Result result =
+        new TestSource(folder)
+            .source("file: t.xlsx, columns: {shop: text, sales_value: int, returns_units: int}")
+            .file("t.xlsx", bytes.toByteArray())
+            .read();
+
+    assertThat(result.rows()).containsExactly("a|2|3");
+    assertThat(result.rejects()).isEmpty();
+  }
+}
