@@ -26,7 +26,7 @@
     <duckdb.version>2.0.0.1</duckdb.version>
     <hive.version>4.1.0</hive.version>
     <!-- Tests that start a Spark cluster or MySQL run only when asked for. -->
-    <excludedGroups>spark,mysql,sqlglot</excludedGroups>
+    <excludedGroups>spark,mysql,sqlglot,s3</excludedGroups>
     <jackson.version>2.23.0</jackson.version>
     <!-- The last Error Prone and google-java-format that run on Java 17. -->
     <errorprone.version>2.42.0</errorprone.version>
@@ -138,6 +138,17 @@
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
       <version>3.54.1.0</version>
+    </dependency>
+    <!-- Amazon's signer alone: its whole S3 client is ten times the size. -->
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>http-auth-aws</artifactId>
+      <version>2.61.7</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.mwiede</groupId>
+      <artifactId>jsch</artifactId>
+      <version>2.28.10</version>
     </dependency>
     <!-- For the compressed transactions in MySQL's binary log -->
     <dependency>
@@ -521,7 +532,7 @@
     <profile>
       <id>quick</id>
       <properties>
-        <excludedGroups>spark,mysql,sqlglot,slow</excludedGroups>
+        <excludedGroups>spark,mysql,sqlglot,s3,slow</excludedGroups>
       </properties>
       <build>
         <plugins>

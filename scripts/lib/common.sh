@@ -10,6 +10,20 @@ random_port() {
   echo $((20000 + RANDOM % 12000))
 }
 
+listens() {
+  (exec 3<>"/dev/tcp/127.0.0.1/$1") 2>/dev/null
+}
+
+# These two are for a script that has its server's process id in $server, and its folder in $home.
+kill_server() {
+  if [[ -n $server ]]; then kill -KILL "$server" && wait "$server" || true; fi 2>/dev/null
+  server=
+}
+
+did_not_start() {
+  fail "The server did not start: $(tail -n 5 "${home:?}/log")"
+}
+
 random_password() {
   od -An -N16 -tx1 /dev/urandom | tr -d ' \n'
 }

@@ -5,10 +5,6 @@
 # shellcheck source=scripts/lib/common.sh
 . "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-kill_server() {
-  if [[ -n $server ]]; then kill -KILL "$server" && wait "$server" || true; fi 2>/dev/null
-  server=
-}
 
 # launch COMMAND...: fails unless the server comes up.
 launch() {
@@ -23,9 +19,6 @@ launch() {
   return 1
 }
 
-did_not_start() {
-  fail "The server did not start: $(tail -n 5 "$home/log")"
-}
 
 # serve SCHEME PROGRAM OPTION...: prints the server's JDBC URL. Each line of standard input restarts
 # the server with that line's options, and the end of the input deletes it.

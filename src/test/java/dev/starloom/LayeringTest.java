@@ -51,7 +51,7 @@ class LayeringTest {
               "source",
               ". > mend > format.csv format.fixed format.json format.parquet format.workbook"
                   + " format.xml > format.nested > format"
-                  + " > cluster feed log > database > typing > text > scratch > value state store"),
+                  + " > cluster feed log remote > database > typing > text > scratch > value state store"),
           Map.entry("engine", "postgres spark > duckdb > . > sql"),
           Map.entry("project", "validate > . > spec > scalar yaml"));
 

@@ -6,6 +6,7 @@ import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
 import dev.starloom.plan.resolve.Lineage;
 import dev.starloom.project.Project;
+import dev.starloom.project.scalar.RemoteUrl;
 import dev.starloom.project.spec.Definition;
 import dev.starloom.project.spec.Model;
 import dev.starloom.project.spec.Report;
@@ -146,7 +147,8 @@ public record ModelGraph(List<GraphNode> nodes) {
           + ": "
           + (database.selector() == SourceKind.Selector.QUERY ? "a query" : database.sql());
     }
-    return source.file() + (source.sheet() == null ? "" : ", sheet " + source.sheet());
+    return RemoteUrl.withoutQuery(String.valueOf(source.file()))
+        + (source.sheet() == null ? "" : ", sheet " + source.sheet());
   }
 
   private static Stream<String> inputsOf(Report.Section section, Project project) {

@@ -314,6 +314,9 @@ public enum ErrorCode {
   RELEASED(
       PROJECT,
       "This server runs a release, whose reports cannot be edited. Change them where the project is developed, and release it again."),
+  REMOTE_FAILED(
+      WORK,
+      "An S3 store, SFTP server, web server or API could not be reached, or refused a request. The message gives the reason."),
   REORDERED_HEADER(
       WORK,
       "A file's header comes again with its columns in another order, as when files were joined. Split the file there."),
@@ -401,6 +404,9 @@ public enum ErrorCode {
   UNREADABLE_FILE(
       WORK,
       "A source file cannot be opened, or is damaged. Check its permissions, or get it again."),
+  UNTRUSTED_SERVER(
+      WORK,
+      "A server's certificate or SSH host key is not one that is trusted. Check it with the server's owner, then set `certificate` or `host_key`."),
   UNWRITABLE(WORK, "A file or folder cannot be written. Check its path and permissions."),
   VERSION_REUSED(
       PROJECT,

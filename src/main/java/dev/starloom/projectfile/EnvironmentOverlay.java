@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class EnvironmentOverlay {
   static final String SECTION = "environments";
-  private static final Set<String> BY_NAME = Set.of("connections", "schedules");
+  private static final Set<String> BY_NAME = Set.of("connections", "remotes", "schedules");
   private static final Pattern NAME = Pattern.compile("[\\w-]{1,60}");
 
   private EnvironmentOverlay() {}
@@ -86,14 +86,17 @@ final class EnvironmentOverlay {
           location,
           "An environment's name has up to 60 letters, digits, dashes and underscores.");
     }
-    if (inside(environment).stream().anyMatch(entry -> is(entry, "connections"))
-        && inside(environment).stream().noneMatch(entry -> is(entry, "warehouse"))) {
-      problems.add(
-          ErrorCode.MISSING_KEY,
-          location,
-          name
-              + " has its own connections, so it needs \"warehouse\": two systems' rows would"
-              + " otherwise meet in one.");
+    for (String inputs : List.of("connections", "remotes")) {
+      if (inside(environment).stream().anyMatch(entry -> is(entry, inputs))
+          && inside(environment).stream().noneMatch(entry -> is(entry, "warehouse"))) {
+        problems.add(
+            ErrorCode.MISSING_KEY,
+            location,
+            name
+                + " has its own "
+                + inputs
+                + ", so it needs \"warehouse\": two systems' rows would otherwise meet in one.");
+      }
     }
   }
 

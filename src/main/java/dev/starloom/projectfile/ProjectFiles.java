@@ -198,6 +198,11 @@ public final class ProjectFiles {
           Stream.concat(
                   Stream.of(bound.warehouse()), bound.definition().connections().values().stream())
               .forEach(database -> secrets.addLogin(database.url(), database.password()));
+          bound
+              .definition()
+              .remotes()
+              .values()
+              .forEach(remote -> remote.secrets().forEach(secrets::add));
           secrets.add(bound.alerting().webhook());
           secrets.add(bound.alerting().teams());
           Optional.ofNullable(bound.definition().mail())

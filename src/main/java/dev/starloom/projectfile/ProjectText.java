@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Location;
 import dev.starloom.error.Problems;
+import dev.starloom.project.scalar.RemoteUrl;
 import dev.starloom.project.yaml.Secrets;
 import dev.starloom.project.yaml.Variables;
 import dev.starloom.project.yaml.YamlParser;
@@ -29,8 +30,17 @@ import org.jspecify.annotations.Nullable;
 /** A valid project's files as they are written: every environment, and no variable filled in. */
 public record ProjectText(Map<String, String> texts) {
   private static final Set<String> WITH_LOGINS =
-      Set.of("warehouse", "connections", "mail", "alerts", EnvironmentOverlay.SECTION);
-  private static final Set<String> SECRET_SETTINGS = Set.of("password", "webhook");
+      Set.of("warehouse", "connections", "remotes", "mail", "alerts", EnvironmentOverlay.SECTION);
+  private static final Set<String> SECRET_SETTINGS =
+      Set.of(
+          "password",
+          "webhook",
+          "secret_key",
+          "session_token",
+          "private_key",
+          "passphrase",
+          "token",
+          "client_secret");
 
   /** Each value by the keys that lead to it. */
   public Map<List<String>, String> settings() {
@@ -77,12 +87,14 @@ public record ProjectText(Map<String, String> texts) {
               boolean isLogin =
                   WITH_LOGINS.contains(path.get(0))
                       || (path.get(0).startsWith("x-") && !isType(leaf.value()));
-              if (isLogin
-                  && !leaf.isNull()
+              boolean isSecret =
+                  (isLogin && isSecret(path.get(path.size() - 1), leaf.value()))
+                      || isSecretField(path);
+              if (!leaf.isNull()
                   && !leaf.value().isEmpty()
-                  && ((isSecret(path.get(path.size() - 1), leaf.value())
-                          && !Variables.isUsedIn(leaf.value()))
-                      || hasSecretUrl(leaf.value()))) {
+                  && ((isSecret && !Variables.isUsedIn(leaf.value()))
+                      || ((isLogin || RemoteUrl.isUrl(leaf.value()))
+                          && hasSecretUrl(leaf.value())))) {
                 refuse.accept(leaf.location());
               }
             });
@@ -104,6 +116,14 @@ public record ProjectText(Map<String, String> texts) {
     return SECRET_SETTINGS.contains(setting) || (setting.equals("teams") && value.contains("://"));
   }
 
+  /** Such as an API key among a remote's headers. */
+  private static boolean isSecretField(List<String> path) {
+    return path.size() > 2
+        && Set.of("headers", "parameters").contains(path.get(path.size() - 2))
+        && (path.contains("remotes") || path.get(path.size() - 3).equals("api"))
+        && Secrets.isSecretField(path.get(path.size() - 1));
+  }
+
   /** A shared list of columns may have one called password. */
   private static boolean isType(String value) {
     return value.equalsIgnoreCase(ColumnType.TEXT.toString());
@@ -112,8 +132,8 @@ public record ProjectText(Map<String, String> texts) {
   private static boolean hasSecretUrl(String text) {
     String blanked =
         Variables.USE.matcher(text).replaceAll(use -> use.group(1).isEmpty() ? "\0" : "x");
-    return text.contains("jdbc:")
-        && Secrets.inUrl(blanked).stream().anyMatch(value -> !value.contains("\0"));
+    return (text.contains("jdbc:") ? Secrets.inUrl(blanked) : Secrets.inQuery(blanked))
+        .stream().anyMatch(value -> !value.contains("\0"));
   }
 
   private Map<List<String>, Text> leaves() {

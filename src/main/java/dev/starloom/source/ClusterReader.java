@@ -97,7 +97,7 @@ final class ClusterReader {
 
   private static Optional<String> whyNotShared(List<SourceFile> files, FileScanner scanner) {
     return files.stream()
-        .filter(file -> !scanner.canRead(file.handle().localPath()))
+        .filter(file -> file.handle().isRemote() || !scanner.canRead(file.handle().localPath()))
         .findFirst()
         .map(file -> file.name() + " is not under cluster.shared_folder");
   }

@@ -38,13 +38,17 @@ final class ExtractFingerprint {
     state = context.state();
     stored = List.of(state.getOrDefault(ENTRY, "").split(" ", -1));
     long size = files.stream().mapToLong(SourceFile::size).sum();
-    isWorthKeeping = baseline != null && size >= SMALLEST && size <= LARGEST;
+    // To check a remote file's bytes would be to fetch it.
+    boolean goesByVersions =
+        files.stream().allMatch(file -> file.handle().isRemote() && !file.version().isEmpty());
+    isWorthKeeping = baseline != null && (goesByVersions || (size >= SMALLEST && size <= LARGEST));
     sizes =
         Digest.of(
             files.stream().map(file -> file.name() + ":" + file.size()).collect(joining("/")));
     // An extract whose size changes from night to night is not worth a second pass.
     boolean mayRepeat =
-        isWorthKeeping && (!state.containsKey(ENTRY) || stored.get(0).equals(sizes));
+        isWorthKeeping
+            && (goesByVersions || !state.containsKey(ENTRY) || stored.get(0).equals(sizes));
     content =
         mayRepeat
             ? Digest.of(
@@ -53,7 +57,11 @@ final class ExtractFingerprint {
                     + context.clock().zone()
                     + context.source()
                     + context.columns()
-                    + files.stream().map(file -> FileChecksum.of(file.asStored())).toList())
+                    + files.stream()
+                        .map(
+                            file ->
+                                goesByVersions ? file.version() : FileChecksum.of(file.asStored()))
+                        .toList())
             : UNCHECKED;
   }
 

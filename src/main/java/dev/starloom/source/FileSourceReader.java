@@ -5,6 +5,7 @@ import dev.starloom.engine.sql.WallClock;
 import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
 import dev.starloom.error.Words;
+import dev.starloom.project.scalar.RemoteUrl;
 import dev.starloom.project.spec.Source;
 import dev.starloom.project.spec.SourceKind;
 import dev.starloom.source.feed.FeedOrder;
@@ -76,8 +77,7 @@ final class FileSourceReader {
     FilePattern pattern = new FilePattern(glob);
     boolean isRefill = request.extent() != ReadRequest.Extent.CHANGES;
     FileFormats.requireComplete(
-        context,
-        matches.stream().filter(match -> !source.isFeed() || match.state() != State.SAME).toList());
+        context, matches.stream().filter(match -> match.state() != State.SAME).toList());
 
     Map<String, FileMatch> byLabel = new LinkedHashMap<>();
     matches.forEach(match -> byLabel.put(ledger.record(match, pattern), match));
@@ -109,10 +109,14 @@ final class FileSourceReader {
           ErrorCode.NO_FILE,
           source.name()
               + " reads "
-              + glob
-              + ", but there is no such file in "
-              + store.location()
-              + ".");
+              + RemoteUrl.withoutQuery(glob)
+              + ", but there is no such file"
+              + (RemoteUrl.isUrl(glob) ? "." : " in " + store.location() + "."));
+    }
+    // In a bucket, a folder ends with its last file.
+    if (RemoteUrl.tryParse(glob).filter(RemoteUrl::isS3).isPresent()
+        && ledger.hasFileUnder(new FilePattern(glob).folderName())) {
+      return;
     }
     Optional<String> missing = store.missingFolderOf(glob);
     if (missing.isPresent()) {
@@ -123,8 +127,9 @@ final class FileSourceReader {
               + glob
               + ", but there is no folder "
               + missing.get()
-              + ". Check the path, and that its disk is mounted. If no file has come yet, make the"
-              + " folder.");
+              + ". Check the path"
+              + (RemoteUrl.isUrl(glob) ? "" : ", and that its disk is mounted")
+              + ". If no file has come yet, make the folder.");
     }
   }
 
@@ -156,6 +161,7 @@ final class FileSourceReader {
               SourceBatch.Absence.MEANS_NOTHING)
           .withNotes(List.of(Words.count(files.size(), "unchanged file") + " not read again"));
     }
+    files.forEach(file -> file.handle().prefetch());
     FileColumns columns = new FileColumns(labelled, ledger, order, Set.copyOf(feed.repeated()));
     TypedRows typed;
     boolean isInWarehouse = false;

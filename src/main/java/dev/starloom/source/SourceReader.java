@@ -17,12 +17,12 @@ import dev.starloom.source.feed.FeedOrder;
 import dev.starloom.source.feed.FileLedger;
 import dev.starloom.source.feed.FileListing;
 import dev.starloom.source.mend.MendedRejects;
+import dev.starloom.source.remote.Remotes;
 import dev.starloom.source.state.SourceGap;
 import dev.starloom.source.state.SourceState;
 import dev.starloom.source.state.Watermark;
 import dev.starloom.source.store.FilePattern;
 import dev.starloom.source.store.FileStore;
-import dev.starloom.source.store.LocalFileStore;
 import dev.starloom.source.typing.InexactTimes;
 import dev.starloom.source.typing.ReadContext;
 import dev.starloom.type.Collation;
@@ -41,6 +41,7 @@ import org.jspecify.annotations.Nullable;
 public final class SourceReader implements AutoCloseable {
   private final Project project;
   private final ScratchDatabase scratch;
+  private final Remotes remotes;
   private final FileStore store;
   private final Map<String, DatabaseSourceReader> databases = new ConcurrentHashMap<>();
 
@@ -51,7 +52,8 @@ public final class SourceReader implements AutoCloseable {
   private final Map<String, FileListing> listings = new ConcurrentHashMap<>();
 
   public SourceReader(Project project, ScratchDatabase scratch) {
-    this.store = new LocalFileStore(project.folder());
+    this.remotes = new Remotes(project.folder(), project.definition()::remoteOf, scratch);
+    this.store = remotes;
     this.project = project;
     this.scratch = scratch;
   }
@@ -240,5 +242,6 @@ public final class SourceReader implements AutoCloseable {
   @Override
   public void close() {
     databases.values().forEach(each -> each.database().close());
+    remotes.close();
   }
 }

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
-/** Runs a script that serves a database. */
+/** Runs a script that serves a database or files. */
 public final class ServerScript implements AutoCloseable {
   private final Process script;
   private final String url;
@@ -78,7 +78,7 @@ public final class ServerScript implements AutoCloseable {
     BufferedReader output = script.inputReader(StandardCharsets.UTF_8);
     StringBuilder messages = new StringBuilder();
     for (String line = output.readLine(); line != null; line = output.readLine()) {
-      if (line.startsWith("jdbc:")) {
+      if (line.matches("(jdbc|http|sftp):.*")) {
         return line;
       }
       messages.append('\n').append(line);

@@ -1,11 +1,13 @@
 package dev.starloom.project.spec;
 
+import dev.starloom.project.scalar.RemoteUrl;
 import dev.starloom.project.scalar.Zone;
 import dev.starloom.project.yaml.Affects;
 import dev.starloom.project.yaml.Doc;
 import dev.starloom.project.yaml.Effect;
 import dev.starloom.project.yaml.Identifiers;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +30,10 @@ public record Definition(
     @Doc("Settings for a warehouse on Spark.") @Affects(Effect.NOTHING) @Nullable Cluster cluster,
     @Doc("Source databases, by name.") @Affects(Effect.SELECTION) @Identifiers
         Map<String, Database> connections,
+    @Doc("Logins for the S3 buckets, SFTP servers and web servers that sources read.")
+        @Affects(Effect.NOTHING)
+        @Identifiers
+        Map<String, Remote> remotes,
     @Doc("Files, tables and queries to read.") @Affects(Effect.LAYOUT) @Identifiers
         Map<String, Source> sources,
     @Doc("SQL queries whose results are stored as tables.") @Affects(Effect.LAYOUT) @Identifiers
@@ -83,6 +89,17 @@ public record Definition(
 
   public Vault dataVault() {
     return vault == null ? Vault.EMPTY : vault;
+  }
+
+  /** Of the remotes whose URL this one is at or under, the nearest. */
+  public Optional<Remote> remoteOf(RemoteUrl url) {
+    return remotes.values().stream()
+        .filter(remote -> RemoteUrl.tryParse(remote.url()).filter(url::isWithin).isPresent())
+        .max(
+            Comparator.comparing(
+                remote -> RemoteUrl.of(remote.url()),
+                Comparator.comparing((RemoteUrl own) -> own.path().replaceFirst("/$", "").length())
+                    .thenComparing(RemoteUrl::user)));
   }
 
   /** Every table that is shaped from an input. */

@@ -11,6 +11,8 @@ public record Environment(
     @Doc("Its settings for Spark.") @Nullable Cluster cluster,
     @Doc("Its source databases; each replaces the connection of that name.") @Identifiers
         Map<String, Database> connections,
+    @Doc("Its remotes; each replaces the remote of that name, or adds one.") @Identifiers
+        Map<String, Remote> remotes,
     @Doc("Its schedules; each replaces the schedule of that name, or adds one.") @Identifiers
         Map<String, Schedule> schedules,
     @Doc("Its alerts.") @Nullable Alerting alerts,

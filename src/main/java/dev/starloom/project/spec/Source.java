@@ -3,6 +3,7 @@ package dev.starloom.project.spec;
 import static java.util.Objects.requireNonNull;
 
 import dev.starloom.project.scalar.RejectLimit;
+import dev.starloom.project.scalar.RemoteUrl;
 import dev.starloom.project.scalar.TimeSpan;
 import dev.starloom.project.yaml.Affects;
 import dev.starloom.project.yaml.Affects.Exemption;
@@ -20,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 public record Source(
     @EntryName String name,
     @Doc("A description for people to read.") @Affects(Effect.NOTHING) @Nullable String description,
-    @Doc("A file, or a pattern with `*`, relative to the project.")
+    @Doc(
+            "A file, or a pattern with `*`: relative to the project, or an `s3://`, `sftp://` or `https://` URL.")
         @Affects(value = Effect.SELECTION, unless = Exemption.IS_FEED)
         @Nullable String file,
     @Doc("How the file is read. Default: by the ending of its name.")
@@ -265,7 +267,8 @@ public record Source(
   }
 
   public boolean isPattern() {
-    return file != null && file.chars().anyMatch(c -> "*?[{".indexOf(c) >= 0);
+    return file != null
+        && RemoteUrl.withoutQuery(file).chars().anyMatch(c -> "*?[{".indexOf(c) >= 0);
   }
 
   /** Whether a column only says when its row changed, and so is no change itself. */

@@ -10,6 +10,7 @@ import dev.starloom.project.spec.Definition;
 import dev.starloom.project.spec.Lookup;
 import dev.starloom.project.spec.Model;
 import dev.starloom.project.spec.Reference;
+import dev.starloom.project.spec.Remote;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
@@ -41,6 +42,11 @@ public final class ProjectRules {
     new DeliveryRules(project, unbound, problems).check();
     ReportRules.check(project, problems, unbound);
     checkCluster();
+    for (Remote remote : definition.remotes().values()) {
+      LocationTree place = project.place().at("remotes", remote.name());
+      RemoteRules.check(
+          remote, new Findings("Remote " + remote.name(), place, problems, unbound), definition);
+    }
     definition
         .sources()
         .values()

@@ -1,6 +1,7 @@
 package dev.starloom.project.validate;
 
 import dev.starloom.error.Findings;
+import dev.starloom.project.scalar.RemoteUrl;
 import dev.starloom.project.spec.Definition;
 import dev.starloom.project.spec.Source;
 import dev.starloom.type.Column;
@@ -27,6 +28,9 @@ public final class SourceRules {
       checkDatabase(source, findings);
     } else if (source.file() != null) {
       checkFile(source, findings);
+      if (RemoteUrl.isUrl(source.file())) {
+        RemoteRules.checkUse(source.file(), "file", findings, definition);
+      }
     }
     if (source.key().isEmpty()) {
       findings.require(

@@ -24,6 +24,12 @@ public final class Secrets {
           "(?i)(?<!\\w)(?=\\w*?(?:password|pwd|secret|token|key))(\\w++)=(\\{[^}]*}|[^;&]+)"
               + "|//[^/:@;?]+:(?!\\d+[;?][\\w.]+=)([^/]+)@|:thin:[^/@]+/([^@]+)@");
 
+  /** Such as X-Api-Key or sig, but not sort_key. */
+  private static final Pattern SECRET_FIELD =
+      Pattern.compile(
+          "(?i)(.*(api|access|auth|app|private|subscription|functions)[_-]?)?key|sig|code"
+              + "|.*(password|pwd|secret|token|signature|authorization|auth|cookie)");
+
   /** Such as allowPublicKeyRetrieval=true. */
   private static final Pattern SWITCH =
       Pattern.compile("(?i)(?!\\w*(?:password|pwd)=)\\w+=(?:true|false|on|off)");
@@ -33,6 +39,21 @@ public final class Secrets {
           Comparator.comparingInt(String::length)
               .reversed()
               .thenComparing(Comparator.naturalOrder()));
+
+  /** Whether an HTTP header or query parameter of this name is likely to hold a secret. */
+  public static boolean isSecretField(String name) {
+    return SECRET_FIELD.matcher(name).matches();
+  }
+
+  /** The values of such parameters in the query of an HTTP URL. */
+  public static List<String> inQuery(String url) {
+    return Pattern.compile("[?&]([^=&\\s]+)=([^&\\s]+)")
+        .matcher(url.matches("(?is).*https?://.*") ? url : "")
+        .results()
+        .filter(pair -> isSecretField(pair.group(1)))
+        .map(pair -> pair.group(2))
+        .toList();
+  }
 
   void addIfSecret(String name, String value) {
     if (SECRET_NAME.matcher(name).find()) {

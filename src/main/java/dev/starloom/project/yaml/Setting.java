@@ -120,7 +120,7 @@ public record Setting(RecordComponent component) {
             && !component.getAnnotatedType().isAnnotationPresent(Nullable.class));
   }
 
-  @Nullable Object defaultValue() {
+  public @Nullable Object defaultValue() {
     Class<?> type = component.getType();
     if (type == List.class) {
       return List.of();

@@ -95,6 +95,12 @@ public final class FileLedger {
         .findFirst();
   }
 
+  /** Whether any file was ever found in or under a folder. */
+  public boolean hasFileUnder(String folder) {
+    return files().stream()
+        .anyMatch(file -> file.firstPath().startsWith(folder) || file.path().startsWith(folder));
+  }
+
   List<String> headingsOf(LedgerEntry file) {
     return headingsNamed(file.headings());
   }

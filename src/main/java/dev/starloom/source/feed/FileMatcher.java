@@ -17,9 +17,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Tells which of the files at hand were read before, wherever they lay then. */
 public final class FileMatcher {
@@ -45,17 +47,14 @@ public final class FileMatcher {
   }
 
   private List<FileMatch> match(List<SourceFile> found) {
-    Map<String, List<LedgerEntry>> byPath =
-        ledger.files().stream().collect(Collectors.groupingBy(LedgerEntry::path));
-    matches.addAll(
-        found.parallelStream()
-            .map(file -> inspect(file, byPath.getOrDefault(file.name(), List.of())))
-            .toList());
+
+    matches.addAll(inspect(found));
     // A file may be moved away and another take its path in one night, so the surest rules go
     // first.
     pair(State.SAME, UnaryOperator.identity(), FileMatcher::hasSameContent);
     pair(State.SAME, SourceFile::withoutGzipEnding, FileMatcher::hasSameContent);
     pair(State.SAME, SourceFile::baseName, this::wasMoved);
+    pair(State.SAME, SourceFile::baseName, this::wasMovedByCopying);
     if (source.isFeed()) {
       pair(
           State.SAME,
@@ -71,18 +70,44 @@ public final class FileMatcher {
     return withCopiesMarked();
   }
 
-  /** Reads a file's bytes, unless their version shows that nothing has touched them. */
-  private FileMatch inspect(SourceFile file, List<LedgerEntry> atItsPath) {
-    String version = file.version();
+  /** Reads the files' bytes, but for those whose version shows that nothing has touched them. */
+  private List<FileMatch> inspect(List<SourceFile> found) {
+    Map<List<String>, FileChecksum> byPath = new HashMap<>();
+    Map<List<String>, FileChecksum> byOwnName = new HashMap<>();
+    for (LedgerEntry known : ledger.files()) {
+      if (!known.version().isEmpty()) {
+        byPath.put(List.of(known.path(), known.version()), known.content());
+        byOwnName.put(List.of(ownNameOf(known.path()), known.version()), known.content());
+      }
+    }
+    List<Supplier<FileMatch>> inspections = new ArrayList<>();
+    for (SourceFile file : found) {
+      String version = file.version();
+      FileChecksum known =
+          file.handle().isObject()
+              ? byOwnName.get(List.of(ownNameOf(file.name()), version))
+              : byPath.get(List.of(file.name(), version));
+      Supplier<FileChecksum> content = contentOf(file, known);
+      inspections.add(() -> new FileMatch(file, State.NEW, null, content.get(), version, null));
+    }
+    return inspections.parallelStream().map(Supplier::get).toList();
+  }
+
+  private Supplier<FileChecksum> contentOf(SourceFile file, @Nullable FileChecksum known) {
     boolean needsChecksum = source.isFeed() || file.size() <= CHEAP_TO_CHECK;
-    FileChecksum content =
-        atItsPath.stream()
-            .filter(known -> !version.isEmpty() && known.version().equals(version))
-            .map(LedgerEntry::content)
-            .filter(known -> known.hasChecksum() || !needsChecksum)
-            .findFirst()
-            .orElseGet(() -> needsChecksum ? FileChecksum.of(file) : FileChecksum.sizeOnly(file));
-    return new FileMatch(file, State.NEW, null, content, version, null);
+    if (known != null && (known.hasChecksum() || !needsChecksum)) {
+      return () -> known;
+    }
+    file.handle().prefetch();
+    return () -> needsChecksum ? FileChecksum.of(file) : FileChecksum.sizeOnly(file);
+  }
+
+  private static String ownNameOf(String path) {
+    return path.substring(folderOf(path).length());
+  }
+
+  private static String folderOf(String path) {
+    return path.substring(0, path.lastIndexOf('/') + 1);
   }
 
   private void pair(
@@ -121,9 +146,25 @@ public final class FileMatcher {
   }
 
   private boolean wasMoved(FileMatch match, LedgerEntry known) {
-    if (!known.hasTimeOf(match.file())
-        || !hasSameContent(match, known)
-        || areInOtherPartitions(match.file().name(), known.path())) {
+    return known.hasTimeOf(match.file()) && saysTheSame(match, known);
+  }
+
+  /**
+   * An object store keeps no time, so the paths must show a move: into a folder under its own, or,
+   * for a dated name, to one that has not other digits, as the next day's folder would.
+   */
+  private boolean wasMovedByCopying(FileMatch match, LedgerEntry known) {
+    String from = folderOf(known.path());
+    String to = folderOf(match.file().name());
+    return match.file().handle().isObject()
+        && saysTheSame(match, known)
+        && (to.startsWith(from)
+            || (SourceFile.isDatedName(known.path())
+                && to.replaceAll("\\D", "").startsWith(from.replaceAll("\\D", ""))));
+  }
+
+  private boolean saysTheSame(FileMatch match, LedgerEntry known) {
+    if (!hasSameContent(match, known) || areInOtherPartitions(match.file().name(), known.path())) {
       return false;
     }
     String dating = source.changedAtInName();

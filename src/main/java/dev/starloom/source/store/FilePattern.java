@@ -1,8 +1,10 @@
 package dev.starloom.source.store;
 
+import dev.starloom.project.scalar.RemoteUrl;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,12 +17,17 @@ public final class FilePattern {
   /** A year or the like that the pattern spells out is part of what orders its files. */
   private static final Pattern NUMBERS_AT_END = Pattern.compile("\\d[\\d/_. -]*$");
 
+  /** What upload and download programs call a file until it is whole. */
+  private static final Pattern UNFINISHED =
+      Pattern.compile("(?i)\\.(part|partial|filepart|crdownload|tmp)$");
+
   private final String folder;
   private final String glob;
   private final PathMatcher matcher;
   private final int orderStart;
 
-  public FilePattern(String text) {
+  public FilePattern(String fileOrUrl) {
+    String text = RemoteUrl.withoutQuery(fileOrUrl);
     String written = folderOf(text);
     String name = normalized(written);
     folder = name.isEmpty() || name.endsWith("/") ? name : name + "/";
@@ -42,8 +49,21 @@ public final class FilePattern {
   }
 
   private static int fixedLengthOf(String text) {
+    // The brackets of an IPv6 address are no wildcard.
+    int path = RemoteUrl.isUrl(text) ? text.indexOf('/', text.indexOf("//") + 2) : 0;
     Matcher wildcard = WILDCARD.matcher(text);
-    return wildcard.find() ? wildcard.start() : text.length();
+    return path >= 0 && wildcard.find(path) ? wildcard.start() : text.length();
+  }
+
+  public static boolean hasWildcard(String text) {
+    return fixedLengthOf(text) < text.length();
+  }
+
+  /**
+   * Whether patterns pass over a file or folder of this name, as over a spreadsheet's lock file.
+   */
+  public static boolean isHidden(String name) {
+    return name.startsWith(".") || name.startsWith("~$");
   }
 
   /** The fixed folder as it is written; empty for the project's own. */
@@ -51,9 +71,11 @@ public final class FilePattern {
     return text.substring(0, text.lastIndexOf('/', fixedLengthOf(text)) + 1);
   }
 
-  /** A path without detours such as {@code ./}. */
+  /** A path without detours such as {@code ./}. A URL stays as it is. */
   public static String normalized(String path) {
-    return Path.of(path).normalize().toString().replace(java.io.File.separatorChar, '/');
+    return RemoteUrl.isUrl(path)
+        ? path
+        : Path.of(path).normalize().toString().replace(java.io.File.separatorChar, '/');
   }
 
   /** What the names of its files start with. */
@@ -61,21 +83,32 @@ public final class FilePattern {
     return folder;
   }
 
-  String glob() {
-    return glob;
+  /** What all of its files' paths below the folder start with. */
+  public String fixedStart() {
+    return glob.substring(0, fixedLengthOf(glob)).split("\\\\", 2)[0];
+  }
+
+  /** How many names a path below the folder may have. */
+  public int depth() {
+    return hasAnyDepth() ? Integer.MAX_VALUE : glob.split("/", -1).length;
   }
 
   public boolean hasAnyDepth() {
     return glob.contains("**");
   }
 
-  boolean matches(Path belowFolder) {
-    return matcher.matches(belowFolder);
+  /**
+   * Whether it matches a path below its folder, which is neither hidden nor an unfinished upload.
+   */
+  public boolean takes(String belowFolder) {
+    return matcher.matches(Path.of(belowFolder))
+        && Arrays.stream(belowFolder.split("/", -1)).noneMatch(FilePattern::isHidden)
+        && (!UNFINISHED.matcher(belowFolder).find() || UNFINISHED.matcher(glob).find());
   }
 
   /** The part of a file's name that gives it its place in the order, if the pattern matches it. */
   public Optional<String> sortKeyOf(String name) {
-    return name.startsWith(folder) && matches(Path.of(name.substring(folder.length())))
+    return name.startsWith(folder) && matcher.matches(Path.of(name.substring(folder.length())))
         ? Optional.of(name.substring(orderStart))
         : Optional.empty();
   }

@@ -41,5 +41,21 @@ public interface FileStore {
 
     /** The file on this machine, for a reader that takes no stream, such as DuckDB. */
     Path localPath();
+
+    /** Says that it will be opened soon, so that a store can fetch several files at once. */
+    default void prefetch() {}
+
+    /** Whether its bytes must come from another machine. */
+    default boolean isRemote() {
+      return false;
+    }
+
+    /**
+     * Whether it is in an object store, where to move a file is to copy it. It then gets a new
+     * time, and keeps its version.
+     */
+    default boolean isObject() {
+      return false;
+    }
   }
 }

@@ -23,14 +23,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
 
 /** The files in and around a folder of this machine. */
 public record LocalFileStore(Path folder) implements FileStore {
-
-  /** What upload and download programs call a file until it is whole. */
-  private static final Pattern UNFINISHED =
-      Pattern.compile("(?i)\\.(part|partial|filepart|crdownload|tmp)$");
 
   @Override
   public List<SourceFile> list(String pattern) {
@@ -80,15 +75,15 @@ public record LocalFileStore(Path folder) implements FileStore {
   }
 
   private static List<SourceFile> matching(Path base, FilePattern pattern) throws IOException {
-    String glob = pattern.glob();
+
     String prefix = pattern.folderName();
-    int depth = pattern.hasAnyDepth() ? Integer.MAX_VALUE : glob.split("/", -1).length;
+
     List<SourceFile> files = new ArrayList<>();
-    boolean wantsUnfinished = UNFINISHED.matcher(glob).find();
+
     Files.walkFileTree(
         base,
         Set.of(FileVisitOption.FOLLOW_LINKS),
-        depth,
+        pattern.depth(),
         new SimpleFileVisitor<>() {
           @Override
           public FileVisitResult preVisitDirectory(Path path, BasicFileAttributes facts) {
@@ -99,10 +94,7 @@ public record LocalFileStore(Path folder) implements FileStore {
           public FileVisitResult visitFile(Path path, BasicFileAttributes facts) {
             Path relative = base.relativize(path);
             String name = relative.toString().replace(java.io.File.separatorChar, '/');
-            if (facts.isRegularFile()
-                && pattern.matches(relative)
-                && !isHidden(base, path)
-                && (wantsUnfinished || !UNFINISHED.matcher(name).find())) {
+            if (facts.isRegularFile() && pattern.takes(name)) {
               files.add(fileOf(prefix + name, path, facts));
             }
             return FileVisitResult.CONTINUE;
@@ -121,21 +113,25 @@ public record LocalFileStore(Path folder) implements FileStore {
   }
 
   private static boolean isHidden(Path base, Path path) {
-    String name = String.valueOf(path.getFileName());
-    return !path.equals(base) && (name.startsWith(".") || name.startsWith("~$"));
+    return !path.equals(base) && FilePattern.isHidden(String.valueOf(path.getFileName()));
+  }
+
+  /** A file's bytes from an offset on. */
+  public static InputStream open(Path file, long offset) throws IOException {
+    InputStream in = Files.newInputStream(file);
+    try {
+      in.skipNBytes(offset);
+      return in;
+    } catch (IOException e) {
+      in.close();
+      throw e;
+    }
   }
 
   private record LocalFile(Path localPath, long size, long modified) implements Handle {
     @Override
     public InputStream open(long offset) throws IOException {
-      InputStream in = Files.newInputStream(localPath);
-      try {
-        in.skipNBytes(offset);
-        return in;
-      } catch (IOException e) {
-        in.close();
-        throw e;
-      }
+      return LocalFileStore.open(localPath, offset);
     }
 
     /**

@@ -1,0 +1,133 @@
+package dev.starloom.source.remote;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.starloom.testing.Relay;
+import dev.starloom.testing.SshServer;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+class SftpTest extends RemoteFeedSuite {
+  private final SshServer server = SshServer.newFolder();
+  private String url = server.url();
+  private Instant time = Instant.parse("2020-01-01T00:00:00Z");
+
+  @Override
+  String remote() {
+    return server.remote();
+  }
+
+  @Override
+  String url() {
+    return url;
+  }
+
+  private Path placeOf(String name) throws IOException {
+    Path file = server.folder().resolve(name);
+    Files.createDirectories(file.getParent());
+    return file;
+  }
+
+  @Override
+  void put(String name, byte[] content) throws IOException {
+    time = time.plusSeconds(1);
+    Files.setLastModifiedTime(Files.write(placeOf(name), content), FileTime.from(time));
+  }
+
+  @Override
+  void move(String name, String newName) throws IOException {
+    Files.move(placeOf(name), placeOf(newName));
+  }
+
+  @Override
+  void remove(String name) throws IOException {
+    Files.delete(placeOf(name));
+  }
+
+  @Test
+  void onlyAServerWithAKnownHostKeyIsRead() throws IOException {
+    put("a.csv", "1,1");
+    run(server.login() + ", host_key: '" + server.fingerprintOf("id") + "'", "a.csv", "")
+        .exits(1, "UNTRUSTED_SERVER", server.fingerprintOf("host_ed25519"));
+    run(server.login() + ", host_key: '" + server.fingerprintOf("host_ecdsa") + "'", "a.csv", "")
+        .exits(0);
+
+    String known = server.login() + ", known_hosts: hosts";
+    String host = "[127.0.0.1]:" + URI.create(url).getPort() + " ";
+    run(known, "a.csv", "").exits(1, "UNTRUSTED_SERVER");
+    warehouse.file("hosts", host + Files.readString(server.key("id.pub")));
+    run(known, "a.csv", "").exits(1, "UNTRUSTED_SERVER");
+    warehouse.file("hosts", host + Files.readString(server.key("host_ecdsa.pub")));
+    run(known, "a.csv", "").exits(0);
+  }
+
+  @Test
+  void aKeyMayHaveAPassphraseAndAWrongLoginIsNamed() throws Exception {
+    put("a.csv", "1,1");
+    Path key = Files.copy(server.key("id"), warehouse.folder().resolve("locked"));
+    ProcessBuilder lock =
+        new ProcessBuilder(
+            "ssh-keygen", "-p", "-a", "1", "-N", "open sesame", "-f", key.toString());
+    assertThat(lock.start().waitFor()).isZero();
+    String locked = remote().replace(server.key("id").toString(), "locked");
+
+    run(locked + ", passphrase: open sesame", "a.csv", "").exits(0);
+    run(locked + ", passphrase: other", "a.csv", "").exits(1, "needs its right passphrase");
+    run(remote().replace("/id}", "/host_ecdsa}"), "a.csv", "").exits(1, "refused the login");
+  }
+
+  @Test
+  void aChangeAtTheSameSizeAndTimeIsNoticedWithRecheck() throws IOException {
+    String feed = "load: delta, key: [id], ";
+    put("a.csv", "1,1");
+    run(remote(), "*.csv", feed).exits(0);
+    time = time.minusSeconds(1);
+    put("a.csv", "1,2");
+    run(remote() + ", recheck: true", "*.csv", feed).exits(0);
+    assertRows("1,2");
+  }
+
+  @Test
+  void theHomeFolderAndLinksAreFollowedButNotInACircle() throws IOException {
+    url = server.origin() + "/~/" + server.folder().getFileName();
+    put("elsewhere/a*b.csv", "1,1");
+    put("elsewhere/aab.csv", "2,2");
+    Files.createSymbolicLink(placeOf("in/linked"), placeOf("elsewhere"));
+    run(remote(), "in/**/*.csv", "").exits(0);
+    assertRows("1,1 2,2");
+
+    Files.createSymbolicLink(placeOf("in/again"), placeOf("in"));
+    run(remote(), "in/**/*.csv", "").exits(1, "a link leads in a circle");
+  }
+
+  @Test
+  void whatCannotBeReadIsNotTakenForMissing() throws IOException {
+    put("in/a.csv", "1,1");
+    put("in/closed/b.csv", "2,2");
+    Files.setPosixFilePermissions(placeOf("in/closed"), Set.of());
+    run(remote(), "in/**/*.csv", "").exits(1, "Cannot list", "Permission denied");
+    Files.setPosixFilePermissions(placeOf("in/a.csv"), Set.of());
+    run(remote(), "in/a.csv", "").exits(1, "Cannot read", "Permission denied");
+  }
+
+  @Test
+  void aBrokenConnectionIsMadeAgainAndASilentOneIsGivenUp() throws IOException {
+    put("a.csv", "1,1");
+    try (Relay relay = new Relay("jdbc:" + url)) {
+      url = relay.url().substring("jdbc:".length());
+      String remote = remote().replace(server.origin(), url);
+      relay.strike(Relay.Fault.CUT_BEFORE, "SSH-2.0");
+      run(remote, "a.csv", "").exits(0);
+      assertThat(relay.connections()).isEqualTo(2);
+
+      relay.strike(Relay.Fault.SILENCE, "SSH-2.0");
+      run(remote + ", timeout: 1s, retries: 0", "a.csv", "").exits(1, "REMOTE_FAILED");
+    }
+  }
+}
