@@ -8,6 +8,7 @@ sources:
   doc: {file: none/*.json, load: delta, records: rows, paths: {id: a.id}, columns: {id: int}}
   cut: {file: none/*.dat, load: delta, format: fixed, positions: {id: 1-4}, columns: {id: int}}
   book: {file: none/*.xlsx, load: delta, columns: {id: int}}
+  other: {columns: {m: int, id: int}, key: [id], file: plain.csv}
   bare: {file: none/*.csv, load: delta, columns: {id: int}}
   p: {file: plain.csv, load: full, key: [id], columns: {id: int, n: int, m: int, day: date}}
   q: {file: ./plain.csv, cursor: id, key: [id], columns: {id: int, n: int}}
@@ -23,6 +24,7 @@ dimensions:
   dim_a: {from: p, key: [id], type2: [n]}
   dim_b: {key: [id], from: p, derive: {twice: n * 2}, where: id > 0, type1: [twice]}
   dim_c: {from: dated, key: [id], type0: [sent]}
+  dim_d: {from: {dated: {}, other: {}}, key: [id], type1: [m]}
 facts:
   f: {from: s, key: [id], time: day, style: rolling, window: {keep: 2, period: month, drop: true}, measures: [n]}
   g: {from: p, key: [id], style: append, time: day, lookups: {look: {from: dim_a, by: [id], take: [n], prefix: a_}}, derive: {z: a_n + 1}, where: m > 0, references: {a: {dimension: dim_a, by: [m]}}, measures: [z], attributes: [m]}

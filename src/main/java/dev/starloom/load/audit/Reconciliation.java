@@ -23,6 +23,7 @@ import dev.starloom.load.fact.RollingWindow;
 import dev.starloom.load.fact.SnapshotFact;
 import dev.starloom.load.fact.SnapshotLoad;
 import dev.starloom.load.fact.TransactionLoad;
+import dev.starloom.load.scd.CombinedEvents;
 import dev.starloom.load.scd.DatedObservations;
 import dev.starloom.load.scd.ScdTable;
 import dev.starloom.load.schema.Field;
@@ -200,7 +201,9 @@ record Reconciliation(LoadContext context, Audit audit, Target target, Optional<
           Relation members =
               Relations.distinct(Relations.where(delta.rows().rows(), noneNull("r", key)), columns);
           reconcile(
-              scd.transform().from().name(),
+              scd.events() instanceof CombinedEvents
+                  ? "its sources"
+                  : scd.transform().from().name(),
               delta,
               members,
               scd.asInput().currentRows(),

@@ -1,6 +1,7 @@
 package dev.starloom.load.collation;
 
 import dev.starloom.load.Target;
+import dev.starloom.load.scd.CombinedEvents;
 import dev.starloom.load.scd.ScdAttribute;
 import dev.starloom.load.schema.Field;
 import dev.starloom.load.schema.TableColumn;
@@ -27,6 +28,7 @@ final class ColumnOrigins {
   /** The targets are in load order. */
   ColumnOrigins(List<Target> targets) {
     for (Target target : targets) {
+      CombinedEvents.of(target).ifPresent(this::addCombined);
       for (Field field : target.asInput().fields()) {
         if (field.type().equals(ColumnType.TEXT)) {
           TableColumn column = new TableColumn(target.name(), field.name());
@@ -35,6 +37,17 @@ final class ColumnOrigins {
               target instanceof SourceTarget ? Set.of(column) : ofAll(copiedBy(target, field)));
         }
       }
+    }
+  }
+
+  /** Combined rows go by their dimension's name, and its own columns are then copied from them. */
+  private void addCombined(CombinedEvents events) {
+    for (String column : Field.namesOf(events.fields())) {
+      origins.put(
+          new TableColumn(events.dimension(), column),
+          ofAll(
+              events.contributorsOf(column).stream()
+                  .flatMap(each -> each.transform().copiedColumn(column).stream())));
     }
   }
 

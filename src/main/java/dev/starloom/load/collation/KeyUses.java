@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.starloom.load.Target;
 import dev.starloom.load.dimension.DimensionTarget;
 import dev.starloom.load.fact.FactTarget;
+import dev.starloom.load.scd.CombinedEvents;
 import dev.starloom.load.scd.ScdTable;
 import dev.starloom.load.schema.TableColumn;
 import dev.starloom.load.stage.SourceTarget;
@@ -69,6 +70,18 @@ final class KeyUses {
       keyOf(hub).forEach(part -> uses.add(new KeyUse(part, /* isShared= */ true, Set.of())));
     }
     HasTransform.of(target).ifPresent(transform -> add(target, transform));
+    CombinedEvents.of(target)
+        .ifPresent(events -> events.contributors().forEach(each -> addLookups(each.transform())));
+  }
+
+  private void addLookups(RowTransform transform) {
+    for (LookupJoin join : transform.lookups()) {
+      Target other = requireNonNull(targets.get(join.input().name()));
+      addMatch(
+          transform,
+          join.byColumns(),
+          join.input().key().size() == 1 ? businessKeyOf(other) : keyOf(other));
+    }
   }
 
   private void add(Target target, RowTransform transform) {
@@ -85,13 +98,7 @@ final class KeyUses {
       addOwn(fact.fact().key().stream().map(part -> origins.of(transform, part)).toList());
     }
     target.references().forEach(each -> addMatch(transform, each.by(), keyOf(each.dimension())));
-    for (LookupJoin join : transform.lookups()) {
-      Target other = requireNonNull(targets.get(join.input().name()));
-      addMatch(
-          transform,
-          join.byColumns(),
-          join.input().key().size() == 1 ? businessKeyOf(other) : keyOf(other));
-    }
+    addLookups(transform);
     if (target instanceof LinkTarget link) {
       addMatch(transform, link.by(), businessKeyOf(link));
     }

@@ -15,6 +15,7 @@ import dev.starloom.load.DimensionReference;
 import dev.starloom.load.DimensionTable;
 import dev.starloom.load.LoadContext;
 import dev.starloom.load.Relations;
+import dev.starloom.load.scd.CombinedEvents;
 import dev.starloom.load.scd.ScdAttribute;
 import dev.starloom.load.scd.ScdLoad;
 import dev.starloom.load.scd.ScdTable;
@@ -149,6 +150,9 @@ public record DimensionTarget(
     }
     if (context.table(name).backfill().isNeeded()) {
       giveUnknownParents(context, "is_inferred or " + quote(surrogateKey()) + " < 0");
+    }
+    if (events instanceof CombinedEvents combined) {
+      combined.noteRowsWithoutKey(context);
     }
     boolean isEmpty =
         adopted == null

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.starloom.load.Target;
 import dev.starloom.load.dimension.DimensionTarget;
+import dev.starloom.load.scd.CombinedEvents;
 import dev.starloom.load.schema.Field;
 import dev.starloom.load.schema.ModelInput;
 import dev.starloom.load.transform.LookupJoin;
@@ -34,7 +35,12 @@ public final class TransformTracer {
     this.graph = graph;
     this.rows = rows;
     ModelInput from = transform.from();
-    this.columns = new LinkedHashMap<>(rows.join(graph, from.name(), from.fields()));
+    this.columns =
+        new LinkedHashMap<>(
+            CombinedEvents.of(graph.target(from.name()))
+                .filter(events -> from.table() == null)
+                .map(events -> rows.join(combine(events)))
+                .orElseGet(() -> rows.join(graph, from.name(), from.fields())));
     transform.lookups().forEach(join -> lookUp(join, transform.fields()));
     transform.derived().forEach(each -> derive(each, from.name()));
     Stream.ofNullable(transform.where()).forEach(sql -> rows.use(valueOf(sql), ColumnUse.FILTERED));
@@ -53,6 +59,20 @@ public final class TransformTracer {
   /** An expression over the transformed rows. */
   public TracedColumn trace(String sql) {
     return rows.trace(valueOf(sql), columns);
+  }
+
+  /** The rows that several sources make together, as a union of each one's shaped rows. */
+  private Map<String, TracedColumn> combine(CombinedEvents events) {
+    Map<String, TracedColumn> combined = new LinkedHashMap<>();
+    for (CombinedEvents.Contributor contributor : events.contributors()) {
+      TransformTracer own = of(graph, contributor.transform());
+      Map<String, RowValue> row = new LinkedHashMap<>(own.columns);
+      row.keySet().removeIf(column -> !events.contributorsOf(column).contains(contributor));
+      own.rows.trace(row).forEach((name, each) -> combined.merge(name, each, TracedColumn::union));
+      own.rows.rowUses().forEach((column, use) -> rows.rowUses().merge(column, use, ColumnUse::or));
+    }
+    events.fields().forEach(field -> combined.putIfAbsent(field.name(), TracedColumn.GENERATED));
+    return combined;
   }
 
   private void lookUp(LookupJoin join, List<Field> fields) {

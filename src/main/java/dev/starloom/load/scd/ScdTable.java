@@ -90,7 +90,11 @@ public interface ScdTable extends HasTransform, HasHistory {
   }
 
   default Table observationTable() {
-    return Table.internal("evidence_" + name());
+    return observationTableOf(name());
+  }
+
+  static Table observationTableOf(String name) {
+    return Table.internal("evidence_" + name);
   }
 
   default Layout layoutAs(Layout.Kind kind) {
@@ -112,7 +116,10 @@ public interface ScdTable extends HasTransform, HasHistory {
   @Override
   default List<String> inputs() {
     ChangeEvents events = events();
-    return Relations.plus(transform().inputs(), events == null ? List.of() : events.inputNames());
+    // Combined rows go by the table's own name.
+    return Relations.minus(
+        Relations.plus(transform().inputs(), events == null ? List.of() : events.inputNames()),
+        List.of(name()));
   }
 
   @Override

@@ -40,23 +40,40 @@ final class TimelineJoin {
   private final @Nullable Table firstLoadForAlways;
 
   TimelineJoin(LoadContext context, ScdTable target) {
+    this(
+        context,
+        target.transform(),
+        requireNonNull(target.events()),
+        target.backdatesFirstVersion() ? target.observationTable() : null);
+  }
+
+  /** {@code backdated} has the table's observations, if its first versions hold for all time. */
+  TimelineJoin(
+      LoadContext context, RowTransform transform, ChangeEvents main, @Nullable Table backdated) {
     this.context = context;
-    this.transform = target.transform();
-    this.main = requireNonNull(target.events());
+    this.transform = transform;
+    this.main = main;
     // Not if the table has history from before the timeline, which then began late.
     this.firstLoadForAlways =
-        target.backdatesFirstVersion()
+        backdated != null
                 && main instanceof TemporalTable stored
                 && stored.kind() == TemporalTable.Kind.RUN_EVENTS
                 && context
                     .session()
                     .first(
                         Relations.where(
-                            target.observationTable(),
-                            "not " + ObservationLog.Provenance.TIMELINE.of("r")))
+                            backdated, "not " + ObservationLog.Provenance.TIMELINE.of("r")))
                     .isEmpty()
             ? stored.table()
             : null;
+  }
+
+  RowTransform transform() {
+    return transform;
+  }
+
+  ChangeEvents events() {
+    return main;
   }
 
   /** Copies of the input's key in the observations, where a derived column may have replaced it. */
@@ -76,7 +93,7 @@ final class TimelineJoin {
   }
 
   Relation everyKey() {
-    return keysFromBeginning(main.rows(context, rows -> rows));
+    return keysFromBeginning(main.keys(context));
   }
 
   /** The input's keys in some rows, to be observed from the beginning of time. */

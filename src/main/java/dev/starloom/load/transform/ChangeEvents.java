@@ -22,6 +22,11 @@ public interface ChangeEvents {
    */
   Relation rows(LoadContext context, UnaryOperator<Relation> narrowed);
 
+  /** Rows with at least every key that has an event. */
+  default Relation keys(LoadContext context) {
+    return rows(context, rows -> rows);
+  }
+
   /** The events that this run added or took back, with at least these columns and {@code __at}. */
   Changes changes(LoadContext context, Collection<String> columns);
 

@@ -10,6 +10,7 @@ import dev.starloom.engine.sql.Table;
 import dev.starloom.load.Backfill;
 import dev.starloom.load.Relations;
 import dev.starloom.load.Target;
+import dev.starloom.load.scd.CombinedEvents;
 import dev.starloom.load.schema.Layout;
 import dev.starloom.load.schema.Layout.Kind;
 import dev.starloom.load.schema.Layout.Part;
@@ -94,7 +95,7 @@ public final class TableMigrator {
     draft
         .backfill()
         .because(
-            input.equals(RowTransform.inputIn(wanted.logic()))
+            input.equals(RowTransform.inputIn(wanted.logic())) || isCombinedWithOthers(input)
                 ? Backfill.Reason.LOGIC
                 : Backfill.Reason.INPUT);
     List<String> inputs = target instanceof SourceTarget ? List.of(target.name()) : target.inputs();
@@ -103,6 +104,12 @@ public final class TableMigrator {
     draft
         .backfill()
         .needsEveryRowOf(target instanceof HubTarget && !added.isEmpty() ? added : inputs);
+  }
+
+  private boolean isCombinedWithOthers(String input) {
+    return CombinedEvents.of(target).stream()
+        .flatMap(events -> events.contributors().stream())
+        .anyMatch(each -> each.name().equals(input));
   }
 
   /** What keeps the stored tables from being altered into the wanted ones, if anything. */

@@ -9,9 +9,11 @@ import dev.starloom.load.Target;
 import dev.starloom.load.dimension.CalendarTarget;
 import dev.starloom.load.dimension.DimensionTarget;
 import dev.starloom.load.dimension.JunkTarget;
+import dev.starloom.load.scd.CombinedEvents;
 import dev.starloom.load.scd.ScdAttribute;
 import dev.starloom.load.schema.Field;
 import dev.starloom.load.stage.SourceTarget;
+import dev.starloom.load.transform.ChangeEvents;
 import dev.starloom.load.transform.RowTransform;
 import dev.starloom.project.spec.Definition;
 import dev.starloom.project.spec.Dimension;
@@ -24,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves dimensions. */
@@ -41,10 +44,28 @@ record DimensionResolver(ResolveContext context, Definition definition, Dimensio
                   .map(each -> new Column(each.getKey(), each.getValue()))
                   .toList()));
     }
-    return RowTransformResolver.resolve(context, dimension).flatMap(this::resolve);
+    HistoryResolver history = new HistoryResolver(context, dimension);
+    if (dimension.combinedInputs().isEmpty()) {
+      return RowTransformResolver.resolve(context, dimension)
+          .flatMap(
+              transform ->
+                  resolve(
+                      transform,
+                      attributes -> history.eventsOf(transform, dimension.key(), attributes)));
+    }
+    CombinedInputResolver inputs = new CombinedInputResolver(context, dimension);
+    CombinedEvents events = inputs.resolve().orElse(null);
+    if (events == null) {
+      return Optional.empty();
+    }
+    Optional<RowTransform> transform =
+        RowTransformResolver.resolve(context, dimension, inputs.inputOf(events));
+    transform.ifPresent(history::refuseFilterByClock);
+    return transform.flatMap(resolved -> resolve(resolved, attributes -> events));
   }
 
-  private Optional<Target> resolve(RowTransform transform) {
+  private Optional<Target> resolve(
+      RowTransform transform, Function<List<ScdAttribute>, @Nullable ChangeEvents> events) {
     Findings findings = context.findings();
     List<String> columns = Field.namesOf(transform.fields());
     boolean isSound = findings.requireColumns(dimension.key(), columns, "key");
@@ -85,8 +106,7 @@ record DimensionResolver(ResolveContext context, Definition definition, Dimensio
             attributes,
             references,
             parents,
-            new HistoryResolver(context, dimension)
-                .eventsOf(transform, dimension.key(), attributes),
+            events.apply(attributes),
             adopted(tracked)));
   }
 
@@ -102,13 +122,19 @@ record DimensionResolver(ResolveContext context, Definition definition, Dimensio
     for (Tracking tracking : Tracking.values()) {
       if (dimension.tracked(tracking).contains(Dimension.OTHERS)) {
         for (String column : Relations.minus(columns, dimension.key())) {
-          boolean isStamp = definition.isChangeTimestamp(dimension.from(), column);
+          boolean isStamp = isChangeTimestamp(column);
           tracked.putIfAbsent(
               column, isStamp && tracking.opensVersions() ? Tracking.TYPE1 : tracking);
         }
       }
     }
     return tracked;
+  }
+
+  private boolean isChangeTimestamp(String column) {
+    return definition.isChangeTimestamp(dimension.from(), column)
+        || dimension.combinedInputs().stream()
+            .anyMatch(input -> definition.isChangeTimestamp(input.from(), column));
   }
 
   private DimensionTarget.@Nullable Adopted adopted(Map<String, Tracking> tracked) {

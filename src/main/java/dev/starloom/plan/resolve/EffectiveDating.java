@@ -55,12 +55,16 @@ final class EffectiveDating {
       return false;
     }
     if (model != null) {
-      return model.changedAt() == null
-          && (isDated(model.from())
-              || (!isDatedByRun(model.from())
-                  && model.lookups().values().stream().anyMatch(this::isDated)));
+      return model.changedAt() == null && hasDatedInput(model);
     }
     return hasTimeColumn(name) || dependencies.inputsOf(name).stream().anyMatch(this::isDated);
+  }
+
+  private boolean hasDatedInput(Model model) {
+    return isDated(model.from())
+        || model.combinedInputs().stream().anyMatch(this::hasDatedInput)
+        || (!isDatedByRun(model.from())
+            && model.lookups().values().stream().anyMatch(this::isDated));
   }
 
   /** Whether dated changes reach it, be it able to keep their dates or not. */
@@ -99,6 +103,9 @@ final class EffectiveDating {
 
   /** Whether a model's history is worked out from its inputs' dated changes. */
   boolean followsEvents(Model model) {
+    if (model instanceof Dimension.CombinedInput || !model.combinedInputs().isEmpty()) {
+      return true;
+    }
     List<String> key = historyKey(model);
     if (key == null
         || model.from() == null
@@ -173,6 +180,8 @@ final class EffectiveDating {
                       Relations.minus(reference.by(), dimension.tracked(Tracking.TYPE1))));
     } else if (model instanceof Vault.Satellite satellite) {
       columns.addAll(satellite.attributes());
+    } else if (model instanceof Dimension.CombinedInput) {
+      columns.add(Dimension.OTHERS);
     }
     Stream.ofNullable(historyKey(model)).forEach(columns::addAll);
     Stream.ofNullable(model.where()).forEach(sql -> columns.addAll(UserSql.of(sql).names()));

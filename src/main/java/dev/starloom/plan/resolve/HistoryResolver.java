@@ -40,13 +40,7 @@ record HistoryResolver(ResolveContext context, Model model) {
     if (!dating().followsEvents(model)) {
       return null;
     }
-    context
-        .findings()
-        .require(
-            !transform.filtersByClock(),
-            "where",
-            "has dated changes and a where that reads the clock, which would rewrite its past as time goes by. Compare with the row's own time, or add retest: false to test each change only as it is loaded."
-                + orByRun());
+    refuseFilterByClock(transform);
     Target from = context.target(requireNonNull(model.from()));
     if (from instanceof ViewTarget view && view.dated() != null) {
       ViewEvents events =
@@ -85,7 +79,20 @@ record HistoryResolver(ResolveContext context, Model model) {
     return past.orElse(null);
   }
 
+  void refuseFilterByClock(RowTransform transform) {
+    context
+        .findings()
+        .require(
+            !transform.filtersByClock(),
+            "where",
+            "has dated changes and a where that reads the clock, which would rewrite its past as time goes by. Compare with the row's own time, or add retest: false to test each change only as it is loaded."
+                + orByRun());
+  }
+
   private String orByRun() {
+    if (model instanceof Dimension.CombinedInput || !model.combinedInputs().isEmpty()) {
+      return "";
+    }
     return " Or add changed_at: run to "
         + model.name()
         + ", which dates its changes at the run's time.";

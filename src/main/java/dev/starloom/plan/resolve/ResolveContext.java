@@ -49,6 +49,12 @@ record ResolveContext(
     return requireNonNull(resolved.get(name));
   }
 
+  /** This context, for a part of the model. */
+  ResolveContext within(String... path) {
+    return new ResolveContext(
+        engine, zone, resolved, findings.within(path), sqlLogic, dating, literals);
+  }
+
   /** The type under which a user's expression is stored; empty after reporting a fault. */
   Optional<ColumnType> storedTypeOf(String sql, String input, List<Field> fields, String... path) {
     return resultTypeOf(sql, input, fields, path).map(TypeCompatibility::storedTypeOf);

@@ -43,11 +43,11 @@ final class RowTransformResolver {
   private final List<Field> fields;
   private final Set<String> lookedUp = new HashSet<>();
 
-  private RowTransformResolver(ResolveContext context, Model model) {
+  private RowTransformResolver(ResolveContext context, Model model, ModelInput from) {
     this.context = context;
     this.findings = context.findings();
     this.model = model;
-    this.from = context.target(requireNonNull(model.from())).asInput();
+    this.from = from;
     this.fields = new ArrayList<>(fieldsOf(from));
   }
 
@@ -59,7 +59,11 @@ final class RowTransformResolver {
 
   /** The transform, unless a fault leaves its columns unknown. */
   static Optional<RowTransform> resolve(ResolveContext context, Model model) {
-    return new RowTransformResolver(context, model).resolve();
+    return resolve(context, model, context.target(requireNonNull(model.from())).asInput());
+  }
+
+  static Optional<RowTransform> resolve(ResolveContext context, Model model, ModelInput from) {
+    return new RowTransformResolver(context, model, from).resolve();
   }
 
   private Optional<RowTransform> resolve() {

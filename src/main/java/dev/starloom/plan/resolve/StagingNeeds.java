@@ -1,6 +1,5 @@
 package dev.starloom.plan.resolve;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.starloom.load.stage.SourceTarget;
@@ -19,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out from a source's readers what must be stored of it. */
@@ -47,9 +47,11 @@ public final class StagingNeeds {
                               .computeIfAbsent(input, unused -> new ArrayList<>())
                               .add(List.of(column))));
     }
-    for (Model model : definition.models()) {
+    List<Model> models = new ArrayList<>(definition.models());
+    definition.models().forEach(model -> models.addAll(model.combinedInputs()));
+    for (Model model : models) {
       if (dating.followsEvents(model)) {
-        withTimeline.add(requireNonNull(model.from()));
+        Stream.ofNullable(model.from()).forEach(withTimeline::add);
         model
             .lookups()
             .values()

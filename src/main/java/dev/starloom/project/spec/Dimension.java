@@ -6,10 +6,13 @@ import dev.starloom.project.yaml.Effect;
 import dev.starloom.project.yaml.EntryName;
 import dev.starloom.project.yaml.Identifiers;
 import dev.starloom.project.yaml.MayBeBare;
+import dev.starloom.project.yaml.OneOf;
+import dev.starloom.project.yaml.WrittenAs;
 import dev.starloom.type.ColumnType;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A table of members that facts refer to. */
@@ -22,7 +25,14 @@ public record Dimension(
         @Affects(Effect.LAYOUT)
         @Identifiers
         Map<String, ColumnType> junk,
-    @Doc(SharedDocs.FROM) @Affects(Effect.LAYOUT) @Identifiers @Nullable String from,
+    @Doc(SharedDocs.FROM + " Or several sources: a column has the value of the first that has one.")
+        @Affects(Effect.LAYOUT)
+        @WrittenAs("from")
+        @Nullable Origins origins,
+    @Doc("With several sources: for some columns, the sources to ask first.")
+        @Affects(Effect.LAYOUT)
+        @Identifiers
+        Map<String, List<String>> prefer,
     @Doc(SharedDocs.LOOKUPS) @Affects(Effect.LAYOUT) @Identifiers Map<String, Lookup> lookups,
     @Doc(SharedDocs.DERIVE) @Affects(Effect.LAYOUT) @Identifiers Map<String, String> derive,
     @Doc(SharedDocs.WHERE) @Affects(Effect.LAYOUT) @Nullable String where,
@@ -79,6 +89,35 @@ public record Dimension(
     }
   }
 
+  /** Inputs as they are, or each with a shape of its own. */
+  @OneOf
+  public record Origins(
+      @Identifiers List<String> names, @Identifiers Map<String, CombinedInput> shaped) {}
+
+  /** One of several sources, and how its rows are shaped before they are combined. */
+  public record CombinedInput(
+      @EntryName String from,
+      @Doc(SharedDocs.LOOKUPS) @Affects(Effect.LAYOUT) @Identifiers Map<String, Lookup> lookups,
+      @Doc(SharedDocs.DERIVE) @Affects(Effect.LAYOUT) @Identifiers Map<String, String> derive,
+      @Doc(SharedDocs.WHERE) @Affects(Effect.LAYOUT) @Nullable String where,
+      @Doc(SharedDocs.RETEST) @Affects(Effect.EACH_RUN) @Nullable Boolean retest)
+      implements Model {
+    @Override
+    public String name() {
+      return from;
+    }
+
+    @Override
+    public Map<String, String> checks() {
+      return Map.of();
+    }
+
+    @Override
+    public Map<String, String> renamed() {
+      return Map.of();
+    }
+  }
+
   /** A generated table of days. */
   @MayBeBare
   public record Calendar(
@@ -104,6 +143,28 @@ public record Dimension(
       @Doc("`true` if the end is the last day that a version held.") boolean inclusiveEnd,
       @Doc("`true` to accept overlaps and gaps: each version then lasts until the next starts.")
           boolean mend) {}
+
+  @Override
+  public @Nullable String from() {
+    return origins != null && origins.names().size() == 1 ? origins.names().get(0) : null;
+  }
+
+  @Override
+  public List<CombinedInput> combinedInputs() {
+    if (origins == null || from() != null) {
+      return List.of();
+    }
+    return Stream.concat(
+            origins.names().stream()
+                .map(name -> new CombinedInput(name, Map.of(), Map.of(), null, null)),
+            origins.shaped().values().stream())
+        .toList();
+  }
+
+  /** Whether its members come from inputs, unlike a calendar's or a junk dimension's. */
+  public boolean hasInput() {
+    return from() != null || !combinedInputs().isEmpty();
+  }
 
   public List<String> tracked(Tracking tracking) {
     return switch (tracking) {

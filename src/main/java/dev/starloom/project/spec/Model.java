@@ -6,7 +6,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A table whose rows are shaped from another source, view or table. */
-public sealed interface Model permits Dimension, Fact, Bridge, Vault.Link, Vault.Satellite {
+public sealed interface Model
+    permits Dimension, Dimension.CombinedInput, Fact, Bridge, Vault.Link, Vault.Satellite {
   /** What dates a table's history, if not its inputs. */
   enum ChangeTime {
     RUN
@@ -14,7 +15,13 @@ public sealed interface Model permits Dimension, Fact, Bridge, Vault.Link, Vault
 
   String name();
 
+  /** Its one input; null if it is generated, or has {@link #combinedInputs}. */
   @Nullable String from();
+
+  /** The sources whose rows it combines, in their order of precedence. */
+  default List<Dimension.CombinedInput> combinedInputs() {
+    return List.of();
+  }
 
   Map<String, Lookup> lookups();
 
@@ -42,7 +49,11 @@ public sealed interface Model permits Dimension, Fact, Bridge, Vault.Link, Vault
 
   /** The names it reads rows from. */
   default List<String> inputs() {
-    return Stream.concat(Stream.ofNullable(from()), lookups().values().stream().map(Lookup::input))
+    return Stream.of(
+            Stream.ofNullable(from()),
+            combinedInputs().stream().flatMap(input -> input.inputs().stream()),
+            lookups().values().stream().map(Lookup::input))
+        .flatMap(names -> names)
         .distinct()
         .toList();
   }

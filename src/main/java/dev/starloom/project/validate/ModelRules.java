@@ -7,6 +7,7 @@ import dev.starloom.project.spec.Dimension;
 import dev.starloom.project.spec.Dimension.Tracking;
 import dev.starloom.project.spec.Fact;
 import dev.starloom.project.spec.Source;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -18,8 +19,7 @@ final class ModelRules {
 
   static void check(Dimension dimension, Findings findings, Definition definition) {
     long origins =
-        Stream.of(
-                dimension.calendar() != null, !dimension.junk().isEmpty(), dimension.from() != null)
+        Stream.of(dimension.calendar() != null, !dimension.junk().isEmpty(), dimension.hasInput())
             .filter(stated -> stated)
             .count();
     findings.require(origins == 1, "from", "needs exactly one of from, calendar and junk.");
@@ -37,7 +37,8 @@ final class ModelRules {
             "has \"" + column + "\" in its key, which never changes.");
       }
     }
-    if (dimension.from() != null) {
+    checkCombinedInputs(dimension, findings, definition);
+    if (dimension.hasInput()) {
       findings.require(
           !dimension.key().isEmpty(), "key", "needs a key: the columns that identify a member.");
     } else if (origins == 1) {
@@ -69,6 +70,41 @@ final class ModelRules {
     if (adopt != null) {
       findings.requireKnown("source", adopt.from(), definition.sources().keySet(), "adopt", "from");
     }
+  }
+
+  private static void checkCombinedInputs(
+      Dimension dimension, Findings findings, Definition definition) {
+    if (dimension.combinedInputs().isEmpty()) {
+      findings.require(
+          dimension.prefer().isEmpty(), "prefer", "needs several sources in from to prefer one.");
+      return;
+    }
+    for (Dimension.CombinedInput input : dimension.combinedInputs()) {
+      Source source = definition.sources().get(input.from());
+      boolean isOther =
+          definition.namesBySection().values().stream()
+              .anyMatch(names -> names.contains(input.from()));
+      findings
+          .within("from")
+          .require(
+              source == null ? !isOther : !source.key().isEmpty(),
+              input.from(),
+              "follows the changes of each of its inputs, so "
+                  + input.from()
+                  + " must be a source with a key. Shape its rows here, with lookups, derive and where.");
+    }
+    findings.require(
+        dimension.changedAt() == null,
+        "changed_at",
+        "has several sources, and goes by the dates of each. Leave out changed_at.");
+    findings.require(
+        Collections.disjoint(dimension.key(), dimension.derive().keySet()),
+        "derive",
+        "matches its sources' rows by its key, so derive the key under each source in from.");
+    findings.require(
+        Collections.disjoint(dimension.key(), dimension.prefer().keySet()),
+        "prefer",
+        "prefers a source for its key, in which all agree.");
   }
 
   static void check(Fact fact, Findings findings, Definition definition) {

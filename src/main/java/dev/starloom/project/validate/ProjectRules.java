@@ -61,7 +61,7 @@ public final class ProjectRules {
                         (view.sql() == null) != (view.sqlFile() == null),
                         "sql",
                         "needs either sql or sql_file."));
-    definition.models().forEach(this::checkInputs);
+    definition.models().forEach(model -> checkInputs(model, about(model.name())));
     VaultRules.check(definition.dataVault(), project.names(), this::about);
     definition
         .dimensions()
@@ -127,8 +127,10 @@ public final class ProjectRules {
             });
   }
 
-  private void checkInputs(Model model) {
-    Findings findings = about(model.name());
+  private void checkInputs(Model model, Findings findings) {
+    model
+        .combinedInputs()
+        .forEach(input -> checkInputs(input, findings.within("from", input.from())));
     String from = model.from();
     if (from != null) {
       findings.requireKnown("source, view or table", from, project.names(), "from");

@@ -78,6 +78,10 @@ public record Setting(RecordComponent component) {
   }
 
   public String key() {
+    WrittenAs written = component.getAnnotation(WrittenAs.class);
+    if (written != null) {
+      return written.value();
+    }
     StringBuilder key = new StringBuilder();
     for (char letter : component.getName().toCharArray()) {
       key.append(Character.isUpperCase(letter) ? "_" + Character.toLowerCase(letter) : letter);

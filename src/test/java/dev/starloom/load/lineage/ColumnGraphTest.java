@@ -57,6 +57,23 @@ class ColumnGraphTest {
   }
 
   @Test
+  void aDimensionWithSeveralSourcesIsFollowedToEach() throws IOException {
+    ColumnGraph graph =
+        graphOf(
+            """
+            dimensions:
+              d:
+                from: {c: {}, o: {derive: {id: buyer, name: "'buyer ' || amount"}}}
+                derive: {loud: upper(name)}
+                key: [id]
+                type1: [loud, city]
+            """);
+
+    assertThat(described(graph, "d", "loud")).isEqualTo("c.name* o.amount* / id?");
+    assertThat(described(graph, "d", "city")).isEqualTo("c.city");
+  }
+
+  @Test
   void aViewsColumnsAreFollowedThroughItsSql() throws IOException {
     Map<String, String> cases = new LinkedHashMap<>();
     cases.put("select id, name as x from c", "c.name / id");
