@@ -38,7 +38,7 @@ class LayeringTest {
               ". > command.setup > command.load command.query command.release command.server"
                   + " > command > output remote > console"),
           Map.entry("report", ". > export > edit pdf pivot > document"),
-          Map.entry("run", "inspect > execute > log > ."),
+          Map.entry("run", "inspect > execute > diff log > ."),
           Map.entry("mdx", ". > function > pushdown > eval > bind > value > parse"),
           Map.entry("plan", "personal > . > migrate > catalog resolve"),
           Map.entry(

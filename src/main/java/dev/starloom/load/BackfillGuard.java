@@ -68,7 +68,7 @@ public record BackfillGuard(LoadContext context, String table) {
   /** Tests the stored rows that a merge with the whole input is about to delete. */
   public void requireNoneLost(Relation missing) {
     if (mayLoseRows()) {
-      countOf(missing).ifPresent(this::refuseLossUnlessAllowed);
+      countOf(context, missing).ifPresent(this::refuseLossUnlessAllowed);
       context.table(table).updateState(TableState::coveredByInput);
     }
   }
@@ -80,10 +80,10 @@ public record BackfillGuard(LoadContext context, String table) {
   }
 
   public void requireNoneUnreached(Relation unreached) {
-    countOf(unreached).ifPresent(this::refuseOrNoteUnreached);
+    countOf(context, unreached).ifPresent(this::refuseOrNoteUnreached);
   }
 
-  private Optional<String> countOf(Relation rows) {
+  static Optional<String> countOf(LoadContext context, Relation rows) {
     return context
         .session()
         .first(query("select count(*) from %s as u having count(*) > 0", rows))
@@ -103,8 +103,9 @@ public record BackfillGuard(LoadContext context, String table) {
     }
     if ((backfill().hasChangedLogic() || backfill().addsValues())
         && !backfill().allowsMixedLogic()) {
-      throw new Failure(
-          List.of(mixedLogic(table, rows + ", which its input no longer holds", null)));
+      context.refuse(
+          new Failure(
+              List.of(mixedLogic(table, rows + ", which its input no longer holds", null))));
     }
     if (backfill().reason() == Backfill.Reason.INPUT) {
       context.table(table).updateState(TableState::outlivingInput);
@@ -118,15 +119,16 @@ public record BackfillGuard(LoadContext context, String table) {
   /** Rows that would be deleted. */
   void refuseLossUnlessAllowed(String rows) {
     if (!backfill().allowsMixedLogic()) {
-      throw Failure.of(
-              ErrorCode.INPUT_INCOMPLETE,
-              table
-                  + " must be computed again, but its input does not hold "
-                  + rows
-                  + ". To let them go, run with --allow "
-                  + table
-                  + ". Nothing was changed.")
-          .overridableBy(Permit.allowing(table));
+      context.refuse(
+          Failure.of(
+                  ErrorCode.INPUT_INCOMPLETE,
+                  table
+                      + " must be computed again, but its input does not hold "
+                      + rows
+                      + ". To let them go, run with --allow "
+                      + table
+                      + ". Nothing was changed.")
+              .overridableBy(Permit.allowing(table)));
     }
   }
 }

@@ -10,10 +10,12 @@ import dev.starloom.engine.sql.Markers;
 import dev.starloom.engine.sql.Relation;
 import dev.starloom.engine.sql.Statement;
 import dev.starloom.engine.sql.Table;
+import dev.starloom.error.Failure;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * What a {@link Target} loads with: the run's transaction, each table's and source's part in the
@@ -25,6 +27,10 @@ public final class LoadContext {
   private final Map<String, TableLoad> tables;
   private final Map<String, SourceDeltas> sources = new HashMap<>();
   private final StepOutputLog outputs;
+  private Consumer<Failure> onRefusal =
+      refusal -> {
+        throw refusal;
+      };
 
   /** The context of a run's first pass over its steps. Both maps go by name. */
   public LoadContext(
@@ -64,12 +70,23 @@ public final class LoadContext {
   private LoadContext showingOnly(StepOutputLog shown) {
     Map<String, TableLoad> backfilled = new HashMap<>();
     tables.forEach((name, table) -> backfilled.put(name, table.afterBackfill()));
-    return new LoadContext(session, runInfo.asRerun(), backfilled, shown);
+    return new LoadContext(session, runInfo.asRerun(), backfilled, shown).refusingBy(onRefusal);
   }
 
   /** This context, for queries in another database. */
   public LoadContext on(Session other) {
-    return new LoadContext(other, runInfo, tables, outputs);
+    return new LoadContext(other, runInfo, tables, outputs).refusingBy(onRefusal);
+  }
+
+  /** Has refusals go to this, as in a run that is taken back anyway, and gives this context. */
+  public LoadContext refusingBy(Consumer<Failure> handler) {
+    onRefusal = handler;
+    return this;
+  }
+
+  /** Stops the load for a loss that the user could allow. If it returns, go on as if they had. */
+  public void refuse(Failure refusal) {
+    onRefusal.accept(refusal);
   }
 
   public Session session() {

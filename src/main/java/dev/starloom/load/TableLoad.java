@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 public final class TableLoad {
   private final Backfill backfill;
   private final boolean isWatched;
+  private final EditGuard.Reach editReach;
   private final Accumulated accumulated;
 
   /** What every pass over the target adds to. */
@@ -27,11 +28,14 @@ public final class TableLoad {
    *
    * @param state as the last run left it
    */
-  public TableLoad(Backfill backfill, TableState state, boolean isWatched) {
-    this(backfill, isWatched, new Accumulated(state));
+  public TableLoad(
+      Backfill backfill, TableState state, boolean isWatched, EditGuard.Reach editReach) {
+    this(backfill, isWatched, editReach, new Accumulated(state));
   }
 
-  private TableLoad(Backfill backfill, boolean isWatched, Accumulated accumulated) {
+  private TableLoad(
+      Backfill backfill, boolean isWatched, EditGuard.Reach editReach, Accumulated accumulated) {
+    this.editReach = editReach;
     this.backfill = backfill;
     this.isWatched = isWatched;
     this.accumulated = accumulated;
@@ -39,12 +43,16 @@ public final class TableLoad {
 
   /** A table that is no step of the run. */
   public static TableLoad outsideRun(TableState state) {
-    return new TableLoad(Backfill.NONE, state, /* isWatched= */ false);
+    return new TableLoad(Backfill.NONE, state, /* isWatched= */ false, EditGuard.Reach.NONE);
   }
 
   /** This load, for a later pass in the same run. */
   TableLoad afterBackfill() {
-    return new TableLoad(Backfill.NONE, isWatched, accumulated);
+    return new TableLoad(Backfill.NONE, isWatched, editReach, accumulated);
+  }
+
+  EditGuard.Reach editReach() {
+    return editReach;
   }
 
   public Backfill backfill() {

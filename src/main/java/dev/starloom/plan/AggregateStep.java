@@ -17,6 +17,7 @@ import dev.starloom.load.Target;
 import dev.starloom.load.schema.Layout;
 import dev.starloom.plan.catalog.Catalog;
 import dev.starloom.project.Project;
+import dev.starloom.project.spec.Cube;
 import dev.starloom.type.Column;
 import java.util.HashSet;
 import java.util.List;
@@ -74,25 +75,33 @@ public record AggregateStep(
    * @param reshaped the tables that the run made, altered or refilled
    */
   public long apply(LoadContext context, Catalog after, Set<String> reshaped) {
-    List<CubeModel> loaded =
-        cubes.stream().flatMap(cube -> asStored(cube, after).stream()).toList();
-    return new AggregateMaintenance(context.session(), loaded)
+    return maintenanceOf(project, context.session(), after)
         .refresh(
             table ->
                 reshaped.contains(table) ? Changes.EVERYTHING : context.outputs().netChanges(table),
             rebuilt);
   }
 
+  /** The upkeep of those cubes whose tables a catalog has. */
+  public static AggregateMaintenance maintenanceOf(
+      Project project, Session session, Catalog catalog) {
+    return new AggregateMaintenance(
+        session,
+        project.definition().cubes().values().stream()
+            .flatMap(cube -> asStored(project, cube, catalog).stream())
+            .toList());
+  }
+
   /**
    * After a partial run, a cube may lack a table or a column. It has no aggregates until it has
    * those.
    */
-  private Optional<CubeModel> asStored(CubeModel cube, Catalog after) {
+  private static Optional<CubeModel> asStored(Project project, Cube cube, Catalog after) {
     try {
       return Optional.of(
           CubeBinder.bind(
               project,
-              cube.definition(),
+              cube,
               table ->
                   columnsOf(
                       after

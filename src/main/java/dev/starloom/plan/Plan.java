@@ -207,6 +207,7 @@ public record Plan(
     catalog
         .entries()
         .forEach((name, entry) -> tables.put(name, TableLoad.outsideRun(entry.tableState())));
+    EditReaches edits = new EditReaches(this);
     for (Step step : steps) {
       TableLoad stored = tables.get(step.migration().storedName());
       TableState state = stored == null ? TableState.NONE : stored.state();
@@ -217,7 +218,8 @@ public record Plan(
               step.backfill().isNew()
                   ? TableState.NONE.withKeysUpTo(state.lastSurrogateKey())
                   : state,
-              watched.contains(step.name())));
+              watched.contains(step.name()),
+              edits.of(step.name())));
     }
     return new LoadContext(session, runInfo, tables, stagedBatches);
   }

@@ -11,9 +11,11 @@ import dev.starloom.projectfile.DeployedFiles;
 import dev.starloom.projectfile.ProjectFiles;
 import dev.starloom.release.DeploymentHistory.Action;
 import dev.starloom.report.ProjectValidation;
+import dev.starloom.report.TrialRun;
 import dev.starloom.run.Progress;
 import dev.starloom.run.RunOptions;
 import dev.starloom.run.RunReport;
+import dev.starloom.run.diff.RunDiff;
 import dev.starloom.run.execute.Runner;
 import dev.starloom.run.inspect.PlanPreview;
 import dev.starloom.run.inspect.ProjectInspector;
@@ -168,6 +170,19 @@ public record Deployer(
     }
   }
 
+  /** Does the run that would apply a change, and takes it back. */
+  public RunDiff tryOut(ReleaseChange change, boolean allowsDeletes, Progress progress) {
+    return TrialRun.of(
+        new Runner(warehouses, change.project(), clock, progress),
+        optionsOf(change, allowsDeletes, (session, plan, runId) -> {}));
+  }
+
+  private static RunOptions optionsOf(
+      ReleaseChange change, boolean allowsDeletes, RunOptions.Deployment deployment) {
+    return new RunOptions(change.planRequest(), null, Set.of(), null, deployment)
+        .with(RunOptions.Flag.ALLOW_DELETES, allowsDeletes);
+  }
+
   /** If the run fails, the warehouse and the folder keep the release that they had. */
   public Applied apply(ReleaseChange change, boolean allowsDeletes, Progress progress) {
     Project project = change.project();
@@ -195,9 +210,7 @@ public record Deployer(
         };
     RunReport report =
         new Runner(warehouses, project, clock, progress)
-            .run(
-                new RunOptions(change.planRequest(), null, Set.of(), null, deployment)
-                    .with(RunOptions.Flag.ALLOW_DELETES, allowsDeletes));
+            .run(optionsOf(change, allowsDeletes, deployment));
     if (report.status() != RunReport.Status.SUCCEEDED) {
       return new Applied(Optional.of(report), List.of());
     }

@@ -32,6 +32,7 @@ import java.util.function.Function;
 final class DatabaseSourceReader {
   private final Project project;
   private final SourceDatabase database;
+  private final ChangeLog.Use logUse;
   private final Map<String, ReadRequest> expected = new TreeMap<>();
   private final Map<String, FetchedSource> fetched = new HashMap<>();
   private final Map<String, Failure> failures = new HashMap<>();
@@ -42,7 +43,9 @@ final class DatabaseSourceReader {
   /** A source whose log has been read to its end. */
   private record DrainedLog(ReadContext context, ChangeLog log, ChangedKeys keys) {}
 
-  DatabaseSourceReader(Project project, String connection, Cancellation cancellation) {
+  DatabaseSourceReader(
+      Project project, String connection, Cancellation cancellation, ChangeLog.Use logUse) {
+    this.logUse = logUse;
     this.project = project;
     this.database =
         new SourceDatabase(
@@ -113,7 +116,8 @@ final class DatabaseSourceReader {
         ChangeLog log = ChangeLog.of(context, database, connection, project);
         logs.put(
             context.source().name(),
-            new DrainedLog(context, log, log.drain(request.extent() == ReadRequest.Extent.FULL)));
+            new DrainedLog(
+                context, log, log.drain(request.extent() == ReadRequest.Extent.FULL, logUse)));
       }
     }
     database.beginSnapshot(connection);

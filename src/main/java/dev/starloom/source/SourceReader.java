@@ -16,6 +16,7 @@ import dev.starloom.source.database.SourceDatabase;
 import dev.starloom.source.feed.FeedOrder;
 import dev.starloom.source.feed.FileLedger;
 import dev.starloom.source.feed.FileListing;
+import dev.starloom.source.log.ChangeLog;
 import dev.starloom.source.mend.MendedRejects;
 import dev.starloom.source.remote.Remotes;
 import dev.starloom.source.state.SourceGap;
@@ -50,6 +51,8 @@ public final class SourceReader implements AutoCloseable {
 
   /** What {@link #gapOf} has listed, so that the read takes the very files that the plan judged. */
   private final Map<String, FileListing> listings = new ConcurrentHashMap<>();
+
+  private ChangeLog.Use logUse = ChangeLog.Use.FOLLOW;
 
   public SourceReader(Project project, ScratchDatabase scratch) {
     this.remotes = new Remotes(project.folder(), project.definition()::remoteOf, scratch);
@@ -117,6 +120,11 @@ public final class SourceReader implements AutoCloseable {
     if (why != null) {
       throw why;
     }
+  }
+
+  /** For a run that is taken back: no read may set up a replication slot. Call it first. */
+  public void leaveLogsAlone() {
+    logUse = ChangeLog.Use.PEEK;
   }
 
   /** Announces the reads to come, so that those of one connection share a snapshot. */
@@ -236,7 +244,7 @@ public final class SourceReader implements AutoCloseable {
   private DatabaseSourceReader databaseOf(SourceKind.FromDatabase from) {
     return databases.computeIfAbsent(
         from.connection(),
-        name -> new DatabaseSourceReader(project, name, scratch.context().cancellation()));
+        name -> new DatabaseSourceReader(project, name, scratch.context().cancellation(), logUse));
   }
 
   @Override

@@ -15,9 +15,14 @@ import dev.starloom.error.Failure;
 import dev.starloom.error.Permit;
 import dev.starloom.plan.PlanRequest;
 import dev.starloom.plan.catalog.StoredFormat;
+import dev.starloom.project.Project;
 import dev.starloom.project.spec.Report;
+import dev.starloom.report.TrialRun;
 import dev.starloom.report.export.CsvReport;
+import dev.starloom.run.Progress;
 import dev.starloom.run.RunOptions;
+import dev.starloom.run.diff.RunDiff;
+import dev.starloom.run.execute.Runner;
 import dev.starloom.run.inspect.ProjectInspector;
 import dev.starloom.run.log.LoggedRun;
 import dev.starloom.schedule.LoadJob;
@@ -57,6 +62,9 @@ final class RunsApi {
     }
   }
 
+  /** A run to take back. */
+  record DiffBody(boolean full) {}
+
   /** What a run may do when it is repeated, beyond what it might the first time. */
   record RetryBody(@Nullable List<String> allow, boolean allowDeletes) {}
 
@@ -83,6 +91,7 @@ final class RunsApi {
             exchange ->
                 new ProjectInspector(service.warehouses(), service.project(), service.clock())
                     .preview(PlanRequest.ORDINARY)),
+        Route.post("/api/diff", OPERATOR, this::diff),
         Route.get("/api/jobs", TABLES, exchange -> jobs()),
         Route.get("/api/jobs/{id}", TABLES, exchange -> job(exchange).status()),
         Route.post(
@@ -92,6 +101,22 @@ final class RunsApi {
               service.cancel(job(exchange));
               return accepted(exchange, job(exchange));
             }));
+  }
+
+  private RunDiff diff(WebExchange exchange) throws IOException {
+    PlanRequest planRequest =
+        exchange.body(DiffBody.class).full() ? PlanRequest.FULL : PlanRequest.ORDINARY;
+    return service.betweenLoads(
+        () -> {
+          Project project = service.reload();
+          // A diff of the last good files would say nothing of the edit.
+          if (!service.projectProblems().isEmpty()) {
+            throw new Failure(service.projectProblems());
+          }
+          return TrialRun.of(
+              new Runner(service.warehouses(), project, service.clock(), Progress.SILENT),
+              new RunOptions(planRequest, null));
+        });
   }
 
   private List<Map<String, @Nullable Object>> runs(int most) {

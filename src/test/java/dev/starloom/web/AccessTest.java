@@ -73,6 +73,7 @@ class AccessTest {
           read("/api/runs/{id}/sql", "/api/runs/1/sql", 403),
           read("/api/runs/{id}/rejects", "/api/runs/1/rejects?format=csv", 403),
           read("/api/plan", "/api/plan", 403),
+          new Walk("POST /api/diff", "/api/diff", "{}", 401, 403, 403, 200),
           read("/api/jobs", "/api/jobs", 403),
           new Walk("POST /api/runs", "/api/runs", "{}", 401, 403, 403, 202),
           new Walk("POST /api/runs/{id}/retry", "/api/runs/1/retry", "{}", 401, 403, 403, 202),

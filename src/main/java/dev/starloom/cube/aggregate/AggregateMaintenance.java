@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -93,6 +94,13 @@ public final class AggregateMaintenance {
       AggregateCatalog.write(session, now);
     }
     return written;
+  }
+
+  /** Fails, as {@link #refresh} would, if changed rows no longer make a tree. It writes nothing. */
+  public void checkTrees(Predicate<String> isChanged) {
+    trees.stream()
+        .filter(tree -> TreeTables.inputsOf(tree).stream().anyMatch(isChanged))
+        .forEach(tree -> TreeCheck.depthOf(tree, session));
   }
 
   /** The fact's aggregates, if they were chosen for what the cubes ask now. */

@@ -11,9 +11,9 @@ import dev.starloom.engine.sql.Relation;
 import dev.starloom.engine.sql.Table;
 import dev.starloom.load.Changes;
 import dev.starloom.load.DataChecks;
-import dev.starloom.load.DeleteGuard;
 import dev.starloom.load.DimensionReference;
 import dev.starloom.load.DimensionTable;
+import dev.starloom.load.EditGuard;
 import dev.starloom.load.KeyMatch;
 import dev.starloom.load.LoadContext;
 import dev.starloom.load.LoadDelta;
@@ -227,7 +227,7 @@ public record BridgeTarget(
 
   private void store(LoadContext context, Relation pairs, ReplaceScope scope) {
     new KeyedMerge(context, destination(context), KeyMatch.on(primaryKey()))
-        .merge(rowsOf(context, pairs, scope), scope, DeleteGuard.NONE)
+        .merge(rowsOf(context, pairs, scope), scope, new EditGuard(context, name).alone())
         .publish(context, name);
   }
 

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNull;
 import dev.starloom.engine.sql.Relation;
 import dev.starloom.engine.sql.Statement;
 import dev.starloom.load.Changes;
+import dev.starloom.load.EditGuard;
 import dev.starloom.load.LoadContext;
 import dev.starloom.load.LoadDelta;
 import dev.starloom.load.MergeResult;
@@ -35,6 +36,9 @@ public record RollingWindow(LoadContext context, FactTarget target) {
     LocalDate start = startOf(window);
     MergeDestination stored = target.destination(context);
     Relation expired = Relations.where(stored.stored(), isBefore(start));
+    if (!context.runInfo().dropsExpired()) {
+      new EditGuard(context, name).check(expired);
+    }
     context.table(name).updateState(tableState -> tableState.withWindowStart(start));
     Changes changes =
         stored.isWatched()

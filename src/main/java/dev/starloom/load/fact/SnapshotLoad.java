@@ -3,7 +3,7 @@ package dev.starloom.load.fact;
 import dev.starloom.engine.sql.Relation;
 import dev.starloom.load.BackfillGuard;
 import dev.starloom.load.DataChecks;
-import dev.starloom.load.DeleteGuard;
+import dev.starloom.load.EditGuard;
 import dev.starloom.load.KeyMatch;
 import dev.starloom.load.LoadContext;
 import dev.starloom.load.LoadDelta;
@@ -64,7 +64,7 @@ public record SnapshotLoad(LoadContext context, FactTarget target, SnapshotFact 
         .merge(
             keyLookup.withSurrogateKeys(rows, Field.namesOf(target.values())),
             scope,
-            DeleteGuard.NONE)
+            new EditGuard(context, name).alone())
         .publish(context, name);
   }
 

@@ -9,6 +9,7 @@ import dev.starloom.error.Failure;
 import dev.starloom.load.Backfill;
 import dev.starloom.load.BackfillGuard;
 import dev.starloom.load.DataChecks;
+import dev.starloom.load.EditGuard;
 import dev.starloom.load.KeyMatch;
 import dev.starloom.load.LoadContext;
 import dev.starloom.load.LoadDelta;
@@ -101,7 +102,13 @@ public record TransactionLoad(LoadContext context, FactTarget target) {
                 KeyMatch.on(key),
                 Relations.minus(backfill.rewrittenAmong(stored.columns()), key))
             : new KeyedMerge(context, stored, KeyMatch.on(key));
-    report(rows, merge.mergeWithStored(resolved, rows, scope, delta.guard()));
+    report(
+        rows,
+        merge.mergeWithStored(
+            resolved,
+            rows,
+            scope,
+            new EditGuard(context, name).after(delta, transform.keepsKey(key) ? key : List.of())));
   }
 
   private void report(Relation read, MergeResult merged) {

@@ -10,6 +10,7 @@ import dev.starloom.load.Backfill;
 import dev.starloom.load.BackfillGuard;
 import dev.starloom.load.Changes;
 import dev.starloom.load.DeleteGuard;
+import dev.starloom.load.EditGuard;
 import dev.starloom.load.LoadContext;
 import dev.starloom.load.MergeResult;
 import dev.starloom.load.Relations;
@@ -68,6 +69,7 @@ public record KeylessMerge(LoadContext context, MergeDestination into) {
       guard.checkKeyless(context, gone.count(), added.count(), into.table());
     }
     if (!missing.isEmpty()) {
+      new EditGuard(context, owner).check(missing.rows());
       into.archive(context, gone.rows(), into.columns());
     }
     into.controlTotals(context).ifPresent(totals -> totals.remove(gone.rows()));

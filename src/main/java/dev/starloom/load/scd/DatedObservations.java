@@ -12,6 +12,7 @@ import dev.starloom.engine.sql.Statement;
 import dev.starloom.load.Backfill;
 import dev.starloom.load.BackfillGuard;
 import dev.starloom.load.DataChecks;
+import dev.starloom.load.EditGuard;
 import dev.starloom.load.KeyMatch;
 import dev.starloom.load.LoadContext;
 import dev.starloom.load.Relations;
@@ -157,6 +158,11 @@ public record DatedObservations(LoadContext context, ScdTable target) {
   private Relation store(Observations observations, Consumer<Relation> onLiveRows) {
     List<String> key = target.keyNames();
     Relation all = observations.members();
+    Relation ended =
+        Relations.where(
+            Relations.latest(all, key, Relations.plus(key, Markers.DELETED)), Markers.DELETED);
+    new EditGuard(context, target.name())
+        .check(Relations.matching(target.asInput().currentRows(), ended, key));
     if (requireNonNull(target.events()).losesOldEvents()) {
       freeze(startsOf(all), equalOn("t", "s", key) + " and t.__at < s.__at");
     }

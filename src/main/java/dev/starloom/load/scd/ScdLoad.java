@@ -17,6 +17,7 @@ import dev.starloom.load.BackfillGuard;
 import dev.starloom.load.Changes;
 import dev.starloom.load.DataChecks;
 import dev.starloom.load.DimensionReference;
+import dev.starloom.load.EditGuard;
 import dev.starloom.load.KeyMatch;
 import dev.starloom.load.LoadContext;
 import dev.starloom.load.LoadDelta;
@@ -206,7 +207,9 @@ public record ScdLoad(LoadContext context, ScdTable target) {
       return Optional.empty();
     }
     if (diff.gone() > 0) {
-      delta.guard().check(context, diff.rows(RowDiff.GONE), live);
+      new EditGuard(context, target.name())
+          .after(delta, target.transform().keepsKey(key) ? key : List.of())
+          .check(context, diff.rows(RowDiff.GONE), live);
     }
     String now = literal(context.runInfo().time());
     if (context.runInfo().isRerun() || backfill.isNew()) {

@@ -142,17 +142,18 @@ record SourceDeleteGuard(
               + ". Nothing was changed.");
     }
     if (isTooMany) {
-      throw Failure.of(
-              ErrorCode.TOO_MANY_DELETES,
-              "This read of "
-                  + name
-                  + " would delete "
-                  + lost
-                  + " of "
-                  + stored
-                  + " rows. If the extract is cut short, mend it; if they really are gone, run again"
-                  + " with --allow-deletes. Nothing was changed.")
-          .overridableBy(Permit.DELETES);
+      context.refuse(
+          Failure.of(
+                  ErrorCode.TOO_MANY_DELETES,
+                  "This read of "
+                      + name
+                      + " would delete "
+                      + lost
+                      + " of "
+                      + stored
+                      + " rows. If the extract is cut short, mend it; if they really are gone, run again"
+                      + " with --allow-deletes. Nothing was changed.")
+              .overridableBy(Permit.DELETES));
     }
   }
 }

@@ -186,7 +186,8 @@ public record DeltaSelector(LoadContext context, String model, RowTransform tran
     Relation current = input().currentRows();
     CountedRows rows = CountedRows.uncounted(transform.apply(context.session(), current));
     if (!context.table(model).state().outlivesInput() || !transform.keepsKey(key)) {
-      return new LoadDelta(rows, rows.rows(), ReplaceScope.everything(), DeleteGuard.NONE, current);
+      Relation sent = transform.keepsKey(key) ? transform.withKey(current) : rows.rows();
+      return new LoadDelta(rows, sent, ReplaceScope.everything(), DeleteGuard.NONE, current);
     }
     // Stored rows that the stage never had are not gone.
     List<Relation> known =

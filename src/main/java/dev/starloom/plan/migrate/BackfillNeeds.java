@@ -31,6 +31,17 @@ final class BackfillNeeds {
   private final Set<String> newParts = new HashSet<>();
   private final Set<String> inputsNeededInFull = new HashSet<>();
 
+  private boolean selectsOtherRows;
+
+  /** This alone needs no backfill, as when a full source's next read replaces its rows anyway. */
+  void selectionChanged() {
+    selectsOtherRows = true;
+  }
+
+  boolean selectsOtherRows() {
+    return selectsOtherRows;
+  }
+
   void because(Reason reason) {
     reasons.add(reason);
   }

@@ -13,6 +13,7 @@ import java.util.Set;
  * @param storedName the name that it is stored under so far, which is its own unless it was renamed
  * @param inputsNeededInFull those of which it needs every row ever sent, not just the ones that it
  *     stores
+ * @param selectsOtherRows whether a setting changed that says which rows it gets or keeps
  * @param settings to store with its rows
  */
 public record Migration(
@@ -21,6 +22,7 @@ public record Migration(
     Backfill backfill,
     String storedName,
     Set<String> inputsNeededInFull,
+    boolean selectsOtherRows,
     LoadedSettings settings) {
 
   public Migration rebuilding() {
@@ -30,6 +32,7 @@ public record Migration(
         backfill.withReason(Backfill.Reason.REBUILD),
         storedName,
         inputsNeededInFull,
+        selectsOtherRows,
         settings);
   }
 

@@ -47,6 +47,7 @@ record MigrationDraft(
         backfill.toBackfill(context.lossGuard().allows(target.name())),
         storedName,
         backfill.inputsNeededInFull(),
+        backfill.selectsOtherRows(),
         settings);
   }
 }

@@ -57,6 +57,9 @@ record SettingEdits(MigrationDraft draft, Catalog.Entry stored) {
               Source source = definition.sources().get(owner);
               List<Edit> edits = editsBetween(before, after);
               for (Edit edit : edits) {
+                if (selectsOtherRows(source, edit)) {
+                  draft.backfill().selectionChanged();
+                }
                 if (!isHarmless(source, edit, edits)
                     && (source == null || changesRows(source, edit))) {
                   draft
@@ -90,6 +93,15 @@ record SettingEdits(MigrationDraft draft, Catalog.Entry stored) {
       }
     }
     return List.copyOf(edits.values());
+  }
+
+  /** A source's own step speaks for those that read it. */
+  private boolean selectsOtherRows(@Nullable Source source, Edit edit) {
+    return source == null
+        ? edit.effect() == Effect.RETENTION
+        : draft.target().name().equals(source.name())
+            && edit.effect() == Effect.SELECTION
+            && !edit.onlyStates();
   }
 
   /** The setting is the source's, or else the target's own. */

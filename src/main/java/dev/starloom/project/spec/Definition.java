@@ -134,6 +134,30 @@ public record Definition(
     return sources.values().stream().anyMatch(source -> !source.personal().isEmpty());
   }
 
+  /** A cube's facts and bridges, and the dimensions that they lead to. */
+  public Set<String> tablesOf(Cube cube) {
+    List<String> tables = new ArrayList<>(cube.allFacts());
+    cube.dimensions().values().stream()
+        .flatMap(dimension -> Stream.ofNullable(dimension.bridge()))
+        .forEach(tables::add);
+    for (int i = 0; i < tables.size(); i++) {
+      referencesOf(tables.get(i)).values().stream()
+          .map(Reference::dimension)
+          .filter(dimension -> !tables.contains(dimension))
+          .forEachOrdered(tables::add);
+    }
+    return Set.copyOf(tables);
+  }
+
+  /** A table's references, by role. */
+  public Map<String, Reference> referencesOf(String table) {
+    return models().stream()
+        .filter(model -> model.name().equals(table))
+        .findFirst()
+        .map(Model::references)
+        .orElse(Map.of());
+  }
+
   public List<Delivery> deliveries() {
     return publish == null ? List.of() : List.copyOf(publish.databases().values());
   }

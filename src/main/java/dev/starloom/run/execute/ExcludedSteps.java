@@ -4,6 +4,7 @@ import dev.starloom.error.Failure;
 import dev.starloom.load.dimension.DimensionTarget;
 import dev.starloom.load.schema.Layout;
 import dev.starloom.load.stage.SourceTarget;
+import dev.starloom.plan.EditReaches;
 import dev.starloom.plan.Plan;
 import dev.starloom.plan.Plan.Step;
 import dev.starloom.plan.catalog.Catalog;
@@ -17,12 +18,14 @@ import java.util.Set;
 final class ExcludedSteps {
   private final List<Step> steps;
   private final Catalog catalog;
+  private final EditReaches edits;
   private final Map<String, Failure> failures = new LinkedHashMap<>();
   private final Set<String> excluded = new HashSet<>();
 
   ExcludedSteps(Plan plan) {
     this.steps = plan.steps();
     this.catalog = plan.catalog();
+    this.edits = new EditReaches(plan);
   }
 
   void fail(String name, Failure failure) {
@@ -47,8 +50,14 @@ final class ExcludedSteps {
         }
         boolean outlivesInput =
             catalog.entry(name).filter(entry -> entry.tableState().outlivesInput()).isPresent();
+        // Once an input's edit is committed, nothing would tell that it costs this table rows.
         step.target().inputs().stream()
-            .filter(input -> outlivesInput || wouldRepeatRows(input) || isStagedLate(input))
+            .filter(
+                input ->
+                    outlivesInput
+                        || edits.passesOnEdit(input)
+                        || wouldRepeatRows(input)
+                        || isStagedLate(input))
             .forEach(this::exclude);
       }
     }

@@ -7,9 +7,13 @@ import dev.starloom.engine.SqlListener;
 import dev.starloom.engine.TableDeclarations;
 import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.WarehouseSession;
+import dev.starloom.engine.sql.Table;
 import dev.starloom.error.Blame;
 import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
+import dev.starloom.error.Problem;
+import dev.starloom.error.Words;
+import dev.starloom.load.LoadContext;
 import dev.starloom.load.RunInfo;
 import dev.starloom.load.StagedBatch;
 import dev.starloom.load.StepMetrics;
@@ -17,10 +21,14 @@ import dev.starloom.plan.AggregateStep;
 import dev.starloom.plan.Plan;
 import dev.starloom.plan.Plan.Step;
 import dev.starloom.plan.catalog.Catalog;
+import dev.starloom.plan.catalog.StoredFormat;
 import dev.starloom.run.Progress;
 import dev.starloom.run.RunOptions;
 import dev.starloom.run.RunReport;
 import dev.starloom.run.StepReport;
+import dev.starloom.run.diff.RowRecorder;
+import dev.starloom.run.diff.RunDiff;
+import dev.starloom.run.diff.TableDiff;
 import dev.starloom.run.log.RunLog;
 import dev.starloom.run.log.StatementLog;
 import dev.starloom.source.SourceBatch;
@@ -28,8 +36,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -74,7 +84,8 @@ final class PlanExecution {
 
   RunReport execute(ExtractPhase extractPhase, RunOptions options) {
     try {
-      extractPhase.readAll(plan, runInfo.time(), plan::suitsDirectLoad).forEach(this::acceptRead);
+      // Rejects are committed at once, so that they outlive a failed run.
+      read(extractPhase, log::addRejects);
       while (excludedSteps.failures().isEmpty()
           || (options.has(RunOptions.Flag.KEEP_GOING) && !excludedSteps.coverEverything())) {
         if (!excludedSteps.failures().isEmpty()) {
@@ -97,13 +108,91 @@ final class PlanExecution {
     return log.fail(report(RunReport.Status.FAILED, null), sent);
   }
 
-  /** Rejects are committed at once, so that they outlive a failed run. */
-  private void acceptRead(String source, ExtractPhase.Outcome outcome) {
+  /** Loads every table, compares each with what it was, and rolls back. */
+  RunDiff tryOut(ExtractPhase extractPhase) {
+    read(extractPhase, (source, rejects) -> {});
+    if (!excludedSteps.failures().isEmpty()) {
+      throw new Failure(report(RunReport.Status.FAILED, null).problems());
+    }
+    try {
+      return declarations.inTransaction(
+          session,
+          LoadImpact.of(plan, stagedBatches),
+          () -> {
+            throw new TakenBack(loadAndCompare());
+          });
+    } catch (TakenBack done) {
+      return done.diff;
+    }
+  }
+
+  /** Ends a transaction the way that a failure does, which every engine knows how to undo. */
+  private static final class TakenBack extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+    private final transient RunDiff diff;
+
+    TakenBack(RunDiff diff) {
+      this.diff = diff;
+    }
+  }
+
+  private RunDiff loadAndCompare() {
+    StoredFormat.upgrade(session, plan.catalog().format());
+    List<Problem> refusals = new ArrayList<>(plan.refusals());
+    RowRecorder recorder = new RowRecorder(session, plan);
+    LoadContext context =
+        plan.newLoadContext(recorder, runInfo, stagedBatches)
+            .refusingBy(
+                refusal ->
+                    refusal.problems().stream()
+                        .filter(
+                            problem ->
+                                refusals.stream()
+                                    .noneMatch(
+                                        known -> Objects.equals(known.permit(), problem.permit())))
+                        .forEachOrdered(refusals::add));
+    LoadPhase loadPhase = new LoadPhase(plan, context, excludedSteps, progress);
+    try {
+      loadPhase.loadAll();
+    } catch (Failure e) {
+      throw loadPhase.currentStep().map(step -> ofStep(e, step)).orElse(e);
+    }
+    batches.values().forEach(batch -> batch.beforeCommit().run());
+    Catalog after = loadPhase.catalogAfter(batches);
+    List<TableDiff> tables = recorder.differences(after);
+    // Aggregates only repeat what the tables say, so they are left out, but for what can fail.
+    AggregateStep.maintenanceOf(plan.aggregateStep().project(), session, after)
+        .checkTrees(name -> tables.stream().anyMatch(table -> table.name().equals(name)));
+    List<String> notes = new ArrayList<>();
+    for (Step step : plan.steps()) {
+      StepReport done = reportOf(step, loadPhase);
+      if (done.rejected() > 0) {
+        notes.add(step.name() + ": " + Words.count(done.rejected(), "row") + " rejected");
+      }
+      done.notes().forEach(note -> notes.add(step.name() + ": " + log.secrets().hide(note)));
+    }
+    return new RunDiff(plan.changes(), tables, notes, List.of(), refusals);
+  }
+
+  private static Failure ofStep(Failure failure, String step) {
+    return failure.is(ErrorCode.SQL_FAILED)
+        ? failure.reworded(message -> "Loading " + step + " failed: " + message)
+        : failure;
+  }
+
+  private void read(ExtractPhase extractPhase, BiConsumer<String, Table> onRejects) {
+    extractPhase
+        .readAll(plan, runInfo.time(), plan::suitsDirectLoad)
+        .forEach((source, outcome) -> acceptRead(source, outcome, onRejects));
+  }
+
+  private void acceptRead(
+      String source, ExtractPhase.Outcome outcome, BiConsumer<String, Table> onRejects) {
     readMillis.put(source, outcome.millis());
     Stream.ofNullable(outcome.batch()).forEach(batch -> batches.put(source, batch));
     Stream.ofNullable(outcome.stagedBatch())
         .forEach(stagedBatch -> stagedBatches.put(source, stagedBatch));
-    Stream.ofNullable(outcome.rejects()).forEach(rejects -> log.addRejects(source, rejects));
+    Stream.ofNullable(outcome.rejects()).forEach(rejects -> onRejects.accept(source, rejects));
     Stream.ofNullable(outcome.failure()).forEach(failure -> excludedSteps.fail(source, failure));
   }
 
@@ -158,11 +247,7 @@ final class PlanExecution {
         }
       }
       String step = loadPhase.currentStep().orElseThrow(() -> e);
-      excludedSteps.fail(
-          step,
-          e.is(ErrorCode.SQL_FAILED)
-              ? e.reworded(message -> "Loading " + step + " failed: " + message)
-              : e);
+      excludedSteps.fail(step, ofStep(e, step));
       return Optional.empty();
     }
     session

@@ -14,6 +14,7 @@ import dev.starloom.run.Progress;
 import dev.starloom.run.RunOptions;
 import dev.starloom.run.RunReport;
 import dev.starloom.run.RunTimestamp;
+import dev.starloom.run.diff.RunDiff;
 import dev.starloom.run.log.PastRuns;
 import dev.starloom.run.log.RunLog;
 import dev.starloom.run.log.StatementLog;
@@ -54,10 +55,7 @@ final class RunAttempt {
   RunReport load(Consumer<SourceReader> preparation) {
     RunTimestamp time;
     try {
-      if (format > 0 && options.deployment() == null) {
-        RunLog.requireRelease(session, project.origin());
-      }
-      time = RunTimestamp.decide(project, options, now, past.lastCommitted());
+      time = decideTime();
     } catch (Failure e) {
       return refuse(e);
     }
@@ -69,15 +67,7 @@ final class RunAttempt {
       log = openLog(time);
       try {
         preparation.accept(sourceReader);
-        Supplier<Plan> planner =
-            () ->
-                Planner.plan(
-                    project,
-                    warehouse,
-                    scratch,
-                    sourceReader,
-                    options.planRequest(),
-                    StoredFormat.VERSION);
+        Supplier<Plan> planner = () -> plan(scratch, sourceReader, StoredFormat.VERSION);
         plan =
             options.has(RunOptions.Flag.KEEP_GOING)
                 ? new SourceDrift(project, session, sourceReader, planner).planAround()
@@ -95,15 +85,8 @@ final class RunAttempt {
                 .map(why -> new Failure(List.of(why)))
                 .orElseGet(() -> Failure.of(e)));
       }
-      RunInfo runInfo =
-          new RunInfo(
-              log.runId(),
-              time.wall(),
-              time.isRepeat(),
-              options.has(RunOptions.Flag.ALLOW_DELETES),
-              options.has(RunOptions.Flag.DROP_EXPIRED));
       report =
-          new PlanExecution(plan, warehouse, log, runInfo, progress, watch)
+          executionOf(plan, log, time)
               .execute(
                   new ExtractPhase(project, warehouse, scratch, sourceReader, progress), options);
     }
@@ -117,6 +100,44 @@ final class RunAttempt {
       log.amend(report, whole);
     }
     return whole;
+  }
+
+  RunDiff tryOut() {
+    RunTimestamp time = decideTime();
+    try (ScratchDatabase scratch = warehouse.newScratchDatabase();
+        SourceReader sourceReader = new SourceReader(project, scratch)) {
+      sourceReader.leaveLogsAlone();
+      Plan plan = plan(scratch, sourceReader, format);
+      if (plan.refusals().stream().anyMatch(refusal -> refusal.permit() == null)) {
+        plan.throwIfRefused();
+      }
+      RunLog unopened = new RunLog(session, project.secrets(), past.lastId() + 1);
+      return executionOf(plan, unopened, time)
+          .tryOut(new ExtractPhase(project, warehouse, scratch, sourceReader, progress));
+    }
+  }
+
+  private RunTimestamp decideTime() {
+    if (format > 0 && options.deployment() == null) {
+      RunLog.requireRelease(session, project.origin());
+    }
+    return RunTimestamp.decide(project, options, now, past.lastCommitted());
+  }
+
+  private Plan plan(ScratchDatabase scratch, SourceReader sourceReader, int storedFormat) {
+    return Planner.plan(
+        project, warehouse, scratch, sourceReader, options.planRequest(), storedFormat);
+  }
+
+  private PlanExecution executionOf(Plan plan, RunLog log, RunTimestamp time) {
+    RunInfo runInfo =
+        new RunInfo(
+            log.runId(),
+            time.wall(),
+            time.isRepeat(),
+            options.has(RunOptions.Flag.ALLOW_DELETES),
+            options.has(RunOptions.Flag.DROP_EXPIRED));
+    return new PlanExecution(plan, warehouse, log, runInfo, progress, watch);
   }
 
   /** The time that it asked for may be the trouble, so it is logged at the clock's. */

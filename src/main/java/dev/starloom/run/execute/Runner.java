@@ -8,10 +8,12 @@ import dev.starloom.project.Project;
 import dev.starloom.run.Progress;
 import dev.starloom.run.RunOptions;
 import dev.starloom.run.RunReport;
+import dev.starloom.run.diff.RunDiff;
 import dev.starloom.run.log.RunHistory;
 import dev.starloom.run.log.RunLog;
 import dev.starloom.source.SourceReader;
 import dev.starloom.warehouse.Warehouses;
+import java.nio.file.Files;
 import java.time.Clock;
 import java.util.function.Consumer;
 
@@ -30,6 +32,24 @@ public record Runner(Warehouses warehouses, Project project, Clock clock, Progre
     Stopwatch watch = new Stopwatch();
     try (Warehouse warehouse = warehouses.open(project, Warehouse.Access.WRITE)) {
       return new RunAttempt(this, warehouse, options, watch).load(preparation);
+    }
+  }
+
+  /**
+   * Does the whole run and takes it back, without a word in the log. It goes through with the
+   * losses that it could be allowed, and lists them.
+   *
+   * @throws Failure if a real run would fail whatever it is allowed
+   */
+  public RunDiff tryOut(RunOptions options) {
+    boolean hasNoFile = warehouses.isEmbedded(project) && !Files.exists(warehouses.fileOf(project));
+    try (Warehouse warehouse =
+        hasNoFile
+            ? warehouses.openForChecking(project)
+            : warehouses.open(project, Warehouse.Access.WRITE)) {
+      return new RunAttempt(this, warehouse, options, new Stopwatch()).tryOut();
+    } catch (Failure e) {
+      throw e.reworded(project.secrets()::hide);
     }
   }
 

@@ -60,8 +60,16 @@ public abstract class ChangeLog {
             + " has log: true, which is for PostgreSQL, MySQL, MariaDB and SQL Server. Use a cursor instead.");
   }
 
+  /** What a read may do to the log's server. */
+  public enum Use {
+    /** Set up what it takes to follow the log from here on. */
+    FOLLOW,
+    /** Nothing, since the read's position will not be stored. */
+    PEEK
+  }
+
   /** Reads the log from the stored position to its end, and puts that end in the source's state. */
-  public final ChangedKeys drain(boolean mayStartAfresh) throws SQLException {
+  public final ChangedKeys drain(boolean mayStartAfresh, Use use) throws SQLException {
     String position = context.state().get(POSITION);
     Optional<String> loss = position == null ? Optional.empty() : whyLost(position);
     if (loss.isPresent() && !mayStartAfresh) {
@@ -73,7 +81,9 @@ public abstract class ChangeLog {
               + ". Run with --full to read the table whole and follow the log from there. Nothing"
               + " was changed.");
     }
-    if (position == null || loss.isPresent()) {
+    if (use == Use.PEEK && (position == null || mayStartAfresh)) {
+      keys.requireWholeTable();
+    } else if (position == null || loss.isPresent()) {
       keys.requireWholeTable();
       context.state().put(POSITION, start());
     } else if (mayStartAfresh) {

@@ -7,6 +7,7 @@ import { useErrorBoundary, useLayoutEffect, useState } from "preact/hooks";
 import { awaited, Reader, useAnswer } from "./answers.js";
 import { api } from "./api.js";
 import { button, menu } from "./controls.js";
+import { DiffPage } from "./diff.js";
 import { component, h, must, to } from "./dom.js";
 import { ExplorePage } from "./explore.js";
 import { setZone } from "./format.js";
@@ -27,6 +28,7 @@ const PAGES = {
   overview: { tab: "Overview", all: OverviewPage },
   runs: { tab: "Runs", all: RunsPage, one: RunPage },
   jobs: { tab: "Runs", one: JobPage },
+  diff: { tab: "Runs", all: DiffPage },
   model: { tab: "Model", all: ModelPage, one: ModelPage },
   tables: { tab: "Model", one: TablePage },
   explore: { tab: "Explore", all: ExplorePage },

@@ -40,6 +40,11 @@ export function startMenu(schedules) {
   ], { icon: "play", kind: "primary" });
 }
 
+const previewMenu = () => menu("Preview a load", [
+  ["Preview a delta load", () => location.assign(to("diff"))],
+  ["Preview a full load", () => location.assign(to("diff") + "?full")],
+]);
+
 /**
  * A permit as the options of a command.
  * @param {Permit} permit
@@ -89,7 +94,7 @@ export function RunsPage({ me, query }) {
   /** @type {(signal: AbortSignal) => Promise<[Run[], Overview]>} */
   const ask = (signal) => Promise.all([api(`runs?limit=${limit}`, { signal }), api("overview", { signal })]);
   return awaited(useAnswer(String(limit), ask, ([, overview]) => pauseAfter(overview)), ([runs, { jobs, schedules }]) => [
-    heading("Runs", "A run is all or nothing: one that fails changes no table.", me.can_operate && startMenu(schedules)),
+    heading("Runs", "A run is all or nothing: one that fails changes no table.", me.can_operate && [previewMenu(), startMenu(schedules)]),
     jobList(jobs),
     card(null, runs.length === 0 ? empty("No runs yet", "Each attempt to load is listed here, with its steps and rejects.") : [
       table(["Run", "Status", "Started", "~What", "#Took", "~#Read", "~#Written", "~#Rejected", "~Error"], runs.map((run) => [

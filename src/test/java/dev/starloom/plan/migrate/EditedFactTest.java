@@ -117,7 +117,7 @@ class EditedFactTest {
     warehouse.project(project);
     warehouse.file("in/1.csv", "id,op", "1,I", "2,D").load("2024-01-01");
     warehouse.project(project.replace("op: text}", "op: text}, deleted_when: op = 'D'"));
-    warehouse.file("in/2.csv", "id,op", "3,D").load("2024-01-02");
+    warehouse.file("in/2.csv", "id,op", "3,D").load("2024-01-02", "--allow", "f");
 
     assertThat(warehouse.rows("select id from f order by 1")).containsExactly("1");
   }
@@ -134,7 +134,7 @@ class EditedFactTest {
     warehouse.project(project);
     warehouse.file("s.csv", "id,amt", "1,10", "2,-5").load("2024-01-01");
     warehouse.project(project.replace("style: append, ", "style: append, where: amt > 0, "));
-    warehouse.load("2024-01-02");
+    warehouse.load("2024-01-02", "--allow", "f");
 
     assertThat(warehouse.rows("select id from f order by 1")).containsExactly("1");
   }
@@ -151,7 +151,7 @@ class EditedFactTest {
     warehouse.project(project);
     warehouse.file("s.csv", "amt", "10", "-5").load("2024-01-01");
     warehouse.project(project.replace("from: s, ", "from: s, where: amt > 0, "));
-    warehouse.load("2024-01-02");
+    warehouse.load("2024-01-02", "--allow", "f");
 
     assertThat(warehouse.rows("select amt from f")).containsExactly("10");
   }

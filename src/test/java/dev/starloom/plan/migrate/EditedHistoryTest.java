@@ -128,7 +128,7 @@ class EditedHistoryTest {
     warehouse.file("o.csv", "oid,buyer,seller,n", "1,10,20,x").load("2024-01-01");
     warehouse.project(project.replace("by: [buyer", "by: [seller"));
     warehouse.run("2024-01-02").exits(2, "--allow s_p.p_hk");
-    warehouse.load("2024-01-02", "--allow", "s_p.p_hk");
+    warehouse.load("2024-01-02", "--allow", "s_p.p_hk,s_p");
 
     assertThat(
             warehouse.rows(

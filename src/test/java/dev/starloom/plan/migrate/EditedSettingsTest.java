@@ -164,7 +164,7 @@ class EditedSettingsTest {
     assertThat(warehouse.rows("select id from f order by 1")).containsExactly("1", "2");
 
     warehouse.remove("in/1.csv");
-    warehouse.project(rolling).load("2024-08-03");
+    warehouse.project(rolling).load("2024-08-03", "--allow", "f");
     warehouse
         .project(rolling.replace("keep: 3", "keep: 6"))
         .run("2024-08-04")
@@ -197,7 +197,7 @@ class EditedSettingsTest {
         .project(project.replace("test.db", "live.db"))
         .run("2024-08-02")
         .exits(2, "1 stored row");
-    warehouse.load("2024-08-02", "--full", "--allow-deletes");
+    warehouse.load("2024-08-02", "--full", "--allow-deletes", "--allow", "dim_a");
     ServerScript.execute(live, "insert into a values (3, '2024-02-01 00:00:00')");
     warehouse.load("2024-08-03");
 

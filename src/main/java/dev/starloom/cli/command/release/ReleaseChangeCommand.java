@@ -1,6 +1,7 @@
 package dev.starloom.cli.command.release;
 
 import dev.starloom.cli.command.ProjectCommand;
+import dev.starloom.cli.output.DiffRendering;
 import dev.starloom.cli.output.JsonOutput;
 import dev.starloom.cli.output.OutputFormat;
 import dev.starloom.cli.output.ProgressLines;
@@ -13,6 +14,7 @@ import dev.starloom.release.DeploymentHistory;
 import dev.starloom.release.Release;
 import dev.starloom.release.ReleaseArchive;
 import dev.starloom.run.RunReport;
+import dev.starloom.run.diff.RunDiff;
 import dev.starloom.schedule.ProjectService;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +30,9 @@ import picocli.CommandLine.Parameters;
 
 /** Shows what a change of release would do, and does it. */
 abstract class ReleaseChangeCommand extends ProjectCommand {
-  @Option(names = "--dry-run", description = "Only show the plan.")
+  @Option(
+      names = "--dry-run",
+      description = "Do the run and take it back, to show what would change.")
   private boolean isDry;
 
   @Option(names = "--full", description = "Read delta sources whole in the run that applies it.")
@@ -51,6 +55,7 @@ abstract class ReleaseChangeCommand extends ProjectCommand {
       String to,
       List<String> changes,
       List<Problem> refusals,
+      @Nullable RunDiff diff,
       @Nullable RunReport run,
       List<String> copies) {}
 
@@ -64,7 +69,7 @@ abstract class ReleaseChangeCommand extends ProjectCommand {
         () ->
             carryOut(
                 deployer, changeOf(deployer, new PlanRequest(Set.of(), Set.of(), isFull, allowed)));
-    return isDry ? work.get() : betweenLoads(work);
+    return betweenLoads(work);
   }
 
   private int carryOut(Deployer deployer, Deployer.ReleaseChange change) {
@@ -72,6 +77,17 @@ abstract class ReleaseChangeCommand extends ProjectCommand {
     List<Problem> refusals = change.preview().refusals();
     if (format() == OutputFormat.TEXT) {
       printPlan(change);
+    }
+    RunDiff diff = null;
+    if (isDry && !change.isMade() && refusals.stream().allMatch(each -> each.permit() != null)) {
+      try (ProgressLines progress = new ProgressLines(console())) {
+        diff = deployer.tryOut(change, allowsDeletes, progress);
+      }
+      refusals = diff.refusals();
+      if (format() == OutputFormat.TEXT) {
+        out().println();
+        DiffRendering.print(diff, out());
+      }
     }
     printProblems(refusals);
     printProblems(change.preview().obstacles());
@@ -93,6 +109,7 @@ abstract class ReleaseChangeCommand extends ProjectCommand {
               change.release().version(),
               change.preview().changes(),
               refusals,
+              diff,
               run,
               applied.copies()));
     } else {
@@ -109,7 +126,7 @@ abstract class ReleaseChangeCommand extends ProjectCommand {
                       : " is as it was."));
     }
     if (!refusals.isEmpty()) {
-      return WRONG_CALL;
+      return refusals.get(0).code().blame().exitCode();
     }
     return run == null || run.problems().isEmpty() ? DONE : run.blame().exitCode();
   }

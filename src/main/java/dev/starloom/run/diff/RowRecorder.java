@@ -1,0 +1,261 @@
+package dev.starloom.run.diff;
+
+import static dev.starloom.engine.sql.Query.query;
+import static dev.starloom.engine.sql.Sql.names;
+import static dev.starloom.engine.sql.Sql.quote;
+import static java.util.stream.Collectors.joining;
+
+import dev.starloom.engine.CountedRows;
+import dev.starloom.engine.Row;
+import dev.starloom.engine.RowSink;
+import dev.starloom.engine.Session;
+import dev.starloom.engine.sql.Dialect;
+import dev.starloom.engine.sql.Relation;
+import dev.starloom.engine.sql.Statement;
+import dev.starloom.engine.sql.Table;
+import dev.starloom.engine.sql.TableDescription;
+import dev.starloom.load.Relations;
+import dev.starloom.load.schema.Layout;
+import dev.starloom.plan.Plan;
+import dev.starloom.plan.catalog.Catalog;
+import dev.starloom.type.Column;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/**
+ * The session that a trial run loads through. It keeps the rows that each statement takes out of a
+ * model table and puts in, so that a diff costs as much as the changes do. Only a table that an
+ * edit reshapes or refills is copied whole beforehand.
+ */
+public final class RowRecorder implements Session {
+  private final Session session;
+  private final Plan plan;
+  private final Map<String, RowImages> copied = new HashMap<>();
+  private final Map<Table, Written> written = new HashMap<>();
+  private final List<TableDiff> dropped = new ArrayList<>();
+
+  private record Written(List<Column> columns, List<Relation> old, List<Relation> fresh) {}
+
+  /** Comes first in the run's transaction. */
+  public RowRecorder(Session session, Plan plan) {
+    this.session = session;
+    this.plan = plan;
+    plan.catalog()
+        .entries()
+        .keySet()
+        .forEach(
+            name ->
+                storedAs(name)
+                    .ifPresent(
+                        part ->
+                            written.put(
+                                part.table(),
+                                new Written(
+                                    part.columns(), new ArrayList<>(), new ArrayList<>()))));
+    for (Plan.Removal removal : plan.removals()) {
+      storedAs(removal.name())
+          .ifPresent(
+              part -> {
+                written.remove(part.table());
+                dropped.add(TableDiff.ofDropped(removal.name(), session.count(part.table())));
+              });
+    }
+    plan.steps().stream().filter(Plan.Step::isBehind).forEach(this::copy);
+  }
+
+  private Optional<Layout.Part> storedAs(String name) {
+    return plan.catalog()
+        .entry(name)
+        .flatMap(entry -> entry.layout().part(Layout.Part.MAIN))
+        .filter(part -> part.table().equals(Table.model(name)));
+  }
+
+  private void copy(Plan.Step step) {
+    Table table = Table.model(step.name());
+    Layout.Part stored = storedAs(step.migration().storedName()).orElse(null);
+    if (stored == null) {
+      copied.put(
+          step.name(),
+          new RowImages(table, List.of(), table, /* isWhole= */ true, /* keepsKey= */ false));
+      return;
+    }
+    written.remove(stored.table());
+    List<String> names = new ArrayList<>(Column.namesOf(stored.columns()));
+    List<Column> columns = new ArrayList<>(stored.columns());
+    for (Statement statement : step.migration().statements()) {
+      if (statement instanceof Statement.RenameColumn rename && rename.table().equals(table)) {
+        // A dropped column whose name another takes over can no longer be compared.
+        int taken = Column.namesOf(columns).indexOf(rename.newName());
+        if (taken >= 0) {
+          names.remove(taken);
+          columns.remove(taken);
+        }
+        columns.replaceAll(
+            column ->
+                column.name().equals(rename.column())
+                    ? new Column(rename.newName(), column.type())
+                    : column);
+      }
+    }
+    Table copy = session.workTable("before");
+    session.execute(
+        new Statement.CreateWorkTable(
+            copy,
+            query(
+                "select * from %s as s(%s)",
+                Relations.project(stored.table(), names), names(Column.namesOf(columns)))));
+    session.execute(new Statement.Analyze(copy));
+    copied.put(
+        step.name(),
+        new RowImages(
+            copy, columns, table, /* isWhole= */ true, /* keepsKey= */ !step.backfill().isNew()));
+  }
+
+  /** The tables that differ, once every step is loaded. */
+  public List<TableDiff> differences(Catalog after) {
+    List<TableDiff> all = new ArrayList<>();
+    for (TableDescription table : plan.modelTables().describe(after)) {
+      imagesOf(table)
+          .map(
+              images ->
+                  new TableComparison(
+                          session,
+                          table,
+                          after.entry(table.name()).orElseThrow().layout().key(),
+                          images)
+                      .compare(MeasureSums.measuresOf(plan.modelTables().definition(), table)))
+          .filter(
+              diff ->
+                  diff.fate() == TableDiff.Fate.CREATED
+                      || diff.added() + diff.changed() + diff.removed() > 0
+                      || diff.totals().stream().anyMatch(total -> total.before() == null))
+          .ifPresent(all::add);
+    }
+    all.addAll(dropped);
+    return all;
+  }
+
+  private Optional<RowImages> imagesOf(TableDescription table) {
+    Written rows = written.get(table.table());
+    if (rows == null || (rows.old().isEmpty() && rows.fresh().isEmpty())) {
+      return Optional.ofNullable(copied.get(table.name()));
+    }
+    Relation none = dialect().emptyRelation(rows.columns());
+    return Optional.of(
+        new RowImages(
+            rows.old().isEmpty() ? none : Relations.union(rows.old()),
+            rows.columns(),
+            rows.fresh().isEmpty() ? none : Relations.union(rows.fresh()),
+            /* isWhole= */ false,
+            /* keepsKey= */ true));
+  }
+
+  @Override
+  public void execute(Statement statement) {
+    session.execute(recorded(statement));
+  }
+
+  @Override
+  public long write(Statement statement) {
+    return session.write(recorded(statement));
+  }
+
+  /** Keeps what a statement is about to change, and gives the one to run in its place. */
+  private Statement recorded(Statement statement) {
+    Written rows =
+        statement instanceof Statement.TableChange change ? written.get(change.table()) : null;
+    if (rows == null) {
+      return statement;
+    }
+    UnaryOperator<String> stored = column -> quote("t", column);
+    if (statement instanceof Statement.Insert insert) {
+      // Stored first, since reading them twice might number them in two ways.
+      Relation added =
+          keep(
+              rows.fresh(),
+              rows.columns(),
+              column -> insert.columns().contains(column) ? quote(column) : "null",
+              "(%s) as i(%s)".formatted(insert.rows().select(), names(insert.columns())));
+      return new Statement.Insert(
+          insert.table(), insert.columns(), Relations.project(added, insert.columns()));
+    }
+    if (statement instanceof Statement.Update update) {
+      String from =
+          update.table()
+              + " as t"
+              + (update.rows() == null ? "" : ", " + update.rows() + " as s")
+              + " where "
+              + update.condition();
+      keep(rows.old(), rows.columns(), stored, from);
+      keep(
+          rows.fresh(),
+          rows.columns(),
+          column -> update.values().getOrDefault(column, stored.apply(column)),
+          from);
+    } else if (statement instanceof Statement.Delete delete) {
+      keep(rows.old(), rows.columns(), stored, delete.table() + " as t where " + delete.matches());
+    }
+    return statement;
+  }
+
+  private Relation keep(
+      List<Relation> kept, List<Column> columns, UnaryOperator<String> valueOf, String from) {
+    String values =
+        columns.stream()
+            .map(
+                column ->
+                    dialect().cast(valueOf.apply(column.name()), column.type())
+                        + " as "
+                        + quote(column.name()))
+            .collect(joining(", "));
+    CountedRows rows = session.materialize("recorded", query("select %s from %s", values, from));
+    if (!rows.isEmpty()) {
+      kept.add(rows.rows());
+    }
+    return rows.rows();
+  }
+
+  @Override
+  public Dialect dialect() {
+    return session.dialect();
+  }
+
+  @Override
+  public void stream(Relation query, RowSink sink) {
+    session.stream(query, sink);
+  }
+
+  @Override
+  public Row onlyRow(Relation query) {
+    return session.onlyRow(query);
+  }
+
+  @Override
+  public List<Column> describe(Relation query) {
+    return session.describe(query);
+  }
+
+  @Override
+  public Table workTable(String label) {
+    return session.workTable(label);
+  }
+
+  @Override
+  public CountedRows materialize(String label, Relation rows) {
+    return session.materialize(label, rows);
+  }
+
+  @Override
+  public CountedRows numbered(Relation rows, List<String> order) {
+    return session.numbered(rows, order);
+  }
+
+  @Override
+  public boolean exists(Table table) {
+    return session.exists(table);
+  }
+}
