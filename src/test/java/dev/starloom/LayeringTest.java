@@ -24,7 +24,7 @@ class LayeringTest {
 
   /** Layers from the top, with {@code >} between them. A package uses only lower ones. */
   private static final String LAYERS =
-      "cli > demo init > web xmla > schedule release > report browse access cubesql > run mdx"
+      "cli > demo init > web xmla > schedule release > report browse access projecttest cubesql > run mdx"
           + " > delivery > plan display > cube > load source > projectfile > warehouse > engine > project"
           + " > type sql > error";
 

@@ -11,6 +11,7 @@ import dev.starloom.cli.command.load.PlanCommand;
 import dev.starloom.cli.command.load.RebuildCommand;
 import dev.starloom.cli.command.load.RejectsCommand;
 import dev.starloom.cli.command.load.RunCommand;
+import dev.starloom.cli.command.load.TestCommand;
 import dev.starloom.cli.command.load.TotalsCommand;
 import dev.starloom.cli.command.load.ValidateCommand;
 import dev.starloom.cli.command.query.MdxCommand;
@@ -63,7 +64,17 @@ public final class Main {
 
   private static final List<String> ON_THE_WAREHOUSE =
       List.of(
-          "run", "rebuild", "deliver", "plan", "validate", "check", "sql", "mdx", "report", "log");
+          "run",
+          "rebuild",
+          "deliver",
+          "plan",
+          "test",
+          "validate",
+          "check",
+          "sql",
+          "mdx",
+          "report",
+          "log");
 
   private Main() {}
 
@@ -73,6 +84,7 @@ public final class Main {
     commands.put("demo", DemoCommand::new);
     commands.put("init", InitCommand::new);
     commands.put("validate", ValidateCommand::new);
+    commands.put("test", TestCommand::new);
     commands.put("plan", PlanCommand::new);
     commands.put("run", RunCommand::new);
     commands.put("rebuild", RebuildCommand::new);

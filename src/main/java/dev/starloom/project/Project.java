@@ -43,6 +43,10 @@ public record Project(
     return Setting.toYamlValue(part);
   }
 
+  public Project with(Definition other) {
+    return new Project(folder, other, place, secrets, origin);
+  }
+
   public ZoneId zone() {
     Zone zone = definition.timezone();
     return zone == null ? ZoneId.of("UTC") : zone.id();

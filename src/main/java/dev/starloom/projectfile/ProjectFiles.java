@@ -72,6 +72,15 @@ public final class ProjectFiles {
     return inForce(folder, variables).read(variables);
   }
 
+  /** The same for work that reaches no database: if a variable is not set, all stay as written. */
+  public static Project readWithoutSecrets(Path folder, Map<String, String> variables) {
+    try {
+      return read(folder, variables);
+    } catch (Failure maybeUnset) {
+      return inForce(folder, variables).read(Variables.UNRESOLVED);
+    }
+  }
+
   private static ProjectFiles inForce(Path folder, Map<String, String> variables) {
     String environment = environmentIn(variables);
     return Optional.ofNullable(environment)

@@ -52,6 +52,7 @@ public final class SourceReader implements AutoCloseable {
   /** What {@link #gapOf} has listed, so that the read takes the very files that the plan judged. */
   private final Map<String, FileListing> listings = new ConcurrentHashMap<>();
 
+  private @Nullable Map<String, List<Map<String, String>>> givenRows;
   private ChangeLog.Use logUse = ChangeLog.Use.FOLLOW;
 
   public SourceReader(Project project, ScratchDatabase scratch) {
@@ -79,6 +80,9 @@ public final class SourceReader implements AutoCloseable {
   /** Asks a source's database how it compares a text column. */
   public Collation probe(
       Source source, String column, JdbcSession.JdbcCall<CollationProbe, Collation> question) {
+    if (givenRows != null) {
+      return Collation.EXACT;
+    }
     SourceDatabase database = databaseOf((SourceKind.FromDatabase) source.kind()).database();
     return database.retrying(
         connection -> {
@@ -89,7 +93,7 @@ public final class SourceReader implements AutoCloseable {
 
   /** What reading everything would not bring back of the rows that earlier runs loaded. */
   public Optional<SourceGap> gapOf(Source source, SourceState state) {
-    if (!source.isUntrackedDelta()) {
+    if (!source.isUntrackedDelta() || givenRows != null) {
       return Optional.empty();
     }
     if (source.kind() instanceof SourceKind.FromFiles files) {
@@ -122,6 +126,14 @@ public final class SourceReader implements AutoCloseable {
     }
   }
 
+  /**
+   * Has every read take these rows, by source, or else none. No file or database is then reached,
+   * provided that the sources declare their columns.
+   */
+  public void useGivenRows(Map<String, List<Map<String, String>>> rows) {
+    givenRows = rows;
+  }
+
   /** For a run that is taken back: no read may set up a replication slot. Call it first. */
   public void leaveLogsAlone() {
     logUse = ChangeLog.Use.PEEK;
@@ -132,6 +144,7 @@ public final class SourceReader implements AutoCloseable {
     for (ReadRequest request : requests) {
       if (request.source().kind() instanceof SourceKind.FromDatabase from
           && !leftOut.containsKey(request.source().name())
+          && givenRows == null
           && !mendedFiles.containsKey(request.source().name())) {
         databaseOf(from).expect(request);
       }
@@ -170,6 +183,10 @@ public final class SourceReader implements AutoCloseable {
 
   private SourceBatch readByKind(
       ReadContext context, ReadRequest request, @Nullable Warehouse warehouse) {
+    if (givenRows != null) {
+      return GivenRows.read(
+          context, request, givenRows.getOrDefault(request.source().name(), List.of()));
+    }
     SourceKind kind = request.source().kind();
     if (kind instanceof SourceKind.FromDatabase from) {
       return databaseOf(from).read(context, request);

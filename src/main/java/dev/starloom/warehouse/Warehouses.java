@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -104,6 +105,16 @@ public final class Warehouses {
     try (DuckInstance instance = duckDb().startTemporary(zone, hiding);
         ScratchDatabase scratch = instance.newScratchDatabase(hiding)) {
       return work.apply(scratch);
+    }
+  }
+
+  /** Does work for which an empty warehouse in memory stands in for the project's own. */
+  public void withEmptyWarehouse(Project project, Consumer<Warehouses> work) {
+    try (Engine.HeldWarehouse empty = duckDb().holdEmpty(project.zone(), contextFor(project))) {
+      work.accept(
+          new Warehouses(
+              new Shared(shared.engines(), Map.of(identityOf(project), empty), new Object()),
+              context));
     }
   }
 

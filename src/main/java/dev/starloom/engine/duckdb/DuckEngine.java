@@ -66,6 +66,15 @@ public final class DuckEngine implements Engine {
 
   /** A warehouse without a file or tables. */
   public Warehouse openEmpty(ZoneId zone, WorkContext context) {
+    return inMemory(zone, context);
+  }
+
+  /** The same for several openers. */
+  public HeldWarehouse holdEmpty(ZoneId zone, WorkContext context) {
+    return new SharedDuckWarehouse(inMemory(zone, context));
+  }
+
+  private DuckWarehouse inMemory(ZoneId zone, WorkContext context) {
     return new DuckWarehouse(startTemporary(zone, context), null, locks, context).attachMemory();
   }
 

@@ -53,6 +53,10 @@ public record Definition(
         @Affects(Effect.NOTHING)
         @Identifiers
         Map<String, Report> reports,
+    @Doc("Given rows and what must come of them, for `starloom test`.")
+        @Affects(Effect.NOTHING)
+        @Identifiers
+        Map<String, ProjectTest> tests,
     @Doc("Row-level security: user roles that see only some members of some cubes.")
         @Affects(Effect.NOTHING)
         @Identifiers

@@ -93,7 +93,12 @@ public final class RecordBinder {
     if (!(slot.tree() instanceof Text text)) {
       return wrongShape(slot, "a single value (put quotes around one that starts with a bracket)");
     }
-    if (type != String.class && variables.leavesUnresolved(text.value())) {
+    if (type == YamlValue.class && text.isNull()) {
+      return new YamlValue(null);
+    }
+    if (type != String.class
+        && type != YamlValue.class
+        && variables.leavesUnresolved(text.value())) {
       return null;
     }
     try {
@@ -108,6 +113,9 @@ public final class RecordBinder {
   private static Object convert(Class<?> type, String text) {
     if (type == String.class) {
       return text;
+    }
+    if (type == YamlValue.class) {
+      return new YamlValue(text);
     }
     if (type == Integer.class) {
       if (!text.matches("-?\\d{1,9}")) {
@@ -261,22 +269,12 @@ public final class RecordBinder {
   }
 
   private static Object construct(Class<?> type, Slot slot, Map<String, Object> values) {
-    List<Setting> settings = Setting.of(type);
-    Object[] arguments =
-        settings.stream()
-            .map(
-                setting ->
-                    setting.isEntryName()
-                        ? slot.key()
-                        : values.getOrDefault(setting.key(), setting.defaultValue()))
-            .toArray();
-    try {
-      Class<?>[] types =
-          settings.stream().map(setting -> setting.component().getType()).toArray(Class<?>[]::new);
-      return type.getDeclaredConstructor(types).newInstance(arguments);
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError(type + " cannot be built", e);
-    }
+    return Setting.build(
+        type,
+        setting ->
+            setting.isEntryName()
+                ? slot.key()
+                : values.getOrDefault(setting.key(), setting.defaultValue()));
   }
 
   private List<KeyValue> distinct(Entries mapping) {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One key of a project file, as its record component declares it. */
@@ -42,6 +43,29 @@ public record Setting(RecordComponent component) {
                 parts.length > 1 && setting.component.getType().isRecord()
                     ? at(setting.component.getType(), parts[1])
                     : Optional.of(setting));
+  }
+
+  static <T> T build(Class<T> record, Function<Setting, @Nullable Object> valueOf) {
+    List<Setting> settings = of(record);
+    try {
+      Class<?>[] types =
+          settings.stream().map(setting -> setting.component().getType()).toArray(Class<?>[]::new);
+      return record
+          .getDeclaredConstructor(types)
+          .newInstance(settings.stream().map(valueOf).toArray());
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(record + " cannot be built", e);
+    }
+  }
+
+  /** A record with another value for one of its settings. */
+  @SuppressWarnings("unchecked")
+  public static <T extends Record> T with(T record, String key, @Nullable Object value) {
+    Setting changed = at(record.getClass(), key).orElseThrow();
+    return (T)
+        build(
+            record.getClass(),
+            setting -> setting.equals(changed) ? value : setting.valueIn(record));
   }
 
   public static List<String> choicesOf(Class<?> enumeration) {

@@ -28,7 +28,8 @@ public record Runner(Warehouses warehouses, Project project, Clock clock, Progre
     return run(options, sourceReader -> {});
   }
 
-  RunReport run(RunOptions options, Consumer<SourceReader> preparation) {
+  /** The same, with a reader that is first told where to take some rows from. */
+  public RunReport run(RunOptions options, Consumer<SourceReader> preparation) {
     Stopwatch watch = new Stopwatch();
     try (Warehouse warehouse = warehouses.open(project, Warehouse.Access.WRITE)) {
       return new RunAttempt(this, warehouse, options, watch).load(preparation);

@@ -24,6 +24,8 @@ import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -355,6 +357,15 @@ class EditPropertyTest {
       flags.add("--keep-going");
     }
     Outcome outcome = warehouse.run(day, flags.toArray(String[]::new));
+    // A new warehouse lacks the rows that an edit removes too.
+    Pattern removal = Pattern.compile("After the edit of .* --allow (\\w+)");
+    for (Matcher asked = removal.matcher(outcome.said());
+        asked.find();
+        asked = removal.matcher(outcome.said())) {
+      assertThat(flags).doesNotContain(asked.group(1));
+      flags.addAll(List.of("--allow", asked.group(1)));
+      outcome = warehouse.run(day, flags.toArray(String[]::new));
+    }
     story.add(
         "run "
             + day

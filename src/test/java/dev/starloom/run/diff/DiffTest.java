@@ -119,6 +119,8 @@ class DiffTest {
   @OnEveryEngine
   void aDryRunOfAReleaseShowsItsDiff(TestWarehouse warehouse) {
     String archive = warehouse.folder().resolve("test-2.zip").toString();
+    warehouse.environment().put("DW_URL", warehouse.url());
+    warehouse.at("${DW_URL}");
     String environments = "environments: {prod: {}}\n";
     written(warehouse).project(PROJECT + environments).load("2024-03-01", "--env", "prod");
     warehouse.project(EDITED + environments);
