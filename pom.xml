@@ -81,6 +81,13 @@
       <version>4.7.7</version>
     </dependency>
 
+    <!-- Lists zip archives with their members' offsets, and unpacks Deflate64 -->
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>1.28.0</version>
+    </dependency>
+
     <!-- Writes workbooks -->
     <dependency>
       <groupId>org.dhatim</groupId>

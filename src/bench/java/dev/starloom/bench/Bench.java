@@ -31,6 +31,7 @@ import picocli.CommandLine.Parameters;
       "Only when named:",
       "  workloads The same as peers, on a web shop (workloads/shop) and on what each",
       "            seed draws (workloads/seed); then the median and the worst ratio",
+      "  formats   JSON, XML, fixed-width, zip, partitions and two-row headers, against DuckDB",
       "  scale     Ten times the facts",
       "  delivery  A first delivery and nights into MySQL, against LOAD DATA and SQL",
       "  spark     A first load and nights on a Spark cluster, against hand-written SQL",
@@ -144,6 +145,7 @@ public final class Bench implements Callable<Integer> {
     TableKinds.cases().forEach((name, each) -> all.put("kinds/" + name, each));
     Shapes.cases().forEach((name, each) -> all.put("shapes/" + name, each));
     SourceKinds.cases().forEach((name, each) -> all.put("readers/" + name, each));
+    FormatPeers.cases().forEach((name, each) -> all.put("formats/" + name, each));
     all.put("commands", Commands::play);
     all.put("queries", Queries::play);
     all.put("scale", Scale::play);

@@ -124,17 +124,22 @@ record Peers(Workshop shop, @Nullable Path dbt) {
   private ProcessBuilder command(Tool tool, int day) throws Exception {
     return switch (tool) {
       case STARLOOM -> shop.command("run", Bank.asOf(day));
-      case PLAIN ->
-          inFolder(
-              "java",
-              "-cp",
-              placeOf(PlainSql.class) + File.pathSeparator + placeOf(DuckDBDriver.class),
-              PlainSql.class.getName(),
-              shop.store().url(),
-              "plain/files.sql",
-              "plain/day" + day + ".sql");
+      case PLAIN -> plainSql(shop, "plain/files.sql", "plain/day" + day + ".sql");
       case DBT -> dbtCommand(shop.isEmbedded() ? "build" : "snapshot", day);
     };
+  }
+
+  /** A process that runs files of SQL on the warehouse. */
+  static ProcessBuilder plainSql(Workshop shop, String... files) throws Exception {
+    Stream<String> program =
+        Stream.of(
+            "java",
+            "-cp",
+            placeOf(PlainSql.class) + File.pathSeparator + placeOf(DuckDBDriver.class),
+            PlainSql.class.getName(),
+            shop.store().url());
+    return new ProcessBuilder(Stream.concat(program, Stream.of(files)).toList())
+        .directory(shop.folder().toFile());
   }
 
   private static Path placeOf(Class<?> type) throws Exception {

@@ -97,7 +97,11 @@ final class ClusterReader {
 
   private static Optional<String> whyNotShared(List<SourceFile> files, FileScanner scanner) {
     return files.stream()
-        .filter(file -> file.handle().isRemote() || !scanner.canRead(file.handle().localPath()))
+        .filter(
+            file ->
+                file.handle().isRemote()
+                    || file.isInArchive()
+                    || !scanner.canRead(file.handle().localPath()))
         .findFirst()
         .map(file -> file.name() + " is not under cluster.shared_folder");
   }

@@ -24,6 +24,7 @@ import dev.starloom.source.state.SourceState;
 import dev.starloom.source.state.Watermark;
 import dev.starloom.source.store.FilePattern;
 import dev.starloom.source.store.FileStore;
+import dev.starloom.source.store.ZipStore;
 import dev.starloom.source.typing.InexactTimes;
 import dev.starloom.source.typing.ReadContext;
 import dev.starloom.type.Collation;
@@ -43,7 +44,6 @@ public final class SourceReader implements AutoCloseable {
   private final Project project;
   private final ScratchDatabase scratch;
   private final Remotes remotes;
-  private final FileStore store;
   private final Map<String, DatabaseSourceReader> databases = new ConcurrentHashMap<>();
 
   private final Map<String, Path> mendedFiles = new ConcurrentHashMap<>();
@@ -57,7 +57,6 @@ public final class SourceReader implements AutoCloseable {
 
   public SourceReader(Project project, ScratchDatabase scratch) {
     this.remotes = new Remotes(project.folder(), project.definition()::remoteOf, scratch);
-    this.store = remotes;
     this.project = project;
     this.scratch = scratch;
   }
@@ -98,7 +97,11 @@ public final class SourceReader implements AutoCloseable {
     }
     if (source.kind() instanceof SourceKind.FromFiles files) {
       FileListing listing =
-          FileListing.of(source, state, store.list(files.pattern()), new WallClock(project.zone()));
+          FileListing.of(
+              source,
+              state,
+              storeOf(source, state).list(files.pattern()),
+              new WallClock(project.zone()));
       listings.put(source.name(), listing);
       return listing.gap();
     }
@@ -195,9 +198,14 @@ public final class SourceReader implements AutoCloseable {
             context,
             request,
             (SourceKind.FromFiles) kind,
-            store,
+            storeOf(request.source(), request.state()),
             new ClusterReader(project, warehouse))
         .read(listings.remove(request.source().name()));
+  }
+
+  private FileStore storeOf(Source source, SourceState state) {
+    return new ZipStore(
+        remotes, scratch, () -> new FileLedger(source, state.entries()).knownFiles());
   }
 
   private static void advanceWatermark(

@@ -9,6 +9,7 @@ import dev.starloom.source.state.SourceState;
 import dev.starloom.source.store.FileChecksum;
 import dev.starloom.source.store.FilePattern;
 import dev.starloom.source.store.SourceFile;
+import dev.starloom.source.store.ZipStore;
 import dev.starloom.source.typing.HeaderMatcher;
 import dev.starloom.type.Digest;
 import java.util.ArrayList;
@@ -81,6 +82,16 @@ public final class FileLedger {
   /** In the order of their arrival. */
   Collection<LedgerEntry> files() {
     return files.values();
+  }
+
+  /** Each file as it was last found, but with its unpacked size. */
+  public List<ZipStore.KnownFile> knownFiles() {
+    return files().stream()
+        .map(
+            file ->
+                new ZipStore.KnownFile(
+                    file.path(), file.content().size(), file.modified(), file.version()))
+        .toList();
   }
 
   /** The file that is at a path, or else the one that was first found there. */

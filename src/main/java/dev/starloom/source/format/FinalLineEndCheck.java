@@ -30,7 +30,7 @@ public record FinalLineEndCheck(Source source, Map<String, String> state) {
       SourceFile file = match.file();
       LedgerEntry known = match.ledgerEntry();
       boolean hasShrunk = known != null && file.size() < known.content().size();
-      if (file.isGzipped()) {
+      if (file.isGzipped() || file.isInArchive()) {
         continue;
       }
       if (endsInLineEnd(file)) {

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -20,6 +21,9 @@ public final class FilePattern {
   /** What upload and download programs call a file until it is whole. */
   private static final Pattern UNFINISHED =
       Pattern.compile("(?i)\\.(part|partial|filepart|crdownload|tmp)$");
+
+  /** Beside a table's files: a marker, and the output of tasks that have not been committed. */
+  private static final Set<String> SPARKS_OWN = Set.of("_SUCCESS", "_temporary");
 
   private final String folder;
   private final String glob;
@@ -63,7 +67,7 @@ public final class FilePattern {
    * Whether patterns pass over a file or folder of this name, as over a spreadsheet's lock file.
    */
   public static boolean isHidden(String name) {
-    return name.startsWith(".") || name.startsWith("~$");
+    return name.startsWith(".") || name.startsWith("~$") || SPARKS_OWN.contains(name);
   }
 
   /** The fixed folder as it is written; empty for the project's own. */

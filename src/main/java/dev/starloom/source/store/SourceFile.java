@@ -31,6 +31,10 @@ public record SourceFile(String name, long size, long modified, FileStore.Handle
     return isGzipped(name);
   }
 
+  public boolean isInArchive() {
+    return handle instanceof ZipMember;
+  }
+
   public static boolean isGzipped(String name) {
     return name.toLowerCase(Locale.ROOT).endsWith(".gz");
   }
@@ -122,14 +126,25 @@ public record SourceFile(String name, long size, long modified, FileStore.Handle
         int count = super.read(into, start, length);
         left -= count;
         if (left < 0) {
-          throw tooLarge(
-              "unpacks to more than "
-                  + MOST_UNPACKED_PER_BYTE
-                  + " times its size. Unpack it first if that is right");
+          throw unpacksTooFar();
         }
         return count;
       }
     };
+  }
+
+  /** The same for a size that an archive lists. */
+  void requireWithinUnpackLimit(double unpackedSize) {
+    if (unpackedSize > mostUnpacked()) {
+      throw unpacksTooFar();
+    }
+  }
+
+  private Failure unpacksTooFar() {
+    return tooLarge(
+        "unpacks to more than "
+            + MOST_UNPACKED_PER_BYTE
+            + " times its size. Unpack it first if that is right");
   }
 
   long mostUnpacked() {
