@@ -49,7 +49,7 @@ class LayeringTest {
                   + " > schema"),
           Map.entry(
               "source",
-              ". > mend > format.csv format.fixed format.json format.parquet format.workbook"
+              ". > api mend > format.csv format.fixed format.json format.parquet format.workbook"
                   + " format.xml > format.nested > format"
                   + " > cluster feed log remote > database > typing > text > scratch > value state store"),
           Map.entry("engine", "postgres spark > duckdb > . > sql"),

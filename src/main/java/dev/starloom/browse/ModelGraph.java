@@ -147,6 +147,9 @@ public record ModelGraph(List<GraphNode> nodes) {
           + ": "
           + (database.selector() == SourceKind.Selector.QUERY ? "a query" : database.sql());
     }
+    if (source.kind() instanceof SourceKind.FromApi from) {
+      return RemoteUrl.withoutQuery(from.api().url());
+    }
     return RemoteUrl.withoutQuery(String.valueOf(source.file()))
         + (source.sheet() == null ? "" : ", sheet " + source.sheet());
   }

@@ -81,7 +81,10 @@ record DeploymentGuide(Release release, @Nullable Release previous, List<String>
           + " on "
           + code(database.connection());
     }
-    return code(((SourceKind.FromFiles) source.kind()).pattern());
+    return code(
+        source.kind() instanceof SourceKind.FromApi from
+            ? from.api().url()
+            : ((SourceKind.FromFiles) source.kind()).pattern());
   }
 
   private static List<String> rowOf(Source source) {

@@ -6,6 +6,7 @@ import dev.starloom.engine.ScratchDatabase;
 import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
 import dev.starloom.error.Findings;
+import dev.starloom.project.scalar.RemoteUrl;
 import dev.starloom.project.spec.Source;
 import dev.starloom.source.feed.FileColumns;
 import dev.starloom.source.feed.FileMatch;
@@ -65,8 +66,8 @@ public final class FileFormats {
 
   /** Checks a source's settings, if they show its format without a look at its files. */
   static void checkSettings(Source source, Findings findings) {
-    String pattern = Objects.requireNonNullElse(source.file(), "");
-    find(source.format(), SourceFile.extensionOf(pattern))
+    String pattern = RemoteUrl.withoutQuery(Objects.requireNonNullElse(source.file(), ""));
+    find(source.statedFormat(), SourceFile.extensionOf(pattern))
         .ifPresent(format -> new TreeMap<>(faultsIn(source, format)).forEach(findings::report));
   }
 
@@ -131,7 +132,7 @@ public final class FileFormats {
     files.stream()
         .collect(
             Collectors.groupingBy(
-                match -> of(context.source().format(), match.file()),
+                match -> of(context.source().statedFormat(), match.file()),
                 LinkedHashMap::new,
                 Collectors.toList()))
         .forEach((format, own) -> format.requireComplete(context, own));
@@ -140,9 +141,9 @@ public final class FileFormats {
   /** The cells of files, which must all be of one format. */
   static RawRows read(ReadContext context, List<SourceFile> files, FileColumns columns) {
     Source source = context.source();
-    FileFormat format = of(source.format(), files.get(0));
+    FileFormat format = of(source.statedFormat(), files.get(0));
     for (SourceFile file : files) {
-      if (!of(source.format(), file).equals(format)) {
+      if (!of(source.statedFormat(), file).equals(format)) {
         throw Failure.of(
             ErrorCode.MIXED_FORMATS,
             files.get(0).name()

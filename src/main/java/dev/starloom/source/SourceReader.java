@@ -9,6 +9,7 @@ import dev.starloom.engine.sql.WallClock;
 import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
 import dev.starloom.project.Project;
+import dev.starloom.project.scalar.RemoteUrl;
 import dev.starloom.project.spec.Source;
 import dev.starloom.project.spec.SourceKind;
 import dev.starloom.source.database.CollationProbe;
@@ -105,7 +106,10 @@ public final class SourceReader implements AutoCloseable {
       listings.put(source.name(), listing);
       return listing.gap();
     }
-    return Optional.of(new SourceGap("its database gives only the latest changes", Set.of()));
+    return Optional.of(
+        new SourceGap(
+            "its " + (source.api() == null ? "database" : "API") + " gives only the latest changes",
+            Set.of()));
   }
 
   /** Has a source's reads take the rows of a mended export instead. */
@@ -193,6 +197,10 @@ public final class SourceReader implements AutoCloseable {
     SourceKind kind = request.source().kind();
     if (kind instanceof SourceKind.FromDatabase from) {
       return databaseOf(from).read(context, request);
+    }
+    if (kind instanceof SourceKind.FromApi from) {
+      return new ApiSourceReader(context, request)
+          .read(from.api(), remotes.clientOf(RemoteUrl.of(from.api().url())));
     }
     return new FileSourceReader(
             context,

@@ -14,6 +14,7 @@ import dev.starloom.error.Problems;
 import dev.starloom.project.Project;
 import dev.starloom.project.spec.Source;
 import dev.starloom.project.validate.SourceRules;
+import dev.starloom.source.api.ApiPages;
 import dev.starloom.source.value.DateFormatPattern;
 import dev.starloom.sql.UserSql;
 import dev.starloom.type.Column;
@@ -33,6 +34,9 @@ final class SourceSettingChecks {
     Findings findings = new Findings(source.name(), place, problems);
     SourceRules.checkColumns(source, columns, findings);
     FileFormats.checkSettings(source, findings);
+    if (source.api() != null) {
+      ApiPages.checkSettings(source.api(), findings.within("api"));
+    }
     checkPattern(source.dateFormat(), "date_format", findings);
     checkPattern(source.changedAtInName(), "changed_at_in_name", findings);
     if (!Source.NO_DATE.equals(source.dateInName())) {

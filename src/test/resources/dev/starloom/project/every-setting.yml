@@ -7,6 +7,7 @@ sources:
   named: {file: in/*.csv, load: delta, key: [id], changed_at_in_name: yyyy-MM-dd, columns: {id: int}}
   doc: {file: none/*.json, load: delta, records: rows, paths: {id: a.id}, columns: {id: int}}
   cut: {file: none/*.dat, load: delta, format: fixed, positions: {id: 1-4}, columns: {id: int}}
+  web: {api: {url: "${API}/a", watermark: since, paging: {by: cursor, parameter: after, next: at}}, key: [id], cursor: id, stage: keep, columns: {id: int}}
   book: {file: none/*.xlsx, load: delta, columns: {id: int}}
   other: {columns: {m: int, id: int}, key: [id], file: plain.csv}
   bare: {file: none/*.csv, load: delta, columns: {id: int}}

@@ -106,7 +106,7 @@ public final class CollatedKeyFinder {
   private boolean spread(KeyUse use) {
     List<TableColumn> all = Stream.concat(use.key().stream(), use.referrers().stream()).toList();
     Group group =
-        (use.key().stream().allMatch(this::isOfFile) ? all : use.key())
+        (use.key().stream().allMatch(this::isOfFileOrApi) ? all : use.key())
             .stream().map(groups::get).filter(Objects::nonNull).findFirst().orElse(null);
     if (group == null) {
       return false;
@@ -130,15 +130,15 @@ public final class CollatedKeyFinder {
     boolean isKey =
         sourceOf(column).key().contains(column.column())
             || uses.stream().anyMatch(use -> use.isShared() && use.key().contains(column));
-    return !isKey || isOfFile(column) || collationOf(column).covers(collation);
+    return !isKey || isOfFileOrApi(column) || collationOf(column).covers(collation);
   }
 
   private Collation collationOf(TableColumn column) {
-    return isOfFile(column) ? Collation.EXACT : collations.apply(column);
+    return isOfFileOrApi(column) ? Collation.EXACT : collations.apply(column);
   }
 
-  private boolean isOfFile(TableColumn column) {
-    return sourceOf(column).kind() instanceof SourceKind.FromFiles;
+  private boolean isOfFileOrApi(TableColumn column) {
+    return !(sourceOf(column).kind() instanceof SourceKind.FromDatabase);
   }
 
   private boolean isWholeKey(TableColumn column) {

@@ -54,7 +54,8 @@ public record Remote(
     @Doc("How long the server may be silent; default `60s`.") @Nullable TimeSpan timeout,
     @Doc("How often a request is repeated after a passing fault; default 4.")
         @Nullable Integer retries,
-    @Doc("The largest file to fetch; default `50GB`.") @Nullable ByteSize maxSize) {
+    @Doc("The most to fetch of one file, or of an API's pages in one read; default `50GB`.")
+        @Nullable ByteSize maxSize) {
 
   /** The client credentials grant of OAuth 2. */
   public record OAuth(

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Rows from outside: a file, a feed of files, or a database's table or query. */
+/** Rows from outside: a file, a feed of files, a database's table or query, or an API. */
 public record Source(
     @EntryName String name,
     @Doc("A description for people to read.") @Affects(Effect.NOTHING) @Nullable String description,
@@ -80,6 +80,7 @@ public record Source(
         @Affects(value = Effect.DATES, isInferred = true)
         @Nullable String dateFormat,
     @Doc("Texts that mean NULL, besides an empty cell.") @Affects(Effect.CELLS) List<String> nulls,
+    @Doc("The HTTP API to read from.") @Affects(Effect.SELECTION) @Nullable Api api,
     @Doc("The connection to read from.") @Affects(Effect.LAYOUT) @Identifiers
         @Nullable String connection,
     @Doc("The table to read.") @Affects(Effect.SELECTION) @Nullable String table,
@@ -224,8 +225,11 @@ public record Source(
         .toList();
   }
 
-  /** Files or a database. Validation has made sure that the settings state exactly one. */
+  /** Files, an API or a database. Validation has made sure that the settings state exactly one. */
   public SourceKind kind() {
+    if (api != null) {
+      return new SourceKind.FromApi(api);
+    }
     if (connection == null) {
       return new SourceKind.FromFiles(requireNonNull(file));
     }
@@ -236,6 +240,11 @@ public record Source(
         ? new SourceKind.FromDatabase(connection, SourceKind.Selector.QUERY, query)
         : new SourceKind.FromDatabase(
             connection, SourceKind.Selector.PROCEDURE, requireNonNull(procedure));
+  }
+
+  /** The format that its settings say, if any. */
+  public @Nullable Format statedFormat() {
+    return api != null ? Format.JSON : format;
   }
 
   /** Whether an ordinary read brings only part of the rows. */

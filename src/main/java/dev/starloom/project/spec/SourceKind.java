@@ -16,6 +16,9 @@ public sealed interface SourceKind {
    */
   record FromDatabase(String connection, Selector selector, String sql) implements SourceKind {}
 
+  /** The pages of an HTTP API. */
+  record FromApi(Api api) implements SourceKind {}
+
   /** The setting that says which of a database's rows to read. */
   enum Selector {
     TABLE,

@@ -50,7 +50,7 @@ final class RemoteRules {
       findings.require(
           FOR_ALL.contains(setting.key())
               || own.contains(setting.key())
-              || Objects.equals(setting.valueIn(remote), setting.defaultValue()),
+              || !setting.isStatedIn(remote),
           setting.key(),
           "has " + setting.key() + ", which is not for " + url.scheme() + "://.");
     }

@@ -19,13 +19,16 @@ public final class SourceRules {
   static void check(Source source, Findings findings, Definition definition) {
     String connection = source.connection();
     findings.require(
-        (source.file() == null) != (connection == null),
+        Stream.of(source.file(), connection, source.api()).filter(Objects::nonNull).count() == 1,
         "file",
-        "needs either a file or a connection.");
+        "needs either a file or a connection or an api.");
     if (connection != null) {
       findings.requireKnown(
           "connection", connection, definition.connections().keySet(), "connection");
       checkDatabase(source, findings);
+    } else if (source.api() != null) {
+      ApiRules.check(source, source.api(), findings, definition);
+      requireShape(source.decimal(), "[.,]", "decimal", "\".\" or \",\"", findings);
     } else if (source.file() != null) {
       checkFile(source, findings);
       if (RemoteUrl.isUrl(source.file())) {
@@ -44,7 +47,7 @@ public final class SourceRules {
           "deleted_when",
           "needs a key to tell which row is deleted.");
       findings.require(
-          connection == null || source.load() != Source.Load.DELTA,
+          source.file() != null || source.load() != Source.Load.DELTA,
           "load",
           "needs a key, or rows read again would count twice.");
     }

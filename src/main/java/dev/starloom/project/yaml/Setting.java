@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -148,7 +149,12 @@ public record Setting(RecordComponent component) {
             && !component.getAnnotatedType().isAnnotationPresent(Nullable.class));
   }
 
-  public @Nullable Object defaultValue() {
+  /** Whether a record has another value for it than if it were left out. */
+  public boolean isStatedIn(Record record) {
+    return !Objects.equals(valueIn(record), defaultValue());
+  }
+
+  @Nullable Object defaultValue() {
     Class<?> type = component.getType();
     if (type == List.class) {
       return List.of();

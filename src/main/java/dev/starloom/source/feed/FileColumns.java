@@ -210,7 +210,7 @@ public final class FileColumns {
   private void allowMissing(SourceFile file, MissingColumns missing) {
     Source source = context.source();
     List<String> columns = missing.columns();
-    if (!source.isFeed()
+    if (!(source.isFeed() || (source.api() != null && source.isDelta()))
         || columns.isEmpty()
         || columns.stream().anyMatch(source.key()::contains)
         || columns.stream().anyMatch(source::isChangeTimestamp)

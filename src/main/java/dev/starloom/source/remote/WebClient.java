@@ -174,6 +174,13 @@ public final class WebClient {
     return remote.hasHttpLogin() && !Urls.haveSameOrigin(one, other);
   }
 
+  /** Fails if so many bytes are more than the remote's {@code max_size}. */
+  public void requireWithinLimit(long size, String subject) {
+    if (size > remote.largestFile().bytes()) {
+      throw RemoteFileStore.tooLarge(subject, remote);
+    }
+  }
+
   /** A server's words, fit for a message: short, on one line, and without secrets. */
   public String quote(String said) {
     String text = said;

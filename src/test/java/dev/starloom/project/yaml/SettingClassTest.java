@@ -6,6 +6,7 @@ import dev.starloom.project.spec.Definition;
 import dev.starloom.testing.ServerScript;
 import dev.starloom.testing.Slow;
 import dev.starloom.testing.TestWarehouse;
+import dev.starloom.testing.WebSite;
 import dev.starloom.type.Scalar;
 import java.io.IOException;
 import java.lang.reflect.ParameterizedType;
@@ -82,7 +83,9 @@ class SettingClassTest {
     assertThat(edits.stream().flatMap(edit -> Arrays.stream(edit[0].split(" ", -1))))
         .containsExactlyInAnyOrderElementsOf(wanted);
 
-    try (TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.DUCKDB)) {
+    try (TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.DUCKDB);
+        WebSite api = new WebSite().serve(call -> call.answer(200, "[]"))) {
+      warehouse.environment().put("API", api.url());
       for (String name : List.of("a.db", "b.db")) {
         ServerScript.execute(
             "jdbc:sqlite:" + warehouse.folder().resolve(name),

@@ -22,7 +22,7 @@ public record FieldPath(int up, List<Step> steps) {
   public record Where(String attribute, String value) implements Step {}
 
   /** The names of its steps. */
-  List<String> names() {
+  public List<String> names() {
     return steps.stream()
         .flatMap(step -> step instanceof Name name ? Stream.of(name.name()) : Stream.empty())
         .toList();

@@ -88,7 +88,7 @@ public enum PathSyntax {
   }
 
   /** The path of these names. */
-  String write(List<String> names) {
+  public String write(List<String> names) {
     StringBuilder path = new StringBuilder();
     for (String name : names) {
       if (this == JSON && !name.matches("[^.\\[\\]*$]+")) {

@@ -1,0 +1,83 @@
+package dev.starloom.source.api;
+
+import dev.starloom.project.spec.Api;
+import dev.starloom.source.format.nested.FieldPath;
+import dev.starloom.source.format.nested.PathSyntax;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What a page shows, by the names that APIs commonly use, of a fault or of further pages. */
+final class PageSigns {
+  private static final String NEXT =
+      "(odata)?next(page|records)?(link|url|uri|href|cursor|token|offset|key|marker)?"
+          + "|continuation(token)?|after|hasmore|more|hasnext(page)?|istruncated";
+  private static final String TOTAL =
+      "(odata)?(total|count)|total(count|results|items|records|size|elements|entries|rows)";
+  private static final String PAGES = "(total|num)pages|pagecount|lastpage|pages";
+  private static final Set<String> NOTHING = Set.of("", "false", "0", "-1");
+
+  private PageSigns() {}
+
+  /** What a page says of a fault, though its status is that of a success. */
+  static Optional<String> faultIn(ApiPage page) {
+    String said =
+        page.fields().entrySet().stream()
+            .filter(field -> isFault(field.getKey(), field.getValue()))
+            .map(field -> pathOf(field.getKey()) + ": " + field.getValue())
+            .collect(Collectors.joining(", "));
+    return Optional.of(said).filter(text -> !text.isEmpty());
+  }
+
+  private static boolean isFault(List<FieldPath.Step> path, String value) {
+    String name = path.isEmpty() ? "" : plain(path.get(0));
+    return (name.matches("errors?") && !NOTHING.contains(value))
+        || (name.matches("ok|success") && value.equals("false"));
+  }
+
+  /** The path of a field or header that suggests a further page. */
+  static Optional<String> ofMoreIn(ApiPage page) {
+    BiPredicate<String, String> isSign =
+        (name, value) ->
+            (name.matches(NEXT) && !NOTHING.contains(value))
+                || (value.matches("\\d{1,18}")
+                    && ((name.matches(TOTAL) && Long.parseLong(value) > page.count())
+                        || (name.matches(PAGES) && Long.parseLong(value) > 1)));
+    Stream<String> inBody =
+        page.fields().entrySet().stream()
+            .filter(field -> field.getKey().stream().noneMatch(FieldPath.Index.class::isInstance))
+            .filter(
+                field ->
+                    field.getKey().stream()
+                        .anyMatch(step -> isSign.test(plain(step), field.getValue())))
+            .map(field -> pathOf(field.getKey()));
+    Stream<String> inHeaders =
+        page.headers().map().entrySet().stream()
+            .filter(
+                header ->
+                    isSign.test(
+                        plain(header.getKey().replaceFirst("(?i)^x-((ms|wp|pagination)-)?", "")),
+                        header.getValue().get(0)))
+            .map(Map.Entry::getKey)
+            .map(name -> Api.HEADER + name);
+    Stream<String> link = page.linkInHeader().map(unused -> "a Link header").stream();
+    return Stream.of(link, inBody, inHeaders).flatMap(signs -> signs).findFirst();
+  }
+
+  private static String plain(FieldPath.Step step) {
+    return step instanceof FieldPath.Name name ? plain(name.name()) : "";
+  }
+
+  private static String plain(String name) {
+    return name.toLowerCase(Locale.ROOT).replaceAll("[^a-z]", "");
+  }
+
+  private static String pathOf(List<FieldPath.Step> steps) {
+    return PathSyntax.JSON.write(new FieldPath(0, steps).names());
+  }
+}
