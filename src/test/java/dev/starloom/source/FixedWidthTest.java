@@ -56,6 +56,12 @@ class FixedWidthTest {
 
   @Test
   void aFileThatIsCutOffOrHasNoLinesLoadsNothing() {
+    assertThatThrownBy(
+            source("")
+                    .source(
+                        "file: t.dat, format: fixed, header: true, positions: {id: 1}, columns: {id: int}")
+                ::read)
+        .hasMessageContaining("not even a header");
     assertThatThrownBy(source(ROWS + "   4Os")::read).hasMessageContaining("cut off");
     assertThatThrownBy(source(ROWS.replace("\n", ""))::read).hasMessageContaining("no line ends");
   }

@@ -3,6 +3,8 @@ package dev.starloom.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.starloom.testing.OnEveryEngine;
+import dev.starloom.testing.TestWarehouse;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -120,6 +122,25 @@ class JsonDocumentTest {
     assertThatThrownBy(source(ORDERS, "{'data': {'orders': null}, 'errors': ['busy']}")::read)
         .hasMessageContaining("no records");
     assertThat(source(ORDERS, "{'data': {'orders': []}, 'next': null}").read().rows()).isEmpty();
+  }
+
+  @OnEveryEngine
+  void aNewColumnIsFilledAndAnotherPathIsReadAgain(TestWarehouse warehouse) {
+    String project =
+        "sources: {t: {file: in/*.json, load: delta, key: [id], stage: keep, max_rejects: 1, paths: {%s}, columns: {id: int, %s}}}";
+    warehouse
+        .file("in/1.json", "[{\"id\": 1, \"a\": {\"x\": 2, \"y\": 3}}, {\"id\": \"?\"}]")
+        .project(project.formatted("x: a.x", "x: int"))
+        .load("2024-01-01");
+    warehouse.command("rejects").exits(0, "1:36");
+
+    warehouse.project(project.formatted("x: a.x, y: a.y", "x: int, y: int"));
+    assertThat(warehouse.command("plan").exits(0).out()).doesNotContain("paths");
+    warehouse.load("2024-01-02");
+    assertThat(warehouse.rows("select x, y from stage.t")).containsExactly("2,3");
+
+    warehouse.project(project.formatted("x: a.y, y: a.y", "x: int, y: int")).load("2024-01-03");
+    assertThat(warehouse.rows("select x, y from stage.t")).containsExactly("3,3");
   }
 
   @Test

@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.starloom.testing.ServerScript;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.dhatim.fastexcel.Workbook;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -35,6 +38,21 @@ class PartitionFoldersTest {
                             .rows())
                     .as(settings)
                     .containsExactly("2023|5|a/b+c", "2024|5|NULL"));
+  }
+
+  @Test
+  void aSheetWithoutAHeaderLeavesTheFoldersColumnsOut() throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (Workbook book = new Workbook(bytes, "test", "1.0")) {
+      book.newWorksheet("s").value(0, 0, 5);
+    }
+    TestSource source =
+        new TestSource(folder)
+            .source("file: 'in/**/*.xlsx', header: false" + COLUMNS)
+            .file("in/year=2024/region=a/t.xlsx", bytes.toByteArray())
+            .file("in/_temporary/0/year=2024/region=a/t.xlsx", bytes.toByteArray());
+
+    assertThat(source.read().rows()).containsExactly("2024|5|a");
   }
 
   @Test

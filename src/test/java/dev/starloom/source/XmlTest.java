@@ -78,9 +78,11 @@ class XmlTest {
   @Test
   void aFileWithoutRecordsIsEmptyOnlyIfNothingUnknownIsInTheirPlace() {
     String head = "<orders><head><day>1</day></head>";
-    TestSource source = source(ORDERS, "<orders><count>0</count></orders>");
+    TestSource source = source(ORDERS, "<orders/>");
 
     assertThat(source.read().rows()).isEmpty();
+    assertThatThrownBy(source.file("t.xml", "<orders><error>denied</error></orders>")::read)
+        .hasMessageContaining("no records");
     assertThatThrownBy(source.file("t.xml", "<error/>")::read).hasMessageContaining("no records");
     assertThatThrownBy(source.file("t.xml", "<orders><Order id='1'/><Order/></orders>")::read)
         .hasMessageContaining("records: orders/Order");

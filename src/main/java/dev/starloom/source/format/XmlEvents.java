@@ -99,12 +99,10 @@ public final class XmlEvents {
     return xml.getElementText();
   }
 
-  /** Moves to the end of the element at hand, and gives whether it had elements in it. */
-  public boolean skipElement() throws XMLStreamException {
-    boolean hasElements = false;
+  /** Moves to the end of the element at hand. */
+  public void skipElement() throws XMLStreamException {
     for (int own = depth; depth >= own; ) {
-      hasElements |= next() == XMLStreamConstants.START_ELEMENT;
+      next();
     }
-    return hasElements;
   }
 }

@@ -84,8 +84,27 @@ public final class HeaderMatcher implements Serializable {
     return new HeaderMatcher(wanted, formerNames, missing, optional);
   }
 
-  public List<String> optional() {
-    return optional;
+  /** The width of a row that has none of the optional columns. */
+  public int leastWidth() {
+    return wanted.size() - optional.size();
+  }
+
+  /** The positions in a file without a header, whose first row has so many fields. */
+  public int[] positionsInOrder(int width) {
+    int[] positions = new int[wanted.size()];
+    for (int column = 0, next = 0; column < positions.length; column++) {
+      positions[column] =
+          width < wanted.size() && optional.contains(wanted.get(column)) ? ABSENT : next++;
+    }
+    return positions;
+  }
+
+  /** The names of the columns that have a position. */
+  public List<String> columnsAt(List<Integer> positions) {
+    return IntStream.range(0, wanted.size())
+        .filter(column -> positions.get(column) != ABSENT)
+        .mapToObj(wanted::get)
+        .toList();
   }
 
   /** A search for a row that may lack these columns. */

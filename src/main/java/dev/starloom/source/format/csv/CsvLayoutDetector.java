@@ -20,7 +20,6 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -252,7 +251,7 @@ public final class CsvLayoutDetector {
 
   private CsvLayout headless(TextFile csv, HeaderMatcher header) throws IOException {
     int all = context.columns().size();
-    int own = all - header.optional().size();
+    int own = header.leastWidth();
     String stated = options.delimiter();
     CsvDialect dialect =
         likely != null ? likely : options.dialect(Objects.requireNonNullElse(stated, ","), "\"");
@@ -264,13 +263,8 @@ public final class CsvLayoutDetector {
       found = firstRowWidth(csv, dialect);
     }
     likely = dialect;
-    List<Integer> positions = new ArrayList<>();
-    int width = 0;
-    for (String column : context.columnNames()) {
-      positions.add(
-          found != all && header.optional().contains(column) ? HeaderMatcher.ABSENT : width++);
-    }
-    return CsvLayout.headless(dialect, statedTitles(), positions, width);
+    List<Integer> positions = Arrays.stream(header.positionsInOrder(found)).boxed().toList();
+    return CsvLayout.headless(dialect, statedTitles(), positions, found < all ? own : all);
   }
 
   /** A file without rows fits all the columns. */

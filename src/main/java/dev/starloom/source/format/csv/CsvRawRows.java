@@ -10,7 +10,6 @@ import dev.starloom.source.format.TextFile;
 import dev.starloom.source.store.SourceFile;
 import dev.starloom.source.text.CsvLayout;
 import dev.starloom.source.text.DelimitedText;
-import dev.starloom.source.typing.HeaderMatcher;
 import dev.starloom.source.typing.RawRows;
 import dev.starloom.source.typing.ReadContext;
 import dev.starloom.source.value.FormatChoice;
@@ -20,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** CSV files, each of which is parsed as it is. */
@@ -46,7 +44,10 @@ final class CsvRawRows implements RawRows, ClusterReadable {
                 (missed, failure) -> columns.withoutMissing(file, missed, failure));
         textFiles.add(csv);
         columns.recordHeadings(
-            file, options.hasHeader() ? layout.header() : columnsAt(layout.positions()));
+            file,
+            options.hasHeader()
+                ? layout.header()
+                : columns.headerMatcher().columnsAt(layout.positions()));
         folderValues.add(columns.folderValuesOf(file));
 
         texts.add(new DelimitedText(file, csv::openText, layout));
@@ -55,13 +56,6 @@ final class CsvRawRows implements RawRows, ClusterReadable {
         throw file.unreadable(e);
       }
     }
-  }
-
-  private List<String> columnsAt(List<Integer> positions) {
-    return IntStream.range(0, positions.size())
-        .filter(column -> positions.get(column) != HeaderMatcher.ABSENT)
-        .mapToObj(context.columnNames()::get)
-        .toList();
   }
 
   @Override

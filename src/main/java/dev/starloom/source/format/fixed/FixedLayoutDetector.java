@@ -54,11 +54,14 @@ final class FixedLayoutDetector {
     int titles = Objects.requireNonNullElse(context.source().titleRows(), 0);
     List<Line> lines = firstLinesAfter(titles);
     Boolean hasHeader = context.source().header();
+    if (Boolean.TRUE.equals(hasHeader) && lines.isEmpty()) {
+      throw columns.headerMatcher().notFound(file.file().name(), "");
+    }
     Line header =
         lines.stream()
             .filter(line -> hasHeader == null && isHeader(line))
             .findFirst()
-            .orElse(Boolean.TRUE.equals(hasHeader) && !lines.isEmpty() ? lines.get(0) : null);
+            .orElse(Boolean.TRUE.equals(hasHeader) ? lines.get(0) : null);
     long headerLine = header == null ? 0 : header.number;
     long lastTitle = header == null ? titles : lastTitleAbove(header, lines);
     FixedLineDecoder decoder =

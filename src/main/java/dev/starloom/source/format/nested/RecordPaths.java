@@ -119,6 +119,7 @@ public final class RecordPaths implements Serializable {
   /** Takes in what a copy has seen in another part of the file. */
   public void add(RecordPaths other) {
     seen.or(other.seen);
+    record().metIn += other.record().metIn;
     other.fields.keySet().forEach(this::field);
   }
 

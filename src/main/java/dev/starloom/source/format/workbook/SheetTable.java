@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,10 @@ final class SheetTable {
   private @Nullable MergedCells merged;
 
   private List<String> headings = List.of();
+
+  /** Without a header: the source's columns that the sheet has. */
+  private List<String> listed = List.of();
+
   private int[] positions = {};
   private int headerRow;
 
@@ -60,7 +65,10 @@ final class SheetTable {
   /** Whether some row has the matcher's columns, if need be with cells merged down into it. */
   boolean findHeader(HeaderMatcher matcher) throws IOException {
     if (Boolean.FALSE.equals(context.source().header())) {
-      positions = IntStream.range(0, columns.size()).toArray();
+      positions =
+          matcher.positionsInOrder(
+              matcher.leastWidth() < columns.size() ? firstRowWidth() : columns.size());
+      listed = matcher.columnsAt(Arrays.stream(positions).boxed().toList());
       return true;
     }
     searchHeader(matcher);
@@ -72,6 +80,19 @@ final class SheetTable {
       searchTwoRows(matcher);
     }
     return headerRow > 0;
+  }
+
+  private int firstRowWidth() throws IOException {
+    int titles = Objects.requireNonNullElse(context.source().titleRows(), 0);
+    int[] width = {0};
+    book.read(
+        sheet,
+        inRange(
+            (row, cells) -> {
+              width[0] = cells.size();
+              return row <= titles;
+            }));
+    return width[0];
   }
 
   private void searchTwoRows(HeaderMatcher matcher) throws IOException {
@@ -128,7 +149,7 @@ final class SheetTable {
   }
 
   List<String> headings() {
-    return headerRow == 0 ? context.columnNames() : headings;
+    return headerRow == 0 ? listed : headings;
   }
 
   /** The letters of each of the source's columns. */

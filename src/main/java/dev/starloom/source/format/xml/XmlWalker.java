@@ -151,14 +151,11 @@ final class XmlWalker {
       read(places);
       return;
     }
-    String name = xml.getLocalName();
-    boolean hasAttributes = xml.getAttributeCount() > 0;
     PathNode parent = parents.get(0);
-    if ((events.skipElement() || hasAttributes)
-        && parent.leadsToRecords()
-        && !records.isRecord(parent)) {
-      records.noteOther(name);
+    if (parent.leadsToRecords() && !records.isRecord(parent)) {
+      records.noteOther(xml.getLocalName());
     }
+    events.skipElement();
   }
 
   /** Adds all that an element has to its place in an outline. */
