@@ -83,6 +83,19 @@ class PartitionFoldersTest {
   }
 
   @Test
+  void manyRowsOfParquetGetTheirFoldersTexts() {
+    ServerScript.execute(
+        "jdbc:duckdb:",
+        "copy (select 2024 as year, i % 2 as n, 'r' || n as region from range(10002) t(i)) to '"
+            + folder.resolve("in")
+            + "' (format parquet, partition_by (region))");
+
+    assertThat(new TestSource(folder).source("file: 'in/*/*.parquet'" + COLUMNS).read().rows())
+        .hasSize(10_002)
+        .containsOnly("2024|0|r0", "2024|1|r1");
+  }
+
+  @Test
   void aFilesOwnColumnComesFirstAndAMissingFolderFails() {
     TestSource source =
         new TestSource(folder)

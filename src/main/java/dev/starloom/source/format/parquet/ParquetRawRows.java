@@ -254,7 +254,9 @@ final class ParquetRawRows implements RawRows, ClusterReadable {
         context
             .session()
             .counts(
-                query("%s limit %s", renamed(first), FIRST_ROWS),
+                query(
+                    "select *%s %s limit %s",
+                    first.paths().size() == 1 ? "" : ", " + FILE_INDEX, renamed(first), FIRST_ROWS),
                 texts.stream()
                     .map(
                         column -> "not (" + column.asPlainText(nulls).orElseThrow().isValue() + ")")
