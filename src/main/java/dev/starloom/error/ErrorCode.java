@@ -88,7 +88,7 @@ public enum ErrorCode {
   CHANGED_FILE(
       WORK,
       "A loaded file has new content, and its source has no key to tell old rows from new. Set `changed_file` on the source."),
-  CHECK_FAILED(WORK, "Rows of a table fail one of its checks. Correct the data or the check."),
+  CHECK_FAILED(WORK, "Rows of a table, or tables as a whole, fail a check. Correct the data or the check."),
   COLUMNS_CHANGED(
       WORK,
       "A source's table has changed its columns, and `--keep-going` left it out. Bring the project in line, as the message explains."),

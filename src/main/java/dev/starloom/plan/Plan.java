@@ -1,5 +1,7 @@
 package dev.starloom.plan;
 
+import dev.starloom.load.audit.BoundCheck;
+
 import dev.starloom.engine.Session;
 import dev.starloom.engine.sql.Statement;
 import dev.starloom.engine.sql.Table;
@@ -48,6 +50,7 @@ public record Plan(
     List<Removal> removals,
     List<SourceRead> reads,
     List<Step> steps,
+    List<BoundCheck> checks,
     AggregateStep aggregateStep,
     ModelTables modelTables,
     CollatedKeys collatedKeys,

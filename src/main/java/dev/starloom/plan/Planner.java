@@ -1,5 +1,7 @@
 package dev.starloom.plan;
 
+import dev.starloom.plan.resolve.TableCheckResolver;
+
 import dev.starloom.engine.ScratchDatabase;
 import dev.starloom.engine.Session;
 import dev.starloom.engine.Warehouse;
@@ -231,6 +233,7 @@ public final class Planner {
         removals,
         reads,
         steps,
+        TableCheckResolver.resolve(project, session, scratch, targets),
         AggregateStep.of(project, session, targets, planRequest.rebuilt()),
         modelTables,
         new CollatedKeys(modelTables, catalog, keys, collations),

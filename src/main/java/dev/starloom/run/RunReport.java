@@ -1,5 +1,7 @@
 package dev.starloom.run;
 
+import java.util.Objects;
+
 import dev.starloom.error.Blame;
 import dev.starloom.error.Problem;
 import java.time.LocalDateTime;
@@ -62,6 +64,14 @@ public record RunReport(
         Stream.concat(steps.stream(), Stream.of(later)).toList(),
         problems,
         blame);
+  }
+
+  /** What the checks that only warn have found. */
+  public List<String> warnings() {
+    return steps.stream()
+        .filter(step -> step.status() == StepReport.Status.WARNED)
+        .map(step -> Objects.requireNonNull(step.error()))
+        .toList();
   }
 
   public StepReport step(String name) {

@@ -120,6 +120,8 @@ public record StepReport(
   /** How a step ended. */
   public enum Status {
     SUCCEEDED,
+    /** A check that does not hold, and lets the run go on. The step's error says what it found. */
+    WARNED,
     FAILED,
     /** Left out or rolled back, because of another step's failure. */
     SKIPPED;

@@ -19,6 +19,7 @@ record Alert(
   enum Kind {
     FAILURE,
     REJECTS,
+    WARNING,
     OVERDUE,
     INVALID_PROJECT;
 

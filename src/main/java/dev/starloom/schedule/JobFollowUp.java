@@ -1,5 +1,7 @@
 package dev.starloom.schedule;
 
+import dev.starloom.error.Words;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.Warehouse;
@@ -126,6 +128,16 @@ record JobFollowUp(Warehouses warehouses, Project project, Clock clock, ProcessL
               status.runId(),
               name + how + attempts + run,
               Alert.describe(status.problems())));
+    }
+    List<String> warnings = job.report().map(RunReport::warnings).orElse(List.of());
+    if (!warnings.isEmpty()) {
+      undelivered.addAll(
+          raise(
+              Alert.Kind.WARNING,
+              name,
+              status.runId(),
+              name + " has " + Words.count(warnings.size(), "warning") + run,
+              String.join("\n", warnings)));
     }
     List<StepReport> rejecting =
         job.report().stream()

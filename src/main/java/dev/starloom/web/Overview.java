@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * @param committedRun the run that left the tables as they are
  * @param leftBehind the sources and tables that the last run to try did not load, and the tables
  *     made from them, each with that run
+ * @param warnings the checks that warned when they were last made, each with that run
  * @param undelivered the deliveries that have yet to bring the committed run
  * @param concerns the alerts of the last run, and of each schedule's, that tell of trouble which
  *     their status does not show
@@ -48,6 +49,7 @@ record Overview(
     List<TableStatuses.TableStatus> tables,
     List<SourceSummary> sources,
     Map<String, Long> leftBehind,
+    Map<String, Long> warnings,
     List<String> undelivered,
     List<LoggedAlert> alerts,
     List<LoggedAlert> concerns,
@@ -89,6 +91,7 @@ record Overview(
                         source.source(), source.runId(), source.since(), source.isOverdue(now)))
             .toList(),
         withReaders(model, history.leftBehind(project.names(), latest)),
+        history.warnings(project.definition().checks().values()),
         Deliveries.outstanding(project, history.session()),
         LoggedAlert.latest(history, ALERTS_SHOWN),
         LoggedAlert.raisedBy(history, succeeded).stream().filter(LoggedAlert::isTrouble).toList(),
@@ -119,6 +122,7 @@ record Overview(
         && last.problems().isEmpty()
         && scheduleStates.stream().noneMatch(ScheduleState::isBehind)
         && leftBehind.isEmpty()
+        && warnings.isEmpty()
         && undelivered.isEmpty()
         && tables.stream().noneMatch(TableStatuses.TableStatus::isStale)
         && sources.stream().noneMatch(SourceSummary::isOverdue)

@@ -1,5 +1,7 @@
 package dev.starloom.cli.output;
 
+import dev.starloom.error.Words;
+
 import dev.starloom.engine.sql.Sql;
 import dev.starloom.error.ErrorCode;
 import dev.starloom.load.Relations;
@@ -49,6 +51,9 @@ public final class RunRendering {
                           note ->
                               out.println(
                                   TextTable.withoutControlCharacters(step.name() + ": " + note))));
+      report
+          .warnings()
+          .forEach(text -> out.println(TextTable.withoutControlCharacters("Warning: " + text)));
       out.println(closingLine(report));
     }
   }
@@ -60,7 +65,10 @@ public final class RunRendering {
           case SUCCEEDED ->
               report.steps().stream().anyMatch(step -> step.status() == StepReport.Status.FAILED)
                   ? "is committed, but a delivery failed."
-                  : "succeeded in " + ProgressLines.seconds(report.millis()) + ".";
+                  : "succeeded in " + ProgressLines.seconds(report.millis())
+                      + (report.warnings().isEmpty()
+                          ? "."
+                          : ", with " + Words.count(report.warnings().size(), "warning") + ".");
           case PARTIAL -> "is partial: the steps that succeeded are committed.";
           case FAILED ->
               report.problems().stream()

@@ -27,6 +27,8 @@ public final class Audit {
   public enum Result {
     OK("ok"),
     FAILED("FAILED"),
+    /** A check of the project's does not hold, and asks for no more than a warning. */
+    WARNING("warning"),
     /** There is nothing to hold the rows against, which is no pass. */
     NOT_COMPARED("not compared");
 

@@ -36,6 +36,7 @@ final class DependencyGraph {
   private static final int LONGEST_CHAIN = 500;
 
   private final Project project;
+  private final Set<String> checked;
   private final Map<String, List<String>> reads = new LinkedHashMap<>();
   private final Map<String, List<String>> needs = new LinkedHashMap<>();
   private final Map<String, List<String>> waits = new HashMap<>();
@@ -45,6 +46,7 @@ final class DependencyGraph {
   /** Finds the dependencies; {@code duckDb} lends its parser. */
   DependencyGraph(Project project, Session duckDb, Problems problems) {
     this.project = project;
+    this.checked = TableCheckResolver.checkedNames(project, duckDb);
     Definition definition = project.definition();
     definition.sources().keySet().forEach(name -> add(name, List.of(), List.of()));
     definition
@@ -84,34 +86,19 @@ final class DependencyGraph {
     Optional<String> text =
         Optional.ofNullable(
             view.sqlFile() == null ? view.sql() : project.origin().texts().get(view.sqlFile()));
-    List<String> names = new ArrayList<>();
-    try {
-      for (String sql : text.stream().toList()) {
-        SyntaxTree tree = SyntaxTree.ofQuery(duckDb, UserSql.of(sql).embeddable());
-        trees.put(view.name(), tree);
-        for (Table table : tree.tables()) {
-          if (findings.require(
-                  table.schema().isEmpty(),
-                  setting,
-                  "reads "
-                      + table.schema()
-                      + "."
-                      + table.name()
-                      + ". Name the project's sources and tables without a schema.")
-              && findings.requireKnown(
-                  "source, view or table", table.name(), project.names(), setting)) {
-            names.add(table.name());
-          }
-        }
-        queries.put(view.name(), sql);
-      }
-    } catch (Failure e) {
-      problems.add(
-          ErrorCode.BAD_SQL,
-          findings.place().at(setting),
-          "The query of " + view.name() + " cannot be read: " + e.problems().get(0).message());
+    Optional<ParsedQuery> parsed =
+        text.flatMap(sql -> ParsedQuery.of(sql, project, duckDb, findings, setting));
+    if (parsed.isEmpty()) {
+      return List.of();
     }
-    return names;
+    trees.put(view.name(), parsed.get().tree());
+    queries.put(view.name(), text.orElseThrow());
+    return parsed.get().tables();
+  }
+
+  /** What the checks on whole tables read. */
+  Set<String> checkedNames() {
+    return checked;
   }
 
   /** A view's query, unless it could not be read. */

@@ -35,6 +35,7 @@ public final class StagingNeeds {
     this.dating = dating;
     this.definition = definition;
     this.dependencies = dependencies;
+    staged.addAll(dependencies.checkedNames());
     for (View view : definition.views().values()) {
       staged.addAll(dependencies.inputsOf(view.name()));
       view.refreshBy()

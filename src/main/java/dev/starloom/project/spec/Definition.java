@@ -47,6 +47,10 @@ public record Definition(
         Map<String, Bridge> bridges,
     @Doc("A Data Vault's hubs, links and satellites.") @Affects(Effect.LAYOUT)
         @Nullable Vault vault,
+    @Doc("Tests of whole tables, which a run makes before it commits.")
+        @Affects(Effect.NOTHING)
+        @Identifiers
+        Map<String, TableCheck> checks,
     @Doc("Measures and hierarchies for MDX and Excel.") @Affects(Effect.NOTHING)
         Map<String, Cube> cubes,
     @Doc("Figures, tables and charts, for the app, files and e-mail.")

@@ -1,5 +1,7 @@
 package dev.starloom.project.validate;
 
+import dev.starloom.project.spec.TableCheck;
+
 import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Findings;
 import dev.starloom.error.LocationTree;
@@ -42,6 +44,7 @@ public final class ProjectRules {
     new DeliveryRules(project, unbound, problems).check();
     ReportRules.check(project, problems, unbound);
     checkCluster();
+    definition.checks().values().forEach(this::checkTableCheck);
     for (Remote remote : definition.remotes().values()) {
       LocationTree place = project.place().at("remotes", remote.name());
       RemoteRules.check(
@@ -81,6 +84,16 @@ public final class ProjectRules {
 
   private Findings about(String name) {
     return new Findings(name, project.placeOf(name), problems, unbound);
+  }
+
+  private void checkTableCheck(TableCheck check) {
+    Set<String> queries = check.queries().keySet();
+    new Findings("Check " + check.name(), project.place().at("checks", check.name()), problems)
+        .require(
+            queries.equals(Set.of("total", "equals"))
+                || (queries.equals(Set.of("no_rows")) && check.tolerance() == null),
+            "no_rows",
+            "needs either no_rows alone, or total and equals.");
   }
 
   private void checkCluster() {

@@ -1,5 +1,8 @@
 package dev.starloom.run.execute;
 
+import java.util.ArrayList;
+import dev.starloom.load.audit.BoundCheck;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.starloom.engine.Session;
@@ -47,6 +50,7 @@ final class LoadPhase {
   private final NewDataTracker newData;
   private final Map<String, SourceBacklog> backlogs = new HashMap<>();
   private final Map<String, Long> millis = new HashMap<>();
+  private final List<StepReport> checkReports = new ArrayList<>();
 
   private final Set<String> migrated = new HashSet<>();
 
@@ -94,6 +98,7 @@ final class LoadPhase {
                 + " never settles: a view reads a table that gains new keys from the view's own rows, and each of them makes the view name another. Have the view read that table's source, or leave out inferred members.");
       }
     }
+    checkTables();
     currentStep = null;
     plan.reads().stream()
         .map(Plan.SourceRead::source)
@@ -106,6 +111,28 @@ final class LoadPhase {
                 backlogs.computeIfPresent(
                     source.name(), (name, backlog) -> backlog.plus(context, source)));
     ledger.close(context.runInfo().runId());
+  }
+
+  private void checkTables() {
+    TableChecking checking =
+        new TableChecking(
+            plan,
+            plan.steps().stream()
+                .map(Step::name)
+                .filter(name -> !excludedSteps.contains(name))
+                .collect(Collectors.toSet()),
+            progress);
+    for (BoundCheck check : plan.checks()) {
+      currentStep = checking.tableOf(check).orElse(null);
+      if (currentStep != null) {
+        checkReports.add(checking.test(check, context.session()));
+      }
+    }
+  }
+
+  /** The checks on whole tables that were due. */
+  List<StepReport> checkReports() {
+    return List.copyOf(checkReports);
   }
 
   private void respellKeys() {

@@ -305,7 +305,9 @@ final class PlanExecution {
         committed == null ? List.of() : plan.changesWith(loaded),
         Stream.concat(
                 plan.steps().stream().map(step -> reportOf(step, committed)),
-                Stream.ofNullable(committed).flatMap(LoadPhase::aggregateReport))
+                Stream.ofNullable(committed)
+                    .flatMap(
+                        phase -> Stream.concat(phase.checkReports().stream(), phase.aggregateReport())))
             .toList(),
         failures.stream().flatMap(failure -> failure.problems().stream()).distinct().toList(),
         committed == null && failures.stream().anyMatch(failure -> failure.blame() == Blame.PROJECT)

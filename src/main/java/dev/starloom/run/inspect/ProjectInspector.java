@@ -1,5 +1,7 @@
 package dev.starloom.run.inspect;
 
+import dev.starloom.plan.resolve.TableCheckResolver;
+
 import dev.starloom.cube.model.CubeModel;
 import dev.starloom.delivery.Deliveries;
 import dev.starloom.engine.DryRunSession;
@@ -51,8 +53,10 @@ public record ProjectInspector(Warehouses warehouses, Project project, Clock clo
     try (Warehouse warehouse = warehouses.openForChecking(project);
         ScratchDatabase scratch = warehouse.newScratchDatabase();
         SourceReader sourceReader = new SourceReader(project, scratch)) {
-      return ProjectResolver.resolve(
-          project, warehouse.session(), scratch, sourceReader::columnsOf);
+      List<Target> targets =
+          ProjectResolver.resolve(project, warehouse.session(), scratch, sourceReader::columnsOf);
+      TableCheckResolver.resolve(project, warehouse.session(), scratch, targets);
+      return targets;
     }
   }
 
@@ -203,6 +207,7 @@ public record ProjectInspector(Warehouses warehouses, Project project, Clock clo
                     plan.newControlLedger(session),
                     plan.steps().stream().map(Plan.Step::target).toList());
               }));
+      plan.checks().forEach(check -> findings.add(check.audit(session)));
       if (!project.deliveries().isEmpty()) {
         Deliveries deliveries = new Deliveries(project, warehouse, plan, plan.catalog());
         project

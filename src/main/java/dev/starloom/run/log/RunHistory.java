@@ -1,5 +1,8 @@
 package dev.starloom.run.log;
 
+import dev.starloom.project.spec.TableCheck;
+import java.util.TreeMap;
+
 import static dev.starloom.engine.sql.Query.query;
 import static dev.starloom.engine.sql.Sql.literal;
 import static dev.starloom.engine.sql.Sql.quote;
@@ -150,6 +153,25 @@ public record RunHistory(Session session, int format, long killedRunId) {
           .forEach(runId -> behind.merge(name, runId, Math::max));
     }
     return behind;
+  }
+
+  /** Those of the checks that warned when they were last made, each with that run. */
+  public Map<String, Long> warnings(Collection<TableCheck> checks) {
+    Map<String, Long> warned = new TreeMap<>();
+    if (!checks.isEmpty()) {
+      session.stream(
+          query(
+              "select name, max(run_id) from %s as s where kind = %s and status <> %s group by name having max(run_id) = max(case when status = %s then run_id end)",
+              table(StoredFormat.STEPS),
+              literal(TableCheck.KIND),
+              literal(StepReport.Status.SKIPPED),
+              literal(StepReport.Status.WARNED)),
+          row ->
+              checks.stream()
+                  .filter(check -> check.stepName().equals(row.text(0)))
+                  .forEach(check -> warned.put(check.name(), row.number(1))));
+    }
+    return warned;
   }
 
   private static boolean asksFor(PlanRequest planRequest, String name) {

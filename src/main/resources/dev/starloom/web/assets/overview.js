@@ -72,7 +72,7 @@ function verdict(data, run, canOperate) {
  * @param {LoggedRun} run
  * @returns {Child[]}
  */
-function troubles({ schedule_states: states, left_behind: leftBehind, undelivered, tables, sources, concerns, problems }, run) {
+function troubles({ schedule_states: states, left_behind: leftBehind, warnings, undelivered, tables, sources, concerns, problems }, run) {
   const lastRuns = states.flatMap(({ last, is_behind: isBehind }) => (last && isBehind && last.run_id !== run.run_id ? [last] : []));
   const missed = Object.entries(leftBehind).filter(([, id]) => id !== run.run_id || run.status === "partial");
   const stale = tables.filter((each) => each.is_stale && !Object.hasOwn(leftBehind, each.name));
@@ -80,6 +80,7 @@ function troubles({ schedule_states: states, left_behind: leftBehind, undelivere
   return [
     ...lastRuns.map((last) => [`${last.schedule} ${ENDINGS[statusOf(last)]} in `, runLink(last.run_id), ", and its work has not been done since."]),
     ...[...new Set(missed.map(([, id]) => id))].map((id) => ["Left behind by ", runLink(id), `: ${some(missed.filter((each) => each[1] === id).map(([name]) => name))}.`]),
+    ...Object.entries(warnings).map(([name, id]) => [`The check ${name} warned in `, runLink(id), "."]),
     undelivered.length > 0 && `Not yet delivered to: ${some(undelivered)}.`,
     stale.length > 0 && `Behind their inputs: ${some(stale.map((each) => each.name))}.`,
     overdue.length > 0 && `Overdue: ${some(overdue.map((each) => each.name))}.`,

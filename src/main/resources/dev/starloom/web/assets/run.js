@@ -73,7 +73,7 @@ function logged(me, [run, rejects, jobs]) {
   const rejected = run.steps.reduce((sum, step) => sum + step.rows_rejected, 0);
   return [
     back(),
-    heading([`Run ${run.run_id}`, badge(statusOf(run))],
+    heading([`Run ${run.run_id}`, badge(statusOf(run)), run.steps.some((step) => step.status === "warned") && badge("warned")],
       [run.schedule, run.title, options.join(" "), `started ${moment(run.started_at)}`, run.duration_ms != null && `took ${duration(run.duration_ms)}`,
         moment(run.as_of) !== moment(run.started_at) && `as of ${moment(run.as_of)}`].filter(Boolean).join(" · "),
       me.can_operate && run.status !== "running" && retryButton(run)),
@@ -131,8 +131,8 @@ function steps(run) {
   const rare = RARE_COUNTS.filter(([, name]) => all.some((step) => step[name]));
   const counts = [...READ_COUNTS, ...rare, ...WRITTEN_COUNTS];
   return table(["Step", "~Timeline", "#Took", ...counts.map(([heading]) => heading), ""], all.map((step, i) => [
-    [h("span.dot", { class: step.status, title: step.status }), ["cube", "delivery"].includes(step.kind) ? step.name : h("a", { href: to("tables", step.name) }, step.name),
-      step.error && !shownError.includes(step.error) && h(".wrapped.aside.bad", step.error), step.notes && h(".wrapped.aside.muted", step.notes)],
+    [h("span.dot", { class: step.status, title: step.status }), ["check", "cube", "delivery"].includes(step.kind) ? step.name : h("a", { href: to("tables", step.name) }, step.name),
+      step.error && !shownError.includes(step.error) && h(step.status === "warned" ? ".wrapped.aside.warning" : ".wrapped.aside.bad", step.error), step.notes && h(".wrapped.aside.muted", step.notes)],
     step.status === "skipped" ? h("span.faint", "not applied") : bar(spans, i, step.status === "failed" ? "failed" : step.kind),
     step.status === "skipped" && !step.duration_ms ? count(0) : duration(step.duration_ms),
     ...counts.map(([, name]) => count(step[name] ?? 0)),

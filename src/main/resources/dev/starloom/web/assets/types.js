@@ -25,7 +25,7 @@
 /** @typedef {{raised_at: string, kind: string, subject: string, run_id: number?, message: string, undelivered: string?}} Alert */
 /** @typedef {LoggedRun & {as_of: string, flags: string?, needed_permit: Permit, steps: Step[], steps_with_sql: string[], alerts: Alert[]}} RunDetail */
 /** @typedef {{name: string, last: LoggedRun?, done_by: LoggedRun?, is_behind: boolean}} ScheduleState */
-/** @typedef {{is_well: boolean, runs: Run[], last: LoggedRun?, committed_run: number?, jobs: Job[], next: {schedule: string, cron: string, at: string}[], schedules: string[], schedule_states: ScheduleState[], tables: TableState[], sources: SourceState[], left_behind: Record<string, number>, undelivered: string[], alerts: Alert[], concerns: Alert[], problems: Problem[]}} Overview */
+/** @typedef {{is_well: boolean, runs: Run[], last: LoggedRun?, committed_run: number?, jobs: Job[], next: {schedule: string, cron: string, at: string}[], schedules: string[], schedule_states: ScheduleState[], tables: TableState[], sources: SourceState[], left_behind: Record<string, number>, warnings: Record<string, number>, undelivered: string[], alerts: Alert[], concerns: Alert[], problems: Problem[]}} Overview */
 
 /** @typedef {{id: string, name: string, kind: string, description: string?, origin: string?, inputs: string[], references: Record<string, string>}} Part */
 /** @typedef {{table: string, column: string, type: string, is_key: boolean, history: string, source: string, source_column: string, rule: string}} Mapped */

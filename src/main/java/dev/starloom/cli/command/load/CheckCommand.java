@@ -1,5 +1,7 @@
 package dev.starloom.cli.command.load;
 
+import dev.starloom.error.Words;
+
 import dev.starloom.cli.command.ProjectCommand;
 import dev.starloom.cli.output.OutputFormat;
 import dev.starloom.cli.output.ProgressLines;
@@ -48,13 +50,15 @@ public final class CheckCommand extends ProjectCommand {
   private static String closingLine(List<Result> results) {
     int failed = Collections.frequency(results, Result.FAILED);
     int open = Collections.frequency(results, Result.NOT_COMPARED);
-    if (failed + open == 0) {
+    int warned = Collections.frequency(results, Result.WARNING);
+    if (failed + open + warned == 0) {
       return "All " + results.size() + " tests hold.";
     }
-    return (failed > 0 ? failed : results.size() - open)
+    return (failed > 0 ? failed : results.size() - open - warned)
         + " of "
         + results.size()
         + (failed > 0 ? " tests failed" : " tests hold")
+        + (warned > 0 ? "; " + Words.count(warned, "warning") : "")
         + (open > 0 ? "; " + open + " not compared." : ".");
   }
 }
