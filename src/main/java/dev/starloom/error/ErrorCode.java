@@ -82,13 +82,17 @@ public enum ErrorCode {
   CANNOT_LISTEN(
       WORK,
       "The server cannot open its port or its command socket. If the port is taken, choose another with `--port`."),
+  CANNOT_BACKFILL(
+      PROJECT,
+      "A date range of this table cannot be read again. The message says why, and what to use instead."),
   CANNOT_MEND(
       PROJECT,
       "Corrected rejects cannot be loaded into this source. Correct the rows where they come from, and run again."),
   CHANGED_FILE(
       WORK,
       "A loaded file has new content, and its source has no key to tell old rows from new. Set `changed_file` on the source."),
-  CHECK_FAILED(WORK, "Rows of a table, or tables as a whole, fail a check. Correct the data or the check."),
+  CHECK_FAILED(
+      WORK, "Rows of a table, or tables as a whole, fail a check. Correct the data or the check."),
   COLUMNS_CHANGED(
       WORK,
       "A source's table has changed its columns, and `--keep-going` left it out. Bring the project in line, as the message explains."),

@@ -17,6 +17,15 @@ public sealed interface AbsentRows {
    */
   record Deleted(@Nullable Relation exceptKeys) implements AbsentRows {}
 
+  /**
+   * It is gone, if it was stored within a backfill's date range.
+   *
+   * @param exceptKeys those of the rejected rows, if there are any
+   * @param hasUnreadableKey whether some rejected row could be that of any key
+   */
+  record GoneFromRange(ReloadedRange range, @Nullable Relation exceptKeys, boolean hasUnreadableKey)
+      implements AbsentRows {}
+
   /** It was skipped, since one table, the baseline, has it as it is. */
   sealed interface Skipped extends AbsentRows {
     String baseline();

@@ -1,7 +1,5 @@
 package dev.starloom.plan;
 
-import dev.starloom.load.audit.BoundCheck;
-
 import dev.starloom.engine.Session;
 import dev.starloom.engine.sql.Statement;
 import dev.starloom.engine.sql.Table;
@@ -11,11 +9,13 @@ import dev.starloom.error.Problem;
 import dev.starloom.load.Backfill;
 import dev.starloom.load.LoadContext;
 import dev.starloom.load.Relations;
+import dev.starloom.load.ReloadedRange;
 import dev.starloom.load.RunInfo;
 import dev.starloom.load.StagedBatch;
 import dev.starloom.load.TableLoad;
 import dev.starloom.load.TableState;
 import dev.starloom.load.Target;
+import dev.starloom.load.audit.BoundCheck;
 import dev.starloom.load.dimension.DimensionTarget;
 import dev.starloom.load.fact.DirectLoad;
 import dev.starloom.load.fact.FactTarget;
@@ -27,6 +27,7 @@ import dev.starloom.plan.catalog.Catalog;
 import dev.starloom.plan.catalog.StoredFormat;
 import dev.starloom.plan.migrate.Migration;
 import dev.starloom.plan.migrate.TableMigrator;
+import dev.starloom.source.RangeFilter;
 import dev.starloom.source.ReadRequest;
 import dev.starloom.source.SkipStrategy;
 import dev.starloom.source.state.SourceState;
@@ -65,6 +66,7 @@ public record Plan(
    * @param backfilled the tables that need more than its changes, in words
    * @param gap why reading all of it would not give every row that earlier runs loaded, if so
    * @param skipStrategy how to leave out what the warehouse already has
+   * @param range the days to read again, if it is read for a backfill of those
    */
   public record SourceRead(
       SourceTarget source,
@@ -72,9 +74,25 @@ public record Plan(
       ReadRequest.Extent extent,
       List<String> backfilled,
       @Nullable String gap,
-      SkipStrategy skipStrategy) {
+      SkipStrategy skipStrategy,
+      @Nullable ReloadedRange range) {
     SourceRead skipping(SkipStrategy other) {
-      return new SourceRead(source, state, extent, backfilled, gap, other);
+      return new SourceRead(source, state, extent, backfilled, gap, other, range);
+    }
+
+    SourceRead within(ReloadedRange days, @Nullable String lack) {
+      return new SourceRead(
+          source, state, ReadRequest.Extent.EVERYTHING, List.of(), lack, SkipStrategy.NONE, days);
+    }
+
+    /** A row leaves a range of its cursor whenever it changes, so the read must go on past that. */
+    public @Nullable RangeFilter filter() {
+      if (range == null) {
+        return null;
+      }
+
+      return new RangeFilter(
+          range.column(), range.days().from(), range.isCursor() ? null : range.days().until());
     }
 
     public boolean holdsHistory() {

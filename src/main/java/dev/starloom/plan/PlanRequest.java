@@ -1,10 +1,12 @@
 package dev.starloom.plan;
 
+import dev.starloom.type.DateRange;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the user asks a run to do.
@@ -16,6 +18,7 @@ import java.util.stream.Collectors;
  * @param fullSources delta sources to read whole, even if the others are not
  * @param formerNames renames beyond the project's own: stored names by {@code table} or {@code
  *     table.column}
+ * @param range the days of the selected tables to read again, if the run is such a backfill
  */
 public record PlanRequest(
     Set<String> selected,
@@ -23,7 +26,8 @@ public record PlanRequest(
     boolean isFull,
     Set<String> allowed,
     Set<String> fullSources,
-    Map<String, String> formerNames) {
+    Map<String, String> formerNames,
+    @Nullable DateRange range) {
   public static final PlanRequest ORDINARY =
       new PlanRequest(Set.of(), Set.of(), /* isFull= */ false, Set.of());
 
@@ -42,6 +46,16 @@ public record PlanRequest(
     this(selected, rebuilt, isFull, allowed, Set.of(), Map.of());
   }
 
+  public PlanRequest(
+      Set<String> selected,
+      Set<String> rebuilt,
+      boolean isFull,
+      Set<String> allowed,
+      Set<String> fullSources,
+      Map<String, String> formerNames) {
+    this(selected, rebuilt, isFull, allowed, fullSources, formerNames, null);
+  }
+
   /** Loads these, and whatever takes their changes. */
   public static PlanRequest selecting(Set<String> names) {
     return new PlanRequest(names, Set.of(), /* isFull= */ false, Set.of());
@@ -49,7 +63,8 @@ public record PlanRequest(
 
   /** With these losses accepted, and no others. */
   public PlanRequest allowing(Collection<String> names) {
-    return new PlanRequest(selected, rebuilt, isFull, Set.copyOf(names), fullSources, formerNames);
+    return new PlanRequest(
+        selected, rebuilt, isFull, Set.copyOf(names), fullSources, formerNames, range);
   }
 
   public boolean readsInFull(String source) {

@@ -1,7 +1,5 @@
 package dev.starloom.plan;
 
-import dev.starloom.plan.resolve.TableCheckResolver;
-
 import dev.starloom.engine.ScratchDatabase;
 import dev.starloom.engine.Session;
 import dev.starloom.engine.Warehouse;
@@ -37,6 +35,7 @@ import dev.starloom.plan.migrate.Renames;
 import dev.starloom.plan.migrate.TableMigrator;
 import dev.starloom.plan.migrate.ViewEdits;
 import dev.starloom.plan.resolve.ProjectResolver;
+import dev.starloom.plan.resolve.TableCheckResolver;
 import dev.starloom.project.Project;
 import dev.starloom.project.spec.Definition;
 import dev.starloom.project.spec.Source;

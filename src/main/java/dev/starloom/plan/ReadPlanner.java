@@ -15,6 +15,7 @@ import dev.starloom.source.ReadRequest.Extent;
 import dev.starloom.source.SkipStrategy;
 import dev.starloom.source.state.SourceGap;
 import dev.starloom.source.state.SourceState;
+import dev.starloom.type.DateRange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -30,7 +31,10 @@ record ReadPlanner(
         reads.add(readOf(source, stepsToBackfill(source, step, steps), skips));
       }
     }
-    return reads;
+    DateRange days = planRequest.range();
+    return days == null
+        ? reads
+        : new RangePlanner(steps, all, pastReads, days).narrow(reads, planRequest.selected());
   }
 
   /** The steps that need the source's whole history from this read. */
@@ -58,7 +62,7 @@ record ReadPlanner(
             : toBackfill.isEmpty() ? Extent.CHANGES : Extent.EVERYTHING;
     if (!source.isDelta() || extent == Extent.CHANGES) {
       return new Plan.SourceRead(
-          target, state, extent, List.of(), null, skips.strategyFor(target, extent));
+          target, state, extent, List.of(), null, skips.strategyFor(target, extent), null);
     }
     Optional<String> gap = pastReads.gapOf(source).map(SourceGap::why);
     List<String> tables =
@@ -84,7 +88,8 @@ record ReadPlanner(
                   + " Nothing was changed.");
     }
     gap.ifPresent(lack -> toBackfill.forEach(step -> requireAllowedToMix(step, target, lack)));
-    return new Plan.SourceRead(target, state, extent, tables, gap.orElse(null), SkipStrategy.NONE);
+    return new Plan.SourceRead(
+        target, state, extent, tables, gap.orElse(null), SkipStrategy.NONE, null);
   }
 
   /** Stored rows cannot show what an edit would make of the rows that were passed over. */

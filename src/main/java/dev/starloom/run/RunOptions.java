@@ -33,6 +33,8 @@ public record RunOptions(
   /** What a run may do beyond the usual. */
   public enum Flag {
     ALLOW_DELETES,
+    /** Read only a date range, and so leave the sources' new rows to another run. */
+    BACKFILL,
     DROP_EXPIRED,
     /** Commit what does not depend on a failure. */
     KEEP_GOING,
@@ -108,6 +110,9 @@ public record RunOptions(
     if (has(Flag.MEND)) {
       return "Mended rows" + listed(" of ", planRequest.selected());
     }
+    if (planRequest.range() != null) {
+      return "Backfill" + listed(" of ", planRequest.selected()) + " " + planRequest.range();
+    }
     if (!planRequest.rebuilt().isEmpty()) {
       return "Rebuild" + listed(" of ", planRequest.rebuilt());
     }
@@ -121,9 +126,9 @@ public record RunOptions(
     return names.isEmpty() ? "" : before + String.join(", ", new TreeSet<>(names));
   }
 
-  /** Whether the options say all that it does; others need a release or a file too. */
+  /** Whether the options say all that it does; others need a release, a file or dates too. */
   public boolean isRepeatable() {
-    return deployment == null && !has(Flag.MEND);
+    return deployment == null && !has(Flag.MEND) && !has(Flag.BACKFILL);
   }
 
   public boolean has(Flag flag) {
@@ -135,6 +140,7 @@ public record RunOptions(
     return asOf == null
         && other.asOf == null
         && !has(Flag.MEND)
+        && !has(Flag.BACKFILL)
         && other.isRepeatable()
         && Stream.of(Flag.DROP_EXPIRED, Flag.MAINTAIN).filter(other::has).allMatch(this::has)
         && planRequest.covers(other.planRequest);

@@ -1,12 +1,11 @@
 package dev.starloom.run;
 
-import java.util.Objects;
-
 import dev.starloom.error.Blame;
 import dev.starloom.error.Problem;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /**

@@ -1,13 +1,12 @@
 package dev.starloom.schedule;
 
-import dev.starloom.error.Words;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.sql.Sql;
 import dev.starloom.error.Failure;
 import dev.starloom.error.Problem;
+import dev.starloom.error.Words;
 import dev.starloom.plan.PlanRequest;
 import dev.starloom.project.Project;
 import dev.starloom.project.spec.Schedule;

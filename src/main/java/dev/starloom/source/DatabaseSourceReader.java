@@ -7,6 +7,7 @@ import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
 import dev.starloom.project.Project;
 import dev.starloom.source.database.SourceDatabase;
+import dev.starloom.source.database.SourceQuery;
 import dev.starloom.source.log.ChangeLog;
 import dev.starloom.source.log.ChangedKeys;
 import dev.starloom.source.state.CursorLimit;
@@ -110,7 +111,7 @@ final class DatabaseSourceReader {
           .describe(request.source(), connection)
           .cursorLimit(connection)
           .ifPresent(limit -> limits.put(request.source().name(), limit));
-      if (request.source().log()) {
+      if (request.followsLog()) {
         ReadContext context =
             SourceReader.contextOf(project, request, first.scratch(), first.session());
         ChangeLog log = ChangeLog.of(context, database, connection, project);
@@ -148,11 +149,14 @@ final class DatabaseSourceReader {
               + " has lost its place: its database has been restored or replaced. Run with --full"
               + " to read it whole. Nothing was changed.");
     }
-    RawRows rawRows =
-        database.fetch(
-            connection,
-            context,
-            List.of(database.queryOf(context.source()).sinceWatermark(context)));
+    SourceQuery query = database.queryOf(context.source());
+    RangeFilter range = request.range();
+    // The latest of a key's rows may be outside the range.
+    String statement =
+        range == null || !context.source().keepLatest().isEmpty()
+            ? query.sinceWatermark(context)
+            : query.within(context, range.column(), range.from(), range.until());
+    RawRows rawRows = database.fetch(connection, context, List.of(statement));
     return new FetchedSource(
         request,
         typing -> {

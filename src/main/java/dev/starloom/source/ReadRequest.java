@@ -5,6 +5,7 @@ import dev.starloom.source.state.SourceState;
 import dev.starloom.type.Column;
 import java.time.LocalDateTime;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One source to read.
@@ -12,6 +13,7 @@ import java.util.List;
  * @param columns as {@link SourceReader#columnsOf} gave them
  * @param asOf the run's wall time in the project's zone
  * @param keepsCorrected whether the batch is to have the rows that a feed's later file corrects
+ * @param range the days that a backfill needs; its read leaves the source's position as it is
  */
 public record ReadRequest(
     Source source,
@@ -20,11 +22,17 @@ public record ReadRequest(
     Extent extent,
     LocalDateTime asOf,
     boolean keepsCorrected,
-    SkipStrategy skipStrategy) {
+    SkipStrategy skipStrategy,
+    @Nullable RangeFilter range) {
 
   public ReadRequest(
       Source source, List<Column> columns, SourceState state, Extent extent, LocalDateTime asOf) {
-    this(source, columns, state, extent, asOf, /* keepsCorrected= */ false, SkipStrategy.NONE);
+    this(
+        source, columns, state, extent, asOf, /* keepsCorrected= */ false, SkipStrategy.NONE, null);
+  }
+
+  boolean followsLog() {
+    return source.log() && range == null;
   }
 
   /** What it means that this read does not bring a row. */

@@ -79,6 +79,10 @@ public record SourceBatch(
         typed, absence, feed, RowsPlace.WAREHOUSE, notes, state, beforeCommit, afterCommit);
   }
 
+  SourceBatch withState(SourceState other) {
+    return new SourceBatch(typed, absence, feed, place, notes, other, beforeCommit, afterCommit);
+  }
+
   SourceBatch withBeforeCommit(Runnable check) {
     return new SourceBatch(typed, absence, feed, place, notes, state, check, afterCommit);
   }

@@ -174,6 +174,11 @@ public final class SourceReader implements AutoCloseable {
         return readMended(context, request, mended);
       }
       SourceBatch batch = readByKind(context, request, warehouse);
+      if (request.range() != null) {
+        Map<String, String> state = new TreeMap<>(request.state().entries());
+        ExtractFingerprint.forget(state);
+        return batch.withState(new SourceState(state));
+      }
       if (warehouse != null && batch.isInWarehouse()) {
         synchronized (warehouse) {
           advanceWatermark(context, warehouse.session(), batch, request);

@@ -460,6 +460,7 @@ class ClusterReaderTest {
                   ReadRequest.Extent.CHANGES,
                   LocalDateTime.parse("2024-06-01T00:00"),
                   true,
+                  null,
                   null),
               reader);
       Session holder = batch.isInWarehouse() ? warehouse.session() : local;

@@ -40,6 +40,19 @@ class StatusBrowserTest extends InBrowser {
   }
 
   @Test
+  void aChecksWarningShowsOnTheOverviewAndTheRun() {
+    StatusTest.loaded(warehouse)
+        .file(
+            "models/checks.yml",
+            "checks: {near: {no_rows: select id from fact_trip where km > 15, severity: warn}}")
+        .load("2024-01-02");
+    enterAs("viewer");
+    browser.sees(".verdict.partial", "not all is well", "The check near warned in run 2");
+    browser.click("See the run");
+    browser.sees("main", "Warned", "Check near finds 1 row, such as id = 2");
+  }
+
+  @Test
   void aKilledRunIsNotRunning() throws Exception {
     StatusTest.stalledRun(warehouse).destroyForcibly().waitFor();
     enterAs("viewer");

@@ -1,9 +1,8 @@
 package dev.starloom.cli.output;
 
-import dev.starloom.error.Words;
-
 import dev.starloom.engine.sql.Sql;
 import dev.starloom.error.ErrorCode;
+import dev.starloom.error.Words;
 import dev.starloom.load.Relations;
 import dev.starloom.run.RunReport;
 import dev.starloom.run.StepReport;
@@ -65,7 +64,8 @@ public final class RunRendering {
           case SUCCEEDED ->
               report.steps().stream().anyMatch(step -> step.status() == StepReport.Status.FAILED)
                   ? "is committed, but a delivery failed."
-                  : "succeeded in " + ProgressLines.seconds(report.millis())
+                  : "succeeded in "
+                      + ProgressLines.seconds(report.millis())
                       + (report.warnings().isEmpty()
                           ? "."
                           : ", with " + Words.count(report.warnings().size(), "warning") + ".");

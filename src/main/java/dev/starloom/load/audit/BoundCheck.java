@@ -1,27 +1,28 @@
 package dev.starloom.load.audit;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import dev.starloom.type.Column;
-import dev.starloom.load.schema.Field;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import dev.starloom.load.schema.ModelInput;
-import java.util.Objects;
-import java.util.Optional;
-import dev.starloom.engine.sql.Relation;
-import dev.starloom.load.Relations;
-import dev.starloom.engine.Row;
-import dev.starloom.engine.Session;
-import dev.starloom.project.spec.TableCheck;
-import dev.starloom.load.Target;
-import dev.starloom.project.scalar.Tolerance;
-import dev.starloom.load.view.ViewTarget;
-import dev.starloom.error.Words;
 import static dev.starloom.engine.sql.Query.query;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+
+import dev.starloom.engine.Row;
+import dev.starloom.engine.Session;
+import dev.starloom.engine.sql.Relation;
+import dev.starloom.error.Words;
+import dev.starloom.load.Relations;
+import dev.starloom.load.Target;
+import dev.starloom.load.schema.Field;
+import dev.starloom.load.schema.ModelInput;
+import dev.starloom.load.view.ViewTarget;
+import dev.starloom.project.scalar.Tolerance;
+import dev.starloom.project.spec.TableCheck;
+import dev.starloom.type.Column;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 
 /**
  * One of the project's checks on whole tables, with its queries over the stored tables.
@@ -87,7 +88,8 @@ public record BoundCheck(TableCheck settings, List<Target> reads) {
     BigDecimal found = totals.get(0);
     BigDecimal expected = totals.get(1);
     return noise.allows(found, expected)
-            || Objects.requireNonNullElse(settings.tolerance(), Tolerance.NONE).allows(found, expected)
+            || Objects.requireNonNullElse(settings.tolerance(), Tolerance.NONE)
+                .allows(found, expected)
         ? Optional.empty()
         : Optional.of(
             "finds a total of %s, where %s is expected: they differ by %s"

@@ -31,6 +31,9 @@ record BatchRespelling(
     if (batch.absentRows() instanceof AbsentRows.UnchangedRows skipped) {
       return skipped.changedKeys();
     }
+    if (batch.absentRows() instanceof AbsentRows.GoneFromRange gone) {
+      return gone.exceptKeys();
+    }
     return batch.absentRows() instanceof AbsentRows.Deleted deleted ? deleted.exceptKeys() : null;
   }
 
@@ -47,10 +50,13 @@ record BatchRespelling(
     Relation otherKeys = otherKeysOf(batch);
     if (otherKeys != null && !inKey.isEmpty()) {
       Relation keys = Relations.distinct(respelt(otherKeys, inKey), source.source().key());
-      absent =
-          absent instanceof AbsentRows.UnchangedRows skipped
-              ? new AbsentRows.UnchangedRows(skipped.baseline(), skipped.count(), keys)
-              : new AbsentRows.Deleted(keys);
+      if (absent instanceof AbsentRows.UnchangedRows skipped) {
+        absent = new AbsentRows.UnchangedRows(skipped.baseline(), skipped.count(), keys);
+      } else if (absent instanceof AbsentRows.GoneFromRange gone) {
+        absent = new AbsentRows.GoneFromRange(gone.range(), keys, gone.hasUnreadableKey());
+      } else {
+        absent = new AbsentRows.Deleted(keys);
+      }
     }
     return new StagedBatch(
         rows,

@@ -117,14 +117,16 @@ record SourceDeleteGuard(
         .overridableBy(Permit.DELETES);
   }
 
+  static boolean isMassDelete(long lost, long stored) {
+    return lost >= stored || (lost > MOST_ROWS && lost * 100 > stored * MOST_PERCENT);
+  }
+
   /** {@code counted} is the stored rows, or the sent ones where a filter keeps those too few. */
   private void judge(LoadContext context, long missing, long lost, long counted) {
     long stored = isForPart ? counted + Math.max(0, lost) : counted;
     String name = target.name();
     boolean isTooMany =
-        lost > 0
-            && !context.runInfo().allowsDeletes()
-            && (lost >= stored || (lost > MOST_ROWS && lost * 100 > stored * MOST_PERCENT));
+        lost > 0 && !context.runInfo().allowsDeletes() && isMassDelete(lost, stored);
     if (missing > 0 && asksWhatMissingMeans()) {
       throw Failure.of(
           ErrorCode.ROWS_MISSING,

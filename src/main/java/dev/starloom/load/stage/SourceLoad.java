@@ -47,10 +47,14 @@ public record SourceLoad(LoadContext context, SourceTarget target) {
       return;
     }
     CountedRows rows = withoutSuperseded(stagedBatch);
-    if (target.tracksOriginFiles() && !rows.isEmpty()) {
+    if (target.tracksOriginFiles() && !rows.isEmpty() && !isOfRange(stagedBatch)) {
       recordOrigins(stagedBatch, rows.rows());
     }
-    if (target.source().isDated() && replacesEarlierReads(stagedBatch)) {
+    if (stagedBatch.absentRows() instanceof AbsentRows.GoneFromRange absent) {
+      context
+          .source(name)
+          .publish(new RangeReplacement(context, target, stagedBatch, absent).deltasOf(rows));
+    } else if (target.source().isDated() && replacesEarlierReads(stagedBatch)) {
       timeline.replaceWith(rows);
       context
           .source(name)
@@ -87,6 +91,11 @@ public record SourceLoad(LoadContext context, SourceTarget target) {
     if (target.hasTimeline() && !target.source().isDated()) {
       timeline.recordStage();
     }
+  }
+
+  /** Such a read leaves what is known of a feed's files as it is. */
+  private static boolean isOfRange(StagedBatch stagedBatch) {
+    return stagedBatch.absentRows() instanceof AbsentRows.GoneFromRange;
   }
 
   private void recordOrigins(StagedBatch stagedBatch, Relation rows) {
@@ -227,7 +236,7 @@ public record SourceLoad(LoadContext context, SourceTarget target) {
    * them.
    */
   private void countRepeatsLeftOutOf(LoadDelta taken) {
-    if (target.source().key().isEmpty()) {
+    if (target.source().isFeed() && target.source().key().isEmpty()) {
       long read = context.source(target.name()).stagedBatch().orElseThrow().rows().count();
       context.table(target.name()).metrics().add(RowOutcome.UNCHANGED, read - taken.rows().count());
     }

@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.starloom.engine.Session;
 import dev.starloom.engine.SyntaxTree;
-import dev.starloom.engine.sql.Table;
 import dev.starloom.error.ErrorCode;
-import dev.starloom.error.Failure;
 import dev.starloom.error.Findings;
 import dev.starloom.error.Problems;
 import dev.starloom.load.Relations;
@@ -17,7 +15,6 @@ import dev.starloom.project.spec.Model;
 import dev.starloom.project.spec.Reference;
 import dev.starloom.project.spec.Vault;
 import dev.starloom.project.spec.View;
-import dev.starloom.sql.UserSql;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

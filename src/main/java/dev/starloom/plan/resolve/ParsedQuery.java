@@ -1,16 +1,16 @@
 package dev.starloom.plan.resolve;
 
-import java.util.ArrayList;
-import dev.starloom.error.ErrorCode;
-import dev.starloom.error.Failure;
-import dev.starloom.error.Findings;
-import java.util.List;
-import java.util.Optional;
-import dev.starloom.project.Project;
 import dev.starloom.engine.Session;
 import dev.starloom.engine.SyntaxTree;
 import dev.starloom.engine.sql.Table;
+import dev.starloom.error.ErrorCode;
+import dev.starloom.error.Failure;
+import dev.starloom.error.Findings;
+import dev.starloom.project.Project;
 import dev.starloom.sql.UserSql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * A user's query over the project's sources, views and tables.

@@ -1,27 +1,27 @@
 package dev.starloom.plan.resolve;
 
-import java.util.ArrayList;
-import dev.starloom.load.audit.BoundCheck;
-import dev.starloom.type.Column;
-import dev.starloom.type.ColumnType;
+import dev.starloom.engine.JdbcSession;
+import dev.starloom.engine.ScratchDatabase;
+import dev.starloom.engine.Session;
+import dev.starloom.engine.sql.Relation;
 import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
-import dev.starloom.load.schema.Field;
 import dev.starloom.error.Findings;
+import dev.starloom.error.Problems;
+import dev.starloom.load.Target;
+import dev.starloom.load.audit.BoundCheck;
+import dev.starloom.load.schema.Field;
+import dev.starloom.load.view.ViewTarget;
+import dev.starloom.project.Project;
+import dev.starloom.project.spec.TableCheck;
+import dev.starloom.type.Column;
+import dev.starloom.type.ColumnType;
+import java.util.ArrayList;
 import java.util.HashSet;
-import dev.starloom.engine.JdbcSession;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.starloom.error.Problems;
-import dev.starloom.project.Project;
-import dev.starloom.engine.sql.Relation;
-import dev.starloom.engine.ScratchDatabase;
-import dev.starloom.engine.Session;
 import java.util.Set;
-import dev.starloom.project.spec.TableCheck;
-import dev.starloom.load.Target;
-import dev.starloom.load.view.ViewTarget;
 
 /** Resolves the project's checks on whole tables. It reads no rows. */
 public final class TableCheckResolver {
@@ -62,7 +62,8 @@ public final class TableCheckResolver {
   }
 
   private static Findings findingsOf(Project project, TableCheck check, Problems problems) {
-    return new Findings("Check " + check.name(), project.place().at("checks", check.name()), problems);
+    return new Findings(
+        "Check " + check.name(), project.place().at("checks", check.name()), problems);
   }
 
   private static Set<String> tablesOf(

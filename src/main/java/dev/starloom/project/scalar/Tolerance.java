@@ -1,9 +1,9 @@
 package dev.starloom.project.scalar;
 
+import dev.starloom.type.Scalar;
 import java.math.BigDecimal;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import dev.starloom.type.Scalar;
 
 /** How far a number may be from the one expected: by an amount, or by a percentage of that. */
 public record Tolerance(BigDecimal amount, boolean isPercent) implements Scalar {

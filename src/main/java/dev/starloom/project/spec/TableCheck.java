@@ -1,13 +1,13 @@
 package dev.starloom.project.spec;
 
+import dev.starloom.project.scalar.Tolerance;
 import dev.starloom.project.yaml.Doc;
 import dev.starloom.project.yaml.EntryName;
+import dev.starloom.project.yaml.WrittenAs;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.starloom.project.scalar.Tolerance;
-import dev.starloom.project.yaml.WrittenAs;
+import org.jspecify.annotations.Nullable;
 
 /** A test of whole tables, which each run that loads one of them makes before it commits. */
 public record TableCheck(

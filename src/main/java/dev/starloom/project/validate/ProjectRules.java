@@ -1,7 +1,5 @@
 package dev.starloom.project.validate;
 
-import dev.starloom.project.spec.TableCheck;
-
 import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Findings;
 import dev.starloom.error.LocationTree;
@@ -13,6 +11,7 @@ import dev.starloom.project.spec.Lookup;
 import dev.starloom.project.spec.Model;
 import dev.starloom.project.spec.Reference;
 import dev.starloom.project.spec.Remote;
+import dev.starloom.project.spec.TableCheck;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;

@@ -118,7 +118,8 @@ public record ExtractPhase(
         read.extent(),
         asOf,
         project.definition().dataVault().loadsKeysFrom(target.name()),
-        read.skipStrategy());
+        read.skipStrategy(),
+        read.filter());
   }
 
   private Outcome read(
@@ -188,9 +189,7 @@ public record ExtractPhase(
         new CountedRows(
             isThere || staysInScratch ? batch.typed().table() : bulkLoad(batch.typed().table()),
             batch.typed().rowCount()),
-        batch.isComplete()
-            ? new AbsentRows.Deleted(bulkLoadIfAny(batch.typed().rejectedKeys()))
-            : AbsentRows.UNKNOWN,
+        absentRowsOf(batch, read),
         isWhole && read.holdsHistory(),
         batch.typed().rejected(),
         batch.feed(),
@@ -201,6 +200,18 @@ public record ExtractPhase(
         staysInScratch
             ? () -> new ScratchTransfer(warehouse, scratch, scratch.newSession())
             : null);
+  }
+
+  private AbsentRows absentRowsOf(SourceBatch batch, Plan.SourceRead read) {
+    if (read.range() != null) {
+      return new AbsentRows.GoneFromRange(
+          read.range(),
+          bulkLoadIfAny(batch.typed().rejectedKeys()),
+          batch.typed().hasUnreadableKey());
+    }
+    return batch.isComplete()
+        ? new AbsentRows.Deleted(bulkLoadIfAny(batch.typed().rejectedKeys()))
+        : AbsentRows.UNKNOWN;
   }
 
   private static StagedBatch.PreviousRead previousReadOf(SourceState before, SourceState after) {

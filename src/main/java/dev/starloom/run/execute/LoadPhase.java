@@ -1,8 +1,5 @@
 package dev.starloom.run.execute;
 
-import java.util.ArrayList;
-import dev.starloom.load.audit.BoundCheck;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.starloom.engine.Session;
@@ -12,6 +9,7 @@ import dev.starloom.error.Failure;
 import dev.starloom.load.LoadContext;
 import dev.starloom.load.StepMetrics;
 import dev.starloom.load.Target;
+import dev.starloom.load.audit.BoundCheck;
 import dev.starloom.load.stage.SourceBacklog;
 import dev.starloom.load.stage.SourceTarget;
 import dev.starloom.load.totals.ControlLedger;
@@ -26,6 +24,7 @@ import dev.starloom.run.StepReport;
 import dev.starloom.source.SourceBatch;
 import dev.starloom.source.log.UnusedReplicationSlot;
 import dev.starloom.source.state.SourceState;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -307,7 +307,8 @@ final class PlanExecution {
                 plan.steps().stream().map(step -> reportOf(step, committed)),
                 Stream.ofNullable(committed)
                     .flatMap(
-                        phase -> Stream.concat(phase.checkReports().stream(), phase.aggregateReport())))
+                        phase ->
+                            Stream.concat(phase.checkReports().stream(), phase.aggregateReport())))
             .toList(),
         failures.stream().flatMap(failure -> failure.problems().stream()).distinct().toList(),
         committed == null && failures.stream().anyMatch(failure -> failure.blame() == Blame.PROJECT)

@@ -1,21 +1,21 @@
 package dev.starloom.run.execute;
 
-import dev.starloom.load.audit.BoundCheck;
-import dev.starloom.type.Column;
+import dev.starloom.engine.Session;
 import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
-import java.util.function.Function;
+import dev.starloom.load.StepMetrics;
+import dev.starloom.load.Target;
+import dev.starloom.load.audit.BoundCheck;
 import dev.starloom.load.schema.Layout;
+import dev.starloom.plan.Plan;
+import dev.starloom.project.spec.TableCheck;
+import dev.starloom.run.Progress;
+import dev.starloom.run.StepReport;
+import dev.starloom.type.Column;
 import java.util.List;
 import java.util.Optional;
-import dev.starloom.plan.Plan;
-import dev.starloom.run.Progress;
-import dev.starloom.engine.Session;
 import java.util.Set;
-import dev.starloom.load.StepMetrics;
-import dev.starloom.run.StepReport;
-import dev.starloom.project.spec.TableCheck;
-import dev.starloom.load.Target;
+import java.util.function.Function;
 
 /** Makes the checks on whole tables that a load's tables take part in, before it commits. */
 final class TableChecking {

@@ -69,7 +69,7 @@ record DryRun(Plan plan, DryRunSession session, Secrets secrets) {
   private static StagedBatch standInFor(Plan.SourceRead read) {
     return new StagedBatch(
         new CountedRows(new Table("batch", read.source().name()), 1),
-        givesAllRows(read) ? new AbsentRows.Deleted(null) : AbsentRows.UNKNOWN,
+        absentRowsOf(read),
         read.holdsHistory(),
         0,
         FeedFiles.NONE,
@@ -78,11 +78,21 @@ record DryRun(Plan plan, DryRunSession session, Secrets secrets) {
         null);
   }
 
+  private static AbsentRows absentRowsOf(Plan.SourceRead read) {
+    if (read.range() != null) {
+      return new AbsentRows.GoneFromRange(read.range(), null, /* hasUnreadableKey= */ false);
+    }
+    return givesAllRows(read) ? new AbsentRows.Deleted(null) : AbsentRows.UNKNOWN;
+  }
+
   private static boolean givesAllRows(Plan.SourceRead read) {
     return read.extent().givesAllRowsOf(read.source().source());
   }
 
   private static String actionOf(Plan.SourceRead read) {
+    if (read.range() != null) {
+      return "read again where " + read.range().column() + " is " + read.range().days();
+    }
     if (givesAllRows(read)) {
       return "read in full";
     }

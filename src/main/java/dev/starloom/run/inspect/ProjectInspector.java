@@ -1,7 +1,5 @@
 package dev.starloom.run.inspect;
 
-import dev.starloom.plan.resolve.TableCheckResolver;
-
 import dev.starloom.cube.model.CubeModel;
 import dev.starloom.delivery.Deliveries;
 import dev.starloom.engine.DryRunSession;
@@ -26,6 +24,7 @@ import dev.starloom.plan.catalog.Catalog;
 import dev.starloom.plan.catalog.StoredFormat;
 import dev.starloom.plan.migrate.Renames;
 import dev.starloom.plan.resolve.ProjectResolver;
+import dev.starloom.plan.resolve.TableCheckResolver;
 import dev.starloom.project.Project;
 import dev.starloom.project.validate.CronRules;
 import dev.starloom.run.Progress;

@@ -90,7 +90,7 @@ public record LoggedRun(
               + runId
               + " ("
               + title
-              + ") took files that the log does not keep. Give its command again.");
+              + ") took files or dates that the log does not keep. Give its command again.");
     }
     return ended(RunReport.Status.SUCCEEDED) ? options.withoutPermit() : options;
   }

@@ -1,8 +1,5 @@
 package dev.starloom.run.log;
 
-import dev.starloom.project.spec.TableCheck;
-import java.util.TreeMap;
-
 import static dev.starloom.engine.sql.Query.query;
 import static dev.starloom.engine.sql.Sql.literal;
 import static dev.starloom.engine.sql.Sql.quote;
@@ -23,6 +20,7 @@ import dev.starloom.load.Relations;
 import dev.starloom.plan.PlanRequest;
 import dev.starloom.plan.catalog.StoredFormat;
 import dev.starloom.project.Project;
+import dev.starloom.project.spec.TableCheck;
 import dev.starloom.run.RunReport;
 import dev.starloom.run.StepReport;
 import dev.starloom.warehouse.Warehouses;
@@ -32,6 +30,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

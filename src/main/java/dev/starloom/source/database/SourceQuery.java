@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -176,31 +177,70 @@ public final class SourceQuery {
   public String sinceWatermark(ReadContext context) {
     String cursor = source.cursor();
     Object bound = context.since();
-    if (cursor == null) {
-      return where(context, "null", "full", "");
+    if (cursor == null || bound == null) {
+      return whole(context, "");
     }
-    ColumnType type = Column.find(context.columns(), cursor).orElseThrow().type();
     if (hasRowVersionCursor()) {
-      long mark = bound == null ? 0 : ((Number) bound).longValue();
-      String least = "0x%016x".formatted(mark);
-      return bound == null
-          ? where(context, least, "full", "")
-          : where(context, least, "delta", atLeast(cursor, least));
+      String least = rowVersion(((Number) bound).longValue());
+      return where(context, least, "delta", atLeast(cursor, least));
     }
-    if (bound == null) {
-      return where(context, vendor.literal(leastOf(type)), "full", "");
+    String least = literalFor(cursor, bound);
+    return where(context, least, "delta", canFilter(context, cursor) ? atLeast(cursor, least) : "");
+  }
+
+  /** At least the rows in which a column is on or after one day, and before another if given. */
+  public String within(
+      ReadContext context, String column, LocalDate from, @Nullable LocalDate until) {
+    if (!canFilter(context, column)) {
+      return whole(context, "");
     }
-    boolean isKnown = remoteColumn.containsKey(cursor);
+    Function<LocalDate, String> start =
+        day ->
+            literalFor(
+                column,
+                vendor.typeOf(remoteColumn(column)).equals(ColumnType.DATE)
+                    ? day
+                    : day.atStartOfDay());
+    return whole(
+        context,
+        quoted(column)
+            + " >= "
+            + start.apply(from)
+            + (until == null ? "" : " and " + quoted(column) + " < " + start.apply(until)));
+  }
+
+  /** A full load's rows that meet a condition, if there is one. */
+  private String whole(ReadContext context, String condition) {
+    String cursor = source.cursor();
+    if (cursor == null) {
+      return where(context, "null", "full", condition);
+    }
     String least =
-        vendor.literal(
-            isKnown && vendor.isZoned(remoteColumn(cursor)) && bound instanceof LocalDateTime time
-                ? time.atZone(zone).toOffsetDateTime()
-                : bound);
-    boolean filters =
-        isKnown
-            && vendor.canFilterOn(remoteColumn(cursor))
-            && ColumnType.isTime(type) == ColumnType.isTime(vendor.typeOf(remoteColumn(cursor)));
-    return where(context, least, "delta", filters ? atLeast(cursor, least) : "");
+        hasRowVersionCursor()
+            ? rowVersion(0)
+            : vendor.literal(leastOf(Column.find(context.columns(), cursor).orElseThrow().type()));
+    return where(context, least, "full", condition);
+  }
+
+  private static String rowVersion(long value) {
+    return "0x%016x".formatted(value);
+  }
+
+  private String literalFor(String column, Object value) {
+    return vendor.literal(
+        remoteColumn.containsKey(column)
+                && vendor.isZoned(remoteColumn(column))
+                && value instanceof LocalDateTime time
+            ? time.atZone(zone).toOffsetDateTime()
+            : value);
+  }
+
+  /** Whether the database compares a column's values as their declared type does. */
+  private boolean canFilter(ReadContext context, String column) {
+    return remoteColumn.containsKey(column)
+        && vendor.canFilterOn(remoteColumn(column))
+        && ColumnType.isTime(Column.find(context.columns(), column).orElseThrow().type())
+            == ColumnType.isTime(vendor.typeOf(remoteColumn(column)));
   }
 
   private String atLeast(String cursor, String least) {

@@ -1,9 +1,10 @@
 package dev.starloom.load.audit;
 
-import java.util.Map;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.starloom.testing.OnEveryEngine;
 import dev.starloom.testing.TestWarehouse;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.Map;
 
 class TableCheckTest {
   private static final String TABLES =
@@ -48,7 +49,10 @@ class TableCheckTest {
     warehouse.run("2024-01-02", "--select", "fact_sale").exits(1, "CHECK_FAILED");
     warehouse.load("2024-01-02", "--select", "shops");
 
-    warehouse.file("shops.csv", "id", "1", "2", "3").run("2024-01-03", "--keep-going").exits(1, "partial");
+    warehouse
+        .file("shops.csv", "id", "1", "2", "3")
+        .run("2024-01-03", "--keep-going")
+        .exits(1, "partial");
     assertThat(warehouse.value("select count(*) from stage.shops")).isEqualTo("3");
     assertThat(warehouse.value("select sum(amount) from fact_sale")).isEqualTo("15.00");
 
@@ -60,7 +64,10 @@ class TableCheckTest {
   void aWarningCommitsAndIsLoggedAndAlerted(TestWarehouse warehouse) {
     with(warehouse, WARNING + "schedules: {nightly: {}}", "-5.00")
         .command("run", "--schedule", "nightly")
-        .exits(0, "Warning: Check no_refunds finds 1 row, such as id = 2, amount = -5.00", "with 1 warning");
+        .exits(
+            0,
+            "Warning: Check no_refunds finds 1 row, such as id = 2, amount = -5.00",
+            "with 1 warning");
 
     assertThat(warehouse.value("select count(*) from fact_sale")).isEqualTo("2");
     warehouse.command("log", "1").exits(0, "check no_refunds", "warned", "id = 2");

@@ -1,10 +1,9 @@
 package dev.starloom.cli.command.load;
 
-import dev.starloom.error.Words;
-
 import dev.starloom.cli.command.ProjectCommand;
 import dev.starloom.cli.output.OutputFormat;
 import dev.starloom.cli.output.ProgressLines;
+import dev.starloom.error.Words;
 import dev.starloom.load.audit.Audit;
 import dev.starloom.load.audit.Audit.Result;
 import dev.starloom.run.inspect.ProjectInspector;

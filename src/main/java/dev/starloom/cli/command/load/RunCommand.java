@@ -38,8 +38,14 @@ public final class RunCommand extends LoadCommand {
   public int perform() {
     String name = schedule;
     if (name == null) {
+      boolean isBackfill = options.planRequest().range() != null;
+      if (isBackfill && keepsGoing) {
+        throw Failure.of(
+            ErrorCode.BAD_CALL, "A backfill is all or nothing, so it takes no --keep-going.");
+      }
       return load(
           optionsFor(options.planRequest())
+              .with(RunOptions.Flag.BACKFILL, isBackfill)
               .with(RunOptions.Flag.DROP_EXPIRED, dropsExpired)
               .with(RunOptions.Flag.KEEP_GOING, keepsGoing));
     }

@@ -1,0 +1,144 @@
+package dev.starloom.load.stage;
+
+import dev.starloom.engine.CountedRows;
+import dev.starloom.engine.Session;
+import dev.starloom.engine.sql.Markers;
+import dev.starloom.engine.sql.Relation;
+import dev.starloom.engine.sql.Table;
+import dev.starloom.error.ErrorCode;
+import dev.starloom.error.Failure;
+import dev.starloom.error.Permit;
+import dev.starloom.error.Words;
+import dev.starloom.load.AbsentRows;
+import dev.starloom.load.DeleteGuard;
+import dev.starloom.load.KeyMatch;
+import dev.starloom.load.LoadContext;
+import dev.starloom.load.LoadDelta;
+import dev.starloom.load.Relations;
+import dev.starloom.load.ReloadedRange;
+import dev.starloom.load.ReplaceScope;
+import dev.starloom.load.SourceDeltas;
+import dev.starloom.load.StagedBatch;
+import dev.starloom.load.StepMetrics;
+import dev.starloom.load.StepMetrics.RowOutcome;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Cuts a backfill's read down to its date range, and finds the stored rows that it replaces. */
+record RangeReplacement(
+    LoadContext context, SourceTarget target, StagedBatch batch, AbsentRows.GoneFromRange absent) {
+  private ReloadedRange range() {
+    return absent.range();
+  }
+
+  /** {@code rows} are those of the batch that no later file has corrected. */
+  SourceDeltas.Pair deltasOf(CountedRows rows) {
+    LoadDelta delta = target.source().key().isEmpty() ? keyless(rows) : keyed(rows);
+    return new SourceDeltas.Pair(delta, delta);
+  }
+
+  /** A row that has moved out of the range is moved, if the read has it, and not deleted. */
+  private LoadDelta keyed(CountedRows rows) {
+    Session session = context.session();
+    List<String> key = target.source().key();
+    List<Relation> known = new ArrayList<>();
+    known.add(Relations.project(Relations.where(batch.rows().rows(), "false"), key));
+    range()
+        .stored()
+        .forEach(
+            (table, column) ->
+                known.add(
+                    Relations.project(Relations.where(table, range().contains(column)), key)));
+    CountedRows stored =
+        session.materialize("stored", Relations.distinct(Relations.union(known), key));
+    String isInRange = range().contains(range().column());
+    Relation all = rows.rows();
+    CountedRows sent =
+        take(
+            rows,
+            Relations.union(
+                List.of(
+                    Relations.where(all, isInRange),
+                    Relations.matching(
+                        Relations.where(all, "(" + isInRange + ") is not true"),
+                        stored.rows(),
+                        key))));
+    Relation missing = Relations.notMatching(stored.rows(), batch.rows().rows(), key);
+    Relation rejected = absent.exceptKeys();
+    CountedRows gone =
+        session.materialize(
+            "gone", rejected == null ? missing : Relations.notMatching(missing, rejected, key));
+    if (absent.hasUnreadableKey() && !gone.isEmpty()) {
+      throw mayBeRejects();
+    }
+    guard(gone.count(), stored.count());
+    CountedRows live = sent;
+    if (target.source().hasDeleteEvents()) {
+      live = session.materialize("live", Relations.where(sent.rows(), "not " + Markers.DELETED));
+      metrics().add(RowOutcome.LOADED, sent.count() - live.count());
+    }
+    Relation replaced = Relations.union(List.of(Relations.project(sent.rows(), key), gone.rows()));
+    return new LoadDelta(
+        live, sent.rows(), new ReplaceScope.Groups(replaced, KeyMatch.on(key)), DeleteGuard.NONE);
+  }
+
+  /** The rows of each time replace the stored ones of that time. */
+  private LoadDelta keyless(CountedRows rows) {
+    if (batch.rejected() > 0) {
+      throw mayBeRejects();
+    }
+    Session session = context.session();
+    List<String> time = List.of(range().column());
+    String isInRange = range().contains(range().column());
+    CountedRows sent = take(rows, Relations.where(rows.rows(), isInRange));
+    List<Relation> times = new ArrayList<>(List.of(Relations.project(sent.rows(), time)));
+    for (Table table : range().stored().keySet()) {
+      Relation stored = Relations.project(Relations.where(table, isInRange), time);
+      long count = session.count(stored);
+      guard(count - sent.count(), count);
+      times.add(stored);
+    }
+    Relation replaced =
+        session.materialize("times", Relations.distinct(Relations.union(times), time)).rows();
+    return new LoadDelta(
+        sent, sent.rows(), new ReplaceScope.Groups(replaced, KeyMatch.on(time)), DeleteGuard.NONE);
+  }
+
+  private CountedRows take(CountedRows rows, Relation wanted) {
+    CountedRows taken = context.session().materialize("range", wanted);
+    metrics().add(RowOutcome.FILTERED, rows.count() - taken.count(), "row outside the range");
+    return taken;
+  }
+
+  private StepMetrics metrics() {
+    return context.table(target.name()).metrics();
+  }
+
+  private Failure mayBeRejects() {
+    return Failure.of(
+        ErrorCode.ROWS_MISSING,
+        "The stored rows of %s %s cannot be told from the %s that it rejected. Mend those. Nothing was changed."
+            .formatted(target.name(), range().days(), Words.count(batch.rejected(), "row")));
+  }
+
+  private void guard(long lost, long stored) {
+    boolean mayBePurged =
+        target.source().isFeed() ? !batch.holdsHistory() : target.source().keepsPurgedRows();
+    if (lost > 0
+        && !context.runInfo().allowsDeletes()
+        && (mayBePurged || SourceDeleteGuard.isMassDelete(lost, stored))) {
+      throw Failure.of(
+              ErrorCode.TOO_MANY_DELETES,
+              "This backfill of %s would delete %s of the %s rows %s%s. If they are to go, run again with --allow-deletes. Nothing was changed."
+                  .formatted(
+                      target.name(),
+                      lost,
+                      stored,
+                      range().days(),
+                      mayBePurged
+                          ? ", which with load: delta may only have been purged, or be in files that are gone"
+                          : ""))
+          .overridableBy(Permit.DELETES);
+    }
+  }
+}
