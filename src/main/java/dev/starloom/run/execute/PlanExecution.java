@@ -171,6 +171,9 @@ final class PlanExecution {
       }
       done.notes().forEach(note -> notes.add(step.name() + ": " + log.secrets().hide(note)));
     }
+    loadPhase.checkReports().stream()
+        .flatMap(check -> Stream.ofNullable(check.error()))
+        .forEach(warning -> notes.add("Warning: " + warning));
     return new RunDiff(plan.changes(), tables, notes, List.of(), refusals);
   }
 

@@ -74,6 +74,7 @@ class TableCheckTest {
     assertThat(warehouse.rows("select kind from starloom.alerts where message like '%no_refunds%'"))
         .containsExactly("warning");
     warehouse.command("check").exits(0, "1 warning");
+    warehouse.command("plan", "--diff").exits(0, "Warning: Check no_refunds");
     warehouse
         .project(TABLES + WARNING.replace(", severity: warn", ""))
         .command("check")
