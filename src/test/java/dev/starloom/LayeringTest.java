@@ -31,6 +31,7 @@ class LayeringTest {
   /** The same within each package that has sub-packages. A dot is the package itself. */
   private static final Map<String, String> SUB_LAYERS =
       Map.ofEntries(
+          Map.entry("release", "clone > ."),
           Map.entry("init", "ssas > ."),
           Map.entry("delivery", ". > log vendor"),
           Map.entry(

@@ -18,6 +18,7 @@ import dev.starloom.cli.command.query.MdxCommand;
 import dev.starloom.cli.command.query.ReportCommand;
 import dev.starloom.cli.command.query.SqlCommand;
 import dev.starloom.cli.command.release.BackupCommand;
+import dev.starloom.cli.command.release.CloneCommand;
 import dev.starloom.cli.command.release.ReleaseCommand;
 import dev.starloom.cli.command.release.RestoreCommand;
 import dev.starloom.cli.command.server.CancelCommand;
@@ -102,6 +103,7 @@ public final class Main {
     commands.put("rejects", RejectsCommand::new);
     commands.put("release", ReleaseCommand::new);
     commands.put("maintain", MaintainCommand::new);
+    commands.put("clone", CloneCommand::new);
     commands.put("backup", BackupCommand::new);
     commands.put("restore", RestoreCommand::new);
     commands.put("schema", SchemaCommand::new);

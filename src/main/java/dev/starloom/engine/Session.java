@@ -122,6 +122,17 @@ public interface Session {
     }
   }
 
+  /** The tables of a schema that has a name. */
+  default List<Table> tablesIn(String schema) {
+    return rows(
+            Query.query(
+                "select table_name from information_schema.tables where table_catalog = current_database() and table_schema = %s and table_type = 'BASE TABLE' order by 1",
+                literal(schema)))
+        .stream()
+        .map(row -> new Table(schema, row.text(0)))
+        .toList();
+  }
+
   default boolean exists(Table table) {
     String schema = table.schema().isEmpty() ? "current_schema()" : literal(table.schema());
     return first(

@@ -8,6 +8,9 @@ import java.util.function.Supplier;
 
 /** A warehouse's way to declare keys and comments, and to keep them out of a load's way. */
 public interface TableDeclarations {
+  /** Where an engine may note which comments it has written. */
+  Table COMMENTS = Table.internal("comments");
+
   /** For an engine that declares none. */
   TableDeclarations NONE = new TableDeclarations() {};
 

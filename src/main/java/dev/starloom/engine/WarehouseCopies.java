@@ -1,5 +1,6 @@
 package dev.starloom.engine;
 
+import dev.starloom.engine.sql.Relation;
 import dev.starloom.engine.sql.Table;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,6 +32,9 @@ public interface WarehouseCopies {
 
   /** Writes each of these model tables to its {@link #parquetFileOf}. */
   void export(Path folder, List<Table> tables);
+
+  /** Writes some rows to a scratch file, within the session's transaction. */
+  void writeParquet(Relation rows, Path file);
 
   /** A text that changes when a copy does, or the permissions that it should have. */
   String stampOf(Path file);

@@ -1,9 +1,13 @@
 package dev.starloom.load;
 
+import dev.starloom.engine.Session;
+import dev.starloom.engine.sql.Statement;
+import dev.starloom.engine.sql.Table;
 import dev.starloom.engine.sql.TableDescription.ForeignKey;
 import dev.starloom.load.schema.Layout;
 import dev.starloom.load.schema.ModelInput;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A source, view or table with its names resolved and its columns typed, ready to load. */
@@ -46,6 +50,29 @@ public interface Target {
                     reference.dimension().name(),
                     reference.dimension().surrogateKey()))
         .toList();
+  }
+
+  /** What keeps each period's rows together, if it has periods. */
+  default Optional<Statement> partitioning() {
+    return Optional.empty();
+  }
+
+  /** Declares what would take another pass over its rows, once they are in. */
+  default void prepareEmptyTable(Session session) {
+    partitioning().ifPresent(session::execute);
+    if (!primaryKey().isEmpty()) {
+      session.execute(new Statement.ForbidNulls(Table.model(name()), primaryKey()));
+    }
+  }
+
+  /** Indexes its tables. After the rows are in, that is several times faster. */
+  default void index(Session session) {
+    for (Layout.Part part : layout().parts()) {
+      part.indexes().stream()
+          .filter(columns -> !columns.isEmpty())
+          .filter(columns -> !part.role().equals(Layout.Part.MAIN) || !columns.equals(primaryKey()))
+          .forEach(columns -> session.execute(new Statement.CreateIndex(part.table(), columns)));
+    }
   }
 
   /** Merges its inputs' changes into its tables, and publishes its own. */

@@ -132,25 +132,14 @@ public record Plan(
     public void load(LoadContext context) {
       Session session = context.session();
 
-      if (isBehind() && target instanceof FactTarget fact) {
-        fact.partitioning().ifPresent(session::execute);
-      }
-      if (backfill().isNew() && !target.primaryKey().isEmpty()) {
-        // While it is empty, or adding its primary key would take another pass over the rows.
-        session.execute(new Statement.ForbidNulls(Table.model(name()), target.primaryKey()));
+      if (backfill().isNew()) {
+        target.prepareEmptyTable(session);
+      } else if (isBehind()) {
+        target.partitioning().ifPresent(session::execute);
       }
       target.load(context);
       if (isBehind()) {
-        for (Layout.Part part : target.layout().parts()) {
-          // After the rows are in, which is several times faster than before.
-          part.indexes().stream()
-              .filter(columns -> !columns.isEmpty())
-              .filter(
-                  columns ->
-                      !part.role().equals(Layout.Part.MAIN) || !columns.equals(target.primaryKey()))
-              .forEach(
-                  columns -> session.execute(new Statement.CreateIndex(part.table(), columns)));
-        }
+        target.index(session);
       }
       if (isBehind() || hasOutgrownStatistics(context)) {
         target

@@ -97,8 +97,7 @@ public final class ProjectFiles {
     ProjectFiles files = inForce(folder, variables);
     Problems known = new Problems();
     List<KeyValue> settings =
-        EnvironmentOverlay.apply(
-            SectionMerger.of(files.origin.texts(), known), files.origin.environment(), known);
+        files.inEnvironment(SectionMerger.of(files.origin.texts(), known), known);
     List<KeyValue> kept = new ArrayList<>();
     Optional<Project> best = Optional.empty();
     for (List<String> group : FOR_REPORTING) {
@@ -178,7 +177,10 @@ public final class ProjectFiles {
     problems.throwIfAny();
     List<KeyValue> settings =
         SharedSettings.apply(
-            EnvironmentOverlay.apply(written, origin.environment(), problems), problems);
+            variables.equals(Variables.UNRESOLVED)
+                ? EnvironmentOverlay.apply(written, origin.environment(), problems)
+                : inEnvironment(written, problems),
+            problems);
     problems.throwIfAny();
 
     RecordBinder binder = new RecordBinder(variables, problems);
@@ -194,6 +196,14 @@ public final class ProjectFiles {
     }
     problems.throwIfAny();
     return project.orElseThrow();
+  }
+
+  private List<KeyValue> inEnvironment(List<KeyValue> written, Problems found) {
+    return CloneIsolation.apply(
+        EnvironmentOverlay.apply(written, origin.environment(), found),
+        written,
+        folder,
+        origin.environment());
   }
 
   private Optional<Project> bind(List<KeyValue> settings, RecordBinder binder, Secrets secrets) {

@@ -28,6 +28,7 @@ import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -48,6 +49,38 @@ final class ExampleProject {
           StandardOpenOption.APPEND);
     }
     project = ProjectFiles.read(folder, Map.of());
+  }
+
+  /** The same example in the same folder, with a clone of this one's warehouse on an engine. */
+  ExampleProject cloneTo(TestWarehouse.Engine engine) throws IOException {
+    Path folder = project.folder();
+    Files.writeString(
+        folder.resolve("models/copy.yml"),
+        "environments: {copy: {warehouse: {url: \"%s\"}}}"
+            .formatted(engine.newUrl(folder.resolve("copy"))));
+    ExampleProject copy =
+        new ExampleProject(
+            example, ProjectFiles.read(folder, Map.of(ProjectFiles.ENVIRONMENT, "copy")));
+    copy.command("clone").exits(0);
+    return copy;
+  }
+
+  private ExampleProject(Example example, Project project) {
+    this.example = example;
+    this.project = project;
+  }
+
+  TestWarehouse.Outcome command(String name) {
+    return TestWarehouse.execute(
+        Map.of(ProjectFiles.ENVIRONMENT, Objects.toString(project.origin().environment(), "")),
+        name,
+        "-p",
+        project.folder().toString());
+  }
+
+  /** For a clone, whose original has written that day's files. */
+  void loadSecondDayAgain() {
+    load(example.data().secondLoad());
   }
 
   void loadFirstDay() throws IOException {

@@ -11,7 +11,7 @@ import java.util.List;
 
 /** The table {@code starloom.aggregates}, which says what each aggregate holds. */
 public final class AggregateCatalog {
-  private static final Table TABLE = Table.internal("aggregates");
+  public static final Table TABLE = Table.internal("aggregates");
 
   /** Format 1 lacks it, and had one row for each group. */
   private static final Column COMPACTED_ROWS = new Column("compacted_rows", ColumnType.BIGINT);

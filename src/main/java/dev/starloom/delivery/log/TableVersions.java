@@ -56,7 +56,7 @@ public final class TableVersions {
     warehouseId = rows.isEmpty() ? UUID.randomUUID().toString() : rows.get(0).text(5);
   }
 
-  static Table changeLogOf(String table) {
+  public static Table changeLogOf(String table) {
     return Table.internal("changes_" + table);
   }
 
@@ -74,6 +74,19 @@ public final class TableVersions {
   /** Stays the same when the warehouse is moved or restored. */
   public String warehouseId() {
     return warehouseId;
+  }
+
+  /**
+   * Has a warehouse whose records were replaced stay the one that its destinations know. The next
+   * run takes the id from this row of no table, and forgets the row.
+   */
+  public void keepIdentity(Session session) {
+    if (!byTable.isEmpty()) {
+      session.insertValues(
+          StoredFormat.TABLE_VERSIONS,
+          StoredFormat.columnsOf(StoredFormat.TABLE_VERSIONS),
+          List.of(List.of("", 0, "", "", 0, warehouseId)));
+    }
   }
 
   Set<String> tables() {

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.starloom.engine.WarehouseCopies;
 import dev.starloom.engine.WarehouseSession;
+import dev.starloom.engine.sql.Relation;
 import dev.starloom.engine.sql.Statement;
 import dev.starloom.engine.sql.Table;
 import dev.starloom.error.ErrorCode;
@@ -171,6 +172,13 @@ record DuckCopies(Path warehouseFile, WarehouseSession session) implements Wareh
     } finally {
       drafts.keySet().forEach(DuckInstance::deleteTree);
     }
+  }
+
+  @Override
+  public void writeParquet(Relation rows, Path file) {
+    // In their order, by which a fact's periods lie together.
+    session.execute(
+        "copy " + rows + " to " + literal(file) + " (format parquet, preserve_order true)");
   }
 
   @Override

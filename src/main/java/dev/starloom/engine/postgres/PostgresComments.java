@@ -4,6 +4,7 @@ import static dev.starloom.engine.sql.Query.query;
 import static dev.starloom.engine.sql.Sql.literal;
 import static dev.starloom.engine.sql.Sql.quote;
 
+import dev.starloom.engine.TableDeclarations;
 import dev.starloom.engine.WarehouseSession;
 import dev.starloom.engine.sql.Table;
 import dev.starloom.engine.sql.TableDescription;
@@ -21,7 +22,7 @@ import java.util.stream.Stream;
  */
 record PostgresComments(WarehouseSession session) {
   /** The texts that Starloom has written, which it may therefore remove. */
-  private static final Table WRITTEN = Table.internal("comments");
+  private static final Table WRITTEN = TableDeclarations.COMMENTS;
 
   private static final String COLUMN = "comment";
 

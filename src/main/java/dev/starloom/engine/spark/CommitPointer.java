@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * after itself, so the catalog refuses the commit of any writer that another has followed.
  */
 final class CommitPointer {
-  private static final String PREFIX = "ledger_";
+  static final String PREFIX = "ledger_";
   private static final String PROPERTY = "starloom.decision";
   private static final int TRIES = 3;
   private static final ObjectMapper JSON =

@@ -24,7 +24,7 @@ record CommitPublisher(IcebergCatalog iceberg, CommitPointer pointer) {
   /**
    * Starts the names of replaced and dropped tables, which wait in {@code starloom} to be purged.
    */
-  private static final String TRASH = "dropped_";
+  static final String TRASH = "dropped_";
 
   private static final String BRANCH = "starloom_";
   private static final Pattern DRAFT = Pattern.compile(".+__draft_[0-9a-f]{12}_\\d+");

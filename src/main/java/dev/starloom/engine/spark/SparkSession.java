@@ -122,6 +122,18 @@ final class SparkSession implements WarehouseSession {
     return iceberg.server().dialect();
   }
 
+  /** Without those by which commits are made. */
+  @Override
+  public List<Table> tablesIn(String schema) {
+    return iceberg.tablesBeside(new Table(schema, "")).stream()
+        .filter(
+            table ->
+                !table.name().startsWith(CommitPointer.PREFIX)
+                    && !table.name().startsWith(CommitPublisher.TRASH))
+        .filter(this::exists)
+        .toList();
+  }
+
   @Override
   public boolean exists(Table table) {
     return versions().has(table);

@@ -74,6 +74,7 @@ public record FactTarget(
   }
 
   /** Parts the rows by the fact's time, or else by a date in its key, such as a snapshot's week. */
+  @Override
   public Optional<Statement> partitioning() {
     return Stream.concat(Stream.ofNullable(fact.time()), fact.key().stream())
         .flatMap(name -> Field.find(values, name).stream())

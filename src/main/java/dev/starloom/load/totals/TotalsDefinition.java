@@ -50,7 +50,10 @@ public record TotalsDefinition(
   /** SQL for a value in the one form in which every engine can hash and group it. */
   public static String comparable(Dialect dialect, Column column) {
     String value = dialect.cast(quote(column.name()), column.type());
-    return column.type() instanceof ColumnType.Native && !column.type().equals(HashKeys.TYPE)
+    // As text, numbers that are equal could differ in their zeros.
+    return column.type() instanceof ColumnType.Native
+            && !column.type().equals(HashKeys.TYPE)
+            && !ColumnType.isNumber(column.type())
         ? dialect.cast(value, ColumnType.TEXT)
         : value;
   }

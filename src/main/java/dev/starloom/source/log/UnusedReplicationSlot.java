@@ -15,6 +15,7 @@ import dev.starloom.source.state.SourceState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -55,6 +56,17 @@ public record UnusedReplicationSlot(String source, String name, List<String> con
               }
             });
     return slots;
+  }
+
+  public static Optional<String> nameIn(SourceState state) {
+    return Optional.ofNullable(state.entries().get(PostgresWal.SLOT));
+  }
+
+  /** The state for another warehouse, which must start a slot of its own. */
+  public static SourceState withoutSlot(SourceState state) {
+    Map<String, String> entries = new TreeMap<>(state.entries());
+    entries.keySet().removeIf(name -> nameIn(state).isPresent() && name.startsWith(ENTRIES));
+    return new SourceState(entries);
   }
 
   /** What must outlive a removed source's state, until its slot is dropped. */
