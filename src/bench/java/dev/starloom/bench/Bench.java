@@ -32,6 +32,7 @@ import picocli.CommandLine.Parameters;
       "  workloads The same as peers, on a web shop (workloads/shop) and on what each",
       "            seed draws (workloads/seed); then the median and the worst ratio",
       "  formats   JSON, XML, fixed-width, zip, partitions and two-row headers, against DuckDB",
+      "  changes   plan --diff against the run, a clone, and twenty of a project's tests",
       "  scale     Ten times the facts",
       "  delivery  A first delivery and nights into MySQL, against LOAD DATA and SQL",
       "  spark     A first load and nights on a Spark cluster, against hand-written SQL",
@@ -148,6 +149,8 @@ public final class Bench implements Callable<Integer> {
     FormatPeers.cases().forEach((name, each) -> all.put("formats/" + name, each));
     all.put("commands", Commands::play);
     all.put("queries", Queries::play);
+    all.put("changes/diff", shop -> new SafeChanges(shop).diffs());
+    all.put("changes/tests", shop -> new SafeChanges(shop).tests());
     all.put("scale", Scale::play);
     if (engine == Store.Engine.DUCKDB) {
       all.put("delivery", shop -> new MySqlNights(shop).play());

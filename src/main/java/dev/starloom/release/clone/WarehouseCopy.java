@@ -122,7 +122,7 @@ final class WarehouseCopy {
 
   private List<CopiedTable> exportTables() {
     Catalog catalog = Catalog.read(origin.session());
-    if (!StoredTables.partsOf(catalog).equals(StoredTables.partsOf(planned))) {
+    if (!OwnTables.partsOf(catalog).equals(OwnTables.partsOf(planned))) {
       throw Failure.of(
           ErrorCode.WAREHOUSE_BUSY, "A run has just changed the original's tables. Clone again.");
     }
@@ -130,7 +130,7 @@ final class WarehouseCopy {
     Map<Table, List<Column>> wanted =
         columnsIn(ClonedCatalog.retyped(catalog, targetsOfOrigin, targets));
     Set<Table> leftOut = leftOut(catalog);
-    for (Table table : StoredTables.in(origin.session(), catalog)) {
+    for (Table table : OwnTables.in(origin.session(), catalog)) {
       if (leftOut.contains(table) && !stored.containsKey(table)) {
         continue;
       }
@@ -144,7 +144,7 @@ final class WarehouseCopy {
   }
 
   private static Map<Table, List<Column>> columnsIn(Catalog catalog) {
-    return StoredTables.partsOf(catalog).stream()
+    return OwnTables.partsOf(catalog).stream()
         .collect(Collectors.toMap(Layout.Part::table, Layout.Part::columns));
   }
 
@@ -159,7 +159,7 @@ final class WarehouseCopy {
     }
     if (choices.contains(Choice.WITHOUT_PERSONAL)) {
       origin.session().tablesIn(FactTarget.ARCHIVE).stream()
-          .filter(StoredTables::isKeptByRollback)
+          .filter(OwnTables::isKeptByRollback)
           .forEach(leftOut::add);
     }
     return leftOut;
@@ -195,7 +195,7 @@ final class WarehouseCopy {
 
   CloneReport store() {
     Catalog replaced = Catalog.read(session);
-    Set<Table> former = StoredTables.in(session, replaced);
+    Set<Table> former = OwnTables.in(session, replaced);
     TableVersions formerVersions = new TableVersions(session, replaced.format());
     return warehouse
         .declarations()
@@ -213,7 +213,7 @@ final class WarehouseCopy {
               finishTables(catalog);
               return new CloneReport(
                   CommittedRun.last(session).orElseThrow().runId(),
-                  StoredTables.partsOf(catalog).size(),
+                  OwnTables.partsOf(catalog).size(),
                   rows,
                   List.copyOf(blanks.columns()),
                   ClonedCatalog.slotsOf(copied));

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Set;
 
 /** Tells Starloom's tables from others that share their database. */
-final class StoredTables {
-  private StoredTables() {}
+final class OwnTables {
+  private OwnTables() {}
 
   static Set<Table> in(Session session, Catalog catalog) {
     Set<Table> tables = new LinkedHashSet<>();
@@ -19,7 +19,7 @@ final class StoredTables {
       partsOf(catalog).forEach(part -> tables.add(part.table()));
       tables.addAll(session.tablesIn(Table.INTERNAL));
       session.tablesIn(FactTarget.ARCHIVE).stream()
-          .filter(StoredTables::isKeptByRollback)
+          .filter(OwnTables::isKeptByRollback)
           .forEach(tables::add);
     }
     return tables;
