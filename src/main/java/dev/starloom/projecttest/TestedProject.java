@@ -173,7 +173,7 @@ final class TestedProject {
         kept = only(kept, section, names);
       }
     }
-    return Setting.with(kept, "vault", vault);
+    return only(Setting.with(kept, "vault", vault), "checks", parts.checksWithin(names));
   }
 
   private static <T extends Record> T only(T owner, String section, Set<String> names) {

@@ -47,6 +47,9 @@ class TestSuiteTest {
         Sales:
           measures: {Amount: {fact: fact_sale, sum: amount}, Mean: {fact: fact_sale, avg: amount}}
           dimensions: {Person: {role: person, hierarchies: {Place: {City: city}}}}
+      checks:
+        no_bad_tag: {no_rows: select * from fact_tag where tag = 'bad'}
+        not_in_any_test: {no_rows: select * from dim_untested}
       publish: {duckdb: copy.duckdb}
       tests:
         moves:
@@ -120,6 +123,7 @@ class TestSuiteTest {
 
   @Test
   void aLoadMustFailOnlyWhereTheTestSaysSo() {
+    testWith("{steps: [{given: {tags: [{tag: bad}]}, fails: no_bad_tag}]}").exits(0);
     String rejected = "given: {sales: [{day: x}, {day: y}]}";
     testWith("{steps: [{" + rejected + ", fails: TOO_MANY_REJECTS}]}").exits(0);
     testWith("{steps: [{" + rejected + "}], expect: {fact_sale: []}}").exits(1, "step 1 failed");

@@ -6,18 +6,29 @@ import dev.starloom.project.Project;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
 /** Tells which parts of a project stand by themselves, without resolving any. */
 public final class ProjectParts {
   private final DependencyGraph graph;
+  private final Map<String, Set<String>> tablesByCheck;
 
   /** Faults in views' SQL are left for whoever resolves them. */
   public ProjectParts(Project project, Session duckDb) {
     graph = new DependencyGraph(project, duckDb, new Problems());
+    tablesByCheck = TableCheckResolver.tablesByCheck(project, duckDb);
+  }
+
+  /** The checks on whole tables that read no others than these. */
+  public Set<String> checksWithin(Set<String> names) {
+    Map<String, Set<String>> checks = new HashMap<>(tablesByCheck);
+    checks.values().removeIf(tables -> !names.containsAll(tables));
+    return checks.keySet();
   }
 
   /** These, and all that they read or refer to, directly or not. */

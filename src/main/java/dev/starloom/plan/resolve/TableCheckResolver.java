@@ -55,10 +55,18 @@ public final class TableCheckResolver {
   /** The names that any check reads. Their faults are left to {@link #resolve}. */
   static Set<String> checkedNames(Project project, Session parser) {
     Set<String> names = new HashSet<>();
-    for (TableCheck check : project.definition().checks().values()) {
-      names.addAll(tablesOf(project, check, parser, findingsOf(project, check, new Problems())));
-    }
+    tablesByCheck(project, parser).values().forEach(names::addAll);
     return names;
+  }
+
+  static Map<String, Set<String>> tablesByCheck(Project project, Session parser) {
+    Map<String, Set<String>> tables = new LinkedHashMap<>();
+    for (TableCheck check : project.definition().checks().values()) {
+      tables.put(
+          check.name(),
+          tablesOf(project, check, parser, findingsOf(project, check, new Problems())));
+    }
+    return tables;
   }
 
   private static Findings findingsOf(Project project, TableCheck check, Problems problems) {
