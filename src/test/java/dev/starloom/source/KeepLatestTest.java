@@ -75,20 +75,20 @@ class KeepLatestTest {
   }
 
   @OnEveryEngine
-  void aDatabasesRowsAreChosenAlike(TestWarehouse warehouse) {
+  void aDatabasesRowsAreChosenAlikeHoweverTheirKeyIsSpelt(TestWarehouse warehouse) {
     ServerScript.execute(
         "jdbc:sqlite:" + warehouse.folder().resolve("a.db"),
-        "create table c (id int, seq int, n int)",
-        "insert into c values (1, 2, 10), (1, 1, 11), (2, 1, 20)");
+        "create table c (id text collate nocase, seq int, n int)",
+        "insert into c values ('a', 2, 10), ('a', 1, 11), ('b', 1, 20), ('B', 2, 21)");
     warehouse
         .project(
             """
             connections: {a: {url: "jdbc:sqlite:a.db"}}
             sources:
-              c: {connection: a, table: c, key: [id], keep_latest: seq, stage: keep}
+              c: {connection: a, table: c, key: [id], cursor: seq, keep_latest: seq, stage: keep}
             """)
         .load("2024-02-01");
 
-    assertThat(warehouse.rows(STORED)).containsExactly("1,10", "2,20");
+    assertThat(warehouse.rows("select n from stage.c order by 1")).containsExactly("10", "21");
   }
 }

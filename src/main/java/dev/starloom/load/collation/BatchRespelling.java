@@ -2,6 +2,8 @@ package dev.starloom.load.collation;
 
 import static dev.starloom.engine.sql.Query.query;
 import static dev.starloom.engine.sql.Sql.names;
+import static dev.starloom.engine.sql.Sql.quote;
+import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.CountedRows;
 import dev.starloom.engine.Session;
@@ -95,6 +97,19 @@ record BatchRespelling(
     List<String> columns = Column.namesOf(session.describe(rivals));
     if (source.source().tracksFiles()) {
       rivals = Relations.where(feed.withLatestMarked(rivals, rowKey), FeedFiles.IS_LATEST);
+    }
+    List<String> order = source.source().keepLatest();
+    if (!order.isEmpty()) {
+      rivals =
+          query(
+              "select %s from (select *, rank() over (partition by %s order by %s) as %s from %s as r) as r where %4$s = 1",
+              names(columns),
+              names(rowKey),
+              order.stream()
+                  .map(column -> quote(column) + " desc nulls last")
+                  .collect(joining(", ")),
+              PLACE,
+              rivals);
     }
     String isDeleted = source.source().hasDeleteEvents() ? Markers.DELETED : "false";
     requireAgreement(Relations.where(rivals, "not " + isDeleted));

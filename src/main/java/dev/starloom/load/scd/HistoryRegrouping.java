@@ -6,7 +6,7 @@ import static dev.starloom.engine.sql.Sql.literal;
 import static dev.starloom.engine.sql.Sql.names;
 import static java.util.Objects.requireNonNull;
 
-import dev.starloom.engine.CountedRows;
+import dev.starloom.engine.sql.Markers;
 import dev.starloom.engine.sql.Relation;
 import dev.starloom.load.LoadContext;
 import dev.starloom.load.Relations;
@@ -56,15 +56,18 @@ record HistoryRegrouping(LoadContext context, ScdTable target, TimelineJoin time
   private Observations observe(Relation rowKeys, UnaryOperator<Relation> ofMembers) {
     MemberHistory history = history();
     Relation rows = history.observe(rowKeys, ofMembers);
-    CountedRows held = history.valuesHeldIn(rows);
+    // Combined rows are one for each member and time already.
+    Relation values =
+        events() instanceof CombinedEvents
+            ? Relations.project(
+                rows, Relations.plus(target.observedColumns(), Markers.AT, Markers.DELETED))
+            : history.latestValues(history.valuesHeldIn(rows));
     Relation stored =
         ofMembers.apply(
             Relations.where(target.observationTable(), ObservationLog.Provenance.TIMELINE.of("r")));
     Relation members =
         Relations.union(
-            List.of(
-                history.latestValues(held),
-                vanished(Relations.notMatching(stored, held.rows(), key()))));
+            List.of(values, vanished(Relations.notMatching(stored, history.liveIn(rows), key()))));
     return new Observations(
         context.session().materialize("observed", withEarlierDeleteTimes(members)).rows(), rows);
   }

@@ -132,10 +132,15 @@ record MemberHistory(
     return context.session().materialize("rows", ofMembers.apply(ending)).rows();
   }
 
+  /** Those of some observed rows that name a member. */
+  Relation liveIn(Relation rows) {
+    return Relations.where(rows, "not __deleted and " + noneNull("r", key));
+  }
+
   /** The spans of each member's values in observed rows. Fails if its current rows disagree. */
   CountedRows valuesHeldIn(Relation rows) {
-    Relation live = Relations.where(rows, "not __deleted and " + noneNull("r", key));
-    CountedRows held = context.session().materialize("held", spansOfValues(live));
+
+    CountedRows held = context.session().materialize("held", spansOfValues(liveIn(rows)));
     DataChecks.onePerKey(
         context, table, Relations.where(held.rows(), "__until = " + ScdColumns.END), columns, key);
     return held;
