@@ -6,7 +6,9 @@ import dev.starloom.testing.OnEveryEngine;
 import dev.starloom.testing.PostgresServer;
 import dev.starloom.testing.ServerScript;
 import dev.starloom.testing.TestWarehouse;
+import java.io.IOException;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /** The backfill of a date range. */
 class DateRangeTest {
@@ -82,6 +84,32 @@ class DateRangeTest {
     warehouse.load("2024-04-03");
     assertThat(warehouse.rows(ROWS)).contains("8,80");
     assertThat(warehouse.command("check").said()).containsPattern("control totals +ok");
+  }
+
+  @Test
+  void aLogKeepsItsPlace() throws IOException {
+    String url = PostgresServer.newDatabaseUrl();
+    ServerScript.execute(
+        url,
+        "create table sales (id int primary key, day date, n int)",
+        "insert into sales values (1, '2024-01-05', 1), (2, '2024-02-05', 2)");
+    try (TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.DUCKDB)) {
+      warehouse
+          .project(
+              FILES.formatted("connection: shop, table: sales, key: [id], log: true", "key: [id],")
+                  + "connections: {shop: {url: \"%s\"}}".formatted(url))
+          .load("2024-04-01");
+      ServerScript.execute(url, "update sales set n = n * 10");
+
+      february(warehouse, "fact_sale").exits(0);
+      assertThat(warehouse.rows(ROWS)).containsExactly("1,1", "2,20");
+      warehouse.load("2024-04-03");
+      assertThat(warehouse.rows(ROWS)).containsExactly("1,10", "2,20");
+    } finally {
+      ServerScript.execute(
+          url,
+          "select pg_drop_replication_slot(slot_name) from pg_replication_slots where database = current_database()");
+    }
   }
 
   @OnEveryEngine

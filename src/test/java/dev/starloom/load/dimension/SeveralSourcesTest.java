@@ -83,6 +83,8 @@ class SeveralSourcesTest {
     String members = "select email, city, phone from dim_c where c_sk > 0 order by 1";
     assertThat(warehouse.rows(members)).containsExactly("a@x,BERN,11", "b@x,LUND,");
 
+    warehouse.file("xref.csv", "id,email", "1,c@x").load("2024-02-15");
+    assertThat(warehouse.rows(members)).contains("c@x,BERN,11");
     warehouse.file("xref.csv", "id,email", "1,b@x").load("2024-03-01");
     assertThat(warehouse.rows(members)).containsExactly("a@x,OSLO,", "b@x,BERN,11");
     warehouse.assertSound();
