@@ -1,8 +1,13 @@
 package dev.starloom.cubesql;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.starloom.cube.model.CubeMeasure;
 import dev.starloom.cube.model.Level;
 import dev.starloom.cube.model.Member;
+import dev.starloom.mdx.bind.ComputedMember;
+import dev.starloom.mdx.bind.StatementScope;
+import dev.starloom.mdx.eval.Evaluator;
 import dev.starloom.type.ColumnType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,30 +20,48 @@ public sealed interface CubeColumn {
 
   String comment();
 
-  /**
-   * A column of members' names.
-   *
-   * @param levels all that show the same values, as Year does in a calendar and on its own
-   */
-  record OfLevel(String name, ColumnType type, String comment, List<Level> levels)
-      implements CubeColumn {
-    static ColumnType typeOf(Level level) {
-      return showsKey(level) ? level.keyType() : ColumnType.TEXT;
+  /** What of a member a column has. */
+  enum Shown {
+    KEY,
+    CAPTION;
+
+    /** What people know a level's members by. A key that is the caption keeps its type. */
+    static Shown nameOf(Level level) {
+      return level.columns().caption().equals(level.columns().key()) ? KEY : CAPTION;
     }
 
-    static @Nullable Object valueOf(Member member) {
-      if (showsKey(member.level())) {
+    ColumnType typeOf(Level level) {
+      return this == KEY && !(level.keyType() instanceof ColumnType.Native)
+          ? level.keyType()
+          : ColumnType.TEXT;
+    }
+
+    @Nullable Object valueOf(Member member) {
+      if (this == KEY || member.key() == null) {
         return member.key();
       }
-      return member.key() == null || member.isPlaceholder() ? null : member.caption();
-    }
-
-    static boolean showsKey(Level level) {
-      return level.columns().caption().equals(level.columns().key());
+      return member.isPlaceholder() ? null : member.caption();
     }
   }
 
+  /**
+   * A column of members' names or keys.
+   *
+   * @param levels all that have the same values, as Year has in a calendar and on its own
+   */
+  record OfLevel(String name, ColumnType type, String comment, List<Level> levels, Shown shown)
+      implements CubeColumn {}
+
   /** A measure, which has a value for each group of a query. */
   record OfMeasure(String name, ColumnType type, String comment, CubeMeasure measure)
-      implements CubeColumn {}
+      implements CubeColumn {
+    ComputedMember memberIn(Evaluator evaluator) {
+      return memberOf(measure, evaluator);
+    }
+
+    static ComputedMember memberOf(CubeMeasure measure, Evaluator evaluator) {
+      StatementScope scope = evaluator.scope();
+      return requireNonNull(scope.find(scope.cube().measuresHierarchy(), measure.name()));
+    }
+  }
 }

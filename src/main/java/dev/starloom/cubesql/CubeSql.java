@@ -1,7 +1,11 @@
 package dev.starloom.cubesql;
 
 import dev.starloom.cube.query.CubeReader;
+import dev.starloom.engine.Calculator;
+import dev.starloom.engine.JdbcSession;
 import dev.starloom.engine.RowSink;
+import dev.starloom.engine.Session;
+import dev.starloom.engine.SyntaxTree;
 import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
 import dev.starloom.sql.SqlToken;
@@ -10,23 +14,49 @@ import dev.starloom.type.Column;
 import dev.starloom.type.ColumnType;
 import dev.starloom.warehouse.Warehouses;
 import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Answers SQL on the cubes, for any number of threads. It starts nothing until it is asked. */
 public final class CubeSql implements AutoCloseable {
-  public CubeSql(Warehouses warehouses, ZoneId zone) {}
+  private static final int LONGEST_QUERY = 1_000_000;
+  private static final int MOST_TOKENS = 100_000;
+  private static final int DEEPEST = 100;
 
-  /** Whether a statement is a query that names a table of schema {@code cube}. */
+  private final Warehouses warehouses;
+  private final ZoneId zone;
+  private @Nullable Calculator calculator;
+
+  public CubeSql(Warehouses warehouses, ZoneId zone) {
+    this.warehouses = warehouses;
+    this.zone = zone;
+  }
+
+  /**
+   * Whether a statement names a table of schema {@code cube}. If it seems to, but is no query that
+   * can be parsed, it counts too: running it says what is wrong.
+   */
   public boolean readsCubes(String sql) {
     List<SqlToken> code = UserSql.of(sql).code();
-    return IntStream.range(1, code.size())
-        .anyMatch(
-            at ->
-                code.get(at).text().equals(".")
-                    && code.get(at - 1).isName()
-                    && code.get(at - 1).name().equals(CubeTable.SCHEMA));
+    boolean namesSchema =
+        IntStream.range(1, code.size())
+            .anyMatch(
+                at ->
+                    code.get(at).text().equals(".")
+                        && code.get(at - 1).isName()
+                        && code.get(at - 1).name().equals(CubeTable.SCHEMA));
+    if (!namesSchema) {
+      return false;
+    }
+    try (JdbcSession session = warehouses.newSession(calculator())) {
+      return parse(session, sql).tables().stream()
+          .anyMatch(table -> table.schema().equals(CubeTable.SCHEMA));
+    } catch (Failure unparsed) {
+      return true;
+    }
   }
 
   /**
@@ -35,7 +65,10 @@ public final class CubeSql implements AutoCloseable {
    * @param parameterTypes of {@code $1} and so on; text, or none, where the client has not said
    */
   public List<Column> describe(CubeReader reader, String sql, List<ColumnType> parameterTypes) {
-    throw Failure.of(ErrorCode.CUBE_SQL_UNSUPPORTED, "Cubes cannot be queried in SQL yet.");
+    try (JdbcSession session = newSession(reader)) {
+      return new QueryRunner(calculator(), session, reader, QueryRunner.Goal.COLUMNS)
+          .describe(bind(reader, session, sql, QueryConstants.ofTypes(parameterTypes, now())));
+    }
   }
 
   /**
@@ -45,9 +78,57 @@ public final class CubeSql implements AutoCloseable {
    *     Text takes the type that its place needs, as a quoted literal does
    */
   public void run(CubeReader reader, String sql, List<@Nullable Object> parameters, RowSink sink) {
-    throw Failure.of(ErrorCode.CUBE_SQL_UNSUPPORTED, "Cubes cannot be queried in SQL yet.");
+    try (JdbcSession session = newSession(reader)) {
+      new QueryRunner(calculator(), session, reader, QueryRunner.Goal.ROWS)
+          .run(bind(reader, session, sql, QueryConstants.ofValues(parameters, now())), sink);
+    }
+  }
+
+  private ZonedDateTime now() {
+    return ZonedDateTime.now(zone).truncatedTo(ChronoUnit.MICROS);
+  }
+
+  private JdbcSession newSession(CubeReader reader) {
+    return warehouses.cancelledBy(reader.cancellation()).newSession(calculator());
+  }
+
+  private synchronized Calculator calculator() {
+    if (calculator == null) {
+      calculator = warehouses.startCalculator(zone);
+    }
+    return calculator;
+  }
+
+  private static QueryNode.Select bind(
+      CubeReader reader, Session session, String sql, QueryConstants constants) {
+    return new QueryBinder(CubeTable.allOf(reader), constants)
+        .bind(parse(session, sql).outermost(), null);
+  }
+
+  /** Unquoted names go to lower case first, since the tree does not say which were quoted. */
+  private static SyntaxTree parse(Session session, String sql) {
+    UserSql text = sql.length() > LONGEST_QUERY ? null : UserSql.of(sql);
+    if (text == null || text.code().size() > MOST_TOKENS) {
+      throw Failure.of(
+          ErrorCode.TOO_LARGE,
+          "A query on a cube may have 1,000,000 characters, and 100,000 words, values and signs.");
+    }
+    StringBuilder folded = new StringBuilder();
+    int depth = 0;
+    for (SqlToken token : text.tokens()) {
+      depth += token.text().equals("(") ? 1 : token.text().equals(")") ? -1 : 0;
+      if (depth > DEEPEST) {
+        throw Failure.of(ErrorCode.TOO_DEEP, "A query on a cube may nest brackets 100 deep.");
+      }
+      folded.append(token.kind() == SqlToken.Kind.WORD ? token.name() : token.text());
+    }
+    return SyntaxTree.ofQuery(session, folded.toString());
   }
 
   @Override
-  public void close() {}
+  public synchronized void close() {
+    if (calculator != null) {
+      calculator.close();
+    }
+  }
 }

@@ -1,12 +1,16 @@
 package dev.starloom.cubesql;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.starloom.cube.model.CubeDimension;
 import dev.starloom.cube.model.CubeMeasure;
 import dev.starloom.cube.model.CubeModel;
 import dev.starloom.cube.model.Hierarchy;
 import dev.starloom.cube.model.Level;
 import dev.starloom.cube.query.CubeReader;
-import dev.starloom.type.ColumnType;
+import dev.starloom.cubesql.CubeColumn.Shown;
+import dev.starloom.mdx.Mdx;
+import dev.starloom.mdx.eval.Evaluator;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -15,16 +19,20 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A cube as a table of schema {@link #SCHEMA}.
  *
  * @param columns the levels, then the visible measures
+ * @param cube has the {@code rowCounts} too, which are what {@code count(*)} reads
  */
 public record CubeTable(
-    String name, @Nullable String comment, List<CubeColumn> columns, CubeModel cube) {
+    String name,
+    @Nullable String comment,
+    List<CubeColumn> columns,
+    CubeModel cube,
+    List<CubeColumn.OfMeasure> rowCounts) {
   public static final String SCHEMA = "cube";
 
   /** The tables of the cubes that the reader's role may see. */
@@ -46,13 +54,15 @@ public record CubeTable(
   /** Measures choose their names first, then the levels that people meet first, then attributes. */
   private static CubeTable of(String name, CubeModel cube, CubeReader reader) {
     SnakeCaseNames names = new SnakeCaseNames();
+    Evaluator evaluator = Mdx.evaluator(reader, cube);
+    MeasureTypes types = new MeasureTypes(cube);
     List<CubeColumn> measures = new ArrayList<>();
     for (CubeMeasure measure : cube.measures()) {
       if (!measure.isHidden()) {
         measures.add(
             new CubeColumn.OfMeasure(
                 names.take(List.of(measure.name())),
-                measure.stored() == null ? ColumnType.DOUBLE : measure.stored().type(),
+                types.of(CubeColumn.OfMeasure.memberOf(measure, evaluator)),
                 commentOf("Measure " + measure.name(), measure.description()),
                 measure));
       }
@@ -64,11 +74,40 @@ public record CubeTable(
             Comparator.comparing(
                 each -> each.get(0).hierarchy().origin() == Hierarchy.Origin.ATTRIBUTE))
         .forEachOrdered(each -> levels.put(each, columnOf(each, names)));
+    List<CubeColumn> columns = new ArrayList<>();
+    for (List<Level> each : alike) {
+      CubeColumn column = requireNonNull(levels.get(each));
+      columns.add(column);
+      if (hasUnseenKey(each.get(0))) {
+        columns.add(
+            new CubeColumn.OfLevel(
+                names.take(List.of(column.name() + " key")),
+                Shown.KEY.typeOf(each.get(0)),
+                "The key of " + column.name() + ", which tells namesakes apart.",
+                each,
+                Shown.KEY));
+      }
+    }
+    columns.addAll(measures);
+    List<CubeColumn.OfMeasure> counts = RowCounts.of(cube);
     return new CubeTable(
         name,
         cube.definition().description(),
-        Stream.concat(alike.stream().map(levels::get), measures.stream()).toList(),
-        cube);
+        List.copyOf(columns),
+        RowCounts.addTo(cube, counts),
+        counts);
+  }
+
+  /** Whether no column would have its members' keys. */
+  private static boolean hasUnseenKey(Level level) {
+    CubeDimension dimension = level.hierarchy().dimension();
+    return dimension.calendar().isEmpty()
+        && dimension.hierarchies().stream()
+            .flatMap(hierarchy -> hierarchy.lowest().path().stream())
+            .noneMatch(
+                each ->
+                    each.columns().caption().equals(level.columns().key())
+                        && Shown.nameOf(each) == Shown.KEY);
   }
 
   /** Outside a calendar, a caption is its key's current one, and so depends on the key too. */
@@ -83,7 +122,7 @@ public record CubeTable(
                 List.of(
                     dimension,
                     source.caption(),
-                    CubeColumn.OfLevel.typeOf(level),
+                    Shown.nameOf(level).typeOf(level),
                     dimension.calendar().isPresent() ? "" : source.key(),
                     level.isRagged() ? level : ""),
                 unused -> new ArrayList<>())
@@ -111,11 +150,12 @@ public record CubeTable(
     wanted.add(dimension + " " + hierarchy + " " + first.name());
     return new CubeColumn.OfLevel(
         names.take(wanted),
-        CubeColumn.OfLevel.typeOf(first),
+        Shown.nameOf(first).typeOf(first),
         commentOf(
             "Level %s of %s, %s".formatted(first.name(), dimension, hierarchy),
             first.hierarchy().dimension().description()),
-        List.copyOf(levels));
+        List.copyOf(levels),
+        Shown.nameOf(first));
   }
 
   private static String commentOf(String what, @Nullable String description) {

@@ -15,6 +15,9 @@
  *       no more. The sink is called on the reader's thread.
  * </ul>
  *
+ * <p>Within, {@code QueryBinder} resolves names, {@code CubeRows} finds the SELECTs on a cube,
+ * {@code GroupedCells} reads their cells, and {@code QueryRunner} runs the rest.
+ *
  * <p>Each refusal is a {@code Failure}: {@code BAD_SQL} for syntax, {@code UNKNOWN_NAME} for a
  * table, {@code UNKNOWN_COLUMN}, {@code CUBE_SQL_UNSUPPORTED} for what has no exact answer, {@code
  * SQL_FAILED} for a bad value or type, {@code TOO_LARGE}, {@code TIMEOUT} and {@code CANCELLED}.

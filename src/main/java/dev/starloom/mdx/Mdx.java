@@ -87,8 +87,12 @@ public final class Mdx {
   }
 
   static Evaluator evaluator(CubeReader reader, MdxToken cubeName) {
-    return new Evaluator(
-        new StatementScope(cube(reader, cubeName), reader, FUNCTIONS.catalog()), FUNCTIONS, reader);
+    return evaluator(reader, cube(reader, cubeName));
+  }
+
+  /** For a caller that works out its cells' contexts itself. */
+  public static Evaluator evaluator(CubeReader reader, CubeModel cube) {
+    return new Evaluator(new StatementScope(cube, reader, FUNCTIONS.catalog()), FUNCTIONS, reader);
   }
 
   static Evaluator evaluator(CubeReader reader, MdxToken cubeName, MdxRequest request) {

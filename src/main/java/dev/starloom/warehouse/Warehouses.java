@@ -1,7 +1,9 @@
 package dev.starloom.warehouse;
 
+import dev.starloom.engine.Calculator;
 import dev.starloom.engine.Cancellation;
 import dev.starloom.engine.Engine;
+import dev.starloom.engine.JdbcSession;
 import dev.starloom.engine.ScratchDatabase;
 import dev.starloom.engine.SqlTrace;
 import dev.starloom.engine.Warehouse;
@@ -116,6 +118,16 @@ public final class Warehouses {
               new Shared(shared.engines(), Map.of(identityOf(project), empty), new Object()),
               context));
     }
+  }
+
+  /** A new calculator; its caller closes it. */
+  public Calculator startCalculator(ZoneId zone) {
+    return duckDb().startCalculator(zone, context);
+  }
+
+  /** A session of a calculator, which this work's cancellation stops. */
+  public JdbcSession newSession(Calculator calculator) {
+    return calculator.newSession(context);
   }
 
   /** Takes the project's warehouse for this process, until the lease is closed. */

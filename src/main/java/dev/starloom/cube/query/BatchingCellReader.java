@@ -11,10 +11,12 @@ import dev.starloom.cube.model.Member;
 import dev.starloom.cube.model.PartialAggregate;
 import dev.starloom.cube.model.StoredMeasure;
 import dev.starloom.cube.model.Tuple;
+import dev.starloom.cube.sql.BridgeJoin;
 import dev.starloom.cube.sql.CellQuery;
 import dev.starloom.cube.sql.FactRestriction;
 import dev.starloom.cube.sql.KeyConditions;
 import dev.starloom.cube.sql.RowSource;
+import dev.starloom.cube.sql.SelectSql;
 import dev.starloom.cube.sql.StarJoin;
 import dev.starloom.engine.sql.Query;
 import dev.starloom.project.spec.Cube;
@@ -308,6 +310,24 @@ public final class BatchingCellReader {
     return nonEmptyTuples.computeIfAbsent(
         new CellQuery(measureGroup, levels, within),
         grain -> fetch(grain, List.of(PartialAggregate.ROWS), Map.of()).rows().keySet());
+  }
+
+  /** Those of so many rows, whichever the warehouse finds first. */
+  public Set<Tuple> firstTuples(CellQuery grain, int count) {
+    if (!grain.levels().stream().allMatch(level -> level.appliesTo(grain.measureGroup()))) {
+      return Set.of();
+    }
+    CellQuery query = securedQuery(grain, Map.of());
+    RowSource source =
+        reader
+            .session()
+            .sourceFor(grain.measureGroup(), query.fields(), List.of(PartialAggregate.ROWS));
+    BridgeJoin rows = query.rowsOf(source, query.keys());
+    List<String> keys = SelectSql.aliased("k", rows.columns(query.keys()));
+    String condition = rows.condition();
+    Query first =
+        Query.query("%s limit %s", SelectSql.rows(keys, rows.from(), condition).select(), count);
+    return read(grain, source, first, 0).keySet();
   }
 
   private Segment fetch(

@@ -1,5 +1,6 @@
 package dev.starloom.engine.duckdb;
 
+import dev.starloom.engine.Calculator;
 import dev.starloom.engine.Engine;
 import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.WorkContext;
@@ -81,6 +82,10 @@ public final class DuckEngine implements Engine {
   @Override
   public HeldWarehouse hold(Project project, WorkContext context) {
     return new SharedDuckWarehouse(openForWriting(project, context));
+  }
+
+  public Calculator startCalculator(ZoneId zone, WorkContext context) {
+    return new DuckCalculator(starter, zone, context);
   }
 
   /** An instance whose scratch folder is a private one in the system's. */

@@ -3,12 +3,14 @@ package dev.starloom.mdx.eval;
 import static java.util.Objects.requireNonNull;
 
 import dev.starloom.cube.model.CubeDimension;
+import dev.starloom.cube.model.Level;
 import dev.starloom.cube.model.MeasureGroup;
 import dev.starloom.cube.model.StoredMeasure;
 import dev.starloom.cube.model.Tuple;
 import dev.starloom.cube.query.BatchingCellReader;
 import dev.starloom.cube.query.CubeReader;
 import dev.starloom.cube.query.TopNQuery;
+import dev.starloom.cube.sql.CellQuery;
 import dev.starloom.cube.sql.FactRestriction;
 import dev.starloom.display.FormatCache;
 import dev.starloom.display.FormatString;
@@ -31,6 +33,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
@@ -107,6 +110,18 @@ public final class Evaluator {
 
   BatchingCellReader cells() {
     return cells;
+  }
+
+  /** The tuples of some levels under which a fact has rows in a context. */
+  public Set<Tuple> tuplesWithFacts(
+      MeasureGroup measureGroup, List<Level> levels, EvaluationContext context) {
+    return cells.nonEmptyTuples(measureGroup, levels, subcube.allRestrictions(context));
+  }
+
+  /** Those of so many of the query's facts, whichever the warehouse finds first. */
+  public Set<Tuple> firstTuples(MeasureGroup measureGroup, List<Level> levels, int facts) {
+    return cells.firstTuples(
+        new CellQuery(measureGroup, levels, subcube.allRestrictions(root)), facts);
   }
 
   public SignedRollup signs() {
