@@ -122,7 +122,8 @@ public final class Main {
     boolean needsEngine = arguments.length > 0 && ON_THE_WAREHOUSE.contains(arguments[0]);
     Supplier<Integer> command = needsEngine ? () -> warehouses.startDuckDbEarlyFor(plain) : plain;
     boolean isLoad =
-        arguments.length > 0 && List.of("run", "rebuild", "deliver").contains(arguments[0]);
+        arguments.length > 0
+            && List.of("run", "rebuild", "deliver", "plan", "clone").contains(arguments[0]);
     int exitCode =
         isLoad ? InterruptHandler.around(warehouses.cancellation(), command) : command.get();
     out.problem().ifPresent(System.err::println);

@@ -164,7 +164,10 @@ final class TestedProject {
   }
 
   private Definition only(Set<String> names) {
-    Definition kept = Setting.with(Setting.with(definition, "publish", null), "sources", sources);
+    Definition kept = Setting.with(definition, "sources", sources);
+    for (String outside : List.of("warehouse", "publish")) {
+      kept = Setting.with(kept, outside, null);
+    }
     Vault vault = definition.dataVault();
     for (String section : definition.namesBySection().keySet()) {
       if (section.startsWith("vault.")) {

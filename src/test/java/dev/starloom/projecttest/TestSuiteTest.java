@@ -90,7 +90,7 @@ class TestSuiteTest {
 
   @Test
   void givenRowsAreLoadedWithoutAnySourceOrWarehouse() {
-    warehouse.project(PROJECT).command("test").exits(0, "1 of 1 test passed.");
+    warehouse.at("${UNSET_URL}").project(PROJECT).command("test").exits(0, "1 of 1 test passed.");
     assertThat(warehouse.folder().toFile().list()).containsExactly("starloom.yml");
   }
 
