@@ -32,7 +32,7 @@ class LayeringTest {
   private static final Map<String, String> SUB_LAYERS =
       Map.ofEntries(
           Map.entry("release", "clone > ."),
-          Map.entry("init", "ssas > ."),
+          Map.entry("init", "ssas > . > profile"),
           Map.entry("delivery", ". > log vendor"),
           Map.entry(
               "cli",

@@ -2,56 +2,125 @@ package dev.starloom.init;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.starloom.engine.sql.Table;
+import dev.starloom.init.profile.ColumnNames;
+import dev.starloom.init.profile.TableNames;
+import dev.starloom.init.profile.TableProfile;
+import dev.starloom.load.Relations;
 import dev.starloom.source.typing.HeaderMatcher;
+import dev.starloom.source.typing.TypedRows;
 import dev.starloom.type.ColumnType;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** A source in the making. */
 final class DraftSource {
   final String name;
 
-  /** Each setting's YAML, in order. */
-  final Map<String, String> settings = new LinkedHashMap<>();
+  /** Where and how it is read, in order. */
+  final Map<String, Object> settings = new LinkedHashMap<>();
 
   final Map<String, ColumnType> columns = new LinkedHashMap<>();
+
+  /** All of a table's columns, as its database types them; none for a file. */
+  final Map<String, ColumnType> catalogColumns = new LinkedHashMap<>();
+
+  /** The settings that say where in a record each column is, by column. */
+  final Map<String, Map<String, String>> places = new LinkedHashMap<>();
+
   final List<String> key = new ArrayList<>();
-  final List<GuessedReference> links = new ArrayList<>();
+  final List<Link> links = new ArrayList<>();
+
+  /** The columns that some drafted table stores or matches by. */
+  final Set<String> used = new HashSet<>();
+
+  /** The columns of a fact's source that have gone into dimensions. */
+  final Set<String> splitOff = new HashSet<>();
 
   /** Comments for the reader. */
   final List<String> notes = new ArrayList<>();
 
+  /** What trial reads take in place of a whole table. */
+  @Nullable String sampleQuery;
+
+  private String subject;
+  private @Nullable List<String> personal;
+  private @Nullable TypedRows read;
+  private @Nullable TableProfile profile;
+
   /** Columns of this source that hold another's key, in that key's order. */
-  record GuessedReference(DraftSource target, List<String> columns) {}
+  record Link(DraftSource target, List<String> columns) {}
 
   private DraftSource(String name) {
     this.name = name;
+    this.subject = TableNames.subjectOf(name);
   }
 
   /** A source under a valid name, near the one given, that none of the others has. */
   static DraftSource named(String text, Collection<DraftSource> others) {
-    String words = HeaderMatcher.nameOf(text);
+    String words = HeaderMatcher.wordsOf(text);
     String valid =
-        words.matches("\\p{L}.*") && !words.matches("(dim|fact)_.*") ? words : "source_" + words;
+        words.matches("\\p{L}.*") && !words.matches("(dim|fact|bridge)_.*")
+            ? words
+            : "source_" + words;
     return new DraftSource(
         YamlWriter.unused(
             YamlWriter.shortened(valid, 40), others.stream().map(other -> other.name).toList()));
   }
 
-  /** What one row is: {@code account} for {@code accounts} or {@code account_table}. */
+  /** What one row is. */
   String subject() {
-    return name.replaceFirst("^(source_(?=\\p{L}))?(dim_|fact_|tbl_)?(?=.)", "")
-        .replaceFirst("(?<=.)_((table|tbl|data|doc)$|fact(?=_|$))", "")
-        .replaceFirst("(?<=..)ies$", "y")
-        .replaceFirst("(?<=ch|sh|x|ss)es$|(?<=.[^su])s$", "");
+    return subject;
+  }
+
+  /** For a table whose rows are not what its name says. */
+  void setSubject(String other) {
+    subject = YamlWriter.shortened(other, 40);
   }
 
   boolean isFile() {
     return settings.containsKey("file");
+  }
+
+  boolean isFeed() {
+    return "delta".equals(settings.get("load"));
+  }
+
+  /** Its file or table, for a message. */
+  String origin() {
+    Object sheet = settings.get("sheet");
+    return (isFile() ? settings.get("file") : name) + (sheet == null ? "" : ", sheet " + sheet);
+  }
+
+  void keep(TypedRows latest, TableProfile itsProfile) {
+    read = latest;
+    profile = itsProfile;
+  }
+
+  /** What the latest trial read brought. */
+  TypedRows read() {
+    return requireNonNull(read);
+  }
+
+  Table rows() {
+    return read().table();
+  }
+
+  /** Whether {@link #rows} are only the first of a larger table's. */
+  boolean isPartlyRead() {
+    return sampleQuery != null && read().rowsRead() >= TrialReader.SAMPLE_ROWS;
+  }
+
+  TableProfile profile() {
+    return requireNonNull(profile);
   }
 
   ColumnType typeOf(String column) {
@@ -62,30 +131,98 @@ final class DraftSource {
     return columns.keySet().stream().filter(column -> kind.test(typeOf(column))).toList();
   }
 
-  static boolean looksLikeId(String column) {
-    return column.matches(
-        "(.*_)?(id|key|code|no|nr|num|number|sku|uuid)|.+(?<!pa|val|[lr]i?[qu]u|ac|gr|vo|r|l)id|(order|customer|supplier|shipper|user)id");
+  List<String> linkColumns() {
+    return links.stream().flatMap(link -> link.columns().stream()).distinct().toList();
   }
 
-  /** How well a key column's name fits this source: 3 by its name, 2 by its start, 0 not at all. */
+  /** The columns that are neither its key nor another's. */
+  List<String> ownColumns() {
+    return Relations.minus(columns.keySet(), Relations.plus(key, linkColumns()));
+  }
+
+  /** To be asked once its key and links are known. */
+  List<String> personalColumns() {
+    if (personal == null) {
+      personal = SensitiveColumns.personalIn(this);
+    }
+    return personal;
+  }
+
+  /** The links to other sources that some row uses. */
+  List<Link> outwardLinks() {
+    return links.stream()
+        .filter(link -> !link.target().equals(this))
+        .filter(link -> profile().of(link.columns().get(0)).filled() > 0)
+        .toList();
+  }
+
+  /** The column that holds the key of a row's parent, if the rows form a tree. */
+  Optional<String> parentColumn() {
+    return links.stream()
+        .filter(link -> link.target().equals(this))
+        .map(link -> link.columns().get(0))
+        .findFirst();
+  }
+
+  /** What a link's target is to this source: {@code customer}, or {@code bill_to}. */
+  String roleOf(Link link) {
+    String column = link.columns().get(0);
+    String stem = ColumnNames.stemOf(column);
+    boolean isOnly =
+        links.stream().filter(other -> other.target().equals(link.target())).count() == 1;
+    boolean saysNoMore =
+        link.target().keyNameScore(column) > 0
+            || (isOnly && (link.target().key.contains(column) || !ColumnNames.ID.has(column)))
+            || link.columns().size() > 1;
+    return saysNoMore || !stem.matches("\\p{L}.*")
+        ? link.target().subject()
+        : YamlWriter.shortened(stem, 40);
+  }
+
+  /** How well a key column's name fits this source: 3 by its name, 2 by a part, 0 not at all. */
   int keyNameScore(String column) {
-    String stem = column.replaceFirst("_?(id|key|code|no|nr|num|number|uuid)$", "");
-    if (!looksLikeId(column)) {
+    if (!ColumnNames.ID.has(column)) {
       return 0;
     }
-    return stem.isEmpty() || stem.equals(subject()) ? 3 : subject().startsWith(stem) ? 2 : 0;
+    String stem = ColumnNames.joined(ColumnNames.stemOf(column.replaceFirst("^\\p{L}_", "")));
+    String joined = ColumnNames.joined(subject);
+    if (stem.isEmpty() || stem.equals(joined) || stem.equals(ColumnNames.joined(name))) {
+      return 3;
+    }
+    // order_id starts as order_line does, but is the key of another table.
+    boolean isShortForm = joined.startsWith(stem) && !subject.contains("_");
+    return isShortForm || subject.endsWith("_" + stem) ? 2 : 0;
   }
 
-  void writeTo(YamlWriter yaml) {
-    notes.forEach(note -> yaml.comment(1, note));
-    yaml.line(1, YamlWriter.text(name) + ":");
-    settings.forEach((setting, value) -> yaml.line(2, setting + ": " + value));
-    yaml.list(2, "key", key);
-    if (isFile()) {
-      yaml.line(2, "columns:");
-      columns.forEach(
-          (column, type) ->
-              yaml.line(3, YamlWriter.text(column) + ": " + YamlWriter.text(type.toString())));
+  /** Its entry in a project, with as few of a table's columns as need stating. */
+  DraftEntry entry() {
+    Map<String, Object> all = readSettings();
+    all.putAll(YamlWriter.settings("key", key, "personal", personalColumns()));
+    Map<String, String> types = typeNames();
+    if (columns.keySet().equals(catalogColumns.keySet())) {
+      types.keySet().removeIf(column -> typeOf(column).equals(catalogColumns.get(column)));
+      all.putAll(YamlWriter.settings("types", types));
+    } else {
+      all.put("columns", types);
     }
+    return new DraftEntry(name, notes, all);
+  }
+
+  /** With the places of only those columns that it still has. */
+  Map<String, Object> readSettings() {
+    Map<String, Object> all = new LinkedHashMap<>(settings);
+    places.forEach(
+        (setting, byColumn) -> {
+          Map<String, String> kept = new LinkedHashMap<>(byColumn);
+          kept.keySet().retainAll(columns.keySet());
+          all.putAll(YamlWriter.settings(setting, kept));
+        });
+    return all;
+  }
+
+  Map<String, String> typeNames() {
+    Map<String, String> types = new LinkedHashMap<>();
+    columns.forEach((column, type) -> types.put(column, type.toString()));
+    return types;
   }
 }

@@ -1,109 +1,253 @@
 package dev.starloom.init;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.starloom.error.Failure;
-import dev.starloom.project.spec.Source;
+import dev.starloom.init.profile.AlignedColumns;
+import dev.starloom.init.profile.DatabaseFiles;
+import dev.starloom.init.profile.FormatGuesser;
+import dev.starloom.init.profile.TableNames;
 import dev.starloom.source.FileFormats;
-import dev.starloom.source.SourceBatch;
 import dev.starloom.source.format.FileSurvey;
+import dev.starloom.source.store.FileStore;
 import dev.starloom.source.store.LocalFileStore;
+import dev.starloom.source.store.PartitionFolders;
 import dev.starloom.source.store.SourceFile;
-import java.nio.file.Path;
+import dev.starloom.source.store.ZipStore;
+import dev.starloom.source.typing.HeaderMatcher;
+import dev.starloom.source.typing.TypedRows;
+import dev.starloom.type.Column;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** Drafts a source for each table in a folder's files. */
+/** Drafts a source for each table in a folder's files. Their paths start at that folder. */
 final class FolderDraft {
+  private static final Pattern NUMBER_OR_MONTH =
+      Pattern.compile(
+          "(?i)(?:\\d+|(?<=[-_. ])(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+              + "(?:uary|ruary|ch|il|e|y|ust|tember|ober|ember)?(?![a-z]))(?:[-_.T ]?\\d+)*");
+
+  private static final String LINES = "(?i)(item|line|detail)s?";
 
   private final TrialReader reader;
+  private final DraftLog log;
+  private final FileStore store;
+  private final List<DraftSource> sources = new ArrayList<>();
+  private final List<String> withoutTables = new ArrayList<>();
+  private final Map<SourceFile, Map<String, String>> positions = new HashMap<>();
 
-  private final Map<DraftSource, SourceBatch> reads = new LinkedHashMap<>();
-  private final List<String> skipped;
-
-  FolderDraft(TrialReader reader, List<String> skipped) {
+  FolderDraft(TrialReader reader, DraftLog log) {
     this.reader = reader;
-
-    this.skipped = skipped;
+    this.log = log;
+    this.store = new ZipStore(new LocalFileStore(reader.folder()), reader.scratch(), List::of);
   }
 
-  /** {@code prefix} leads from the project to the folder. */
-  List<DraftSource> draft(Path folder, String prefix) {
+  /** From the files that a pattern or a name finds. */
+  List<DraftSource> draft(String pattern, TableFilter filter) {
     Map<String, List<FileSurvey>> groups = new LinkedHashMap<>();
-    List<SourceFile> files =
-        new LocalFileStore(folder)
-            .list("**/*").stream().filter(FileFormats::hasUsualEnding).toList();
-    for (SourceFile file : files) {
-      try {
-        for (FileSurvey table : FileFormats.survey(file, reader.scratch())) {
+    for (SourceFile file : filesOf(pattern)) {
+      for (FileSurvey table : tablesIn(file)) {
+        String feed = patternOf(file);
+        if (filter.accepts(
+            List.of(
+                nameOf(table, feed),
+                nameOf(table, file.name()),
+                stemOf(file.name()),
+                file.name()))) {
           groups
               .computeIfAbsent(
-                  patternOf(file) + table.settings() + table.columns(), unused -> new ArrayList<>())
+                  feed + table.settings() + positions.get(file), unused -> new ArrayList<>())
               .add(table);
         }
+      }
+    }
+    filter.finish(log);
+    groups.values().forEach(this::addGroup);
+    log.leaveOut(withoutTables, "no table was found there.");
+    return sources;
+  }
+
+  /** With each archive's members in its place. */
+  private List<SourceFile> filesOf(String pattern) {
+    List<SourceFile> files = new ArrayList<>();
+    for (SourceFile file : new LocalFileStore(reader.folder()).list(pattern)) {
+      try {
+        files.addAll(
+            file.extension().equals("zip") && !file.isGzipped()
+                ? store.list(file.name() + "/**")
+                : List.of(file));
       } catch (Failure e) {
-        skipped.add(e.problems().get(0).message());
+        log.leftOut().add(e.problems().get(0).message());
       }
     }
-    for (List<FileSurvey> group : groups.values()) {
-      String pattern = patternOf(group.get(0).file());
-      if (group.size() > 1 && new LocalFileStore(folder).list(pattern).size() == group.size()) {
-        add(group.get(0), prefix + pattern, Source.Load.DELTA);
-      } else {
-        group.forEach(table -> add(table, prefix + table.file().name(), Source.Load.FULL));
-      }
-    }
-    new KeyGuesser(reader, reads).find();
-    return List.copyOf(reads.keySet());
+    return files;
   }
 
-  /** Names that differ only in a date or a number are one feed. */
-  private static String patternOf(SourceFile file) {
-    return file.name().replaceAll("\\d+([-_.T]\\d+)*", "*");
-  }
-
-  private void add(FileSurvey table, String file, Source.Load load) {
-    boolean isFeed = load == Source.Load.DELTA;
-    String stem =
-        Path.of(isFeed ? file.replace("*", "") : file)
-            .getFileName()
-            .toString()
-            .replaceFirst("(?i)\\.\\w+(\\.gz)?$", "");
-    String sheet = table.settings().getOrDefault("sheet", "Sheet1");
-    DraftSource source =
-        DraftSource.named(
-            sheet.matches("(?i)(sheet|tabelle|feuil|hoja) ?\\d*|data") ? stem : sheet,
-            reads.keySet());
-    source.settings.put("file", YamlWriter.text(file));
-    table
-        .settings()
-        .forEach((setting, value) -> source.settings.put(setting, YamlWriter.text(value)));
-    if (!table.paths().isEmpty()) {
-      source.settings.put(
-          "paths",
-          table.paths().entrySet().stream()
-              .map(path -> YamlWriter.text(path.getKey()) + ": " + YamlWriter.text(path.getValue()))
-              .collect(joining(", ", "{", "}")));
-    }
-    if (isFeed) {
-      source.settings.put("load", "delta");
-      source.notes.add(
-          "These files differ only in a number, so they are one feed: each is read once, and a"
-              + " later name corrects an earlier.");
-    }
-    if (!table.unnamed().isEmpty()) {
-      source.notes.add(
-          "These columns are left out until each has a name of its own: "
-              + YamlWriter.list(table.unnamed())
-              + ".");
-    }
-    table.columns().forEach(column -> source.columns.put(column.name(), column.type()));
+  private List<FileSurvey> tablesIn(SourceFile file) {
     try {
-      reads.put(source, new ColumnTypeGuesser(reader, source).find());
+      List<FileSurvey> tables = FormatGuesser.tablesIn(file, reader.scratch());
+      if (!tables.isEmpty()) {
+        return tables;
+      }
+      Optional<AlignedColumns> aligned =
+          FormatGuesser.mayBeData(file) ? AlignedColumns.in(file) : Optional.empty();
+      if (aligned.isPresent()) {
+        positions.put(file, aligned.get().positions());
+        return List.of(aligned.get().table());
+      }
     } catch (Failure e) {
-      skipped.add(file + " cannot be loaded. " + e.problems().get(0).message());
+      if (!FileFormats.isDelimited(file) || FileFormats.hasUsualEnding(file)) {
+        log.leftOut().add(e.problems().get(0).message());
+        return List.of();
+      }
+    }
+    if (DatabaseFiles.urlOf(reader.folder().resolve(file.name())).isPresent()) {
+      log.leaveOut(file.name(), "it is a database. Give it to `starloom init` by itself.");
+    } else {
+      withoutTables.add(file.name());
+    }
+    return List.of();
+  }
+
+  private void addGroup(List<FileSurvey> group) {
+    String pattern = patternOf(group.get(0).file());
+    boolean isPartitioned = !PartitionFolders.in(pattern).isEmpty();
+    Optional<FileSurvey> shared = sharedTableOf(group);
+    if ((group.size() > 1 || isPartitioned) && shared.isPresent() && findsOnly(pattern, group)) {
+      DraftSource source = sourceOf(shared.get(), pattern);
+      // A partition is written again under new names, so its files are no feed.
+      if (!isPartitioned) {
+        source.settings.put("load", "delta");
+        source.notes.add(
+            "These files differ only in a number, so they are one feed: each is read once, and a"
+                + " later name corrects an earlier.");
+      }
+      add(source, shared.get());
+    } else {
+      group.forEach(table -> add(sourceOf(table, table.file().name()), table));
+    }
+  }
+
+  private boolean findsOnly(String pattern, List<FileSurvey> group) {
+    try {
+      return store.list(pattern).size() == group.size();
+    } catch (Failure findsUnreadable) {
+      return false;
+    }
+  }
+
+  /** That of the last file, if no file lacks a column that an earlier one has. */
+  private static Optional<FileSurvey> sharedTableOf(List<FileSurvey> group) {
+    for (int i = 1; i < group.size(); i++) {
+      if (!Column.namesOf(group.get(i).columns())
+          .containsAll(Column.namesOf(group.get(i - 1).columns()))) {
+        return Optional.empty();
+      }
+    }
+    return Optional.of(group.get(group.size() - 1));
+  }
+
+  /** Names that differ only in a date or a number are one table, and so are its partitions. */
+  private static String patternOf(SourceFile file) {
+    String name = file.name();
+    if (PartitionFolders.in(name).isEmpty()) {
+      return NUMBER_OR_MONTH.matcher(name).replaceAll("*");
+    }
+    int cut = name.lastIndexOf('/') + 1;
+    String own = name.substring(cut);
+    String ending = own.replaceFirst("^.*?((\\.\\p{Alpha}\\w*)?(\\.gz)?)$", "$1");
+    // Spark and Hive name a table's files by chance; any other name may be that of a table.
+    return PartitionFolders.patternOf(name.substring(0, cut))
+        + (own.matches("(?i)(part|data)?[-_.]?(\\d|[0-9a-f]{8}).*")
+            ? "*" + ending
+            : NUMBER_OR_MONTH.matcher(own).replaceAll("*"));
+  }
+
+  /** The last part of a path that names anything, without its ending. */
+  private static String stemOf(String path) {
+    String[] parts = path.replaceFirst("(?i)\\.\\w+(\\.gz)?$", "").split("/", -1);
+    for (int i = parts.length - 1; i >= 0; i--) {
+      if (!parts[i].matches("(?i).*=.*|(part|data)?[-_.*]*")) {
+        return parts[i].replace("*", "");
+      }
+    }
+    return "data";
+  }
+
+  /** Its sheet's or its records' name, unless that could be any table's. */
+  private static String nameOf(FileSurvey table, String file) {
+    String path = table.settings().getOrDefault("records", "");
+    String records = path.replaceFirst(".*[./]", "");
+    String own = table.settings().getOrDefault("sheet", records);
+    String stem = stemOf(file).replaceAll("^[-_. ]+|[-_. ]+$", "");
+    if (own.matches(
+        "(?i)((sheet|tabelle|feuil|hoja) ?\\d*|data|rows?|records?|results?|values?|\\W*)")) {
+      return stem;
+    }
+    // Lines are named for what they are lines of.
+    String owner =
+        Stream.of(path.split("[./]"))
+            .filter(part -> !part.matches(LINES + "|data|\\W*"))
+            .reduce(stem, (outer, inner) -> inner);
+    return records.matches(LINES)
+        ? TableNames.subjectOf(HeaderMatcher.wordsOf(owner)) + "_" + own
+        : own;
+  }
+
+  private DraftSource sourceOf(FileSurvey table, String file) {
+    DraftSource source = DraftSource.named(nameOf(table, file), sources);
+    source.settings.put("file", file);
+    source.settings.putAll(table.settings());
+    source.places.put("paths", table.paths());
+    source.places.put("positions", positions.getOrDefault(table.file(), Map.of()));
+    table.columns().forEach(column -> source.columns.put(column.name(), column.type()));
+    return source;
+  }
+
+  private void add(DraftSource source, FileSurvey table) {
+    if (!table.unnamed().isEmpty()) {
+      log.leaveOut(
+          source.origin(),
+          "the columns "
+              + YamlWriter.list(table.unnamed())
+              + ", until each has a name of its own.");
+    }
+    SensitiveColumns.leaveOutByName(source, List.of(), log);
+    if (source.columns.isEmpty()) {
+      return;
+    }
+    boolean isDelimited =
+        FileFormats.isDelimited(table.file()) && !source.settings.containsKey("format");
+    try {
+      TypedRows asText =
+          isDelimited ? new DialectGuesser(reader, source).find() : reader.read(source);
+      if (asText.rowsRead() == 0) {
+        log.leaveOut(source.origin(), "no rows.");
+        return;
+      }
+      if (isDelimited
+          && !FileFormats.hasUsualEnding(table.file())
+          && asText.rejected() * 4 > asText.rowsRead()) {
+        withoutTables.add(source.origin());
+        return;
+      }
+      new ColumnTypeGuesser(reader, source, log).findInFile(asText);
+    } catch (Failure e) {
+      log.leftOut().add(source.origin() + " cannot be loaded. " + e.problems().get(0).message());
+      return;
+    }
+    if (positions.containsKey(table.file())) {
+      log.warn(source, "Its positions are a guess from the blanks between its columns.");
+    }
+    if (FileSurvey.LEGACY_ENCODING.equals(source.settings.get("encoding"))) {
+      log.warn(source, "It is not UTF-8, so its encoding is a guess. Check its accented letters.");
+    }
+    if (!source.columns.isEmpty()) {
+      sources.add(source);
     }
   }
 }

@@ -1,17 +1,20 @@
 package dev.starloom.init;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.starloom.engine.JdbcSession;
 import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
+import dev.starloom.init.profile.DatabaseFiles;
+import dev.starloom.load.Relations;
 import dev.starloom.project.Project;
 import dev.starloom.project.spec.Database;
 import dev.starloom.project.yaml.Secrets;
-import dev.starloom.source.FileFormats;
 import dev.starloom.source.database.SourceDatabase;
 import dev.starloom.warehouse.Warehouses;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -21,6 +24,9 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -39,17 +45,23 @@ public record ProjectDrafter(Warehouses warehouses, Path folder) {
   /**
    * What was drafted.
    *
+   * @param otherFiles those under {@code models/}, if the draft is too long for one file
    * @param skipped what was left out, and why
-   * @param report the file that lists all of that, if there is one
+   * @param warnings guesses that must be checked
+   * @param report the file that lists all that was left out, if there is one
    * @param needsPassword whether {@link #PASSWORD} must be set for a run
    */
   public record DraftSummary(
       String file,
+      List<String> otherFiles,
       List<String> sources,
       List<String> dimensions,
       List<String> facts,
+      List<String> bridges,
       List<String> cubes,
+      List<String> reports,
       List<String> skipped,
+      List<String> warnings,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String report,
       boolean needsPassword) {}
 
@@ -63,58 +75,97 @@ public record ProjectDrafter(Warehouses warehouses, Path folder) {
     }
   }
 
-  public DraftSummary fromFiles(Path data) {
+  /** From a folder's files, one file, or the file of a SQLite or DuckDB database. */
+  public DraftSummary fromFiles(Path data, TableFilter filter) {
     Path absolute = data.toAbsolutePath().normalize();
-    if (!Files.isDirectory(absolute)) {
-      throw Failure.of(
-          ErrorCode.BAD_CALL,
-          data + " is not a folder, a JDBC URL or a file of Analysis Services.");
+    if (!Files.exists(absolute)) {
+      throw Failure.of(ErrorCode.BAD_CALL, data + " is not a folder, a file or a JDBC URL.");
     }
-    String path =
-        (absolute.startsWith(folder) ? folder.relativize(absolute) : absolute)
-            .toString()
-            .replace(java.io.File.separatorChar, '/');
-    List<String> skipped = new ArrayList<>();
-    return warehouses.withScratchDatabase(
-        ZoneId.of("UTC"),
-        new Secrets(),
-        scratch -> {
-          try (JdbcSession session = scratch.newSession()) {
-            List<DraftSource> sources =
-                new FolderDraft(new TrialReader(folder, scratch, session), skipped)
-                    .draft(absolute, path.isEmpty() ? "" : path + "/");
-            return write(List.of(), sources, skipped);
-          }
+    boolean isFolder = Files.isDirectory(absolute);
+    Optional<String> url = isFolder ? Optional.empty() : DatabaseFiles.urlOf(absolute);
+    if (url.isPresent()) {
+      return fromDatabase(new Database(url.get(), null, null), filter);
+    }
+    Path base = isFolder ? absolute : requireNonNull(absolute.getParent());
+    String pattern = isFolder ? "**/*" : absolute.getFileName().toString();
+    return withReader(
+        base,
+        null,
+        reader -> {
+          DraftLog log = new DraftLog();
+          List<DraftSource> sources = new FolderDraft(reader, log).draft(pattern, filter);
+          List<DraftSection> model = model(reader, sources, log);
+          String path = pathTo(base);
+          sources.forEach(
+              source ->
+                  source.settings.compute(
+                      "file", (unused, file) -> path.isEmpty() ? file : path + "/" + file));
+          return write(List.of(), sources, model, log);
         });
   }
 
   /** No password is written to the project, not even one in the URL. */
-  public DraftSummary fromDatabase(Database given) {
+  public DraftSummary fromDatabase(Database given, TableFilter filter) {
     Matcher file =
         Pattern.compile("(jdbc:(?:sqlite|duckdb):)(?:file:)?([^?;]+)(.*)").matcher(given.url());
     String url =
         file.matches()
-            ? file.group(1) + Path.of(file.group(2)).toAbsolutePath() + file.group(3)
+            ? file.group(1) + pathTo(Path.of(file.group(2))) + file.group(3)
             : given.url();
-    Database database = new Database(url, given.user(), given.password());
 
     List<String> connection = new ArrayList<>(List.of("url: " + withVariables(url)));
-    if (database.user() != null) {
-      connection.add("user: " + YamlWriter.text(database.user()));
+    if (given.user() != null) {
+      connection.add("user: " + YamlWriter.text(given.user()));
     }
-    if (database.password() != null) {
+    if (given.password() != null) {
       connection.add("password: \"" + PASSWORD_USE + "\"");
     }
-    try (SourceDatabase source =
+    // The project's folder may not be there yet.
+    Path from = file.matches() ? Path.of("").toAbsolutePath() : folder;
+    try (SourceDatabase database =
         new SourceDatabase(
-            DatabaseDraft.CONNECTION,
-            database,
-            folder,
-            ZoneId.of("UTC"),
-            warehouses.cancellation())) {
-      return write(connection, DatabaseDraft.draft(source), List.of());
+            DatabaseDraft.CONNECTION, given, from, ZoneId.of("UTC"), warehouses.cancellation())) {
+      return withReader(
+          from,
+          given,
+          reader -> {
+            DraftLog log = new DraftLog();
+            List<DraftSource> sources = new DatabaseDraft(database, reader, log).draft(filter);
+            return write(connection, sources, model(reader, sources, log), log);
+          });
     } catch (Failure e) {
-      throw e.reworded(database.secrets()::hide);
+      throw e.reworded(given.secrets()::hide);
+    }
+  }
+
+  private DraftSummary withReader(
+      Path base, @Nullable Database database, Function<TrialReader, DraftSummary> work) {
+    return warehouses.withScratchDatabase(
+        ZoneId.of("UTC"),
+        database == null ? new Secrets() : database.secrets(),
+        scratch -> {
+          try (JdbcSession session = scratch.newSession()) {
+            return work.apply(new TrialReader(base, database, scratch, session));
+          }
+        });
+  }
+
+  /** From the project's folder, so that the two can move together. */
+  private String pathTo(Path data) {
+    Path target = data.toAbsolutePath().normalize();
+    // Where a link leads to the project, ".." is the parent of its real folder.
+    Path start = target.startsWith(folder) ? folder : realPathOf(folder);
+    Path path =
+        Objects.equals(start.getRoot(), target.getRoot()) ? start.relativize(target) : target;
+    return path.toString().replace(File.separatorChar, '/');
+  }
+
+  private static Path realPathOf(Path path) {
+    try {
+      return path.toRealPath();
+    } catch (IOException notThereYet) {
+      Path parent = path.getParent();
+      return parent == null ? path : realPathOf(parent).resolve(path.getFileName());
     }
   }
 
@@ -132,20 +183,54 @@ public record ProjectDrafter(Warehouses warehouses, Path folder) {
     return YamlWriter.text(marked).replaceAll(MARK + "(\\w+)" + MARK, "\\${$1}");
   }
 
-  private DraftSummary write(
-      List<String> connection, List<DraftSource> sources, List<String> skipped) {
+  /** Completes the sources, and drafts every section that follows them. */
+  private static List<DraftSection> model(
+      TrialReader reader, List<DraftSource> sources, DraftLog log) {
     if (sources.isEmpty()) {
       throw Failure.of(
           ErrorCode.NOTHING_FOUND,
           Stream.concat(
-                  Stream.of(
-                      "There is no table to draft a source from. Files end in one of: "
-                          + String.join(", ", FileFormats.usualEndings())
-                          + "."),
-                  skipped.stream())
+                  Stream.of("There is no table with rows to draft a source from."),
+                  log.leftOut().stream())
               .collect(joining("\n")));
     }
-    StarSchemaDraft star = new StarSchemaDraft(sources);
+    new KeyGuesser(reader, sources, log).find();
+    new ForeignKeyGuesser(reader, sources).find();
+    sources.forEach(source -> RejectAllowance.settle(source, reader.session(), log));
+    StarSchemaDraft star = StarSchemaDraft.of(reader, sources);
+    log.leaveOut(
+        sources.stream()
+            .flatMap(
+                source ->
+                    Relations.minus(source.columns.keySet(), source.used).stream()
+                        .map(column -> source.name + "." + column))
+            .toList(),
+        "read, but stored in no dimension or fact.");
+    List<CubeDrafter.Drafted> cubes = CubeDrafter.allOf(star);
+    return List.of(
+        new DraftSection(
+            "dimensions",
+            "A change to a type2 column opens a new version of its row; a type1 column is overwritten.",
+            star.dimensions().stream().map(DimensionDraft::entry).toList()),
+        new DraftSection(
+            "facts",
+            "Each reference points to its dimension's version at the fact's time.",
+            star.facts().stream().map(FactDraft::entry).toList()),
+        new DraftSection("bridges", "", star.bridges().stream().map(BridgeDraft::entry).toList()),
+        new DraftSection("cubes", "", cubes.stream().map(CubeDrafter.Drafted::entry).toList()),
+        new DraftSection("reports", "", cubes.stream().limit(1).map(ReportDrafter::of).toList()));
+  }
+
+  private DraftSummary write(
+      List<String> connection, List<DraftSource> sources, List<DraftSection> model, DraftLog log) {
+    List<DraftSection> sections = new ArrayList<>(model);
+    sections.add(
+        0,
+        new DraftSection(
+            "sources",
+            "With `load: full`, rows that vanish from a source leave its fact too; `delta` would keep them.",
+            sources.stream().map(DraftSource::entry).toList()));
+    sections.removeIf(section -> section.entries().isEmpty());
     YamlWriter yaml =
         start(
             "A draft by `starloom init`. Types, keys and the star are guesses from today's data: check them.");
@@ -153,18 +238,38 @@ public record ProjectDrafter(Warehouses warehouses, Path folder) {
       yaml.line(0, "").line(0, "connections:").line(1, DatabaseDraft.CONNECTION + ":");
       connection.forEach(setting -> yaml.line(2, setting));
     }
-    yaml.line(0, "");
-    skipped.forEach(why -> yaml.comment(0, "Left out: " + why));
-    yaml.line(0, "sources:");
-    sources.forEach(source -> source.writeTo(yaml));
-    star.writeTo(yaml);
+    if (!log.leftOut().isEmpty()) {
+      yaml.line(0, "");
+      log.leftOut().forEach(why -> yaml.comment(0, "Left out: " + why));
+    }
+    List<String> otherFiles = new ArrayList<>();
+    if (sections.stream().mapToLong(section -> section.text().lines().count()).sum()
+        <= DraftSection.MOST_LINES_PER_FILE) {
+      sections.forEach(section -> section.writeTo(yaml.line(0, "")));
+    } else {
+      for (DraftSection section : sections) {
+        section
+            .asFiles()
+            .forEach((path, text) -> otherFiles.add(save(freeName(path, ".yml"), text).toString()));
+      }
+    }
+    Function<String, List<String>> namesIn =
+        name ->
+            sections.stream()
+                .filter(section -> section.name().equals(name))
+                .flatMap(section -> section.entryNames().stream())
+                .toList();
     return new DraftSummary(
         save(Project.FILE, yaml.toString()).toString(),
-        sources.stream().map(source -> source.name).toList(),
-        List.copyOf(star.dimensionNames()),
-        List.copyOf(star.factNames()),
-        List.of(),
-        skipped,
+        otherFiles,
+        namesIn.apply("sources"),
+        namesIn.apply("dimensions"),
+        namesIn.apply("facts"),
+        namesIn.apply("bridges"),
+        namesIn.apply("cubes"),
+        namesIn.apply("reports"),
+        log.leftOut(),
+        log.warnings(),
         null,
         String.join("", connection).contains(PASSWORD_USE));
   }
@@ -182,7 +287,7 @@ public record ProjectDrafter(Warehouses warehouses, Path folder) {
   public Path save(String name, String text) {
     Path file = folder.resolve(name);
     try {
-      Files.createDirectories(folder);
+      Files.createDirectories(requireNonNull(file.getParent()));
       return Files.writeString(file, text, StandardOpenOption.CREATE_NEW);
     } catch (IOException e) {
       throw Failure.of(ErrorCode.UNWRITABLE, "Cannot write " + file + ": " + e.getMessage())

@@ -2,179 +2,169 @@ package dev.starloom.init;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.starloom.type.ColumnType;
+import dev.starloom.init.FactDraft.RoleReference;
+import dev.starloom.init.MeasureGuesser.Kind;
+import dev.starloom.init.TableRoles.StarRole;
+import dev.starloom.load.Relations;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
-/** Proposes dimensions and facts for drafted sources, from the links between them. */
+/** Drafts the facts, then the bridges, then the dimensions that those need, and names them all. */
 final class StarSchemaDraft {
-  private static final Pattern ADDED_COLUMN =
-      Pattern.compile("valid_from|valid_to|is_current|is_deleted|is_inferred|.*_sk");
-  private static final String CALENDAR = "dim_date";
+  private final TrialReader reader;
+  private final TableRoles roles;
+  private final Set<String> tableNames = new HashSet<>(Set.of(DimensionDraft.CALENDAR.name()));
 
-  private final Map<DraftSource, String> dimensions = new LinkedHashMap<>();
-  private final Map<DraftSource, String> facts = new LinkedHashMap<>();
+  /** A role means the same dimension in every fact, which is how a cube lines facts up. */
+  private final Map<String, String> dimensionsByRole =
+      new HashMap<>(Map.of(FactDraft.DATE, DimensionDraft.CALENDAR.name()));
 
-  StarSchemaDraft(List<DraftSource> sources) {
-    Set<DraftSource> referred =
-        sources.stream()
-            .flatMap(source -> source.links.stream())
-            .map(DraftSource.GuessedReference::target)
-            .collect(Collectors.toSet());
-    List<String> taken = new ArrayList<>(List.of(CALENDAR));
-    for (DraftSource source : sources) {
-      boolean isMeasured = !source.columnsOf(StarSchemaDraft::hasFractions).isEmpty();
-      boolean isDated = !source.columnsOf(ColumnType::isTime).isEmpty();
-      boolean isLinked = !source.links.isEmpty();
-      // What is mostly words describes something; what is mostly numbers and keys records an event.
-      boolean isWordy =
-          source.columnsOf(ColumnType.TEXT::equals).size() * 2 > source.columns.size();
-      boolean isNamed =
-          source.columns.keySet().stream()
-              .anyMatch(
-                  column -> column.matches("((full|first|last|" + source.subject() + ")_?)?name"));
-      boolean isFact =
-          source.key.isEmpty()
-              || (!referred.contains(source)
-                  && !isNamed
-                  && ((isLinked && (source.key.size() > 1 || (isDated && isMeasured)))
-                      || (!isWordy && isMeasured && (isLinked || isDated))));
-      String name = YamlWriter.unused((isFact ? "fact_" : "dim_") + source.subject(), taken);
-      taken.add(name);
-      (isFact ? facts : dimensions).put(source, name);
-      if (isFact) {
-        source.settings.putIfAbsent(
-            "load", "full # Rows that vanish are removed; delta would keep them.");
+  private final Map<DraftSource, String> dimensionNames = new HashMap<>();
+  private final Deque<DraftSource> undrafted = new ArrayDeque<>();
+  private final Set<DraftSource> inFacts = new HashSet<>();
+  private final Map<DraftSource, List<RoleReference>> splits = new HashMap<>();
+  private final Map<String, DimensionDraft> dimensions = new TreeMap<>();
+  private final List<FactDraft> facts = new ArrayList<>();
+  private final List<BridgeDraft> bridges = new ArrayList<>();
+
+  private StarSchemaDraft(TrialReader reader, List<DraftSource> sources) {
+    this.reader = reader;
+    this.roles = new TableRoles(sources);
+    sources.forEach(source -> tableNames.add(source.name));
+  }
+
+  static StarSchemaDraft of(TrialReader reader, List<DraftSource> sources) {
+    StarSchemaDraft star = new StarSchemaDraft(reader, sources);
+    star.draft();
+    return star;
+  }
+
+  private void draft() {
+    for (DraftSource source : roles.all(StarRole.FACT)) {
+      facts.add(new FactDrafter(this, source).draft(newName("fact_" + source.subject())));
+    }
+    facts.sort(
+        Comparator.comparing((FactDraft fact) -> fact.days().isEmpty())
+            .thenComparing(
+                fact -> fact.measures().isEmpty() ? Kind.AVERAGE : fact.measures().get(0).kind())
+            .thenComparing(fact -> -fact.source().read().rowCount()));
+    for (DraftSource source : roles.all(StarRole.BRIDGE)) {
+      bridges.add(BridgeDraft.of(newName("bridge_" + source.subject()), source, this, facts));
+    }
+    draftDimensions();
+    // What no table has taken in gets one of its own, and may then take in others.
+    for (DraftSource source :
+        Stream.concat(
+                roles.all(StarRole.DIMENSION).stream(), roles.all(StarRole.SIDE_TABLE).stream())
+            .sorted(Comparator.comparing(each -> roles.referrersOf(each).size()))
+            .toList()) {
+      if (source.used.isEmpty()) {
+        dimensionOf(source);
+        draftDimensions();
       }
     }
   }
 
-  Collection<String> dimensionNames() {
+  private void draftDimensions() {
+    while (!undrafted.isEmpty()) {
+      DraftSource source = undrafted.remove();
+      String name = dimensionOf(source);
+      dimensions.put(name, new DimensionDrafter(this, source).draft(name, reader));
+    }
+  }
+
+  private String newName(String wanted) {
+    String name = YamlWriter.unused(wanted, tableNames);
+    tableNames.add(name);
+    return name;
+  }
+
+  TableRoles roles() {
+    return roles;
+  }
+
+  /** The name of a source's dimension, which the star then has. */
+  String dimensionOf(DraftSource source) {
+    if (!dimensionNames.containsKey(source)) {
+      dimensionNames.put(source, newName("dim_" + source.subject()));
+      undrafted.add(source);
+    }
+    return requireNonNull(dimensionNames.get(source));
+  }
+
+  /** The same, for a fact. */
+  String referTo(DraftSource source) {
+    inFacts.add(source);
+    return dimensionOf(source);
+  }
+
+  boolean isInFacts(DraftSource source) {
+    return inFacts.contains(source);
+  }
+
+  String calendar() {
+    dimensions.put(DimensionDraft.CALENDAR.name(), DimensionDraft.CALENDAR);
+    return DimensionDraft.CALENDAR.name();
+  }
+
+  /** The references to the dimensions that a fact's source is split into. */
+  List<RoleReference> splitOf(DraftSource source) {
+    return splits.computeIfAbsent(
+        source, unused -> new WideTableSplitter(this, reader, source).split());
+  }
+
+  /**
+   * Adds a dimension that is made of a fact's columns, and gives its name. Facts share a junk one.
+   */
+  String addSplit(String subject, Function<String, DimensionDraft> named) {
+    DimensionDraft known = dimensions.get("dim_" + subject);
+    if (known != null
+        && known.entry().settings().equals(named.apply(known.name()).entry().settings())) {
+      return known.name();
+    }
+    String name = newName("dim_" + subject);
+    dimensions.put(name, named.apply(name));
+    return name;
+  }
+
+  /** A role near the wanted one that means this dimension, and that the fact does not have yet. */
+  String roleFor(String wanted, String dimension, Collection<String> own) {
+    List<String> others =
+        dimensionsByRole.entrySet().stream()
+            .filter(
+                each -> !each.getValue().equals(dimension) || each.getKey().equals(FactDraft.DATE))
+            .map(Map.Entry::getKey)
+            .toList();
+    String role = YamlWriter.unused(wanted, Relations.plus(others, own));
+    dimensionsByRole.put(role, dimension);
+    return role;
+  }
+
+  /** The chief one first: dated, with money, and large. */
+  List<FactDraft> facts() {
+    return facts;
+  }
+
+  List<BridgeDraft> bridges() {
+    return bridges;
+  }
+
+  Collection<DimensionDraft> dimensions() {
     return dimensions.values();
   }
 
-  Collection<String> factNames() {
-    return facts.values();
-  }
-
-  private static boolean hasFractions(ColumnType type) {
-    return type.equals(ColumnType.DOUBLE)
-        || (type instanceof ColumnType.Decimal decimal && decimal.scale() > 0);
-  }
-
-  void writeTo(YamlWriter yaml) {
-    boolean hasCalendar = facts.keySet().stream().anyMatch(fact -> timeOf(fact).isPresent());
-    if (hasCalendar || !dimensions.isEmpty()) {
-      yaml.line(0, "")
-          .comment(
-              0,
-              "A change to a type2 column opens a new version of its row. Move a column to type1 to"
-                  + " overwrite it instead.");
-      yaml.line(0, "dimensions:");
-    }
-    if (hasCalendar) {
-      yaml.line(1, CALENDAR + ": {calendar: {}}");
-    }
-    dimensions.forEach((source, name) -> writeDimension(source, name, yaml));
-    if (!facts.isEmpty()) {
-      yaml.line(0, "")
-          .comment(0, "Each reference points to its dimension's version at the fact's time.")
-          .line(0, "facts:");
-    }
-    facts.forEach((source, name) -> writeFact(source, name, yaml));
-  }
-
-  private static void writeDimension(DraftSource source, String name, YamlWriter yaml) {
-    yaml.line(1, YamlWriter.text(name) + ":").line(2, "from: " + YamlWriter.text(source.name));
-    Set<String> columns = new LinkedHashSet<>(source.columns.keySet());
-    Set<DraftSource> lookedUp = new HashSet<>();
-    for (DraftSource.GuessedReference link : source.links) {
-      DraftSource target = link.target();
-      List<String> take =
-          target.columnsOf(ColumnType.TEXT::equals).stream()
-              .filter(
-                  column ->
-                      !columns.contains(column)
-                          && !target.key.contains(column)
-                          && !ADDED_COLUMN.matcher(column).matches())
-              .toList();
-      if (!take.isEmpty() && lookedUp.add(target)) {
-        if (lookedUp.size() == 1) {
-          yaml.line(2, "lookups:");
-        }
-        yaml.line(
-            3,
-            YamlWriter.text(target.name)
-                + ": {by: "
-                + YamlWriter.list(link.columns())
-                + ", take: "
-                + YamlWriter.list(take)
-                + "}");
-        columns.addAll(take);
-      }
-    }
-    yaml.list(2, "key", source.key);
-    List<String> others = columns.stream().filter(column -> !source.key.contains(column)).toList();
-    List<String> usable = others.stream().filter(ADDED_COLUMN.asMatchPredicate().negate()).toList();
-    if (!usable.isEmpty()) {
-      yaml.line(2, "type2: " + (usable.equals(others) ? "\"*\"" : YamlWriter.list(usable)));
-    }
-  }
-
-  private static Optional<String> timeOf(DraftSource fact) {
-    return fact.columnsOf(ColumnType::isTime).stream().findFirst();
-  }
-
-  private void writeFact(DraftSource source, String name, YamlWriter yaml) {
-    yaml.line(1, YamlWriter.text(name) + ":").line(2, "from: " + YamlWriter.text(source.name));
-    yaml.list(2, "key", source.key);
-    Set<String> used = new HashSet<>(source.key);
-    Map<String, String> references = new LinkedHashMap<>();
-    timeOf(source)
-        .ifPresent(
-            time -> {
-              yaml.line(2, "time: " + YamlWriter.text(time));
-              references.put("date", CALENDAR + ", by: " + YamlWriter.list(List.of(time)));
-              used.add(time);
-            });
-    for (DraftSource.GuessedReference link : source.links) {
-      boolean isOnlyRole =
-          source.links.stream().filter(other -> other.target().equals(link.target())).count() == 1;
-      String role =
-          isOnlyRole
-              ? link.target().subject()
-              : link.columns().get(0).replaceFirst("(?<=.)_?(id|key|code)$", "");
-      references.put(
-          YamlWriter.unused(role, references.keySet()),
-          YamlWriter.text(requireNonNull(dimensions.get(link.target())))
-              + ", by: "
-              + YamlWriter.list(link.columns()));
-      used.addAll(link.columns());
-    }
-    if (!references.isEmpty()) {
-      yaml.line(2, "references:");
-      references.forEach(
-          (role, target) -> yaml.line(3, YamlWriter.text(role) + ": {dimension: " + target + "}"));
-      references.keySet().forEach(role -> used.add(role + "_sk"));
-    }
-    List<String> measures =
-        source.columnsOf(ColumnType::isNumber).stream()
-            .filter(column -> !used.contains(column) && !DraftSource.looksLikeId(column))
-            .toList();
-    used.addAll(measures);
-    yaml.list(2, "measures", measures);
-    yaml.list(
-        2,
-        "attributes",
-        source.columns.keySet().stream().filter(column -> !used.contains(column)).toList());
+  DimensionDraft dimension(String name) {
+    return requireNonNull(dimensions.get(name));
   }
 }

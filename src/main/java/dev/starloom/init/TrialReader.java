@@ -1,71 +1,101 @@
 package dev.starloom.init;
 
 import static dev.starloom.engine.sql.Query.query;
+import static dev.starloom.engine.sql.Sql.names;
 import static java.util.Objects.requireNonNull;
 
 import dev.starloom.engine.JdbcSession;
-import dev.starloom.engine.Row;
 import dev.starloom.engine.ScratchDatabase;
-import dev.starloom.engine.Session;
-import dev.starloom.engine.sql.Table;
+import dev.starloom.engine.sql.Relation;
+import dev.starloom.init.profile.TableProfile;
 import dev.starloom.project.Project;
+import dev.starloom.project.spec.Database;
 import dev.starloom.project.spec.Source;
 import dev.starloom.projectfile.ProjectFiles;
 import dev.starloom.source.ReadRequest;
-import dev.starloom.source.SourceBatch;
 import dev.starloom.source.SourceReader;
 import dev.starloom.source.state.SourceState;
+import dev.starloom.source.typing.TypedRows;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
+import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Reads a drafted source as a run would, to see what it holds and whether the draft fits. */
-record TrialReader(Path folder, ScratchDatabase scratch, Session session) {
-  SourceBatch read(DraftSource draft) {
-    YamlWriter yaml = new YamlWriter().line(0, "name: trial").line(0, "sources:");
-    draft.writeTo(yaml);
+/**
+ * Reads a drafted source as a run would, to see what it holds and whether the draft fits.
+ *
+ * @param folder where files are found from
+ */
+record TrialReader(
+    Path folder, @Nullable Database database, ScratchDatabase scratch, JdbcSession session) {
+  /** How many rows are profiled, and how many are fetched from a database's table. */
+  static final int SAMPLE_ROWS = 100_000;
+
+  TypedRows read(DraftSource draft) {
+    Project project = projectOf(draft);
+    Source source = requireNonNull(project.definition().sources().get(draft.name));
+    try (SourceReader sourceReader = new SourceReader(project, scratch)) {
+      return sourceReader
+          .read(
+              new ReadRequest(
+                  source,
+                  source.declaredColumns(),
+                  SourceState.EMPTY,
+                  ReadRequest.Extent.FULL,
+                  LocalDateTime.MAX))
+          .typed();
+    }
+  }
+
+  /** Makes a read the one that the draft goes by. */
+  void keep(DraftSource draft, TypedRows read) {
+    String columns = names(draft.columns.keySet());
+    Relation sample = query("select %s from %s", columns, read.table());
+    if (read.rowCount() > SAMPLE_ROWS) {
+      // By hash, so that it is the same each time, and a sorted file is sampled evenly.
+      sample =
+          query(
+              "from %s where hash(%s) %% %s = 0",
+              sample, columns, read.rowCount() / SAMPLE_ROWS + 1);
+    }
+    draft.keep(
+        read, new TableProfile(session, scratch.store(session, "sample", sample), draft.columns));
+  }
+
+  private Project projectOf(DraftSource draft) {
+    Map<String, Object> settings = draft.readSettings();
+    if (draft.sampleQuery != null) {
+      settings.remove("table");
+      settings.put("query", draft.sampleQuery);
+    }
+    settings.putAll(YamlWriter.settings("key", draft.key, "columns", draft.typeNames()));
+    YamlWriter yaml = new YamlWriter().line(0, "name: trial");
+    yaml.block(0, "sources", Map.of(draft.name, settings));
+
+    // As variables, so that no secret is written to the scratch folder.
+    Map<String, String> variables = new HashMap<>();
+    if (database != null) {
+      variables.put("url", database.url());
+      if (database.user() != null) {
+        variables.put("user", database.user());
+      }
+      if (database.password() != null) {
+        variables.put("password", database.password());
+      }
+      Map<String, Object> connection = new HashMap<>();
+      variables.keySet().forEach(name -> connection.put(name, new YamlWriter.Variable(name)));
+      yaml.block(0, "connections", Map.of(DatabaseDraft.CONNECTION, connection));
+    }
     try {
       Files.writeString(scratch.scratch().resolve(Project.FILE), yaml.toString());
     } catch (IOException e) {
       throw JdbcSession.failure(e);
     }
-    Project written = ProjectFiles.read(scratch.scratch(), Map.of());
-    Project project =
-        new Project(
-            folder, written.definition(), written.place(), written.secrets(), written.origin());
-    Source source = requireNonNull(project.definition().sources().get(draft.name));
-    try (SourceReader sourceReader = new SourceReader(project, scratch)) {
-      return sourceReader.read(
-          new ReadRequest(
-              source,
-              source.declaredColumns(),
-              SourceState.EMPTY,
-              ReadRequest.Extent.FULL,
-              LocalDateTime.MAX));
-    }
-  }
-
-  /** Sets the source's max_rejects to what a read of it had. */
-  void allowRejects(DraftSource source, SourceBatch batch) {
-    Table rejects = batch.typed().rejects();
-    source.settings.remove("max_rejects");
-    source.notes.removeIf(note -> note.startsWith("max_rejects"));
-    if (rejects != null) {
-      Row first =
-          session
-              .first(query("select line, reason from %s order by file, line", rejects))
-              .orElseThrow();
-      source.settings.put("max_rejects", Long.toString(batch.typed().rejected()));
-      source.notes.add(
-          "max_rejects lets through today's "
-              + batch.typed().rejected()
-              + " bad rows, such as line "
-              + first.text(0)
-              + ": "
-              + first.text(1)
-              + ". `starloom rejects` lists them.");
-    }
+    Project written = ProjectFiles.read(scratch.scratch(), variables);
+    return new Project(
+        folder, written.definition(), written.place(), written.secrets(), written.origin());
   }
 }

@@ -88,11 +88,26 @@ public final class YamlWriter {
     } else if (value instanceof String lines && isLiteralBlock(lines)) {
       line(depth, text(name) + ": |-");
       Variables.escape(lines).lines().forEach(each -> line(depth + 1, each));
+    } else if (value instanceof Collection<?> list
+        && 2 * depth + oneLine.length() > WIDTH
+        && list.stream().allMatch(item -> item.toString().matches("[\\w.]+"))) {
+      line(depth, text(name) + ":");
+      wrapped(depth + 1, "", inline(value));
     } else if (value instanceof Collection<?> list && 2 * depth + oneLine.length() > WIDTH) {
       line(depth, text(name) + ":");
-      list.forEach(item -> line(depth + 1, "- " + inline(item)));
+      list.forEach(item -> item(depth + 1, item));
     } else {
       line(depth, oneLine);
+    }
+  }
+
+  private void item(int depth, Object value) {
+    if (value instanceof Map<?, ?> map) {
+      int start = text.length();
+      map.forEach((key, each) -> entry(depth + 1, key.toString(), each));
+      text.setCharAt(start + 2 * depth, '-');
+    } else {
+      line(depth, "- " + inline(value));
     }
   }
 
@@ -109,7 +124,9 @@ public final class YamlWriter {
           .collect(joining(", ", "{", "}"));
     }
     if (value instanceof Collection<?> list) {
-      return list(list.stream().map(Object::toString).toList());
+      return list.stream()
+          .map(item -> inline(item instanceof Map ? item : item.toString()))
+          .collect(joining(", ", "[", "]"));
     }
     if (value instanceof Variable variable) {
       return "\"${" + variable.name() + "}\"";
@@ -122,21 +139,18 @@ public final class YamlWriter {
     return this;
   }
 
-  /** Nothing, if the list is empty. */
-  void list(int depth, String setting, Collection<String> values) {
-    if (!values.isEmpty()) {
-      line(depth, setting + ": " + list(values));
-    }
+  YamlWriter comment(int depth, String comment) {
+    wrapped(depth, "# ", comment.replaceAll("[\\s\\p{C}\\p{Zl}\\p{Zp}]+", " "));
+    return this;
   }
 
-  YamlWriter comment(int depth, String comment) {
+  private void wrapped(int depth, String start, String words) {
     Matcher lines =
-        Pattern.compile("\\S.{0," + (WIDTH - 2 * depth - 3) + "}(?= |$)|\\S+")
-            .matcher(comment.replaceAll("[\\s\\p{C}\\p{Zl}\\p{Zp}]+", " "));
+        Pattern.compile("\\S.{0," + Math.max(1, WIDTH - 2 * depth - 3) + "}(?= |$)|\\S+")
+            .matcher(words);
     while (lines.find()) {
-      line(depth, "# " + lines.group());
+      line(depth, start + lines.group());
     }
-    return this;
   }
 
   @Override

@@ -98,14 +98,14 @@ public final class FileFormats {
     return format.name().name().toLowerCase(Locale.ROOT);
   }
 
-  /** The endings for which {@code init} drafts a source. */
-  public static List<String> usualEndings() {
-    return ALL.stream().flatMap(format -> format.usualEndings().stream()).toList();
-  }
-
   /** Whether a file's name says that it holds a table. */
   public static boolean hasUsualEnding(SourceFile file) {
     return of(null, file).usualEndings().contains(file.extension());
+  }
+
+  /** Whether a file is read as delimited text, to which quoting applies. */
+  public static boolean isDelimited(SourceFile file) {
+    return of(null, file) instanceof CsvFormat;
   }
 
   /**

@@ -7,15 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.starloom.source.TestSource;
 import dev.starloom.testing.MariaDbServer;
 import dev.starloom.testing.PostgresServer;
-import dev.starloom.testing.TestWarehouse;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,25 +22,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 @SuppressWarnings("StringConcatToTextBlock")
 class ProjectDrafterTest {
   @TempDir Path folder;
-  private final Map<String, String> environment = new HashMap<>();
+  private DraftedProject project;
 
-  private TestWarehouse.Outcome starloom(String... arguments) {
-    return TestWarehouse.execute(
-        environment,
-        Stream.concat(Stream.of(arguments), Stream.of("-p", folder.toString()))
-            .toArray(String[]::new));
-  }
-
-  private List<String> rows(String sql) {
-    return starloom("sql", "--format", "csv", sql).exits(0).out().lines().skip(1).toList();
-  }
-
-  private String draft() throws IOException {
-    return Files.readString(folder.resolve("starloom.yml"));
+  @BeforeEach
+  void start() {
+    project = new DraftedProject(folder);
   }
 
   @Test
-  void aFolderBecomesAStarThatLoads() throws IOException {
+  void aFolderBecomesAStarThatLoads() {
     new TestSource(folder)
         .file("Regions.csv", "id,region name\n1,North\n")
         .file(
@@ -65,28 +52,30 @@ class ProjectDrafterTest {
         .file("events.jsonl", "{\"n\": 1.5}\n{\"n\": 2, \"On\": true}\n")
         .file("broken.xlsx", "no");
 
-    starloom("init").exits(0, "dim_customer", "fact_sale", "Left out: Cannot read broken.xlsx");
-    starloom("run").exits(0);
+    project
+        .starloom("init")
+        .exits(0, "dim_customer", "fact_sale", "Left out: Cannot read broken.xlsx");
+    project.starloom("run").exits(0);
 
-    assertThat(draft())
+    assertThat(project.text())
         .contains(
             "in/sales_*.csv",
             "zip: text",
-            " x: text",
+            "{x: text",
             "since is text and not date",
             "max_rejects: 1",
             "header: false",
             "on: boolean");
     assertThat(
-            rows(
+            project.rows(
                 "select region_name, name, sum(amount) from fact_sale join dim_customer using"
                     + " (customer_sk) join dim_date using (date_sk) group by all order by 2"))
         .containsExactly("North,Ann,1234.75", "North,Bo,2.00");
-    starloom("init").exits(2, "exists");
+    project.starloom("init").exits(2, "exists");
   }
 
   @Test
-  void typesAreGuessedFromEveryValue() throws IOException {
+  void typesAreGuessedFromEveryValue() {
     new TestSource(folder)
         .file(
             "t.csv",
@@ -96,9 +85,9 @@ class ProjectDrafterTest {
                     .collect(joining())
                 + "200;x;01;1.125;(1.234,125);123456789;1e-9;2024-01-31 10:00\n");
 
-    starloom("init").exits(0);
+    project.starloom("init").exits(0);
 
-    assertThat(draft())
+    assertThat(project.text())
         .contains(
             "late_text: text",
             "late_zero: text",
@@ -111,18 +100,17 @@ class ProjectDrafterTest {
   }
 
   @Test
-  void noColumnOrFileIsLeftOutWithoutNeedOrWithoutAWord() throws IOException {
+  void noColumnOrFileIsLeftOutWithoutNeedOrWithoutAWord() {
     new TestSource(folder)
         .file("rates.csv", "id,amount,amount %,a b,a-b\n1,2,3,4,5\n")
         .file("events.jsonl", "{\"_id\": 9, \"id\": 1}\n{oops}\n");
 
-    starloom("init").exits(0);
-    starloom("run").exits(0);
+    project.starloom("init").exits(0);
+    project.starloom("run").exits(0);
 
-    assertThat(draft()).contains("\"amount %\"", "a-b", "id_2: _id", "max_rejects: 1");
+    assertThat(project.text()).contains("\"amount %\"", "a-b", "id_2: _id", "max_rejects: 1");
     assertThat(
-            rows(
-                "select amount, e.id from dim_rate, dim_event as e where rate_sk > 0 and event_sk > 0"))
+            project.rows("select amount, e.id from fact_rate, dim_event as e where event_sk > 0"))
         .containsExactly("2,1");
   }
 
@@ -156,17 +144,17 @@ class ProjectDrafterTest {
       String password = url.replaceFirst(".*password=", "");
       Files.deleteIfExists(folder.resolve("starloom.yml"));
       Files.deleteIfExists(folder.resolve("warehouse.duckdb"));
-      environment.clear();
+      project.environment().clear();
 
-      starloom("init", url).exits(0);
-      environment.put(ProjectDrafter.PASSWORD, password);
-      starloom("run").exits(0);
+      project.starloom("init", url).exits(0);
+      project.environment().put(ProjectDrafter.PASSWORD, password);
+      project.starloom("run").exits(0);
 
       assertThat(
-              rows(
+              project.rows(
                   "select city, fare, date_sk from fact_trip join dim_place on place_sk = goal_sk"))
           .containsExactly("Rome,99.50,20240131");
-      assertThat(draft().contains(password)).as(url).isEqualTo(!url.contains("password"));
+      assertThat(project.text()).doesNotContain(password);
     }
   }
 }

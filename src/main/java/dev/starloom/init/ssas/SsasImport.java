@@ -73,11 +73,15 @@ public final class SsasImport {
         section -> List.copyOf(requireNonNull(sections.get(section)).keySet());
     return new DraftSummary(
         file.toString(),
+        List.of(),
         namesIn.apply("sources"),
         namesIn.apply("dimensions"),
         namesIn.apply("facts"),
+        sections.containsKey("bridges") ? namesIn.apply("bridges") : List.of(),
         namesIn.apply("cubes"),
+        List.of(),
         omissions.summary(),
+        List.of(),
         drafter.save(report, omissions.report()).toString(),
         star.needsPassword());
   }

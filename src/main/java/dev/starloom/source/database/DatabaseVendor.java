@@ -114,6 +114,11 @@ public class DatabaseVendor {
     return nest(query).orElseThrow().select("*", "1 = 0");
   }
 
+  /** A query for up to so many of a table's rows. */
+  String firstRows(String table, int count) {
+    return "select * from " + table + " fetch first " + count + " rows only";
+  }
+
   /** Whether the column has the bytes of a counter, which as a cursor is read as a number. */
   boolean isRowVersion(RemoteColumn column) {
     return false;

@@ -52,6 +52,11 @@ public final class MySqlVendor extends DatabaseVendor {
   }
 
   @Override
+  String firstRows(String table, int count) {
+    return "select * from " + table + " limit " + count;
+  }
+
+  @Override
   public ColumnType typeOf(RemoteColumn column) {
     return switch (column.typeName()) {
       case "bigint unsigned" -> new ColumnType.Decimal(20, 0);

@@ -205,4 +205,9 @@ public final class SqlServerVendor extends DatabaseVendor {
   boolean isTransient(SQLException fault) {
     return TRANSIENT_ERRORS.contains(fault.getErrorCode()) || super.isTransient(fault);
   }
+
+  @Override
+  String firstRows(String table, int count) {
+    return "select top " + count + " * from " + table;
+  }
 }

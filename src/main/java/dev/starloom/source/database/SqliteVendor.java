@@ -48,6 +48,11 @@ final class SqliteVendor extends DatabaseVendor {
   }
 
   @Override
+  String firstRows(String table, int count) {
+    return "select * from " + table + " limit " + count;
+  }
+
+  @Override
   public ColumnType typeOf(RemoteColumn column) {
     String name = column.typeName();
     if (name.matches("(decimal|numeric|number|money).*")) {

@@ -3,6 +3,7 @@ package dev.starloom.source.database;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.starloom.source.typing.HeaderMatcher;
 import dev.starloom.type.Column;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -10,10 +11,10 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -23,44 +24,58 @@ import org.jspecify.annotations.Nullable;
  * A table as its database's catalog has it. Column names are as a project writes them.
  *
  * @param sqlName how a query names it
+ * @param spelledOut the columns whose names run words together, each with its words set apart
+ * @param opaque the columns that hold bytes or a search index
+ * @param rowVersions the columns that the database counts up with each change
  */
 public record TableSurvey(
-    String name,
     String sqlName,
     List<Column> columns,
+    Map<String, String> spelledOut,
+    List<String> opaque,
+    List<String> rowVersions,
     List<String> key,
     List<ForeignKey> foreignKeys) {
   private static final Pattern SYSTEM_SCHEMA =
       Pattern.compile("(?i)pg_.*|information_schema|sys|mysql|performance_schema");
+  private static final Pattern OPAQUE_TYPE =
+      Pattern.compile("(tiny|medium|long)?blob|bytea|image|(var)?binary|(long )?raw|tsvector");
 
   /** Columns of this table, by the column that each matches in another, named by its SQL name. */
   public record ForeignKey(String table, Map<String, String> columns) {}
 
-  private record TableName(@Nullable String catalog, @Nullable String schema, String table) {}
+  /**
+   * A table's place in the catalog.
+   *
+   * @param parent the table that has its rows too, if it is a partition or inherits
+   */
+  public record TableName(
+      @Nullable String catalog, @Nullable String schema, String table, @Nullable String parent) {}
 
   /** Every table of the connection's database, in name order. */
-  public static List<TableSurvey> allOf(SourceDatabase database) {
-    return database.retrying(
-        connection -> {
-          List<TableSurvey> tables = new ArrayList<>();
-          for (TableName name : namesOf(connection)) {
-            tables.add(of(connection, database.vendor(), name));
-          }
-          return tables;
-        });
+  public static List<TableName> namesIn(SourceDatabase database) {
+    return database.retrying(TableSurvey::namesOf);
+  }
+
+  public static TableSurvey of(SourceDatabase database, TableName name) {
+    return database.retrying(connection -> of(connection, database.vendor(), name));
+  }
+
+  /** A query for up to so many of its rows. */
+  public String firstRows(SourceDatabase database, int count) {
+    return database.vendor().firstRows(sqlName, count);
   }
 
   private static List<TableName> namesOf(Connection connection) throws SQLException {
+    Map<List<String>, String> parents = new HashMap<>();
+    if (connection.getMetaData().getDatabaseProductName().equals("PostgreSQL")) {
+      DatabaseVendor.queryText(
+              connection,
+              "select n.nspname, c.relname, i.inhparent::regclass::text from pg_inherits i join"
+                  + " pg_class c on c.oid = i.inhrelid join pg_namespace n on n.oid = c.relnamespace")
+          .forEach(row -> parents.put(row.subList(0, 2), row.get(2)));
+    }
     List<TableName> names = new ArrayList<>();
-    // A partition's rows are read through its parent.
-    Set<List<String>> partitions =
-        connection.getMetaData().getDatabaseProductName().equals("PostgreSQL")
-            ? Set.copyOf(
-                DatabaseVendor.queryText(
-                    connection,
-                    "select n.nspname, c.relname from pg_class c join pg_namespace n on n.oid ="
-                        + " c.relnamespace where c.relispartition"))
-            : Set.of();
     try (ResultSet found =
         connection
             .getMetaData()
@@ -70,11 +85,12 @@ public record TableSurvey(
                 "%",
                 new String[] {"TABLE", "BASE TABLE", "PARTITIONED TABLE"})) {
       while (found.next()) {
-        TableName name = new TableName(found.getString(1), found.getString(2), found.getString(3));
-        String schema = String.valueOf(name.schema() == null ? name.catalog() : name.schema());
-        if (!SYSTEM_SCHEMA.matcher(schema).matches()
-            && !partitions.contains(List.of(schema, name.table()))) {
-          names.add(name);
+        String catalog = found.getString(1);
+        String schema = found.getString(2);
+        String table = found.getString(3);
+        String owner = String.valueOf(schema == null ? catalog : schema);
+        if (!SYSTEM_SCHEMA.matcher(owner).matches()) {
+          names.add(new TableName(catalog, schema, table, parents.get(List.of(owner, table))));
         }
       }
     }
@@ -88,10 +104,7 @@ public record TableSurvey(
       throws SQLException {
     DatabaseMetaData catalog = connection.getMetaData();
     String sqlName = sqlNameOf(connection, name.schema(), name.table());
-    List<Column> columns =
-        vendor.describe(connection, "select * from " + sqlName).stream()
-            .map(each -> new Column(each.name(), vendor.typeOf(each)))
-            .toList();
+    List<RemoteColumn> columns = vendor.describe(connection, "select * from " + sqlName);
     Map<Integer, String> key = new TreeMap<>();
     try (ResultSet found = catalog.getPrimaryKeys(name.catalog(), name.schema(), name.table())) {
       while (found.next()) {
@@ -117,7 +130,36 @@ public record TableSurvey(
       }
     }
     return new TableSurvey(
-        name.table(), sqlName, columns, List.copyOf(key.values()), List.copyOf(foreign.values()));
+        sqlName,
+        columns.stream().map(each -> new Column(each.name(), vendor.typeOf(each))).toList(),
+        spelledOut(columns),
+        columns.stream()
+            .filter(each -> OPAQUE_TYPE.matcher(each.typeName()).matches())
+            .map(RemoteColumn::name)
+            .toList(),
+        columns.stream().filter(vendor::isRowVersion).map(RemoteColumn::name).toList(),
+        List.copyOf(key.values()),
+        List.copyOf(foreign.values()));
+  }
+
+  private static Map<String, String> spelledOut(List<RemoteColumn> columns) {
+    Map<String, String> names = new HashMap<>();
+    for (RemoteColumn column : columns) {
+      String words = HeaderMatcher.wordsOf(column.label());
+      if (!words.equals(HeaderMatcher.nameOf(column.label()))
+          && columns.stream()
+                  .filter(other -> HeaderMatcher.indexOf(other.label(), List.of(words)) == 0)
+                  .count()
+              == 1) {
+        names.put(column.name(), words);
+      }
+    }
+    return names;
+  }
+
+  /** A column's name in a source that lists its columns. */
+  public String listedName(String column) {
+    return spelledOut.getOrDefault(column, column);
   }
 
   private static String sqlNameOf(Connection connection, @Nullable String schema, String table)

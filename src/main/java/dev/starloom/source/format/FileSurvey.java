@@ -37,6 +37,9 @@ public record FileSurvey(
   /** How many rows {@link #ofRows} needs. */
   public static final int ROWS_SEEN = 50;
 
+  /** The guess for text that is not Unicode. */
+  public static final String LEGACY_ENCODING = "windows-1252";
+
   private static final Pattern VALUE = Pattern.compile("[-+]?\\d[\\d.,:/ -]*");
 
   /** From a file's first rows, among which a header is looked for. */
@@ -54,8 +57,17 @@ public record FileSurvey(
     List<String> headings =
         header.orElseGet(
             () -> IntStream.rangeClosed(1, width).mapToObj(i -> "column_" + i).toList());
-    return Optional.of(ofHeadings(file, needed, headings))
-        .filter(table -> !table.columns.isEmpty());
+    FileSurvey table = ofHeadings(file, needed, headings);
+    List<String> unnamed = new ArrayList<>(table.unnamed);
+    List<List<String>> below = rows.subList(Math.max(0, rows.indexOf(headings)), rows.size());
+    IntStream.range(0, width)
+        .filter(at -> isBlank(headings, at) && !below.stream().allMatch(row -> isBlank(row, at)))
+        .forEach(at -> unnamed.add("column " + (at + 1)));
+    return Optional.of(new FileSurvey(file, needed, table.columns, unnamed, Map.of()));
+  }
+
+  private static boolean isBlank(List<String> row, int at) {
+    return at >= row.size() || row.get(at).isBlank();
   }
 
   /**
@@ -129,7 +141,13 @@ public record FileSurvey(
           List<Column> best = exact.isEmpty() ? rivals : exact;
           unnamed.addAll(rivals);
           if (best.size() == 1 && !name.isEmpty()) {
-            columns.add(new Column(name, storable(best.get(0).type())));
+            String words = HeaderMatcher.wordsOf(best.get(0).name());
+            boolean isClear =
+                byName.keySet().stream()
+                        .filter(other -> other.replace("_", "").equals(name.replace("_", "")))
+                        .count()
+                    == 1;
+            columns.add(new Column(isClear ? words : name, storable(best.get(0).type())));
             unnamed.remove(best.get(0));
           }
         });
@@ -141,17 +159,17 @@ public record FileSurvey(
       SourceFile file, Map<String, String> settings, Map<String, String> headings) {
     Map<String, Long> namesakes =
         headings.values().stream()
-            .collect(Collectors.groupingBy(HeaderMatcher::nameOf, Collectors.counting()));
+            .collect(Collectors.groupingBy(HeaderMatcher::wordsOf, Collectors.counting()));
     Map<String, String> paths = new LinkedHashMap<>();
     Set<String> names = new LinkedHashSet<>();
     Set<String> exact =
         headings.values().stream()
-            .filter(heading -> heading.equalsIgnoreCase(HeaderMatcher.nameOf(heading)))
-            .map(HeaderMatcher::nameOf)
+            .filter(heading -> heading.equalsIgnoreCase(HeaderMatcher.wordsOf(heading)))
+            .map(HeaderMatcher::wordsOf)
             .collect(Collectors.toSet());
     headings.forEach(
         (path, heading) -> {
-          String plain = HeaderMatcher.nameOf(heading);
+          String plain = HeaderMatcher.wordsOf(heading);
           String name = plain.isEmpty() ? "field" : plain;
           String free = name;
           // The one that is written most like the name gets it.

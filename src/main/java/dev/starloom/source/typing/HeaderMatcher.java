@@ -32,6 +32,8 @@ public final class HeaderMatcher implements Serializable {
           + MOST_ROWS_ABOVE
           + " rows above it. If the file was sorted with its header, move that back to the top.";
 
+  private static final Pattern HUMP =
+      Pattern.compile("(?<=\\p{Ll})(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}\\p{Ll}{2})");
   private static final Pattern GAP = Pattern.compile("[^\\p{L}\\p{N}\\p{M}]+");
 
   /**
@@ -119,6 +121,11 @@ public final class HeaderMatcher implements Serializable {
             .replaceAll("_");
     int start = name.startsWith("_") ? 1 : 0;
     return name.substring(start, Math.max(start, name.length() - (name.endsWith("_") ? 1 : 0)));
+  }
+
+  /** The same with {@code UnitPrice} as {@code unit_price}, which finds that heading too. */
+  public static String wordsOf(String heading) {
+    return nameOf(HUMP.matcher(heading).replaceAll("_"));
   }
 
   /** The column that a lone name stands for, or -1. */

@@ -4,10 +4,15 @@ import dev.starloom.cli.command.BaseCommand;
 import dev.starloom.cli.output.JsonOutput;
 import dev.starloom.cli.output.OutputFormat;
 import dev.starloom.cli.output.TextTable;
+import dev.starloom.error.ErrorCode;
+import dev.starloom.error.Failure;
+import dev.starloom.error.Words;
 import dev.starloom.init.ProjectDrafter;
+import dev.starloom.init.TableFilter;
 import dev.starloom.init.ssas.SsasImport;
 import dev.starloom.project.spec.Database;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -20,7 +25,7 @@ public final class InitCommand extends BaseCommand {
       arity = "0..1",
       paramLabel = "FOLDER_OR_URL",
       description =
-          "A folder, a JDBC URL, or an SSAS project or XMLA script. Default: the project's folder.")
+          "A folder, a file, a JDBC URL, or an SSAS project or XMLA script. Default: the project's folder.")
   private @Nullable String origin;
 
   @Option(
@@ -34,6 +39,20 @@ public final class InitCommand extends BaseCommand {
       paramLabel = "NAME",
       description = "The database login. Its password comes from " + ProjectDrafter.PASSWORD + ".")
   private @Nullable String user;
+
+  @Option(
+      names = "--tables",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Draft only these tables, files or sheets. * stands for any text.")
+  private List<String> tables = new ArrayList<>();
+
+  @Option(
+      names = "--exclude",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Leave out these tables, files or sheets.")
+  private List<String> excluded = new ArrayList<>();
 
   @Option(names = "--format", paramLabel = "FORMAT", description = "text (default) or json.")
   private OutputFormat format = OutputFormat.TEXT;
@@ -50,14 +69,23 @@ public final class InitCommand extends BaseCommand {
       JsonOutput.write(out(), draft);
       return DONE;
     }
-    out().println("Wrote " + draft.file() + ".");
+    int others = draft.otherFiles().size();
+    out()
+        .println(
+            "Wrote "
+                + draft.file()
+                + (others == 0 ? "" : ", and " + Words.count(others, "file") + " under models/")
+                + ".");
     print("Sources", draft.sources());
     print("Dimensions", draft.dimensions());
     print("Facts", draft.facts());
+    print("Bridges", draft.bridges());
     print("Cubes", draft.cubes());
+    print("Reports", draft.reports());
     draft
         .skipped()
         .forEach(why -> print(draft.report() == null ? "Left out" : "Not imported", List.of(why)));
+    draft.warnings().forEach(warning -> print("Check", List.of(warning)));
     if (draft.report() != null) {
       out().println("The whole list, with places and formulas, is in " + draft.report() + ".");
     }
@@ -68,19 +96,29 @@ public final class InitCommand extends BaseCommand {
                   + ProjectDrafter.PASSWORD
                   + ".");
     }
-    out().println("Read its comments, then load it with `starloom run`.");
+    out()
+        .println(
+            "Read its comments, then load it with `starloom run`"
+                + (draft.reports().isEmpty() ? "." : ", and see it with `starloom serve`."));
     return DONE;
   }
 
   private ProjectDrafter.DraftSummary draft(ProjectDrafter drafter) {
+    TableFilter filter = new TableFilter(tables, excluded);
     if (origin != null && origin.startsWith("jdbc:")) {
       return drafter.fromDatabase(
-          new Database(origin, user, console().environment().get(ProjectDrafter.PASSWORD)));
+          new Database(origin, user, console().environment().get(ProjectDrafter.PASSWORD)), filter);
     }
     Path path = origin == null ? folder : Path.of(origin);
-    return SsasImport.accepts(path)
-        ? SsasImport.draft(path, user, drafter)
-        : drafter.fromFiles(path);
+    if (!SsasImport.accepts(path)) {
+      return drafter.fromFiles(path, filter);
+    }
+    if (!filter.isEmpty()) {
+      throw Failure.of(
+          ErrorCode.BAD_CALL,
+          "An Analysis Services project is imported whole, without --tables or --exclude.");
+    }
+    return SsasImport.draft(path, user, drafter);
   }
 
   private void print(String label, List<String> names) {

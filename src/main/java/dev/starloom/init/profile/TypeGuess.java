@@ -1,4 +1,4 @@
-package dev.starloom.init;
+package dev.starloom.init.profile;
 
 import static dev.starloom.engine.sql.Query.query;
 import static dev.starloom.engine.sql.Sql.literal;
@@ -13,9 +13,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** Guesses the type of columns that were read as text. A real read must confirm it. */
-final class TypeGuess {
-  /** Codes that may look like numbers today, and are not. */
-  private static final Pattern CODE = Pattern.compile(".*(zip|postal|postcode|phone|fax|mobile).*");
+public final class TypeGuess {
 
   private static final String DAY =
       "[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}|[0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{4}"
@@ -44,7 +42,7 @@ final class TypeGuess {
             .toList();
   }
 
-  static ColumnType of(Session session, Relation rows, String column) {
+  public static ColumnType of(Session session, Relation rows, String column) {
     TypeGuess guess = new TypeGuess(session, rows, column);
     if (guess.allAre("(?i)true|false|yes|no")) {
       return ColumnType.BOOLEAN;
@@ -55,7 +53,7 @@ final class TypeGuess {
     if (guess.allAre("(?:" + DAY + ")(?:[ T][0-9]{1,2}:.*)?")) {
       return ColumnType.TIMESTAMP;
     }
-    return CODE.matcher(column).matches() ? ColumnType.TEXT : guess.numberOrText();
+    return ColumnNames.DIGITS_AS_TEXT.has(column) ? ColumnType.TEXT : guess.numberOrText();
   }
 
   /** The first values rule out most shapes, which spares those a look at all the others. */
@@ -73,12 +71,13 @@ final class TypeGuess {
         "[1-9][0-9]{0,2}(?:_[0-9]{2})*(?:_[0-9]{3})+"
             .replace("_", "[" + (mark == '.' ? ',' : '.') + " \u00a0\u202f'\u2019]");
     String fraction = "(?:[" + mark + "][0-9]+)";
-    return "[-+(\u2212]?(?:(?:[0-9]+|%s)%s?|%2$s)(?:[eE][-+]?[0-9]+|[-)])?"
-        .formatted(groups, fraction);
+    return "%3$s[-+(\u2212]?%3$s(?:(?:[0-9]+|%1$s)%2$s?|%2$s)(?:[eE][-+]?[0-9]+|[-)]| ?\\p{Sc})?"
+        .formatted(groups, fraction, "(?:\\p{Sc} ?)?");
   }
 
   private ColumnType numberOrText() {
-    boolean isWhole = allAre("-?[0-9]+");
+    // A real read refuses 1,234 as a whole number where the comma may be a decimal mark.
+    boolean isWhole = allAre("-?(?:[0-9]+|[1-9][0-9]{0,2}(?:,[0-9]{3})+)");
     char mark = isWhole || allAre(numberShape('.')) ? '.' : ',';
     if (mark == ',' && !allAre(numberShape(mark))) {
       return ColumnType.TEXT;
@@ -89,7 +88,7 @@ final class TypeGuess {
                 query(
                     """
                     select bool_or(prefix(v, '+') or (v >= '00' and v < '0:')), max(length(v)),
-                      coalesce(max(length(v) - nullif(strpos(v, '%s'), 0) - (suffix(v, '-') or suffix(v, ')'))::int), 0),
+                      coalesce(max(length(regexp_extract(v, '[%s]([0-9]+)', 1))), 0),
                       bool_or(contains(v, 'e') or contains(v, 'E'))
                     from %s
                     """,
