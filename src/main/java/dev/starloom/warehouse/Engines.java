@@ -47,6 +47,7 @@ public final class Engines {
     new Findings("publish", project.place().at("publish"), problems)
         .require(
             isEmbedded(project)
+                || find(project).isEmpty()
                 || copies == null
                 || (copies.duckdb() == null && copies.parquet() == null),
             "publish",
