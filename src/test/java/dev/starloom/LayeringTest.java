@@ -33,13 +33,14 @@ class LayeringTest {
       Map.ofEntries(
           Map.entry("release", "clone > ."),
           Map.entry("init", "ssas > . > profile"),
+          Map.entry("browse", ". > lineage"),
           Map.entry("delivery", ". > log vendor"),
           Map.entry(
               "cli",
               ". > command.setup > command.load command.query command.release command.server"
                   + " > command > output remote > console"),
           Map.entry("report", ". > export > edit pdf pivot > document"),
-          Map.entry("run", "inspect > execute > diff log > ."),
+          Map.entry("run", "inspect > execute > erase > diff log > ."),
           Map.entry("mdx", ". > function > pushdown > eval > bind > value > parse"),
           Map.entry("plan", "personal > . > migrate > catalog resolve"),
           Map.entry(

@@ -33,6 +33,7 @@ import picocli.CommandLine.Parameters;
       "            seed draws (workloads/seed); then the median and the worst ratio",
       "  formats   JSON, XML, fixed-width, zip, partitions and two-row headers, against DuckDB",
       "  changes   plan --diff against the run, a clone, and twenty of a project's tests",
+      "  erase     Erasing 1,000 customers, against their first load",
       "  scale     Ten times the facts",
       "  delivery  A first delivery and nights into MySQL, against LOAD DATA and SQL",
       "  spark     A first load and nights on a Spark cluster, against hand-written SQL",
@@ -151,6 +152,7 @@ public final class Bench implements Callable<Integer> {
     all.put("queries", Queries::play);
     all.put("changes/diff", shop -> new SafeChanges(shop).diffs());
     all.put("changes/tests", shop -> new SafeChanges(shop).tests());
+    all.put("erase", Erasures::play);
     all.put("scale", Scale::play);
     if (engine == Store.Engine.DUCKDB) {
       all.put("delivery", shop -> new MySqlNights(shop).play());

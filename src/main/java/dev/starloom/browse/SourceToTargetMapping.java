@@ -2,8 +2,12 @@ package dev.starloom.browse;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.starloom.browse.lineage.LineageItem;
+import dev.starloom.browse.lineage.ProjectLineage;
+import dev.starloom.load.lineage.ColumnUse;
 import dev.starloom.load.schema.Field;
 import dev.starloom.load.schema.Layout;
+import dev.starloom.load.schema.TableColumn;
 import dev.starloom.plan.catalog.Catalog;
 import dev.starloom.project.Project;
 import dev.starloom.project.scalar.Aggregate;
@@ -20,9 +24,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Where each stored column comes from. */
-public record SourceToTargetMapping(Project project, ModelGraph graph, Catalog catalog) {
+public record SourceToTargetMapping(
+    Project project, ModelGraph graph, Catalog catalog, Optional<ProjectLineage> lineage) {
   static final Map<String, String> SCD_COLUMNS =
       Map.of(
           "valid_from", "When the version starts",
@@ -35,6 +41,8 @@ public record SourceToTargetMapping(Project project, ModelGraph graph, Catalog c
    * One column.
    *
    * @param history how a dimension keeps its changes
+   * @param sourceFields the sources' columns that it is made from, over any number of tables
+   * @param reports those that use it, over any number of tables and measures
    */
   public record MappedColumn(
       String table,
@@ -44,7 +52,10 @@ public record SourceToTargetMapping(Project project, ModelGraph graph, Catalog c
       String history,
       String source,
       String sourceColumn,
-      String rule) {}
+      String rule,
+      List<String> sourceFields,
+      List<String> reports,
+      boolean isPersonal) {}
 
   private record ColumnSource(String source, String column, String rule) {}
 
@@ -71,6 +82,8 @@ public record SourceToTargetMapping(Project project, ModelGraph graph, Catalog c
           model
               .map(each -> trace(each, field.name()))
               .orElseGet(() -> traceOther(node, field.name()));
+      Optional<ProjectLineage.ItemLineage> traced =
+          lineage.map(all -> all.of(new TableColumn(node.name(), field.name())));
       entries.add(
           new MappedColumn(
               node.name(),
@@ -80,9 +93,46 @@ public record SourceToTargetMapping(Project project, ModelGraph graph, Catalog c
               field.tracking().startsWith("type") ? field.tracking().replace("type", "type ") : "",
               origin.source(),
               origin.column(),
-              project.secrets().hide(origin.rule())));
+              project.secrets().hide(origin.rule()),
+              among(traced.map(ProjectLineage.ItemLineage::comesFrom), LineageItem.Kind.FIELD)
+                  .map(LineageItem::toString)
+                  .sorted()
+                  .toList(),
+              among(traced.map(ProjectLineage.ItemLineage::usedBy), LineageItem.Kind.REPORT)
+                  .map(LineageItem::owner)
+                  .distinct()
+                  .toList(),
+              traced.filter(ProjectLineage.ItemLineage::isPersonal).isPresent()));
     }
     return entries;
+  }
+
+  private static Stream<LineageItem> among(
+      Optional<List<ProjectLineage.Reached>> reached, LineageItem.Kind kind) {
+    return reached.orElse(List.of()).stream()
+        .map(ProjectLineage.Reached::item)
+        .filter(item -> item.kind() == kind);
+  }
+
+  /** By the lineage, for what no one setting explains. */
+  private Optional<ColumnSource> traced(String table, String column, String computedRule) {
+    return lineage
+        .map(all -> all.graph().trace(new TableColumn(table, column)).uses())
+        .filter(uses -> !uses.isEmpty())
+        .map(
+            uses ->
+                new ColumnSource(
+                    uses.keySet().stream()
+                        .map(TableColumn::table)
+                        .distinct()
+                        .collect(joining(", ")),
+                    uses.keySet().stream()
+                        .map(TableColumn::column)
+                        .distinct()
+                        .collect(joining(", ")),
+                    uses.values().stream().allMatch(ColumnUse.COPIED::equals)
+                        ? "Copied"
+                        : computedRule));
   }
 
   private List<Field> fieldsOf(String name) {
@@ -112,7 +162,8 @@ public record SourceToTargetMapping(Project project, ModelGraph graph, Catalog c
     Vault.Hub hub = project.definition().dataVault().hubs().get(node.name());
     if (hub == null) {
       return node.origin() == null
-          ? new ColumnSource(inputs, "", "Computed by the view")
+          ? traced(node.name(), column, "Computed by the view")
+              .orElse(new ColumnSource("", "", "Computed by the view"))
           : new ColumnSource("", "", "");
     }
     int index = hub.key().indexOf(column);
@@ -162,6 +213,11 @@ public record SourceToTargetMapping(Project project, ModelGraph graph, Catalog c
             origin.source(),
             origin.column(),
             "The " + column.substring(0, column.indexOf('_')) + " value of " + base);
+      }
+      Optional<ColumnSource> combined =
+          traced(model.name(), column, "Combined").filter(unused -> from.isEmpty());
+      if (combined.isPresent() && dimension.junk().isEmpty()) {
+        return combined.get();
       }
       if (dimension.junk().containsKey(column)) {
         return new ColumnSource("", "", "Collected from the facts that refer to it");

@@ -6,8 +6,10 @@ import dev.starloom.delivery.log.NetChanges;
 import dev.starloom.delivery.log.TableVersions;
 import dev.starloom.delivery.log.TableVersions.Version;
 import dev.starloom.engine.Row;
+import dev.starloom.engine.Session;
 import dev.starloom.engine.WarehouseCopies;
 import dev.starloom.engine.WarehouseSession;
+import dev.starloom.engine.sql.Statement;
 import dev.starloom.engine.sql.Table;
 import dev.starloom.engine.sql.TableDescription;
 import dev.starloom.plan.catalog.StoredFormat;
@@ -86,6 +88,14 @@ public final class CopyUpdates {
                     !isLatest(table.name(), versionsIn(copies.parquetFileOf(table.name(), folder))))
             .toList());
     all.forEach(table -> note(copies.parquetFileOf(table.name(), folder), table.name()));
+  }
+
+  /**
+   * Has the DuckDB file written anew next time, since an amended one keeps old values in its bytes.
+   */
+  public static void distrustAmendedFiles(Session session) {
+    session.execute(
+        new Statement.Delete(StoredFormat.COPIES, "file not like '%' || table_name || '.parquet'"));
   }
 
   /** Stores what the files now hold. */

@@ -18,6 +18,9 @@ public interface WarehouseCopies {
   /** Writes every table to a new file. */
   void backUp(Path file);
 
+  /** Puts a new copy in the place of the warehouse's own file, whose free space has old values. */
+  void rewrite();
+
   /** Replaces every table with a backup's, in one transaction. */
   void restore(Path file);
 

@@ -20,12 +20,15 @@ import dev.starloom.mdx.eval.Evaluator;
 import dev.starloom.mdx.eval.FunctionLibrary;
 import dev.starloom.mdx.function.BuiltInFunctions;
 import dev.starloom.mdx.function.TimeMeasureFunction;
+import dev.starloom.mdx.parse.MdxLexer;
 import dev.starloom.mdx.parse.MdxStatement;
 import dev.starloom.mdx.parse.MdxToken;
 import dev.starloom.mdx.parse.ParsedExpression;
 import dev.starloom.mdx.parse.StatementParser;
 import dev.starloom.project.Project;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Answers MDX statements. */
 public final class Mdx {
@@ -70,6 +73,11 @@ public final class Mdx {
       new SessionCommand(reader, request).execute(statement);
     }
     return new MdxResult.Nothing();
+  }
+
+  /** Whatever may be a name in a statement or formula, with its letter case folded. */
+  public static Set<String> namesIn(String mdx) {
+    return MdxLexer.of(mdx, null).names().map(Labels::foldCase).collect(Collectors.toSet());
   }
 
   /** The functions that a formula can call by name. */

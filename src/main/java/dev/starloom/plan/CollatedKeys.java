@@ -1,11 +1,22 @@
 package dev.starloom.plan;
 
+import static dev.starloom.engine.sql.Sql.quote;
+import static java.util.stream.Collectors.joining;
+
+import dev.starloom.engine.Session;
 import dev.starloom.engine.sql.Markers;
+import dev.starloom.engine.sql.Query;
+import dev.starloom.engine.sql.Relation;
+import dev.starloom.engine.sql.Sql;
+import dev.starloom.engine.sql.Statement;
 import dev.starloom.engine.sql.Table;
 import dev.starloom.load.LoadContext;
+import dev.starloom.load.Relations;
 import dev.starloom.load.collation.CollatedKey;
 import dev.starloom.load.collation.Respelling;
+import dev.starloom.load.schema.Field;
 import dev.starloom.load.schema.Layout;
+import dev.starloom.load.schema.TableColumn;
 import dev.starloom.load.stage.SourceTarget;
 import dev.starloom.plan.catalog.Catalog;
 import dev.starloom.project.spec.Source;
@@ -14,11 +25,15 @@ import dev.starloom.source.SkipStrategy;
 import dev.starloom.source.state.SourceState;
 import dev.starloom.type.Column;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -103,6 +118,62 @@ public final class CollatedKeys {
       state.put(KEY + key.id(), isSettled(key) || respelling.start(tables) ? SETTLED : "unsettled");
     }
     return new SourceState(state);
+  }
+
+  /** The key that a source's column holds, if that is matched loosely. */
+  public Optional<CollatedKey> keyOf(TableColumn column) {
+    return keys.stream().filter(key -> key.columns().contains(column)).findFirst();
+  }
+
+  /** Gives each of some values of a source's column the spelling that the stored rows have. */
+  public UnaryOperator<String> storedSpellings(
+      Session session, TableColumn column, List<String> values) {
+    CollatedKey key = keyOf(column).filter(this::isSettled).orElse(null);
+    if (key == null) {
+      return UnaryOperator.identity();
+    }
+    UnaryOperator<String> folded = key.collation()::trimmedAndFolded;
+    Map<String, String> spellings = new HashMap<>();
+    session.stream(
+        Query.query(
+            "select folded, spelling from %s where folded in (%s)",
+            Respelling.tableOf(key.id()),
+            values.stream().map(folded).map(Sql::literal).collect(joining(", "))),
+        row -> spellings.put(row.text(0), row.text(1)));
+    return value -> spellings.getOrDefault(folded.apply(value), value);
+  }
+
+  /**
+   * Drops the spellings of values that were erased from these columns, unless a row still has them.
+   *
+   * @param erased gives those of some rows that have such a value in a column
+   */
+  public void forgetSpellings(
+      Session session,
+      String source,
+      List<String> columns,
+      BiFunction<Relation, String, Relation> erased) {
+    List<CollatedKey> reached =
+        columns.stream()
+            .flatMap(column -> keyOf(new TableColumn(source, column)).stream())
+            .distinct()
+            .toList();
+    for (CollatedKey key : reached) {
+      Table spellings = Respelling.tableOf(key.id());
+      Relation unused = erased.apply(spellings, "spelling");
+      for (TableColumn copy : key.copies()) {
+        for (Layout.Part part :
+            catalog.entry(copy.table()).map(entry -> entry.layout().parts()).orElse(List.of())) {
+          if (Field.find(part.fields(), copy.column()).isPresent()) {
+            String isUsed = quote("o", copy.column()) + " = " + Relations.OUTER + ".spelling";
+            unused = Relations.whereOuter(unused, "not " + Relations.exists(part.table(), isUsed));
+          }
+        }
+      }
+      session.execute(
+          new Statement.Delete(
+              spellings, session.materialize("unused", unused).rows(), "t.folded = s.folded"));
+    }
   }
 
   private static Stream<String> idsIn(Catalog catalog) {

@@ -15,6 +15,9 @@ import dev.starloom.load.Target;
 import dev.starloom.load.collation.CollatedKey;
 import dev.starloom.load.collation.CollatedKeyFinder;
 import dev.starloom.load.dimension.DimensionTarget;
+import dev.starloom.load.erase.ErasedKeys;
+import dev.starloom.load.erase.ErasureGuards;
+import dev.starloom.load.lineage.ColumnGraph;
 import dev.starloom.load.schema.Field;
 import dev.starloom.load.schema.Layout;
 import dev.starloom.load.schema.SqlLogic;
@@ -28,6 +31,7 @@ import dev.starloom.plan.catalog.StoredFormat;
 import dev.starloom.plan.migrate.ColumnRetyper;
 import dev.starloom.plan.migrate.DataLossGuard;
 import dev.starloom.plan.migrate.FingerprintUpgrade;
+import dev.starloom.plan.migrate.MaskEdits;
 import dev.starloom.plan.migrate.Migration;
 import dev.starloom.plan.migrate.MigrationContext;
 import dev.starloom.plan.migrate.PastReads;
@@ -185,11 +189,13 @@ public final class Planner {
     List<CollatedKey> keys = CollatedKeyFinder.find(exact, collations::of);
     Map<TableColumn, Collation> ofKeys = new HashMap<>();
     keys.forEach(key -> key.copies().forEach(column -> ofKeys.put(column, key.collation())));
-    List<Target> targets =
+    List<Target> collated =
         Collections.disjoint(compared, ofKeys.keySet())
             ? exact
             : resolve(
                 session, scratch, edited, column -> ofKeys.getOrDefault(column, Collation.EXACT));
+    List<Target> targets = withErasureGuards(collated, session, scratch);
+    new MaskEdits(project, catalog, renames, lossGuard).check();
     ColumnRetyper retyper = new ColumnRetyper(project, warehouse, scratch, targets);
     PastReads pastReads = new PastReads(sourceReader, catalog, renames);
     MigrationContext context =
@@ -247,6 +253,20 @@ public final class Planner {
       Function<TableColumn, Collation> collations) {
     return ProjectResolver.resolve(
         project, session, scratch, new StoredSchema(SqlLogic.CURRENT, keepingLogic, collations));
+  }
+
+  private List<Target> withErasureGuards(
+      List<Target> targets, Session session, ScratchDatabase scratch) {
+    ErasedKeys erased = ErasedKeys.read(session, project.definition());
+    List<SourceTarget> sources =
+        targets.stream()
+            .filter(SourceTarget.class::isInstance)
+            .map(SourceTarget.class::cast)
+            .filter(source -> !erased.of(source).isEmpty())
+            .toList();
+    return sources.isEmpty()
+        ? targets
+        : ErasureGuards.apply(session.dialect(), ColumnGraph.of(targets, scratch), sources);
   }
 
   private void requireAllowedToLeave(UnusedReplicationSlot slot) {

@@ -224,6 +224,7 @@ public final class ProjectFiles {
               .forEach(remote -> remote.secrets().forEach(secrets::add));
           secrets.add(bound.alerting().webhook());
           secrets.add(bound.alerting().teams());
+          secrets.add(bound.definition().maskSecret());
           Optional.ofNullable(bound.definition().mail())
               .ifPresent(mail -> secrets.add(mail.password()));
         });

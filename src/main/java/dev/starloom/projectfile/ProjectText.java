@@ -34,6 +34,7 @@ public record ProjectText(Map<String, String> texts) {
   private static final Set<String> SECRET_SETTINGS =
       Set.of(
           "password",
+          "mask_secret",
           "webhook",
           "secret_key",
           "session_token",

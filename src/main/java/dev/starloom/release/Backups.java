@@ -9,7 +9,10 @@ import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
 import dev.starloom.plan.catalog.StoredFormat;
 import dev.starloom.project.Project;
+import dev.starloom.run.Progress;
+import dev.starloom.run.execute.Eraser;
 import dev.starloom.run.execute.Housekeeping;
+import dev.starloom.run.execute.Runner;
 import dev.starloom.warehouse.Warehouses;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,6 +21,7 @@ import java.time.Clock;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +35,10 @@ public record Backups(Warehouses warehouses, Project project, Clock clock) {
    *
    * @param lastRun the last committed run that it holds
    * @param replaced where a restore kept what it replaced
+   * @param hasErasedValues whether it brought back values that only the next run can erase again
    */
-  public record BackupFile(String file, long lastRun, @Nullable String replaced) {}
+  public record BackupFile(
+      String file, long lastRun, @Nullable String replaced, boolean hasErasedValues) {}
 
   public Backups {
     if (!warehouses.isEmbedded(project)) {
@@ -60,7 +66,7 @@ public record Backups(Warehouses warehouses, Project project, Clock clock) {
       }
       warehouse.copies().orElseThrow().backUp(file);
     }
-    return new BackupFile(file.toString(), lastRunIn(file), null);
+    return new BackupFile(file.toString(), lastRunIn(file), null, /* hasErasedValues= */ false);
   }
 
   /** Replaces all that the warehouse holds, at once, after keeping a copy of it. */
@@ -75,11 +81,19 @@ public record Backups(Warehouses warehouses, Project project, Clock clock) {
             ? newFile(project.folder().resolve("backups"), "-replaced")
             : null;
     try (Warehouse warehouse = openKeeping(replaced)) {
+      Eraser eraser =
+          new Eraser(new Runner(warehouses, project, clock, Progress.SILENT), warehouse);
+      eraser.exchangeKeys();
       warehouse.copies().orElseThrow().restore(file);
       Deliveries.forgetOutcomes(warehouse.session());
-      new Housekeeping(project, warehouse).publish();
+      eraser.catchUp(Set.of());
+      boolean hasErasedValues = !eraser.exchangeKeys().pending().isEmpty();
+      if (!hasErasedValues) {
+        new Housekeeping(project, warehouse).publish();
+      }
+      return new BackupFile(
+          file.toString(), lastRun, replaced == null ? null : replaced.toString(), hasErasedValues);
     }
-    return new BackupFile(file.toString(), lastRun, replaced == null ? null : replaced.toString());
   }
 
   private Warehouse openKeeping(@Nullable Path replaced) {

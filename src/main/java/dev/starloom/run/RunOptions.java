@@ -41,7 +41,9 @@ public record RunOptions(
     /** Compact and expire afterwards. */
     MAINTAIN,
     /** Take the selected source's rows from a file of mended rejects. */
-    MEND
+    MEND,
+    /** Read nothing, and erase people from the selected source. */
+    ERASE
   }
 
   /** Work that comes first in a run's transaction, and so stands or falls with it. */
@@ -107,6 +109,9 @@ public record RunOptions(
     if (deployment != null) {
       return "Change of release";
     }
+    if (has(Flag.ERASE)) {
+      return "Erasure" + listed(" from ", planRequest.selected());
+    }
     if (has(Flag.MEND)) {
       return "Mended rows" + listed(" of ", planRequest.selected());
     }
@@ -128,7 +133,7 @@ public record RunOptions(
 
   /** Whether the options say all that it does; others need a release, a file or dates too. */
   public boolean isRepeatable() {
-    return deployment == null && !has(Flag.MEND) && !has(Flag.BACKFILL);
+    return deployment == null && !has(Flag.MEND) && !has(Flag.BACKFILL) && !has(Flag.ERASE);
   }
 
   public boolean has(Flag flag) {

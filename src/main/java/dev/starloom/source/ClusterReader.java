@@ -49,6 +49,9 @@ final class ClusterReader {
     if (!accepts(files)) {
       return Optional.empty();
     }
+    if (!context.masking().isNone()) {
+      return declined("the secret of a mask stays on this machine");
+    }
     Warehouse target = requireNonNull(warehouse);
     if (!(rawRows instanceof ClusterReadable readable)) {
       return declined("it reads only CSV, JSON Lines and Parquet");

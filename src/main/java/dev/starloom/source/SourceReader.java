@@ -187,6 +187,7 @@ public final class SourceReader implements AutoCloseable {
         advanceWatermark(context, session, batch, request);
       }
       ReadStatistics.record(context, batch.typed());
+      MaskSecret.record(context);
       return batch;
     } catch (Failure e) {
       throw e.reworded(project.secrets()::hide);
@@ -276,7 +277,8 @@ public final class SourceReader implements AutoCloseable {
         clock,
         new InexactTimes(),
         Map.of(),
-        FeedFiles.NONE);
+        FeedFiles.NONE,
+        MaskSecret.maskingOf(project, request.source()));
   }
 
   private DatabaseSourceReader databaseOf(SourceKind.FromDatabase from) {

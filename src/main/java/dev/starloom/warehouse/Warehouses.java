@@ -35,7 +35,10 @@ public final class Warehouses {
    * @param logWriting held while log tables are written, or two threads would conflict over a row
    */
   private record Shared(
-      Engines engines, Map<String, Engine.HeldWarehouse> leased, Object logWriting) {}
+      Engines engines,
+      Map<String, Engine.HeldWarehouse> leased,
+      Object logWriting,
+      boolean isStandIn) {}
 
   private Warehouses(Shared shared, WorkContext context) {
     this.shared = shared;
@@ -45,7 +48,7 @@ public final class Warehouses {
   /** Once for a process: two would not see each other's locks on a file. */
   public static Warehouses create(SqlTrace trace) {
     return new Warehouses(
-        new Shared(new Engines(), new ConcurrentHashMap<>(), new Object()),
+        new Shared(new Engines(), new ConcurrentHashMap<>(), new Object(), /* isStandIn= */ false),
         WorkContext.create(trace));
   }
 
@@ -100,6 +103,13 @@ public final class Warehouses {
     }
   }
 
+  /** Does work during which this process writes to no log table. */
+  public void withoutLogWrites(Runnable work) {
+    synchronized (shared.logWriting()) {
+      work.run();
+    }
+  }
+
   /** Does work in a scratch database that belongs to no warehouse. */
   public <T> T withScratchDatabase(
       ZoneId zone, Secrets secrets, Function<ScratchDatabase, T> work) {
@@ -115,7 +125,11 @@ public final class Warehouses {
     try (Engine.HeldWarehouse empty = duckDb().holdEmpty(project.zone(), contextFor(project))) {
       work.accept(
           new Warehouses(
-              new Shared(shared.engines(), Map.of(identityOf(project), empty), new Object()),
+              new Shared(
+                  shared.engines(),
+                  Map.of(identityOf(project), empty),
+                  new Object(),
+                  /* isStandIn= */ true),
               context));
     }
   }
@@ -128,6 +142,11 @@ public final class Warehouses {
   /** A session of a calculator, which this work's cancellation stops. */
   public JdbcSession newSession(Calculator calculator) {
     return calculator.newSession(context);
+  }
+
+  /** Whether it opens such a warehouse, which the files beside the project say nothing of. */
+  public boolean isStandIn() {
+    return shared.isStandIn();
   }
 
   /** Takes the project's warehouse for this process, until the lease is closed. */

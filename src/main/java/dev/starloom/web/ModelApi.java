@@ -6,9 +6,12 @@ import dev.starloom.browse.ModelGraph;
 import dev.starloom.browse.SourceToTargetMapping;
 import dev.starloom.browse.StoredTable;
 import dev.starloom.browse.TableRows;
+import dev.starloom.browse.lineage.ProjectLineage;
 import dev.starloom.engine.Row;
+import dev.starloom.engine.Session;
 import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
+import dev.starloom.load.schema.Field;
 import dev.starloom.plan.catalog.Catalog;
 import dev.starloom.project.Project;
 import dev.starloom.report.document.Block;
@@ -18,6 +21,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +30,11 @@ final class ModelApi {
   private final ProjectService service;
   private @Nullable Project drawn;
   private @Nullable ModelGraph graph;
+  private @Nullable KnownLineage known;
+
+  /** A database's columns may change with any run, though the project does not. */
+  private record KnownLineage(
+      Project project, List<List<Field>> sourceColumns, ProjectLineage lineage) {}
 
   /**
    * A table with its columns, and a page of its rows.
@@ -50,6 +59,7 @@ final class ModelApi {
     return List.of(
         Route.get("/api/model", TABLES, exchange -> graph()),
         Route.get("/api/mapping", TABLES, this::mapping),
+        Route.get("/api/lineage", TABLES, this::lineageOfItem),
         Route.get("/api/tables/{name}", TABLES, this::table),
         Route.get("/api/tables/{name}/versions", TABLES, this::versions));
   }
@@ -63,11 +73,40 @@ final class ModelApi {
     return graph;
   }
 
+  private synchronized ProjectLineage lineage(Session session, Catalog catalog) {
+    Project project = service.project();
+    List<List<Field>> columns =
+        catalog.entries().values().stream().map(Catalog.Entry::sourceColumns).toList();
+    if (known == null
+        || !known.project().equals(project)
+        || !known.sourceColumns().equals(columns)) {
+      known =
+          new KnownLineage(
+              project, columns, ProjectLineage.of(service.warehouses(), project, session, catalog));
+    }
+    return known.lineage();
+  }
+
+  private List<ProjectLineage.ItemLineage> lineageOfItem(WebExchange exchange) {
+    String name = exchange.parameter("of").orElse("");
+    return service.read(session -> lineage(session, Catalog.read(session)).find(name));
+  }
+
+  private SourceToTargetMapping mappingOf(Session session, Catalog catalog) {
+    Optional<ProjectLineage> lineage;
+    try {
+      lineage =
+          catalog.entries().isEmpty() ? Optional.empty() : Optional.of(lineage(session, catalog));
+    } catch (Failure newSourceIsDown) {
+      // The stored tables can be shown without it.
+      lineage = Optional.empty();
+    }
+    return new SourceToTargetMapping(service.project(), graph(), catalog, lineage);
+  }
+
   private Object mapping(WebExchange exchange) {
     List<SourceToTargetMapping.MappedColumn> entries =
-        service.read(
-            session ->
-                new SourceToTargetMapping(service.project(), graph(), Catalog.read(session)).all());
+        service.read(session -> mappingOf(session, Catalog.read(session)).all());
     if (exchange.fileType().isEmpty()) {
       return entries;
     }
@@ -87,7 +126,10 @@ final class ModelApi {
                 "Source",
                 "Source column",
                 "Rule",
-                "Read from"),
+                "Read from",
+                "Source fields",
+                "Reports",
+                "Personal"),
             entries.stream()
                 .map(
                     each ->
@@ -101,7 +143,10 @@ final class ModelApi {
                                 each.source(),
                                 each.sourceColumn(),
                                 each.rule(),
-                                origins.getOrDefault(each.source(), ""))))
+                                origins.getOrDefault(each.source(), ""),
+                                String.join(", ", each.sourceFields()),
+                                String.join(", ", each.reports()),
+                                each.isPersonal() ? "yes" : "")))
                 .toList());
     return exchange.table("mapping", "Source-to-target mapping", data, 0);
   }
@@ -111,8 +156,7 @@ final class ModelApi {
     return service.read(
         session -> {
           Catalog catalog = Catalog.read(session);
-          List<SourceToTargetMapping.MappedColumn> columns =
-              new SourceToTargetMapping(service.project(), graph(), catalog).of(node);
+          List<SourceToTargetMapping.MappedColumn> columns = mappingOf(session, catalog).of(node);
           return StoredTable.of(service.project(), session, catalog, node.name())
               .map(stored -> withRows(exchange, node, columns, stored))
               .orElseGet(() -> new TableDetail(node, columns, List.of(), null, null, null, null));

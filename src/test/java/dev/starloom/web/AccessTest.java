@@ -81,6 +81,7 @@ class AccessTest {
           new Walk("POST /api/jobs/{id}/cancel", "/api/jobs/2/cancel", "{}", 401, 403, 403, 202),
           read("/api/model", "/api/model", 403),
           read("/api/mapping", "/api/mapping?format=xlsx", 403),
+          read("/api/lineage", "/api/lineage?of=fact_sale.amount", 403),
           read("/api/tables/{name}", "/api/tables/fact_sale", 403),
           read("/api/tables/{name}/versions", "/api/tables/dim_customer/versions?key=4", 403),
           read("/api/cubes", "/api/cubes", 200),

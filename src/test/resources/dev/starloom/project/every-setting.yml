@@ -10,6 +10,7 @@ sources:
   web: {api: {url: "${API}/a", watermark: since, paging: {by: cursor, parameter: after, next: at}}, key: [id], cursor: id, stage: keep, columns: {id: int}}
   book: {file: none/*.xlsx, load: delta, columns: {id: int}}
   other: {columns: {m: int, id: int}, key: [id], file: plain.csv}
+  masked: {file: plain.csv, stage: keep, key: [id], columns: {id: int, n: text}, mask: {n: redact}}
   bare: {file: none/*.csv, load: delta, columns: {id: int}}
   p: {file: plain.csv, load: full, key: [id], columns: {id: int, n: int, m: int, day: date}}
   q: {file: ./plain.csv, cursor: id, key: [id], columns: {id: int, n: int}}

@@ -92,6 +92,17 @@ public final class ChangeCapture implements Session {
     return followed.isEmpty() ? session : this;
   }
 
+  /**
+   * Starts a table's log anew if it tells rows apart by any of these columns, and so has their
+   * values.
+   */
+  public void forgetValuesOf(Table table, List<String> columns) {
+    TableDescription described = followed.get(table);
+    if (described != null && !Collections.disjoint(identityOf(described), columns)) {
+      followed.remove(table);
+    }
+  }
+
   /** Gives a new version to each table that changed, and forgets those that are not delivered. */
   public void finish(Catalog after) {
     Set<String> others = new TreeSet<>(versions.tables());

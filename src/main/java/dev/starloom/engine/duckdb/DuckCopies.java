@@ -5,6 +5,7 @@ import static dev.starloom.engine.sql.Sql.literal;
 import static dev.starloom.engine.sql.Sql.quote;
 import static java.util.Objects.requireNonNull;
 
+import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.WarehouseCopies;
 import dev.starloom.engine.WarehouseSession;
 import dev.starloom.engine.sql.Relation;
@@ -39,6 +40,42 @@ record DuckCopies(Path warehouseFile, WarehouseSession session) implements Wareh
         draftOf(file, UUID.randomUUID()),
         draft -> {},
         copy -> copyTables(DuckWarehouse.CATALOG, copy, tablesIn(DuckWarehouse.CATALOG)));
+  }
+
+  @Override
+  public void rewrite() {
+    Path file;
+    try {
+      file = warehouseFile.toRealPath();
+    } catch (IOException e) {
+      throw unwritable(warehouseFile, e);
+    }
+    Path draft = draftOf(file, file.getFileName());
+    discard(draft);
+    try {
+      // So that no log is left, to be replayed on the new file.
+      session.execute("force checkpoint " + DuckWarehouse.CATALOG);
+      fillDraft(
+          draft,
+          copy -> session.execute("copy from database " + DuckWarehouse.CATALOG + " to " + copy));
+      session.cancellation().despite(() -> swapIn(draft, file));
+    } finally {
+      discard(draft);
+    }
+  }
+
+  /** While the old file is open, no other process can start to write to it. */
+  private void swapIn(Path draft, Path file) {
+    // Windows replaces no open file, which keeps others out just as well.
+    boolean isInPlace = draft.toFile().renameTo(file.toFile());
+    session.execute("use memory; detach " + DuckWarehouse.CATALOG);
+    try {
+      if (!isInPlace) {
+        rename(draft, file);
+      }
+    } finally {
+      session.execute(DuckWarehouse.attaching(warehouseFile, Warehouse.Access.WRITE));
+    }
   }
 
   @Override
@@ -203,23 +240,27 @@ record DuckCopies(Path warehouseFile, WarehouseSession session) implements Wareh
     discard(draft);
     try {
       begin.accept(draft);
-      attached(
-          draft,
-          // Else a reader who lists tables joins the draft too, and keeps it from its checkpoint.
-          "hidden true, storage_version " + literal(DuckWarehouse.STORAGE_VERSION),
-          copy -> {
-            protectLikeWarehouse(draft);
-            session.inTransaction(
-                () -> {
-                  fill.accept(copy);
-                  return copy;
-                });
-            return session.execute("checkpoint " + copy);
-          });
+      fillDraft(draft, fill);
       rename(draft, file);
     } finally {
       discard(draft);
     }
+  }
+
+  private void fillDraft(Path draft, Consumer<String> fill) {
+    attached(
+        draft,
+        // Else a reader who lists tables joins the draft too, and keeps it from its checkpoint.
+        "hidden true, storage_version " + literal(DuckWarehouse.STORAGE_VERSION),
+        copy -> {
+          protectLikeWarehouse(draft);
+          session.inTransaction(
+              () -> {
+                fill.accept(copy);
+                return copy;
+              });
+          return session.execute("checkpoint " + copy);
+        });
   }
 
   private static void discard(Path draft) {

@@ -96,16 +96,15 @@ final class DuckWarehouse implements Warehouse {
   }
 
   private void attachIn(JdbcSession any, Path file) {
-    String options = isHolder ? "storage_version " + literal(STORAGE_VERSION) : "read_only";
-    any.execute(
-        "attach if not exists "
-            + literal(file)
-            + " as "
-            + CATALOG
-            + " (type duckdb, "
-            + options
-            + "); use "
-            + CATALOG);
+    any.execute(attaching(file, isHolder ? Access.WRITE : Access.READ));
+  }
+
+  /** SQL that makes a file the session's warehouse. */
+  static String attaching(Path file, Access access) {
+    String options =
+        access == Access.WRITE ? "storage_version " + literal(STORAGE_VERSION) : "read_only";
+    return "attach if not exists %s as %s (type duckdb, %s); use %2$s"
+        .formatted(literal(file), CATALOG, options);
   }
 
   private static String describe(long pid) {

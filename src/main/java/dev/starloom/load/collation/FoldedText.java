@@ -22,7 +22,7 @@ public final class FoldedText {
   private FoldedText() {}
 
   /** SQL that folds a column of these rows. It names only the characters that they have. */
-  static String of(Session session, Collation collation, Relation rows, String column) {
+  public static String of(Session session, Collation collation, Relation rows, String column) {
     BitSet present = new BitSet();
     session.stream(
         query("select %s from %s as r where not (%s)", column, rows, isAscii(column)),

@@ -15,6 +15,7 @@ import dev.starloom.load.DimensionReference;
 import dev.starloom.load.DimensionTable;
 import dev.starloom.load.LoadContext;
 import dev.starloom.load.Relations;
+import dev.starloom.load.Target;
 import dev.starloom.load.scd.CombinedEvents;
 import dev.starloom.load.scd.ScdAttribute;
 import dev.starloom.load.scd.ScdLoad;
@@ -55,6 +56,17 @@ public record DimensionTarget(
 
   /** History to start from, and the columns that its source has. */
   public record Adopted(Dimension.AdoptSpec settings, List<Column> columns) {}
+
+  @Override
+  public Target withTransform(RowTransform other) {
+    return new DimensionTarget(
+        name, other, keyNames, attributes, references, parents, events, adopted);
+  }
+
+  public DimensionTarget withEvents(ChangeEvents others) {
+    return new DimensionTarget(
+        name, transform, keyNames, attributes, references, parents, others, adopted);
+  }
 
   @Override
   public Table table() {

@@ -23,6 +23,7 @@ import dev.starloom.load.StepMetrics;
 import dev.starloom.load.StepOutput;
 import dev.starloom.load.SurrogateKeyLookup;
 import dev.starloom.load.SurrogateKeyRemap;
+import dev.starloom.load.Target;
 import dev.starloom.load.merge.KeyedMerge;
 import dev.starloom.load.merge.MergeDestination;
 import dev.starloom.load.schema.Field;
@@ -52,6 +53,11 @@ public record BridgeTarget(
     @Nullable String share)
     implements HasTransform {
   public static final String WEIGHT = "weight";
+
+  @Override
+  public Target withTransform(RowTransform other) {
+    return new BridgeTarget(name, other, group, member, share);
+  }
 
   public Table table() {
     return Table.model(name);

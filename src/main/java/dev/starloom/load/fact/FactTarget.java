@@ -9,6 +9,7 @@ import dev.starloom.load.DimensionReference;
 import dev.starloom.load.LoadContext;
 import dev.starloom.load.Relations;
 import dev.starloom.load.SurrogateKeyLookup;
+import dev.starloom.load.Target;
 import dev.starloom.load.merge.MergeDestination;
 import dev.starloom.load.schema.Field;
 import dev.starloom.load.schema.Layout;
@@ -44,6 +45,11 @@ public record FactTarget(
   @Override
   public String name() {
     return fact.name();
+  }
+
+  @Override
+  public Target withTransform(RowTransform other) {
+    return new FactTarget(fact, other, values, references, snapshot, rowFields);
   }
 
   public Table table() {

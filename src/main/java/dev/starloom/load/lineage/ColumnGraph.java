@@ -7,6 +7,7 @@ import dev.starloom.engine.JdbcSession;
 import dev.starloom.engine.ScratchDatabase;
 import dev.starloom.engine.Session;
 import dev.starloom.engine.SyntaxTree;
+import dev.starloom.error.Failure;
 import dev.starloom.load.DimensionReference;
 import dev.starloom.load.Relations;
 import dev.starloom.load.Target;
@@ -32,7 +33,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -46,6 +49,10 @@ public final class ColumnGraph {
   private final Map<String, Target> targets = new LinkedHashMap<>();
   private final Map<String, Map<String, TracedColumn>> columns = new HashMap<>();
   private final Map<String, Map<TableColumn, ColumnUse>> rowUses = new HashMap<>();
+
+  /** A query's columns, and what else it needs. */
+  public record TracedQuery(
+      Map<String, TracedColumn> columns, Map<TableColumn, ColumnUse> rowUses) {}
 
   private ColumnGraph() {}
 
@@ -89,12 +96,41 @@ public final class ColumnGraph {
         .toList();
   }
 
+  /** Traces a report's or a check's query; {@code parser} is any DuckDB session. */
+  public TracedQuery traceQuery(String sql, Session parser) {
+    JoinedRows rows = new JoinedRows();
+    try {
+      SyntaxTree tree =
+          SyntaxTree.ofQuery(parser, UserSql.of(sql).withParameters(name -> Optional.of("null")));
+      Map<String, TracedColumn> result = QueryTracer.trace(tree, this, rows);
+      return new TracedQuery(result, rowUsesBeside(result, rows));
+    } catch (Failure inAnotherDialect) {
+      Map<TableColumn, ColumnUse> named = new LinkedHashMap<>();
+      for (String table : UserSql.of(sql).tables()) {
+        columnsOf(table).keySet().stream()
+            .filter(UserSql.of(sql).names()::contains)
+            .forEach(column -> named.put(new TableColumn(table, column), ColumnUse.NAMED));
+      }
+      return new TracedQuery(Map.of(), named);
+    }
+  }
+
+  private static Map<TableColumn, ColumnUse> rowUsesBeside(
+      Map<String, TracedColumn> result, JoinedRows rows) {
+    Map<TableColumn, ColumnUse> uses = rows.rowUses();
+    result.values().stream()
+        .flatMap(column -> column.uses().keySet().stream())
+        .forEach(column -> uses.remove(column, ColumnUse.NAMED));
+    return uses;
+  }
+
   private void add(Target target, Session parser) {
     targets.put(target.name(), target);
     JoinedRows rows = new JoinedRows();
     Map<String, TracedColumn> traced;
     if (target instanceof SourceTarget source) {
       traced = traceSource(source.source());
+      rows.rowUses().putAll(ownUsesOf(source));
     } else if (target instanceof ViewTarget view) {
       SyntaxTree tree = SyntaxTree.ofQuery(parser, UserSql.of(view.sql()).embeddable());
       traced = rows.trace(QueryTracer.columnsOf(view, tree, this, rows));
@@ -111,11 +147,25 @@ public final class ColumnGraph {
     Field.namesOf(target.asInput().fields())
         .forEach(name -> all.put(name, traced.getOrDefault(name, TracedColumn.GENERATED)));
     columns.put(target.name(), all);
-    Map<TableColumn, ColumnUse> uses = rows.rowUses();
-    all.values().stream()
-        .flatMap(column -> column.uses().keySet().stream())
-        .forEach(column -> uses.remove(column, ColumnUse.NAMED));
-    rowUses.put(target.name(), uses);
+    rowUses.put(target.name(), rowUsesBeside(all, rows));
+  }
+
+  /** The columns that a source's own settings name. */
+  private static Map<TableColumn, ColumnUse> ownUsesOf(SourceTarget target) {
+    Source source = target.source();
+    Map<TableColumn, ColumnUse> uses = new LinkedHashMap<>();
+    for (String name : target.columnNames()) {
+      Predicate<String> namesIt = sql -> UserSql.of(sql).names().contains(name);
+      if (source.key().contains(name)
+          || source.isChangeTimestamp(name)
+          || name.equals(source.keepLatest())
+          || Stream.ofNullable(source.deletedWhen()).anyMatch(namesIt)) {
+        uses.put(new TableColumn(source.name(), name), ColumnUse.FILTERED);
+      } else if (source.checks().values().stream().anyMatch(namesIt)) {
+        uses.put(new TableColumn(source.name(), name), ColumnUse.CHECKED);
+      }
+    }
+    return uses;
   }
 
   private static Map<String, TracedColumn> traceSource(Source source) {

@@ -1,5 +1,7 @@
 package dev.starloom.load.lineage;
 
+import dev.starloom.error.Findings;
+import dev.starloom.error.Problems;
 import dev.starloom.load.Relations;
 import dev.starloom.load.Target;
 import dev.starloom.load.fact.FactTarget;
@@ -7,9 +9,13 @@ import dev.starloom.load.schema.TableColumn;
 import dev.starloom.load.stage.SourceTarget;
 import dev.starloom.load.view.DatedQuery;
 import dev.starloom.load.view.ViewTarget;
+import dev.starloom.project.Project;
+import dev.starloom.project.spec.Source;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The personal columns by which rows are told apart or dated, and which so cannot be NULL. */
@@ -30,6 +36,27 @@ public final class PersonalKeys {
       }
     }
     return keys;
+  }
+
+  /** Fails if a key is made from a personal value in clear text, which no erasure could remove. */
+  public static void requireMasked(ColumnGraph graph, Project project) {
+    Problems problems = new Problems();
+    Set<TableColumn> reported = new HashSet<>();
+    in(graph)
+        .forEach(
+            (key, origins) -> {
+              for (TableColumn origin : origins) {
+                Source source = ((SourceTarget) graph.target(origin.table())).source();
+                new Findings(source.name(), project.placeOf(source.name()), problems)
+                    .require(
+                        source.mask().get(origin.column()) == Source.Mask.HASH
+                            || !reported.add(origin),
+                        "personal",
+                        "lists %s as personal, but rows are told apart or dated by %s, so it could not be erased. Keep only a hash of it, with mask: {%1$s: hash}; or take it out of personal."
+                            .formatted(origin.column(), key));
+              }
+            });
+    problems.throwIfAny();
   }
 
   private static List<String> identifying(Target target) {

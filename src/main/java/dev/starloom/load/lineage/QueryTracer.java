@@ -5,7 +5,9 @@ import static dev.starloom.engine.SyntaxTree.lowerCase;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.starloom.engine.SyntaxTree;
 import dev.starloom.engine.sql.Markers;
+import dev.starloom.load.Target;
 import dev.starloom.load.schema.Field;
+import dev.starloom.load.schema.ModelInput;
 import dev.starloom.load.view.ViewTarget;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -47,6 +49,8 @@ final class QueryTracer {
    */
   private record Names(
       List<Named> own, List<Named> visible, Map<String, Map<String, TracedColumn>> common) {
+    static final Names NONE = new Names(List.of(), List.of(), Map.of());
+
     Names within(List<Named> columns) {
       return new Names(columns, concat(columns, visible), common);
     }
@@ -60,20 +64,26 @@ final class QueryTracer {
 
   private final ColumnGraph graph;
   private final JoinedRows rows;
-  private final ViewTarget view;
+  private final List<ModelInput> inputs;
 
-  private QueryTracer(ColumnGraph graph, JoinedRows rows, ViewTarget view) {
+  private QueryTracer(ColumnGraph graph, JoinedRows rows, List<ModelInput> inputs) {
     this.graph = graph;
     this.rows = rows;
-    this.view = view;
+    this.inputs = inputs;
+  }
+
+  /** The columns of a query over any of the graph's tables. */
+  static Map<String, TracedColumn> trace(SyntaxTree tree, ColumnGraph graph, JoinedRows rows) {
+    QueryTracer tracer =
+        new QueryTracer(graph, rows, graph.targets().stream().map(Target::asInput).toList());
+    return tracer.trace(tracer.resultOf(tree.outermost(), Names.NONE));
   }
 
   /** The view's columns, by their stored names. */
   static Map<String, RowValue> columnsOf(
       ViewTarget view, SyntaxTree tree, ColumnGraph graph, JoinedRows rows) {
-    QueryTracer tracer = new QueryTracer(graph, rows, view);
-    List<Named> result =
-        tracer.resultOf(tree.outermost(), new Names(List.of(), List.of(), Map.of()));
+    QueryTracer tracer = new QueryTracer(graph, rows, view.reads());
+    List<Named> result = tracer.resultOf(tree.outermost(), Names.NONE);
     List<String> names = Field.namesOf(view.fields());
     Map<String, RowValue> columns = new LinkedHashMap<>();
     for (int i = 0; i < names.size(); i++) {
@@ -195,7 +205,7 @@ final class QueryTracer {
     if (common != null) {
       return join(table, common);
     }
-    return view.reads().stream()
+    return inputs.stream()
         .filter(input -> input.name().equals(table))
         .flatMap(input -> named(table, rows.join(graph, table, input.fields())).stream())
         .toList();

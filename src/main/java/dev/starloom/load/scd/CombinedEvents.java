@@ -23,6 +23,7 @@ import dev.starloom.load.transform.RowTransform;
 import dev.starloom.load.transform.TemporalTable;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -65,6 +66,18 @@ public record CombinedEvents(
         .flatMap(contributor -> contributor.transform().inputs().stream())
         .distinct()
         .toList();
+  }
+
+  /** These changes, with each source's rows shaped by another transform. */
+  public CombinedEvents withTransforms(UnaryOperator<RowTransform> change) {
+    List<Contributor> others =
+        contributors.stream()
+            .map(each -> new Contributor(change.apply(each.transform()), each.timeline()))
+            .toList();
+    Map<String, List<Contributor>> asked = new LinkedHashMap<>(precedence);
+    asked.replaceAll(
+        (column, order) -> order.stream().map(contributors::indexOf).map(others::get).toList());
+    return new CombinedEvents(dimension, key, fields, others, asked);
   }
 
   /** The contributors that a column's values may come from. */

@@ -6,6 +6,7 @@ import static dev.starloom.engine.sql.Sql.equalOn;
 import static dev.starloom.engine.sql.Sql.names;
 import static java.util.Objects.requireNonNull;
 
+import dev.starloom.engine.CountedRows;
 import dev.starloom.engine.sql.Markers;
 import dev.starloom.engine.sql.Relation;
 import dev.starloom.engine.sql.Statement;
@@ -97,7 +98,13 @@ public record DatedObservations(LoadContext context, ScdTable target) {
         .execute(
             new Statement.Update(
                 target.observationTable(),
-                Map.of(ObservationLog.ORIGIN, ObservationLog.Provenance.RUN.sql()),
+                Map.of(
+                    ObservationLog.ORIGIN,
+                    "case when %s then %s else %s end"
+                        .formatted(
+                            ObservationLog.Provenance.PINNED_TIMELINE.of("t"),
+                            ObservationLog.Provenance.PINNED.sql(),
+                            ObservationLog.Provenance.RUN.sql())),
                 rows,
                 ObservationLog.Provenance.TIMELINE.of("t") + " and " + condition));
   }
@@ -202,9 +209,16 @@ public record DatedObservations(LoadContext context, ScdTable target) {
     onLiveRows.accept(live);
     transform.noteLookupMisses(context, target.name(), live);
     DataChecks.run(context, target.name(), transform.checks(), live, key, transform.fields());
+    List<String> moment = Relations.plus(key, Markers.AT);
+    Relation pinned =
+        Relations.matching(
+            Relations.where(
+                target.observationTable(), ObservationLog.Provenance.PINNED_TIMELINE.of("r")),
+            keys,
+            key);
+    CountedRows pins = context.session().materialize("pins", Relations.project(pinned, moment));
     observationLog.remove(
         keys, ObservationLog.Provenance.TIMELINE.of("t") + " and t.__at >= s." + SINCE);
-    List<String> moment = Relations.plus(key, Markers.AT);
     List<Long> counts =
         context
             .session()
@@ -223,6 +237,10 @@ public record DatedObservations(LoadContext context, ScdTable target) {
             Markers.AT,
             Markers.DELETED,
             ObservationLog.Provenance.TIMELINE));
+    if (!pins.isEmpty()) {
+      observationLog.repeatAt(pins.rows());
+      observationLog.pin(pins.rows());
+    }
     return keys;
   }
 }

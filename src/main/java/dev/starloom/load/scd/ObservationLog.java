@@ -4,6 +4,7 @@ import static dev.starloom.engine.sql.Query.query;
 import static dev.starloom.engine.sql.Sql.equalOn;
 import static dev.starloom.engine.sql.Sql.literal;
 import static dev.starloom.engine.sql.Sql.names;
+import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.CountedRows;
 import dev.starloom.engine.Session;
@@ -20,6 +21,8 @@ import dev.starloom.project.spec.Dimension.Tracking;
 import dev.starloom.type.ColumnType;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * The values that each member was seen to have, and when, stored in {@code evidence_<table>}. The
@@ -40,14 +43,31 @@ public record ObservationLog(LoadContext context, ScdTable target) {
     /** Worked out from sources' timelines, and so open to being worked out again. */
     TIMELINE,
     /** Another system's version, which keeps its bounds. */
-    ADOPTED;
+    ADOPTED,
+    /** Seen in a run. It opens a version, though the change that did so may be erased. */
+    PINNED,
+    /** The same, from timelines. */
+    PINNED_TIMELINE;
 
     String sql() {
       return literal(name().toLowerCase(Locale.ROOT));
     }
 
     String of(String alias) {
-      return alias + "." + ORIGIN + " = " + sql();
+      return this == TIMELINE
+          ? anyOf(alias, this, PINNED_TIMELINE)
+          : alias + "." + ORIGIN + " = " + sql();
+    }
+
+    /** SQL that is true of an observation that opens a version, whatever its values. */
+    static String keepsBounds(String alias) {
+      return anyOf(alias, ADOPTED, PINNED, PINNED_TIMELINE);
+    }
+
+    private static String anyOf(String alias, Provenance... origins) {
+      return Stream.of(origins)
+          .map(Provenance::sql)
+          .collect(joining(", ", alias + "." + ORIGIN + " in (", ")"));
     }
   }
 
@@ -63,6 +83,75 @@ public record ObservationLog(LoadContext context, ScdTable target) {
                 query(
                     "select %s, %s, %s, %s from %s as r",
                     names(columns), at, isDeleted, origin.sql(), rows)));
+  }
+
+  /** Has the observations at these moments, each a key and a time, open versions from now on. */
+  void pin(Relation moments) {
+    String pinned =
+        "case when %s then %s else %s end"
+            .formatted(
+                Provenance.TIMELINE.of("t"),
+                Provenance.PINNED_TIMELINE.sql(),
+                Provenance.PINNED.sql());
+    context
+        .session()
+        .execute(
+            new Update(
+                target.observationTable(),
+                Map.of(ORIGIN, pinned),
+                moments,
+                equalOn("t", "s", Relations.plus(target.keyNames(), Markers.AT))
+                    + " and not "
+                    + Provenance.keepsBounds("t")));
+  }
+
+  /**
+   * Observes what held at those of these moments that have no observation, since nothing changed.
+   */
+  void repeatAt(Relation moments) {
+    List<String> key = target.keyNames();
+    Relation earlier =
+        query(
+            "select e.*, m.__at as __moment from %s as m join %s as e on %s and e.__at < m.__at",
+            Relations.notMatching(
+                moments, target.observationTable(), Relations.plus(key, Markers.AT)),
+            target.observationTable(),
+            equalOn("m", "e", key));
+    Relation held =
+        Relations.latest(
+            earlier,
+            Relations.plus(key, "__moment"),
+            Relations.plus(target.observedColumns(), "__moment", Markers.DELETED));
+    add(Relations.where(held, "not " + Markers.DELETED), "__moment", "false", Provenance.TIMELINE);
+  }
+
+  /** Gives these values to the observations of each member's current version. */
+  public void restateCurrent(Relation present, List<String> columns) {
+    List<String> key = target.keyNames();
+    // A parent may have opened the current version, after the last observation.
+    Relation withStart =
+        query(
+            """
+            select p.*, least(d.valid_from, e.__last) as __start
+            from %s as p
+            join %s as d on %s and d.is_current
+            join (select %s, max(__at) as __last from %s as e group by %s) as e on %s
+            """,
+            present,
+            target.table(),
+            equalOn("p", "d", key),
+            names(key),
+            target.observationTable(),
+            names(key),
+            equalOn("p", "e", key));
+    context
+        .session()
+        .execute(
+            Update.copying(
+                target.observationTable(),
+                columns,
+                withStart,
+                equalOn("t", "s", key) + " and t." + Markers.AT + " >= s.__start"));
   }
 
   /** Removes the observations, alias {@code t}, of the keys in {@code rows}, alias {@code s}. */
@@ -112,26 +201,7 @@ public record ObservationLog(LoadContext context, ScdTable target) {
     List<String> others = Relations.minus(Relations.minus(columns, versioned), key);
     Session session = context.session();
     if (!versioned.isEmpty()) {
-      // A parent may have opened the current version, after the last observation.
-      Relation withStart =
-          query(
-              """
-              select p.*, least(d.valid_from, e.__last) as __start from %s as p join %s as d on %s and d.is_current
-              join (select %s, max(__at) as __last from %s as e group by %s) as e on %s
-              """,
-              present,
-              target.table(),
-              equalOn("p", "d", key),
-              names(key),
-              target.observationTable(),
-              names(key),
-              equalOn("p", "e", key));
-      session.execute(
-          Update.copying(
-              target.observationTable(),
-              versioned,
-              withStart,
-              sameKey + " and t." + Markers.AT + " >= s.__start"));
+      restateCurrent(present, versioned);
     }
     if (!others.isEmpty()) {
       session.execute(Update.copying(target.observationTable(), others, present, sameKey));

@@ -107,6 +107,20 @@ public record ScdLoad(LoadContext context, ScdTable target) {
                         target.name(), SurrogateKeyRemap.between(moves, ScdColumns.FIRST_MOMENT)));
   }
 
+  /**
+   * Has some members' versions follow an edit of their observations' values, and keep their bounds.
+   */
+  public void editObservations(Relation members, Runnable edit) {
+    List<String> key = target.keyNames();
+    new ObservationLog(context, target)
+        .pin(
+            query(
+                "select %s, valid_from as %s from %s as v",
+                names(key), Markers.AT, Relations.matching(target.table(), members, key)));
+    edit.run();
+    new ScdRewriter(context, target).rewrite(new ReplaceScope.Groups(members, KeyMatch.on(key)));
+  }
+
   /** One checked row per key. */
   private Relation checkedMembers(LoadDelta delta) {
     RowTransform transform = target.transform();

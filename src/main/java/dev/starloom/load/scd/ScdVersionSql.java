@@ -72,7 +72,7 @@ public record ScdVersionSql(LoadContext context, ScdTable target) {
         from %s as __e where __live_at is not null
         window w as (partition by %s, __live_at order by __at)
         """,
-        key(), values, ObservationLog.Provenance.ADOPTED.of("__e"), PINNED, marked, key());
+        key(), values, ObservationLog.Provenance.keepsBounds("__e"), PINNED, marked, key());
   }
 
   /** A parent's new version is one more moment at which its children are observed. */

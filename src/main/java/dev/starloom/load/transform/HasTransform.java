@@ -7,6 +7,8 @@ import java.util.Optional;
 public interface HasTransform extends Target {
   RowTransform transform();
 
+  Target withTransform(RowTransform other);
+
   static Optional<RowTransform> of(Target target) {
     return target instanceof HasTransform model ? Optional.of(model.transform()) : Optional.empty();
   }

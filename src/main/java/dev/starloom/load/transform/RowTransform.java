@@ -146,9 +146,7 @@ public record RowTransform(
       BiFunction<String, Function<String, Stream<TableColumn>>, String> rewrite) {
     Map<String, String> rewrittenChecks = new LinkedHashMap<>(checks);
     rewrittenChecks.replaceAll((name, sql) -> rewrite.apply(sql, this::textOrigins));
-    return new RowTransform(
-        from,
-        lookups,
+    return withSql(
         IntStream.range(0, derived.size())
             .mapToObj(
                 i ->
@@ -157,12 +155,25 @@ public record RowTransform(
                         rewrite.apply(derived.get(i).sql(), name -> textOrigins(name, i))))
             .toList(),
         where == null ? null : rewrite.apply(where, this::textOrigins),
+        rewrittenChecks);
+  }
+
+  /** This transform with other SQL to run, and the logic that it had. */
+  public RowTransform withSql(
+      List<DerivedColumn> otherDerived,
+      @Nullable String otherWhere,
+      Map<String, String> otherChecks) {
+    return new RowTransform(
+        from,
+        lookups,
+        otherDerived,
+        otherWhere,
         whereAsWritten,
         filtersByClock,
         fields,
         lookedUp,
         time,
-        rewrittenChecks,
+        otherChecks,
         rekeying,
         sqlLogic);
   }

@@ -33,6 +33,11 @@ public record LinkTarget(String name, RowTransform transform, Target input, List
   }
 
   @Override
+  public Target withTransform(RowTransform other) {
+    return new LinkTarget(name, other, input, roles);
+  }
+
+  @Override
   public String hashKey() {
     return Vault.hashKeyOf(name);
   }

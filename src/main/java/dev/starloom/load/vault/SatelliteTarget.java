@@ -4,6 +4,7 @@ import dev.starloom.engine.sql.Table;
 import dev.starloom.engine.sql.TableDescription.ForeignKey;
 import dev.starloom.load.LoadContext;
 import dev.starloom.load.Relations;
+import dev.starloom.load.Target;
 import dev.starloom.load.scd.ScdAttribute;
 import dev.starloom.load.scd.ScdLoad;
 import dev.starloom.load.scd.ScdTable;
@@ -36,6 +37,11 @@ public record SatelliteTarget(
     @Nullable ChangeEvents events,
     boolean addsParents)
     implements ScdTable {
+
+  @Override
+  public Target withTransform(RowTransform other) {
+    return new SatelliteTarget(name, parent, by, other, keyNames, attributes, events, addsParents);
+  }
 
   @Override
   public Table table() {

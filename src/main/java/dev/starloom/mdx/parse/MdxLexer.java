@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Splits MDX into tokens, and hands them to the parsers. */
@@ -49,6 +50,26 @@ public final class MdxLexer {
 
   public static MdxLexer of(String mdx, @Nullable Location location) {
     return new MdxLexer(mdx, new MdxPosition(new MdxPosition.Text(mdx, location), 0));
+  }
+
+  /** The words and names, also those of a formula in quotes. */
+  public Stream<String> names() {
+    return tokens.stream()
+        .flatMap(
+            token ->
+                switch (token.kind()) {
+                  case WORD, NAME, STRING -> Stream.of(token.text());
+                  case QUOTED -> namesInQuoted(token.text());
+                  default -> Stream.empty();
+                });
+  }
+
+  private static Stream<String> namesInQuoted(String text) {
+    try {
+      return of(text, null).names();
+    } catch (Failure onlyAString) {
+      return Stream.of(text);
+    }
   }
 
   private MdxPosition here() {

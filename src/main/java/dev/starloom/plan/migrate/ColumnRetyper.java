@@ -31,6 +31,7 @@ import dev.starloom.project.spec.Source;
 import dev.starloom.source.typing.InexactTimes;
 import dev.starloom.source.typing.ReadContext;
 import dev.starloom.source.typing.RetypedValues;
+import dev.starloom.source.value.Masking;
 import dev.starloom.type.Column;
 import dev.starloom.type.ColumnType;
 import java.util.ArrayList;
@@ -101,7 +102,8 @@ public record ColumnRetyper(
             new WallClock(project.zone()),
             new InexactTimes(),
             Map.of(),
-            FeedFiles.NONE);
+            FeedFiles.NONE,
+            Masking.NONE);
     Relation values =
         query("select distinct %s from %s where %1$s is not null", quote(old.name()), table);
     WarehouseSession session = warehouse.session();

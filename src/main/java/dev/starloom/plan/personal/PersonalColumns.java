@@ -41,7 +41,8 @@ public record PersonalColumns(
     Map<Table, List<String>> ofLog,
     Set<Table> derivedTables,
     Set<TableColumn> keys) {
-  private static final Map<Table, List<String>> QUOTING =
+  /** The columns of Starloom's own tables that may quote a source's values. */
+  public static final Map<Table, List<String>> QUOTING =
       Map.of(
           StoredFormat.REJECTS, List.of("reason", "raw", "cells"),
           StoredFormat.RUNS, List.of("error", "problems"),

@@ -10,6 +10,8 @@ import dev.starloom.error.Failure;
 import dev.starloom.error.Findings;
 import dev.starloom.error.Problems;
 import dev.starloom.load.Target;
+import dev.starloom.load.lineage.ColumnGraph;
+import dev.starloom.load.lineage.PersonalKeys;
 import dev.starloom.load.schema.SqlLogic;
 import dev.starloom.load.schema.TableColumn;
 import dev.starloom.load.view.ViewTarget;
@@ -81,7 +83,11 @@ public final class ProjectResolver {
           new CollatedLiterals(parser, engine.dialect(), known::collationOf));
     }
     models.problems.throwIfAny();
-    return List.copyOf(models.resolved.values());
+    List<Target> targets = List.copyOf(models.resolved.values());
+    if (project.definition().hasPersonalData()) {
+      PersonalKeys.requireMasked(ColumnGraph.of(targets, scratch), project);
+    }
+    return targets;
   }
 
   private void resolveAll(

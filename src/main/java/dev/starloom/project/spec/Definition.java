@@ -78,6 +78,10 @@ public record Definition(
         @Nullable Alerting alerts,
     @Doc("The SMTP server for alerts and reports.") @Affects(Effect.NOTHING)
         @Nullable MailServer mail,
+    @Doc(
+            "The secret that `mask: hash` is keyed by. Default: a random one, in `.starloom/mask-secret`.")
+        @Affects(Effect.NOTHING)
+        @Nullable String maskSecret,
     @Doc("How long logs and rejects are kept.") @Affects(Effect.NOTHING)
         @Nullable LogRetention retention,
     @Doc("Copies of the tables for BI tools, in files or other databases, renewed after each run.")

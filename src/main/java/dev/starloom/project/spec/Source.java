@@ -168,6 +168,11 @@ public record Source(
         @Affects(Effect.NOTHING)
         @Identifiers
         List<String> personal,
+    @Doc(
+            "Text columns that are masked as they are read: `hash` (keyed by `mask_secret`, and still joins), `last4` or `redact`.")
+        @Affects(Effect.CELLS)
+        @Identifiers
+        Map<String, Mask> mask,
     @Doc("Renamed columns, as `new: old`.") @Affects(Effect.HEADINGS) @Identifiers
         Map<String, String> renamed,
     @Doc(
@@ -212,6 +217,13 @@ public record Source(
   public enum Percent {
     WHOLE,
     FRACTION
+  }
+
+  /** What is kept of a value. */
+  public enum Mask {
+    HASH,
+    LAST4,
+    REDACT
   }
 
   /** Whether the current state is stored on request. */

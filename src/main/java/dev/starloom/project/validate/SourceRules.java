@@ -142,6 +142,27 @@ public final class SourceRules {
         value == null || value.matches(shape), setting, "needs " + wanted + " as " + setting + ".");
   }
 
+  private static void checkMask(
+      Source source, String name, List<Column> columns, Findings findings) {
+    if (!findings.requireKnown("column", name, Column.namesOf(columns), "mask")) {
+      return;
+    }
+    findings.require(
+        Column.find(columns, name).orElseThrow().type().equals(ColumnType.TEXT),
+        "mask",
+        "masks " + name + ", which is not text. State its type as text.");
+    if (source.key().contains(name)) {
+      findings.require(
+          source.mask().get(name) == Source.Mask.HASH,
+          "mask",
+          "masks its key " + name + " in a way that makes keys alike. Use hash.");
+      findings.require(
+          !source.log(),
+          "mask",
+          "masks its key " + name + ", by which the log names the rows to read.");
+    }
+  }
+
   /** Checks the settings that name columns, once the columns are known. */
   public static void checkColumns(Source source, List<Column> columns, Findings findings) {
     List<String> names = Column.namesOf(columns);
@@ -151,6 +172,7 @@ public final class SourceRules {
     findings.requireColumns(source.keepLatest(), names, "keep_latest");
     findings.requireColumns(source.types().keySet(), names, "types");
     findings.requireColumns(source.personal(), names, "personal");
+    source.mask().forEach((name, mask) -> checkMask(source, name, columns, findings));
     String cursor = source.cursor();
     if (cursor != null && findings.requireKnown("column", cursor, names, "cursor")) {
       ColumnType type = Column.find(columns, cursor).orElseThrow().type();

@@ -20,6 +20,7 @@ import dev.starloom.project.Project;
 import dev.starloom.project.spec.ReadQueue;
 import dev.starloom.project.spec.Source;
 import dev.starloom.run.Progress;
+import dev.starloom.run.erase.ReadErasure;
 import dev.starloom.source.ReadRequest;
 import dev.starloom.source.SkipStrategy;
 import dev.starloom.source.SourceBatch;
@@ -74,6 +75,7 @@ public record ExtractPhase(
       Plan plan, LocalDateTime asOf, Predicate<Plan.SourceRead> suitsDirectLoad) {
     List<Plan.SourceRead> reads = plan.collatedKeys().adapt(plan.reads());
     sourceReader.announceReads(reads.stream().map(read -> requestOf(read, asOf)).toList());
+    Map<String, ReadErasure> erasures = ReadErasure.allOf(plan, warehouse.session(), scratch);
     Map<Optional<ReadQueue>, ExecutorService> queues = new HashMap<>();
     Function<Source, ExecutorService> threadsFor =
         source ->
@@ -90,7 +92,13 @@ public record ExtractPhase(
                   read.source().name(),
                   threadsFor
                       .apply(read.source().source())
-                      .submit(() -> read(read, asOf, suitsDirectLoad))));
+                      .submit(
+                          () ->
+                              read(
+                                  read,
+                                  asOf,
+                                  erasures.get(read.source().name()),
+                                  suitsDirectLoad))));
       Map<String, Outcome> outcomes = new LinkedHashMap<>();
       for (Map.Entry<String, Future<Outcome>> each : pending.entrySet()) {
         outcomes.put(each.getKey(), each.getValue().get());
@@ -123,13 +131,21 @@ public record ExtractPhase(
   }
 
   private Outcome read(
-      Plan.SourceRead read, LocalDateTime asOf, Predicate<Plan.SourceRead> suitsDirectLoad) {
+      Plan.SourceRead read,
+      LocalDateTime asOf,
+      @Nullable ReadErasure erasure,
+      Predicate<Plan.SourceRead> suitsDirectLoad) {
     Source source = read.source().source();
     String activity = "read " + source.name();
     Stopwatch watch = new Stopwatch();
     progress.started(activity);
     try {
-      SourceBatch batch = sourceReader.read(requestOf(read, asOf), warehouse);
+      // A cluster would bring the erased values into the warehouse.
+      SourceBatch batch =
+          sourceReader.read(requestOf(read, asOf), erasure == null ? warehouse : null);
+      if (erasure != null) {
+        erasure.apply(batch, scratch);
+      }
       boolean isAccepted =
           source.rejectLimit().allows(batch.typed().rejected(), batch.typed().rowsRead());
       Outcome outcome =

@@ -32,7 +32,8 @@ public record Runner(Warehouses warehouses, Project project, Clock clock, Progre
   public RunReport run(RunOptions options, Consumer<SourceReader> preparation) {
     Stopwatch watch = new Stopwatch();
     try (Warehouse warehouse = warehouses.open(project, Warehouse.Access.WRITE)) {
-      return new RunAttempt(this, warehouse, options, watch).load(preparation);
+      return new Eraser(this, warehouse)
+          .around(() -> new RunAttempt(this, warehouse, options, watch).load(preparation), options);
     }
   }
 

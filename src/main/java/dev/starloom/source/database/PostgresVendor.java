@@ -9,6 +9,7 @@ import dev.starloom.type.ColumnType;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
@@ -84,10 +85,20 @@ public final class PostgresVendor extends DatabaseVendor {
     };
   }
 
+  /** The server's own text, as COPY gives it. */
+  @Override
+  CellReader readerOf(RemoteColumn column, ColumnType wanted) {
+    return ResultSet::getString;
+  }
+
   @Override
   RawRows fetch(
       SourceDatabase database, Connection connection, ReadContext context, List<String> statements)
       throws SQLException, IOException {
+    if (!context.masking().isNone()) {
+      // COPY would put the clear text in a scratch file.
+      return super.fetch(database, connection, context, statements);
+    }
     SourceQuery sourceQuery = database.describe(context.source(), connection);
     PostgresCopy copy = new PostgresCopy(context);
     String table = context.source().table();

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import org.apache.commons.io.input.ReaderInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A file of text, converted to UTF-8 if it has another encoding. */
@@ -22,11 +23,13 @@ public final class TextFile {
   static final CsvDialect WHOLE_LINES = new CsvDialect("\n", "", "");
 
   private final SourceFile file;
+  private final Charset charset;
   private final @Nullable Path recoded;
 
   /** One that is taken as it is. */
   public TextFile(SourceFile file) {
     this.file = file;
+    this.charset = StandardCharsets.UTF_8;
     this.recoded = null;
   }
 
@@ -37,16 +40,25 @@ public final class TextFile {
   public TextFile(ReadContext context, SourceFile file, @Nullable String encoding) {
 
     this.file = file;
-    Charset charset = charsetOf(encoding);
-    recoded = charset.equals(StandardCharsets.UTF_8) ? null : context.scratchFile(".csv");
-    if (recoded != null) {
-      try (Reader in = new InputStreamReader(file.open(), charset.newDecoder());
-          Writer out = Files.newBufferedWriter(recoded)) {
+    charset = charsetOf(encoding);
+    // A file with a column to mask is converted each time that it is read, and only tried here.
+    recoded = isUtf8() || !context.masking().isNone() ? null : context.scratchFile(".csv");
+    if (!isUtf8()) {
+      try (Reader in = decoded();
+          Writer out = recoded == null ? Writer.nullWriter() : Files.newBufferedWriter(recoded)) {
         in.transferTo(out);
       } catch (IOException e) {
         throw file.unreadable(e);
       }
     }
+  }
+
+  private boolean isUtf8() {
+    return charset.equals(StandardCharsets.UTF_8);
+  }
+
+  private Reader decoded() throws IOException {
+    return new InputStreamReader(file.open(), charset.newDecoder());
   }
 
   public static Charset charsetOf(@Nullable String encoding) {
@@ -60,7 +72,7 @@ public final class TextFile {
   /** Why a cluster cannot read some of these files, if it cannot. */
   public static Optional<String> whyNotOnCluster(List<TextFile> files) {
     return files.stream()
-        .filter(each -> each.recoded != null)
+        .filter(each -> !each.isUtf8())
         .findFirst()
         .map(each -> "the cluster reads only UTF-8");
   }
@@ -75,6 +87,11 @@ public final class TextFile {
   }
 
   public InputStream openText() throws IOException {
-    return recoded == null ? file.open() : Files.newInputStream(recoded);
+    if (recoded != null) {
+      return Files.newInputStream(recoded);
+    }
+    return isUtf8()
+        ? file.open()
+        : ReaderInputStream.builder().setReader(decoded()).setCharset(StandardCharsets.UTF_8).get();
   }
 }

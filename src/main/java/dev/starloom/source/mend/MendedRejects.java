@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 
 /** A {@link RejectsExport} that a person has mended, as input for its source. */
 public final class MendedRejects extends SpooledRawRows {
@@ -109,13 +110,18 @@ public final class MendedRejects extends SpooledRawRows {
               requireNonNull(fileNos.get(origin)),
               line.matches("\\d{1,18}") ? Long.parseLong(line) : 0,
               null,
-              fields.stream()
-                  .limit(width)
+              IntStream.range(0, width)
+                  .mapToObj(i -> asMended(fields.get(i), context.columnNames().get(i)))
                   .map(text -> text.isEmpty() ? null : text)
                   .toArray(String[]::new));
         }
       }
     }
+  }
+
+  /** An export has masked values, and a person may have typed clear ones. */
+  private String asMended(String text, String column) {
+    return context.masking().of(column).map(mask -> mask.markedIfMasked(text)).orElse(text);
   }
 
   /** Without a key, only a row's place can keep it from being loaded twice. */

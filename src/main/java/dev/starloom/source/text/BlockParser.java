@@ -8,12 +8,15 @@ import dev.starloom.source.scratch.ScratchParquetWriter;
 import dev.starloom.source.text.CsvBlocks.Piece;
 import dev.starloom.source.value.CellParser;
 import dev.starloom.source.value.CellTally;
+import dev.starloom.source.value.Masking;
+import dev.starloom.source.value.ValueSink;
 import dev.starloom.type.ColumnType;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +29,11 @@ public final class BlockParser {
   private final RowGroup group;
   private final CellParser[] parsers;
   private final ColumnChunk[] chunks;
+
+  /** Each column's chunk, behind its mask if it has one. */
+  private final ValueSink[] sinks;
+
+  private final List<Optional<Masking.ColumnMask>> masks;
   private final boolean[] isEssential;
 
   private final ColumnChunk fileNos;
@@ -61,12 +69,16 @@ public final class BlockParser {
     int width = rules.names().size();
     parsers = new CellParser[width];
     chunks = new ColumnChunk[width];
+    sinks = new ValueSink[width];
+    masks = rules.names().stream().map(rules.masking()::of).toList();
     isEssential = new boolean[width];
     folderCells = new byte[width][];
     for (int column = 0; column < width; column++) {
       String name = rules.names().get(column);
       parsers[column] = rules.formats().get(column).newParser(rules.clock());
-      chunks[column] = group.chunk(column);
+      ColumnChunk chunk = group.chunk(column);
+      chunks[column] = chunk;
+      sinks[column] = masks.get(column).map(mask -> mask.before(chunk)).orElse(chunk);
       isEssential[column] = rules.essential().contains(name);
       if (rules.grain().contains(name)) {
         chunks[column].keepLostDigitsIn(chunkOf(ParsedColumn.LOST_DIGITS));
@@ -168,8 +180,8 @@ public final class BlockParser {
       byte[] given = folderCells[column];
       String unfit =
           given == null
-              ? record.read(positions[column], parsers[column], chunks[column], row)
-              : parsers[column].read(given, 0, given.length, chunks[column], row);
+              ? record.read(positions[column], parsers[column], sinks[column], row)
+              : parsers[column].read(given, 0, given.length, sinks[column], row);
       if (unfit != null && (blamed < 0 || (isEssential[column] && !isEssential[blamed]))) {
         blamed = column;
         reason = unfit;
@@ -181,7 +193,8 @@ public final class BlockParser {
             : fault;
     if (noRow != null) {
       addText(ParsedColumn.FAULT, row, noRow);
-      addCells(record, positions, row);
+      // In such a row, any field may be the one to mask.
+      addCells(record, rules.masking().isNone() ? positions : new int[0], row);
     } else if (reason != null) {
       addCells(record, positions, row);
       chunkOf(ParsedColumn.UNFIT).add(row, blamed + 1);
@@ -211,10 +224,14 @@ public final class BlockParser {
     for (int column = 0; column < count; column++) {
       String cell = positions[column] < record.fieldCount() ? record.field(positions[column]) : "";
       byte[] given = folderCells[column];
-      cells.add(
-          given == null
-              ? rules.formats().get(column).kind().shown(cell)
-              : new String(given, UTF_8));
+      Masking.ColumnMask mask = masks.get(column).orElse(null);
+      String text = given == null ? cell : new String(given, UTF_8);
+      if (mask == null) {
+        cells.add(rules.formats().get(column).kind().shown(text));
+      } else {
+        cells.add("");
+        mask.read(text, kept -> cells.set(cells.size() - 1, kept));
+      }
     }
     addText(ParsedColumn.CELLS, row, String.join("\0", cells));
     unread.set(row);

@@ -3,6 +3,7 @@ package dev.starloom.source.text;
 import dev.starloom.engine.sql.WallClock;
 import dev.starloom.source.scratch.ParquetType;
 import dev.starloom.source.value.ColumnFormat;
+import dev.starloom.source.value.Masking;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -24,11 +25,12 @@ public record ParseRules(
     Set<String> grain,
     List<String> files,
     List<Map<Integer, String>> folderValues,
-    WallClock clock)
+    WallClock clock,
+    Masking masking)
     implements Serializable {
 
   public ParseRules withFiles(List<String> others) {
-    return new ParseRules(names, formats, essential, grain, others, List.of(), clock);
+    return new ParseRules(names, formats, essential, grain, others, List.of(), clock, masking);
   }
 
   /** The columns of the Parquet file that holds the values. */

@@ -125,7 +125,8 @@ public record ParsedRows(
         grain,
         rawRows.files(),
         rawRows.folderValues(),
-        context.clock());
+        context.clock(),
+        context.masking());
   }
 
   private static ParsedRows in(

@@ -8,6 +8,7 @@ import dev.starloom.engine.sql.Relation;
 import dev.starloom.engine.sql.Table;
 import dev.starloom.engine.sql.WallClock;
 import dev.starloom.project.spec.Source;
+import dev.starloom.source.value.Masking;
 import dev.starloom.type.Column;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,7 +34,8 @@ public record ReadContext(
     WallClock clock,
     InexactTimes inexactTimes,
     Map<String, String> labels,
-    FeedFiles feed) {
+    FeedFiles feed,
+    Masking masking) {
 
   public List<String> columnNames() {
     return Column.namesOf(columns);
@@ -51,7 +53,8 @@ public record ReadContext(
         clock,
         inexactTimes,
         labels,
-        feed);
+        feed,
+        masking);
   }
 
   public ReadContext withFiles(Map<String, String> otherLabels, FeedFiles files) {
@@ -66,7 +69,8 @@ public record ReadContext(
         clock,
         inexactTimes,
         otherLabels,
-        files);
+        files,
+        masking);
   }
 
   /** The same read, of all rows, for what must leave the source's state alone. */
@@ -82,7 +86,8 @@ public record ReadContext(
         clock,
         inexactTimes,
         labels,
-        feed);
+        feed,
+        masking);
   }
 
   public String labelOf(String file) {

@@ -13,18 +13,19 @@ import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.sql.Relation;
 import dev.starloom.engine.sql.Sql;
+import dev.starloom.project.spec.Source;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** The SQL that gives each rejected row its place and its reason in words. */
-record RejectReasons(
+public record RejectReasons(
     ReadContext context, RawRows rawRows, RowRules rules, List<RowRules.RejectRule> rejectRules) {
 
   private static final int LONGEST_QUOTED = 80;
 
   Relation of(Relation bad) {
-    Optional<Relation> raw = rawRows.rawText(bad);
+    Optional<Relation> raw = context.masking().isNone() ? rawRows.rawText(bad) : Optional.empty();
     return query(
         """
         select %s as file, %s::bigint as line, (%s)::varchar as cell, (%s)[__blamed] as column_name,
@@ -95,6 +96,11 @@ record RejectReasons(
             "the key comes with conflicting values"
                 + (context.source().isDated() ? " at one time" : ""))
         + " end";
+  }
+
+  /** Whether a stored reject's key was read for certain, which only its reason tells. */
+  public static boolean knowsKey(String reason, Source source) {
+    return reason.contains(" (" + source.key().get(0) + " = ");
   }
 
   /** The key's value, where it is known. */

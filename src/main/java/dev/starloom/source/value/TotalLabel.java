@@ -2,6 +2,7 @@ package dev.starloom.source.value;
 
 import java.util.List;
 import java.util.function.ToIntFunction;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -41,6 +42,12 @@ public final class TotalLabel {
       startingOrEndingWith(String.join("|", PLAIN_WORDS) + "|(?:grand|overall|sub|sous)[- ]total")
           + "|.*:";
 
+  /** "Sum" is a surname too. */
+  private static final Pattern BARE =
+      Pattern.compile(
+          "(?i)%1$s*+(?!sum\\b)(?:(?:grand|overall|sub|sous)[- ])?(?:%2$s)%1$s*"
+              .formatted(DECORATION, String.join("|", WORDS)));
+
   /** Each word has one of these, all in lower or all in upper case. */
   public static final List<String> FRAGMENTS = List.of("ota", "um", "sam", "geb");
 
@@ -50,6 +57,11 @@ public final class TotalLabel {
   private static final String[][] BY_LAST = byLetter(word -> word.charAt(word.length() - 1));
 
   private TotalLabel() {}
+
+  /** Whether a text is such a word and no more. */
+  static boolean isNoName(String text) {
+    return text.length() <= LONGEST && BARE.matcher(text).matches();
+  }
 
   private static String startingOrEndingWith(String words) {
     return "(?is)%2$s*(?:%1$s)(?:%3$s.*)?|.*%3$s(?:%1$s)%2$s*".formatted(words, DECORATION, GAP);

@@ -10,7 +10,7 @@ import { scroller } from "./ui.js";
 /** @typedef {Box & {part: Part}} Shown a box that is not just a lane for a curve */
 /** @typedef {{from: string, to: string, isReference: boolean, label?: string, lanes?: Box[]}} Edge */
 
-/** @param {Part} part */
+/** @param {{kind: string, name: string}} part */
 export function addressOf({ kind, name }) {
   if (kind === "cube") return "#/explore?cube=" + encodeURIComponent(name);
   return to(kind === "report" ? "reports" : "tables", name);

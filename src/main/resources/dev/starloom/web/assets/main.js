@@ -18,6 +18,7 @@ import { ReportPage } from "./report.js";
 import { ReportsPage } from "./reports.js";
 import { JobPage, RunPage } from "./run.js";
 import { RunsPage } from "./runs.js";
+import { LineagePage } from "./column.js";
 import { TablePage } from "./table.js";
 import { empty, notice } from "./ui.js";
 
@@ -31,6 +32,7 @@ const PAGES = {
   diff: { tab: "Runs", all: DiffPage },
   model: { tab: "Model", all: ModelPage, one: ModelPage },
   tables: { tab: "Model", one: TablePage },
+  lineage: { tab: "Model", one: LineagePage },
   explore: { tab: "Explore", all: ExplorePage },
   reports: { tab: "Reports", all: ReportsPage, one: ReportPage },
 };

@@ -1,6 +1,7 @@
 /** @import {Mapped, Part, Visit} from "./types.js" */
 import { useState } from "preact/hooks";
 import { awaited, useApi } from "./answers.js";
+import { personalTag } from "./column.js";
 import { exportMenu } from "./controls.js";
 import { lineage, star } from "./diagram.js";
 import { component, h, to } from "./dom.js";
@@ -30,11 +31,12 @@ function Stars({ nodes }) {
 
 /** @param {Mapped} entry */
 export const mappedCells = (entry) => [
-  [entry.column, entry.is_key && h("span.tag", "key")], h("code.muted", entry.type), entry.history,
-  [h("span.muted", entry.source, entry.source_column && " · "), entry.source_column], h(".wrapped.muted", entry.rule),
+  [h("a", { href: to("lineage", `${entry.table}.${entry.column}`) }, entry.column), entry.is_key && h("span.tag", "key"), entry.is_personal && personalTag()],
+  h("code.muted", entry.type), entry.history,
+  [h("span.muted", entry.source, entry.source_column && " · "), entry.source_column], h(".wrapped.muted", entry.rule), entry.source_fields.join(", "),
 ];
 
-export const MAPPED_HEADINGS = ["Column", "Type", "History", "From", "Rule"];
+export const MAPPED_HEADINGS = ["Column", "Type", "History", "From", "Rule", "~Source fields"];
 
 function MappingCard() {
   const [text, setText] = useState("");

@@ -28,7 +28,10 @@
 /** @typedef {{is_well: boolean, runs: Run[], last: LoggedRun?, committed_run: number?, jobs: Job[], next: {schedule: string, cron: string, at: string}[], schedules: string[], schedule_states: ScheduleState[], tables: TableState[], sources: SourceState[], left_behind: Record<string, number>, warnings: Record<string, number>, undelivered: string[], alerts: Alert[], concerns: Alert[], problems: Problem[]}} Overview */
 
 /** @typedef {{id: string, name: string, kind: string, description: string?, origin: string?, inputs: string[], references: Record<string, string>}} Part */
-/** @typedef {{table: string, column: string, type: string, is_key: boolean, history: string, source: string, source_column: string, rule: string}} Mapped */
+/** @typedef {{table: string, column: string, type: string, is_key: boolean, history: string, source: string, source_column: string, rule: string, source_fields: string[], reports: string[], is_personal: boolean}} Mapped */
+/** @typedef {{kind: string, owner: string, name: string}} LineageItem */
+/** @typedef {{item: LineageItem, how: string, through: LineageItem, is_personal: boolean}} Reached */
+/** @typedef {{item: LineageItem, is_personal: boolean, comes_from: Reached[], used_by: Reached[]}} ItemLineage */
 /** @typedef {{node: Part, columns: Mapped[], business_key: string[], rows: number?, matches: number, order: {column: string, is_descending: boolean}, sample: TableBlock?}} TableDetail */
 /** @typedef {{valid_from: string, valid_to: string, is_current: boolean, is_deleted: boolean, is_inferred: boolean, values: Record<string, string?>, changed: string[], before: Record<string, string?>}} Version */
 

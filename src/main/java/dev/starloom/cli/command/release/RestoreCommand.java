@@ -22,6 +22,9 @@ public final class RestoreCommand extends ProjectCommand {
             + copy.lastRun()
             + " left it."
             + (copy.replaced() == null ? "" : "\nWhat it held is kept in " + copy.replaced() + ".")
+            + (copy.hasErasedValues()
+                ? "\nIt has values that were erased since. Run `starloom run` now, which erases them again."
+                : "")
             + (project().deliveries().isEmpty()
                 ? ""
                 : "\n`starloom deliver`, or the next run, brings this to the databases in `publish`."));

@@ -294,7 +294,9 @@ public final class CsvLayoutDetector {
         start = start.substring(0, lastLineEnd + 1);
       }
     }
-    Path lines = Files.writeString(scratch.newScratchFile(".csv"), start);
+    // Only its shape, since a column may be masked.
+    Path lines =
+        Files.writeString(scratch.newScratchFile(".csv"), start.replaceAll("[\\p{L}\\p{N}]", "x"));
     try {
       return session
           .first(

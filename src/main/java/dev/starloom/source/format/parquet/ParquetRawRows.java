@@ -7,6 +7,7 @@ import static dev.starloom.engine.sql.Sql.quote;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.starloom.engine.JdbcSession;
 import dev.starloom.engine.Row;
 import dev.starloom.engine.sql.Markers;
 import dev.starloom.engine.sql.Query;
@@ -23,6 +24,7 @@ import dev.starloom.source.typing.HeaderMatcher;
 import dev.starloom.source.typing.ParsedRows;
 import dev.starloom.source.typing.RawRows;
 import dev.starloom.source.typing.ReadContext;
+import dev.starloom.source.typing.RowSpool;
 import dev.starloom.source.value.CellKind;
 import dev.starloom.type.ColumnType;
 import java.io.IOException;
@@ -212,7 +214,7 @@ final class ParquetRawRows implements RawRows, ClusterReadable {
 
   @Override
   public ParsedRows parse(ReadContext read) {
-    Optional<ParsedRows> inPlace = inPlace();
+    Optional<ParsedRows> inPlace = context.masking().isNone() ? inPlace() : Optional.empty();
     isReadInPlace = inPlace.isPresent();
     return inPlace.orElseGet(() -> ParsedRows.of(read, this));
   }
@@ -326,12 +328,36 @@ final class ParquetRawRows implements RawRows, ClusterReadable {
                             ", ",
                             fileNoIn(group) + " as f, " + ROW_NUMBER + " + 1 as l, null as n, ",
                             "")));
+    if (!context.masking().isNone()) {
+      return spooled(cells);
+    }
     Path file = context.scratchFile(".csv");
     context
         .session()
         .execute(
             "copy %s to %s (format csv, header false)".formatted(cells, literal(file.toString())));
     return List.of(DelimitedText.ofScratch(file, CsvLayout.located(kinds.size())));
+  }
+
+  /** The slower way, on which cells are masked before they are written. */
+  private List<DelimitedText> spooled(Relation cells) throws IOException {
+    RowSpool spool = new RowSpool(context);
+    try (spool) {
+      context.session().stream(
+          query("select f, l, columns('^c\\d+$')::varchar from %s", cells),
+          row -> {
+            try {
+              spool.add(
+                  (int) row.number(0),
+                  row.number(1),
+                  null,
+                  row.values().stream().skip(2).toArray(String[]::new));
+            } catch (IOException e) {
+              throw JdbcSession.failure(e);
+            }
+          });
+    }
+    return spool.texts();
   }
 
   @Override

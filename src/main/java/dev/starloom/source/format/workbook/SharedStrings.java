@@ -1,6 +1,7 @@
 package dev.starloom.source.format.workbook;
 
 import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -18,9 +19,11 @@ final class SharedStrings {
   private ByteBuffer bytes = ByteBuffer.allocate(0);
   private long given;
 
-  void load(XmlPart part, Path scratch) throws IOException, XMLStreamException {
+  /** {@code isMasked} keeps the text on the heap, since no file may have it. */
+  void load(XmlPart part, Path scratch, boolean isMasked) throws IOException, XMLStreamException {
     Path index = scratch.resolveSibling(scratch.getFileName() + ".ends");
-    try (DataOutputStream textOut = create(scratch);
+    ByteArrayOutputStream held = new ByteArrayOutputStream();
+    try (DataOutputStream textOut = isMasked ? new DataOutputStream(held) : create(scratch);
         DataOutputStream endsOut = create(index)) {
       endsOut.writeInt(0);
       while (part.nextWithin("sst")) {
@@ -33,7 +36,7 @@ final class SharedStrings {
         }
       }
     }
-    bytes = map(scratch);
+    bytes = isMasked ? ByteBuffer.wrap(held.toByteArray()) : map(scratch);
     ends = map(index).asIntBuffer();
   }
 

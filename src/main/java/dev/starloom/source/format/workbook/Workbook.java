@@ -45,6 +45,9 @@ interface Workbook extends AutoCloseable {
   /** The sheets' names, those on view first. */
   List<String> sheets();
 
+  /** Has it write no cell's text to a scratch file. */
+  default void keepTextOffDisk() {}
+
   /** Known once rows are being taken. */
   boolean countsFrom1904();
 

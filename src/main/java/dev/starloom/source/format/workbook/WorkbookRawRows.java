@@ -36,6 +36,9 @@ final class WorkbookRawRows implements RawRows {
     this.files = files;
     for (SourceFile file : files) {
       try (Workbook book = Workbook.open(context.scratch(), file)) {
+        if (!context.masking().isNone()) {
+          book.keepTextOffDisk();
+        }
         SheetTable table =
             new SheetTable(
                 context, book, file, choose(book.sheets(), context.source().sheet(), file));

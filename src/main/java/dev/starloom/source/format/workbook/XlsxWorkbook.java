@@ -31,6 +31,7 @@ final class XlsxWorkbook implements Workbook {
   private final SharedStrings strings = new SharedStrings();
   private boolean countsFrom1904;
   private boolean hasStrings;
+  private boolean isMasked;
 
   private interface PartReader {
     void read(XmlPart part) throws IOException, XMLStreamException;
@@ -107,6 +108,11 @@ final class XlsxWorkbook implements Workbook {
   }
 
   @Override
+  public void keepTextOffDisk() {
+    isMasked = true;
+  }
+
+  @Override
   public List<String> sheets() {
     return List.copyOf(sheetParts.keySet());
   }
@@ -120,7 +126,8 @@ final class XlsxWorkbook implements Workbook {
   public void read(String sheet, RowHandler taker) throws IOException {
     if (!hasStrings) {
       readPart(parts.getOrDefault("styles", ""), this::readStyles);
-      readPart(parts.getOrDefault("sharedStrings", ""), part -> strings.load(part, scratch));
+      readPart(
+          parts.getOrDefault("sharedStrings", ""), part -> strings.load(part, scratch, isMasked));
       hasStrings = true;
     }
     strings.rewind();

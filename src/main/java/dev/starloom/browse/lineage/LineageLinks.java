@@ -1,0 +1,55 @@
+package dev.starloom.browse.lineage;
+
+import dev.starloom.load.lineage.ColumnUse;
+import dev.starloom.load.schema.TableColumn;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+
+/** Which items use which directly, and how. */
+final class LineageLinks {
+  private final Map<LineageItem, Map<LineageItem, ColumnUse>> inputs = new LinkedHashMap<>();
+  private final Map<LineageItem, Map<LineageItem, ColumnUse>> users = new HashMap<>();
+  private final Set<String> sources;
+
+  LineageLinks(Set<String> sources) {
+    this.sources = sources;
+  }
+
+  LineageItem itemOf(TableColumn column) {
+    return new LineageItem(
+        sources.contains(column.table()) ? LineageItem.Kind.FIELD : LineageItem.Kind.COLUMN,
+        column.table(),
+        column.column());
+  }
+
+  void add(LineageItem item) {
+    inputs.putIfAbsent(item, new LinkedHashMap<>());
+  }
+
+  void link(LineageItem user, LineageItem input, ColumnUse use) {
+    if (!user.equals(input)) {
+      inputs
+          .computeIfAbsent(user, unused -> new LinkedHashMap<>())
+          .merge(input, use, ColumnUse::or);
+      users.computeIfAbsent(input, unused -> new LinkedHashMap<>()).merge(user, use, ColumnUse::or);
+    }
+  }
+
+  void link(LineageItem user, Map<TableColumn, ColumnUse> columns) {
+    columns.forEach((column, use) -> link(user, itemOf(column), use));
+  }
+
+  Set<LineageItem> items() {
+    return inputs.keySet();
+  }
+
+  Map<LineageItem, ColumnUse> inputsOf(LineageItem item) {
+    return inputs.getOrDefault(item, Map.of());
+  }
+
+  Map<LineageItem, ColumnUse> usersOf(LineageItem item) {
+    return users.getOrDefault(item, Map.of());
+  }
+}

@@ -1,0 +1,273 @@
+package dev.starloom.load.erase;
+
+import static dev.starloom.engine.sql.Sql.and;
+import static dev.starloom.engine.sql.Sql.equalOn;
+import static dev.starloom.engine.sql.Sql.quote;
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.engine.CountedRows;
+import dev.starloom.engine.Row;
+import dev.starloom.engine.sql.Relation;
+import dev.starloom.engine.sql.Statement;
+import dev.starloom.engine.sql.Table;
+import dev.starloom.load.Changes;
+import dev.starloom.load.DimensionReference;
+import dev.starloom.load.DimensionTable;
+import dev.starloom.load.LoadContext;
+import dev.starloom.load.Relations;
+import dev.starloom.load.Target;
+import dev.starloom.load.dimension.JunkTarget;
+import dev.starloom.load.fact.FactTarget;
+import dev.starloom.load.lineage.ColumnGraph;
+import dev.starloom.load.lineage.PersonKey;
+import dev.starloom.load.scd.ScdTable;
+import dev.starloom.load.schema.Field;
+import dev.starloom.load.schema.Layout;
+import dev.starloom.load.schema.ScdColumns;
+import dev.starloom.load.schema.TableColumn;
+import dev.starloom.load.vault.HubOrLink;
+import dev.starloom.load.view.ViewTarget;
+import dev.starloom.type.Column;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Removes some keys' personal values from every target, in load order, within the caller's
+ * transaction. Stored values are blanked where they lie. Views and snapshots are computed again by
+ * their ordinary loads, so the tables end as a later run would leave them.
+ */
+public final class StoredErasure {
+  private final LoadContext context;
+  private final ColumnGraph graph;
+  private final List<Target> targets;
+  private final Relation keys;
+  private final ErasedValues values;
+  private final Map<String, PersonRows> rows = new LinkedHashMap<>();
+  private final Map<Table, Touched> touched = new LinkedHashMap<>();
+
+  /** One of a target's tables, with how many of its rows lose values in which columns. */
+  public record Touched(String target, Table table, List<String> columns, long rows) {
+    Touched plus(Touched more) {
+      return new Touched(
+          target, table, Relations.plus(columns, more.columns), Math.max(rows, more.rows));
+    }
+  }
+
+  /**
+   * @param targets those of the graph, under their {@link ErasureGuards}
+   */
+  public StoredErasure(
+      LoadContext context,
+      ColumnGraph graph,
+      List<Target> targets,
+      Erasable erasable,
+      List<ErasedKey> erased) {
+    this.context = context;
+    this.graph = graph;
+    this.targets = targets;
+    this.keys =
+        context
+            .session()
+            .materialize("keys", ErasedKeys.rowsOf(context.dialect(), erasable.source(), erased))
+            .rows();
+    this.values = new ErasedValues(context.session());
+    targets.forEach(
+        target ->
+            rows.put(
+                target.name(), new PersonRows(context, graph, erasable, target, keys, values)));
+  }
+
+  /** The keys that no stored row has, as far as a table can tell. */
+  public List<Row> unknownKeys() {
+    Relation unknown = keys;
+    List<String> names = Column.namesOf(context.session().describe(keys));
+    Set<Map.Entry<Table, List<String>>> places = new LinkedHashSet<>();
+    for (Target target : targets) {
+      for (PersonKey key : rowsOf(target).keys()) {
+        List<Table> tables =
+            target.layout().parts().stream()
+                .filter(part -> Field.namesOf(part.fields()).containsAll(key.columns()))
+                .map(Layout.Part::table)
+                .toList();
+        PersonKey inner = key;
+        while (inner instanceof PersonKey.Referred referred) {
+          tables = List.of(Table.model(referred.parent()));
+          inner = referred.inParent();
+        }
+        if (inner instanceof PersonKey.Computed) {
+          return List.of();
+        }
+        for (Table table : tables) {
+          places.add(Map.entry(table, inner.columns()));
+        }
+      }
+    }
+    for (Map.Entry<Table, List<String>> place : places) {
+      unknown =
+          Relations.whereOuter(
+              unknown,
+              "not "
+                  + Relations.exists(
+                      place.getKey(), equalOn(Relations.OUTER, names, "o", place.getValue())));
+    }
+    return places.isEmpty() ? List.of() : context.session().rows(unknown);
+  }
+
+  /** Erases, and gives the tables that lost values. */
+  public List<Touched> apply() {
+    targets.forEach(this::collectValues);
+    Map<String, Integer> positions = new HashMap<>();
+    for (Target target : targets) {
+      new TableErasure(context, graph, target, rowsOf(target), this::note).apply();
+      positions.put(target.name(), context.outputs().position());
+      if (target instanceof ViewTarget view
+          && context.outputs().netChanges(view.name()) instanceof Changes.Some some
+          && some.removed() != null) {
+        collectRemoved(view, some.removed());
+      }
+    }
+    targets.forEach(this::dropDeserted);
+    for (Target target : targets) {
+      if (!(target instanceof HubOrLink)) {
+        context
+            .missedBy(target, requireNonNull(positions.get(target.name())))
+            .ifPresent(target::load);
+      }
+    }
+    return List.copyOf(touched.values());
+  }
+
+  public ErasedValues values() {
+    return values;
+  }
+
+  /** A target's columns that are made from the erased ones. */
+  public List<String> columnsOf(Target target) {
+    return rowsOf(target).columns();
+  }
+
+  /** The columns whose earlier values could be found only by what they are. */
+  public List<TableColumn> untoldColumns() {
+    return targets.stream()
+        .filter(
+            target ->
+                target instanceof ScdTable
+                    || (target instanceof FactTarget fact && fact.snapshot() == null))
+        .flatMap(
+            target ->
+                rowsOf(target).untoldColumns().stream()
+                    .map(column -> new TableColumn(target.name(), column)))
+        .toList();
+  }
+
+  /** The names of the columns that hold a copy of the key. */
+  public Set<String> keyNames() {
+    return rows.values().stream()
+        .flatMap(each -> each.keys().stream())
+        .filter(PersonKey.Copied.class::isInstance)
+        .flatMap(key -> key.columns().stream())
+        .collect(Collectors.toSet());
+  }
+
+  private PersonRows rowsOf(Target target) {
+    return requireNonNull(rows.get(target.name()));
+  }
+
+  private void note(Touched table) {
+    touched.merge(table.table(), table, Touched::plus);
+  }
+
+  private void collectValues(Target target) {
+    for (Layout.Part part : target.layout().parts()) {
+      for (Blanking each : rowsOf(target).byExactKey(part)) {
+        Relation hers =
+            context
+                .session()
+                .materialize(
+                    "hers",
+                    Relations.project(
+                        Blanking.matchedBy(List.of(each), part.table()), each.columns()))
+                .rows();
+        values.add(hers, Field.pick(part.fields(), each.columns()));
+      }
+    }
+  }
+
+  /** What a view no longer has was hers, though no row may have said so. */
+  private void collectRemoved(ViewTarget view, Relation removed) {
+    for (Field field : Field.pick(view.fields(), rowsOf(view).untoldColumns())) {
+      values.add(
+          Relations.notMatching(removed, view.table(), List.of(field.name())), List.of(field));
+    }
+  }
+
+  /** An inferred member or a junk row that only erased rows pointed at is itself such a value. */
+  private void dropDeserted(Target target) {
+    if (!(context.outputs().netChanges(target.name()) instanceof Changes.Some some)
+        || some.removed() == null) {
+      return;
+    }
+    for (DimensionReference reference : target.references()) {
+      DimensionTable dimension = reference.dimension();
+      if (columnsOf(target).contains(reference.column())
+          && (dimension.infersMembers() || dimension instanceof JunkTarget)) {
+        drop(
+            dimension,
+            Relations.whereOuter(
+                Relations.project(dimension.table(), Field.namesOf(dimension.asInput().fields())),
+                isDeserted(reference, some.removed())));
+      }
+    }
+  }
+
+  private String isDeserted(DimensionReference reference, Relation former) {
+    DimensionTable dimension = reference.dimension();
+    String key = quote(Relations.OUTER, dimension.surrogateKey());
+    List<String> conditions = new ArrayList<>(List.of(key + " > 0"));
+    if (dimension.infersMembers()) {
+      conditions.add(ScdColumns.IS_INFERRED);
+    }
+    conditions.add(Relations.exists(former, quote("o", reference.column()) + " = " + key));
+    for (Target other : targets) {
+      for (DimensionReference each : other.references()) {
+        other.layout().parts().stream()
+            .filter(part -> each.dimension().name().equals(dimension.name()))
+            .filter(part -> Field.find(part.fields(), each.column()).isPresent())
+            .forEach(
+                part ->
+                    conditions.add(
+                        "not "
+                            + Relations.exists(
+                                part.table(), quote("o", each.column()) + " = " + key)));
+      }
+    }
+    return and(conditions);
+  }
+
+  private void drop(DimensionTable dimension, Relation members) {
+    CountedRows gone = context.session().materialize("deserted", members);
+    if (!gone.isEmpty()) {
+      values.add(
+          gone.rows(), Field.pick(dimension.asInput().fields(), Column.namesOf(dimension.key())));
+      context
+          .session()
+          .execute(
+              new Statement.Delete(
+                  dimension.table(), gone.rows(), equalOn("t", "s", dimension.primaryKey())));
+      context
+          .outputs()
+          .publishChanges(
+              dimension.name(),
+              new Changes.Some(Relations.where(gone.rows(), "false"), gone.rows()));
+      note(
+          new Touched(
+              dimension.name(), dimension.table(), Column.namesOf(dimension.key()), gone.count()));
+    }
+  }
+}

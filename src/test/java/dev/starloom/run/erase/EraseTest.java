@@ -1,0 +1,421 @@
+package dev.starloom.run.erase;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.starloom.load.Relations;
+import dev.starloom.source.database.DatabaseVendor;
+import dev.starloom.testing.OnEveryEngine;
+import dev.starloom.testing.PostgresServer;
+import dev.starloom.testing.Slow;
+import dev.starloom.testing.TestWarehouse;
+import dev.starloom.testing.Traces;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class EraseTest {
+  private static final String NAME = "Xenobia";
+  private static final String PEOPLE =
+      """
+      sources:
+        c: {file: in/c.csv, key: [id], personal: [name], columns: {id: int, name: text, city: text}}
+      """;
+  private static final String PLAIN =
+      PEOPLE
+          + "dimensions: {dim_c: {from: c, key: [id], derive: {loud: upper(name)}, type2: [name, loud, city]}}";
+
+  private static void people(TestWarehouse warehouse, String asOf, String... rows) {
+    warehouse.file("in/c.csv", "id,name,city\n" + String.join("\n", rows)).load(asOf);
+  }
+
+  private static void assertNowhere(TestWarehouse warehouse) {
+    assertThat(Traces.inTables(warehouse, NAME)).isEmpty();
+    assertThat(Traces.inFiles(warehouse.folder(), NAME))
+        .allMatch(file -> file.startsWith("in/") || file.startsWith("backups/"));
+  }
+
+  /** The name is gone, the warehouse is sound, and a full run writes nothing. */
+  private static void assertSettled(TestWarehouse warehouse, String asOf) {
+    assertNowhere(warehouse);
+    warehouse.assertSound();
+    warehouse.load(asOf, "--full");
+    assertThat(
+            warehouse.rows(
+                """
+                select name from starloom.steps where rows_inserted + rows_updated + rows_deleted > 0
+                  and run_id = (select max(run_id) from starloom.runs)
+                """))
+        .isEmpty();
+    assertNowhere(warehouse);
+  }
+
+  private static String namesDeliveredTo(String url) throws SQLException {
+    try (Connection connection = DriverManager.getConnection(url)) {
+      return DatabaseVendor.queryText(
+              connection,
+              "select string_agg(name, ',') from (select name from dim_c union select name from lines union select name from s_c) as n")
+          .get(0)
+          .get(0);
+    }
+  }
+
+  @OnEveryEngine
+  @Slow
+  void aNameIsGoneFromEveryTableCopyAndLogAndStaysGone(TestWarehouse warehouse)
+      throws SQLException {
+    String copy =
+        warehouse.engine() == TestWarehouse.Engine.POSTGRES
+            ? PostgresServer.newDatabaseUrl()
+            : null;
+    warehouse
+        .project(
+            """
+            sources:
+              c:
+                file: in/c*.csv
+                load: delta
+                key: [id]
+                changed_at: at
+                personal: [name, born]
+                max_rejects: 2
+                columns: {id: int, name: text, born: date, city: text, at: date}
+              o: {file: in/o.csv, load: full, key: [no], columns: {no: int, buyer: int, amount: int, day: date}}
+            views:
+              cities: {sql: "select city, min(name) as first_name, count(*) as people from c group by city"}
+            dimensions:
+              dim_c:
+                from: c
+                key: [id]
+                derive: {label: "coalesce(name, '?') || ' of ' || city", former: name}
+                type2: [name, label, city]
+                type3: [former]
+                checks: {named: name is not null and name not like '%!'}
+            facts:
+              f:
+                from: o
+                key: [no]
+                time: day
+                lookups: {c: {by: [buyer], take: [name], at: current}}
+                references: {c: {dimension: dim_c, by: [buyer]}}
+                measures: [amount]
+                attributes: [name]
+              lines: {from: o, lookups: {c: {by: [buyer], take: [name]}}, measures: [amount], attributes: [name]}
+            vault:
+              hubs: {h_c: {key: [id], from: [c]}}
+              satellites: {s_c: {parent: h_c, from: c, attributes: [name, born]}}
+              views: {c_in_time: {of: h_c, kind: point_in_time}}
+            cubes:
+              Sales:
+                measures: {Amount: {fact: f, sum: amount}}
+                dimensions: {Buyer: {role: c, hierarchies: {Names: {Name: name}}}}
+                aggregates: {by_name: [Buyer.Names.Name]}
+            """
+                + (copy == null
+                    ? "publish: {duckdb: bi.duckdb, parquet: out}"
+                    : "connections: {bi: {url: \""
+                        + copy
+                        + "\"}}\npublish: {databases: {bi: {connection: bi, schema: public}}}"))
+        .file(
+            "in/c1.csv",
+            "id,name,born,city,at",
+            "1,Xenobia A,1980-02-03,Oslo,2024-01-01",
+            "2,Yuri,,Bern,2024-01-01")
+        .file(
+            "in/o.csv",
+            "no,buyer,amount,day",
+            "1,1,5,2024-01-05",
+            "2,1,7,2024-02-20",
+            "3,2,9,2024-02-20")
+        .load("2024-03-01");
+    warehouse.file("in/c2.csv", "id,name,born,city,at", "1,Xenobia B!,1980-02-03,Oslo,2024-02-01");
+    warehouse.run("2024-03-02").exits(1, NAME);
+    warehouse
+        .file(
+            "in/c2.csv",
+            "id,name,born,city,at",
+            "1,Xenobia B,1980-02-03,Oslo,2024-02-01",
+            "1,Xenobia C,never,Oslo,2024-02-02",
+            "1,Xenobia, D,,Oslo,2024-02-03")
+        .file(
+            "in/o.csv",
+            "no,buyer,amount,day",
+            "2,1,7,2024-02-20",
+            "3,2,9,2024-02-20",
+            "4,1,1,2024-01-06")
+        .load("2024-03-02");
+    String versions = "select c_sk, id, valid_from, city from dim_c order by 1";
+    String facts = "select no, c_sk, amount from f order by 1";
+    List<String> before = Relations.plus(warehouse.rows(versions), warehouse.rows(facts));
+    assertThat(Traces.inTables(warehouse, NAME))
+        .contains("dim_c", "f", "lines", "cities", "s_c", "c_in_time", "stage.c", "archive.f")
+        .contains(
+            "starloom.timeline_c", "starloom.evidence_dim_c", "starloom.rejects", "starloom.runs")
+        .anyMatch(table -> table.startsWith("starloom.agg"));
+
+    warehouse
+        .command("erase", "c", "--key", "1", "--dry-run")
+        .exits(0, "archive.f", "Nothing was changed");
+    assertThat(Traces.inTables(warehouse, NAME)).contains("dim_c", "starloom.rejects");
+    String said =
+        warehouse
+            .command("erase", "c", "--key", "1")
+            .exits(0, "starloom.rejects", "in/c*.csv")
+            .said();
+
+    assertThat(said).doesNotContain(NAME);
+    assertThat(Relations.plus(warehouse.rows(versions), warehouse.rows(facts))).isEqualTo(before);
+    assertThat(
+            warehouse.rows(
+                "select distinct id, name, label, previous_former from dim_c where id > 0 order by 1"))
+        .containsExactly("1,,,", "2,Yuri,Yuri of Bern,");
+    assertThat(warehouse.value("select title from starloom.runs where run_id = 4"))
+        .isEqualTo("Erasure from c");
+    if (copy == null) {
+      assertThat(
+              warehouse.rows(
+                  "select distinct name from '"
+                      + warehouse.folder()
+                      + "/out/dim_c.parquet' where name is not null"))
+          .containsExactly("Yuri");
+    } else {
+      assertThat(namesDeliveredTo(copy)).isEqualTo("Yuri");
+    }
+    assertSettled(warehouse, "2024-03-03");
+
+    warehouse
+        .file("in/c3.csv", "id,name,born,city,at", "1,Xenobia E,1980-02-03,Rome,2024-01-15")
+        .load("2024-03-04");
+    warehouse.command("rebuild", "f", "cities", "--as-of", "2024-03-05").exits(0);
+    assertThat(warehouse.rows("select city from dim_c where id = 1 order by valid_from"))
+        .containsExactly("Oslo", "Rome", "Oslo");
+    assertNowhere(warehouse);
+    warehouse.assertSound();
+  }
+
+  @OnEveryEngine
+  void versionsStayThoughOnlyAnErasedValueToldThemApart(TestWarehouse warehouse) {
+    warehouse.project(
+        PEOPLE
+            + """
+            dimensions:
+              dim_c:
+                from: c
+                key: [id]
+                derive: {label: "concat(name, '@', city)"}
+                where: name not like 'TEST%'
+                type2: [name, label]
+                type1: [city]
+            """);
+    people(
+        warehouse,
+        "2024-03-01",
+        "1,Xenobia A,Oslo",
+        "2,Yuri,Bern",
+        "3,Xenobia Z,Rome",
+        "4,TEST,Rome");
+    people(warehouse, "2024-03-02", "1,Xenobia B,Oslo", "2,Yuri,Bern", "4,TEST,Rome");
+    warehouse.file("keys.csv", "\uFEFFid\r", "1\r", "\r", "003\r", "4\r");
+
+    warehouse
+        .command("erase", "c", "--keys", warehouse.folder().resolve("keys.csv").toString())
+        .exits(0, "3 keys", "No stored row has 1 key (4)");
+
+    assertSettled(warehouse, "2024-03-03");
+    assertThat(
+            warehouse.rows(
+                "select id, label, is_deleted from dim_c where id > 0 order by id, valid_from"))
+        .containsExactly("1,,false", "1,,false", "2,Yuri@Bern,false", "3,,false", "3,,true");
+  }
+
+  @OnEveryEngine
+  @Slow
+  void historyBehindViewsLosesHerValuesAndNobodyElses(TestWarehouse warehouse) {
+    warehouse
+        .project(
+            PEOPLE
+                + """
+                  a: {file: in/a.csv, key: [no], columns: {no: int, owner: int, firm: text}}
+                views:
+                  named: {sql: "select id as who, coalesce(name, 'n/a') as name from c"}
+                  parties: {sql: "select 'c' as kind, id, name from c union all select 'a', no, firm from a"}
+                  owned: {sql: "select no, name from a left join c on c.id = a.owner"}
+                dimensions:
+                  dim_named: {from: named, key: [who], type2: [name]}
+                  dim_party: {from: parties, key: [kind, id], type2: [name]}
+                  dim_account: {from: owned, key: [no], type2: [name]}
+                  dim_code: {from: c, key: [code], derive: {code: "'C' || id"}, type2: [name]}
+                  dim_both: {from: {c: {where: name is not null}, a: {derive: {id: no + 1, name: firm}}}, key: [id], type2: [name]}
+                """)
+        .file("in/a.csv", "no,owner,firm", "1,1,Acme", "2,1,Bolt", "3,2,Cog");
+    people(warehouse, "2024-03-01", "1,Xenobia A,Oslo", "2,Yuri,Bern", "9,Xenobia Z,Rome");
+    warehouse.file("in/a.csv", "no,owner,firm", "1,1,Acme AS", "2,2,Bolt", "3,2,Cog");
+    people(warehouse, "2024-03-02", "1,Xenobia B,Oslo", "2,Yuri,Bern");
+
+    warehouse
+        .command("erase", "c", "--key", "1", "--key", "9")
+        .exits(0, "Earlier values of dim_account.name");
+    warehouse.command("erase", "c", "--key", "1").exits(0);
+
+    assertSettled(warehouse, "2024-03-03");
+    assertThat(warehouse.rows("select name from dim_named where who = 1 order by valid_from"))
+        .containsExactly("", "n/a");
+    assertThat(
+            warehouse.rows(
+                "select kind, name from dim_party where id = 1 order by kind, valid_from"))
+        .containsExactly("a,Acme", "a,Acme AS", "c,", "c,");
+    assertThat(
+            warehouse.rows("select no, name from dim_account where no > 0 order by no, valid_from"))
+        .containsExactly("1,", "1,", "2,", "2,Yuri", "3,Yuri");
+    assertThat(
+            warehouse.rows(
+                "select id, name, is_deleted from dim_both where id in (1, 2) order by id, valid_from"))
+        .containsExactly("1,,false", "1,,false", "2,Yuri,false");
+  }
+
+  @OnEveryEngine
+  void aFactOfAFeedKeepsItsTotalsAndPointsAtNothingPersonal(TestWarehouse warehouse) {
+    warehouse
+        .project(
+            """
+            sources:
+              o:
+                file: in/o*.csv
+                load: delta
+                key: [shop, no]
+                personal: [street, title]
+                columns: {shop: text, no: int, street: text, title: text, paid: boolean, amount: int}
+              s: {file: in/s.csv, key: [street], columns: {street: text, town: text}}
+            dimensions:
+              dim_street: {from: s, key: [street], type1: [town]}
+              dim_flags: {junk: {title: text, paid: boolean}}
+            facts:
+              f:
+                from: o
+                key: [shop, no]
+                references: {street: {dimension: dim_street, by: [street]}, flags: {dimension: dim_flags, by: [title, paid]}}
+                measures: [amount]
+                attributes: [title]
+            """)
+        .file("in/s.csv", "street,town", "Main,Oslo")
+        .file(
+            "in/o1.csv",
+            "shop,no,street,title,paid,amount",
+            "\"a,b\",1,Xenobia Lane,Dr Xenobia,true,5",
+            "b,1,Main,Mr,true,7")
+        .load("2024-03-01");
+
+    warehouse.command("erase", "o", "--key", "1").exits(2, "its key is shop, no");
+    warehouse.command("erase", "o", "--key", "\"a,b\",1").exits(0);
+
+    assertSettled(warehouse, "2024-03-02");
+    assertThat(
+            warehouse.rows(
+                "select amount, street_sk, j.title, paid from f join dim_flags as j using (flags_sk) order by 1"))
+        .containsExactly("5,-1,,true", "7,1,Mr,true");
+  }
+
+  @OnEveryEngine
+  void aFactLosesRowsOnlyOnTheUsersWord(TestWarehouse warehouse) {
+    warehouse.project(
+        PEOPLE
+            + """
+            views: {v: {sql: "select id, name, 5 as amount from c where name <> ''"}}
+            facts: {f: {from: v, key: [id], measures: [amount], attributes: [name]}}
+            """);
+    people(warehouse, "2024-03-01", "1,Xenobia,Oslo", "2,Yuri,Bern");
+
+    warehouse.command("erase", "c", "--key", "1").exits(2, "f would lose 1 row", "--allow f");
+    assertThat(warehouse.value("select count(name) from f")).isEqualTo("2");
+    warehouse.command("erase", "c", "--key", "1", "--allow", "f").exits(0);
+
+    assertNowhere(warehouse);
+  }
+
+  @Test
+  void theFilesBytesLoseItAndNoRestoreBringsItBack() throws IOException {
+    try (TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.DUCKDB)) {
+      people(
+          warehouse.project(PLAIN + "\npublish: {duckdb: bi.duckdb}"),
+          "2024-03-01",
+          "1,Xenobia,Oslo",
+          "2,Yuri,Bern");
+      Path backup = warehouse.folder().resolve("backups/old.duckdb");
+      warehouse.command("backup", backup.toString()).exits(0);
+      assertThat(Traces.inFiles(warehouse.folder(), NAME))
+          .contains("warehouse.duckdb", "bi.duckdb");
+      warehouse.command("erase", "c", "--key", "1").exits(0, "the 1 file in backups/");
+      assertNowhere(warehouse);
+
+      warehouse.command("restore", backup.toString()).exits(0);
+      assertNowhere(warehouse);
+
+      // By another tool, and under a project that has changed since.
+      Files.copy(
+          backup,
+          warehouse.folder().resolve("warehouse.duckdb"),
+          StandardCopyOption.REPLACE_EXISTING);
+      warehouse
+          .project(
+              PLAIN
+                  .replace("type2: [name, loud, city]", "type2: [name, loud, city], type1: [twice]")
+                  .replace("upper(name)", "upper(name), twice: name || name"))
+          .load("2024-03-02");
+      assertNowhere(warehouse);
+
+      warehouse.remove("warehouse.duckdb");
+      warehouse.load("2024-03-03");
+      assertNowhere(warehouse);
+      assertThat(warehouse.rows("select name from dim_c where id > 0 order by id"))
+          .containsExactly("", "Yuri");
+    }
+  }
+
+  @OnEveryEngine
+  void anErasureFollowsEditsOfTheSource(TestWarehouse warehouse) {
+    people(warehouse.project(PLAIN), "2024-03-01", "1,Xenobia,Xenobia Town", "2,Yuri,Bern");
+    warehouse.command("erase", "c", "--key", "1").exits(0);
+    String renamed =
+        PLAIN
+            .replace("  c: {", "  d: {renamed_from: c, ")
+            .replace("from: c, key: [id], derive", "from: d, key: [id], derive");
+
+    warehouse
+        .project(renamed.replace("personal: [name]", "personal: [name, city]"))
+        .load("2024-03-02");
+
+    assertNowhere(warehouse);
+    warehouse
+        .project(renamed.replace("key: [id], personal", "key: [city], personal"))
+        .run("2024-03-03")
+        .exits(2, "has keys erased by [id]");
+  }
+
+  @Test
+  void whatCannotBeErasedIsRefused() throws IOException {
+    try (TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.DUCKDB)) {
+      warehouse.project(PLAIN).command("erase", "c", "--key", "1").exits(2, "NEEDS_RUN");
+      people(warehouse, "2024-03-01", "1,Xenobia,Oslo");
+      warehouse.command("erase", "x", "--key", "1").exits(2, "no source \"x\"");
+      warehouse.command("erase", "c").exits(2, "--key VALUE");
+      warehouse.command("erase", "c", "--key", "1 or 1=1").exits(2, "takes a whole number");
+      warehouse
+          .project(PLAIN.replace("upper", "lower"))
+          .command("erase", "c", "--key", "1")
+          .exits(2, "NEEDS_RUN");
+      warehouse
+          .project(PLAIN.replace("personal: [name], ", ""))
+          .command("erase", "c", "--key", "1")
+          .exits(2, "nothing to erase");
+      warehouse
+          .project(PEOPLE + "dimensions: {dim_n: {from: c, key: [name]}}")
+          .command("validate")
+          .exits(2, "dim_n.name", "mask: {name: hash}");
+    }
+  }
+}
