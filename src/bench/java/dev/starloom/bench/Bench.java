@@ -39,6 +39,7 @@ import picocli.CommandLine.Parameters;
       "  spark     A first load and nights on a Spark cluster, against hand-written SQL",
       "  periods   Time measures, conditions, targets and balances, against SQL",
       "  cube      Excel's pivots, against SQL and Mondrian",
+      "  cube-sql  SQL on the cube through the SQL port, against a PostgreSQL copy of the star",
       "  bridges   Many-to-many pivots, against SQL",
       "  trees     Parent-child and ragged pivots, against SQL",
       "  grains    A monthly budget by region beside daily facts by branch, against SQL",
@@ -161,6 +162,7 @@ public final class Bench implements Callable<Integer> {
     all.put("periods/sales", shop -> new Periods(shop).sales());
     all.put("periods/balances", shop -> new Periods(shop).balances());
     all.put("cube", CubeSuites::pivots);
+    all.put("cube-sql", CubeSqlBenchmark::play);
     all.put("bridges", shop -> new JointAccounts(shop).play());
     all.put("trees", shop -> new Trees(shop).play());
     all.put("grains", shop -> new Budgets(shop).play());

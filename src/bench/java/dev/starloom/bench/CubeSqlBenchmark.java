@@ -1,12 +1,25 @@
 package dev.starloom.bench;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.starloom.engine.sql.Sql;
+import dev.starloom.testing.PostgresServer;
+import java.io.BufferedReader;
 import java.io.Reader;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import org.postgresql.PGConnection;
 
@@ -35,6 +48,113 @@ record CubeSqlBenchmark(Workshop shop, String postgres) {
           "account_sk bigint, cust_state text, prod_id text, status text",
           "fact_txn",
           "account_sk bigint, date_sk int, br_id text, txn_type text, txn_amt numeric(14,2)");
+
+  /** A name on a line, and then its query. */
+  private static final String QUERIES =
+      """
+      By year
+      select year, sum(amount) from cube.bank group by 1
+      State by year, two measures
+      select state, year, sum(amount), sum(transactions) from cube.bank group by 1, 2
+      Branch by type
+      select branch, type, sum(amount), count(*) from cube.bank group by 1, 2
+      Months by `date_trunc`, in a range of dates
+      select date_trunc('month', date)::date, product, sum(amount) from cube.bank \
+      where date >= '2024-01-01' and date < '2025-07-01' group by 1, 2
+      Weeks of one year
+      select date_trunc('week', date)::date, sum(amount) from cube.bank where extract(year from date) = 2025 group by 1
+      States grouped by a `case`, with `having`
+      select case when state like '%1%' then 'near' else 'far' end, status, sum(amount) from cube.bank \
+      group by 1, 2 having count(*) > 10
+      Top 10 branches for one product, wrapped as by Power BI
+      select * from (select r.branch, sum(r.amount) as a0 from (select * from cube.bank where product = 'P3') as r \
+      group by r.branch) as t where not a0 is null order by a0 desc limit 10
+      Quarters of the top 5 states, joined as by Superset
+      select year, quarter, state, sum(amount) from cube.bank join (select state as top, sum(amount) from cube.bank \
+      group by 1 order by 2 desc limit 5) as series_limit on state = top group by 1, 2, 3
+      Top 10 days of any branch, which no aggregate has
+      select date, branch, sum(amount) from cube.bank group by 1, 2 order by 3 desc limit 10
+      """;
+
+  static void play(Workshop shop) throws Exception {
+    assertThat(shop.isEmbedded()).as("This suite runs on DuckDB only.").isTrue();
+    CubeSqlBenchmark benchmark = new CubeSqlBenchmark(shop, PostgresServer.newDatabaseUrl());
+    benchmark.prepare();
+    benchmark.compare();
+  }
+
+  void compare() throws Exception {
+    Process server =
+        shop.command(
+                "serve",
+                "--port",
+                "0",
+                "--sql-port",
+                "0",
+                "--new-login",
+                "admin",
+                "--format",
+                "json")
+            .redirectError(shop.folder().resolve("server.log").toFile())
+            .start();
+    try (BufferedReader out = server.inputReader(StandardCharsets.UTF_8)) {
+      JsonNode shown =
+          new ObjectMapper()
+              .readTree(out.lines().takeWhile(line -> !line.equals("}")).collect(joining()) + "}");
+      try (Connection cube =
+              DriverManager.getConnection(
+                  "jdbc:postgresql://127.0.0.1:" + shown.get("sql_port").asText() + "/bench",
+                  "admin",
+                  shown.get("password").asText());
+          Connection copy =
+              DriverManager.getConnection(postgres + "&options=-c%20work_mem=256MB")) {
+        List<String> lines = QUERIES.lines().toList();
+        for (int i = 0; i < lines.size(); i += 2) {
+          compare(lines.get(i), lines.get(i + 1), cube, copy);
+        }
+      }
+    } finally {
+      server.destroy();
+      server.waitFor();
+    }
+  }
+
+  /** In turns, so that a slow spell of the machine hits both alike. */
+  private void compare(String name, String sql, Connection cube, Connection copy) throws Exception {
+    Timing first = Timing.of(() -> rows(cube, sql));
+    List<Timing> ours = new ArrayList<>();
+    List<Timing> theirs = new ArrayList<>();
+    for (int round = 0; round < shop.rounds(); round++) {
+      List<List<String>> answers = new ArrayList<>();
+      theirs.add(Timing.of(() -> answers.add(rows(copy, sql))));
+      for (int repeat = 0; repeat < 3; repeat++) {
+        ours.add(Timing.of(() -> answers.add(rows(cube, sql))));
+      }
+      assertThat(answers.get(0)).as(name).isNotEmpty();
+      assertThat(answers).as(name).containsOnly(answers.get(0));
+    }
+    shop.show(name + ": the cube, first time", first);
+    shop.show(name + ": the cube", Timing.median(ours));
+    shop.show(
+        name + ": PostgreSQL" + Workshop.times(Timing.median(theirs), Timing.median(ours)),
+        Timing.median(theirs));
+  }
+
+  private static List<String> rows(Connection connection, String sql) throws SQLException {
+    List<String> rows = new ArrayList<>();
+    try (Statement statement = connection.createStatement();
+        ResultSet result = statement.executeQuery(sql)) {
+      while (result.next()) {
+        StringBuilder row = new StringBuilder();
+        for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
+          row.append(result.getString(i)).append(',');
+        }
+        rows.add(row.toString());
+      }
+    }
+    Collections.sort(rows);
+    return rows;
+  }
 
   /** Loads the cube, and copies to PostgreSQL just the columns that the queries read. */
   void prepare() throws Exception {

@@ -1,6 +1,7 @@
 package dev.starloom.cubesql;
 
 import dev.starloom.cube.query.CubeReader;
+import dev.starloom.cubesql.QueryNode.Select;
 import dev.starloom.engine.Calculator;
 import dev.starloom.engine.JdbcSession;
 import dev.starloom.engine.RowSink;
@@ -17,6 +18,7 @@ import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -65,10 +67,12 @@ public final class CubeSql implements AutoCloseable {
    * @param parameterTypes of {@code $1} and so on; text, or none, where the client has not said
    */
   public List<Column> describe(CubeReader reader, String sql, List<ColumnType> parameterTypes) {
-    try (JdbcSession session = newSession(reader)) {
-      return new QueryRunner(calculator(), session, reader, QueryRunner.Goal.COLUMNS)
-          .describe(bind(reader, session, sql, QueryConstants.ofTypes(parameterTypes, now())));
-    }
+    return answer(
+        reader,
+        sql,
+        QueryConstants.ofTypes(parameterTypes, now()),
+        QueryRunner.Goal.COLUMNS,
+        QueryRunner::describe);
   }
 
   /**
@@ -78,9 +82,31 @@ public final class CubeSql implements AutoCloseable {
    *     Text takes the type that its place needs, as a quoted literal does
    */
   public void run(CubeReader reader, String sql, List<@Nullable Object> parameters, RowSink sink) {
-    try (JdbcSession session = newSession(reader)) {
-      new QueryRunner(calculator(), session, reader, QueryRunner.Goal.ROWS)
-          .run(bind(reader, session, sql, QueryConstants.ofValues(parameters, now())), sink);
+    answer(
+        reader,
+        sql,
+        QueryConstants.ofValues(parameters, now()),
+        QueryRunner.Goal.ROWS,
+        (runner, query) -> {
+          runner.run(query, sink);
+          return sink;
+        });
+  }
+
+  private <T> T answer(
+      CubeReader reader,
+      String sql,
+      QueryConstants constants,
+      QueryRunner.Goal goal,
+      BiFunction<QueryRunner, Select, T> work) {
+    try (JdbcSession session =
+        warehouses.cancelledBy(reader.cancellation()).newSession(calculator())) {
+      return work.apply(
+          new QueryRunner(calculator(), session, reader, goal),
+          new QueryBinder(CubeTable.allOf(reader), constants)
+              .bind(parse(session, sql).outermost(), null));
+    } catch (StackOverflowError e) {
+      throw Failure.of(ErrorCode.TOO_DEEP, "The query is nested too deeply.").causedBy(e);
     }
   }
 
@@ -88,21 +114,11 @@ public final class CubeSql implements AutoCloseable {
     return ZonedDateTime.now(zone).truncatedTo(ChronoUnit.MICROS);
   }
 
-  private JdbcSession newSession(CubeReader reader) {
-    return warehouses.cancelledBy(reader.cancellation()).newSession(calculator());
-  }
-
   private synchronized Calculator calculator() {
     if (calculator == null) {
       calculator = warehouses.startCalculator(zone);
     }
     return calculator;
-  }
-
-  private static QueryNode.Select bind(
-      CubeReader reader, Session session, String sql, QueryConstants constants) {
-    return new QueryBinder(CubeTable.allOf(reader), constants)
-        .bind(parse(session, sql).outermost(), null);
   }
 
   /** Unquoted names go to lower case first, since the tree does not say which were quoted. */

@@ -33,6 +33,11 @@ final class GroupedCells {
   /** Fewer combinations of groups are cheaper to read than to ask which have facts. */
   private static final int WORTH_PRUNING = 5_000;
 
+  /** The warehouse scans about so many facts while an empty cell is read here. */
+  private static final int FACTS_PER_CELL = 30;
+
+  private static final int MOST_UNPRUNED = 500_000;
+
   /** No aggregate is likely to have more, so all the facts would be grouped. */
   private static final int MOST_AGGREGATED_LEVELS = 3;
 
@@ -191,9 +196,21 @@ final class GroupedCells {
             .mapToDouble(part -> part.groups().size())
             .reduce(1, (one, other) -> one * other);
     Optional<FactsBehind> facts = FactsBehind.of(measures);
-    return all <= WORTH_PRUNING || facts.isEmpty()
+    return facts.isEmpty() || all <= worthPruning(parts, facts.get())
         ? NonEmptyGroups.product(parts.stream().map(MemberGroups::groups).toList())
         : new NonEmptyGroups(evaluator, parts).of(facts.get());
+  }
+
+  /** Where no aggregate has the grain, asking which groups have facts takes a scan of its own. */
+  private long worthPruning(List<MemberGroups> parts, FactsBehind facts) {
+    CubeReader reader = members.reader();
+    List<Level> grain = parts.stream().flatMap(part -> part.levels().stream()).toList();
+    long scanned =
+        facts.measureGroups().stream()
+            .filter(fact -> !reader.isAggregated(RowCounts.rowsOf(fact), grain))
+            .mapToLong(reader.snapshot()::aggregatedRows)
+            .sum();
+    return Math.max(WORTH_PRUNING, Math.min(MOST_UNPRUNED, scanned / FACTS_PER_CELL));
   }
 
   /** Sets come first, since moving to one costs as much as it has tuples. */

@@ -40,9 +40,10 @@ record QueryConstants(IntFunction<Term> parameters, ZonedDateTime now) {
               number < 1 || number > types.size() ? ColumnType.TEXT : types.get(number - 1);
           if (ColumnType.isNumber(type) && !type.equals(ColumnType.DOUBLE)) {
             // A number, so that it may stand wherever a constant one may.
-            return new Term.Literal(
-                type.equals(ColumnType.INT) || type.equals(ColumnType.BIGINT) ? "1" : "1.0",
-                BigDecimal.ONE);
+            return termOf(
+                type.equals(ColumnType.INT)
+                    ? (Object) 1
+                    : type.equals(ColumnType.BIGINT) ? (Object) 1L : new BigDecimal("1.0"));
           }
           boolean isKnown =
               type instanceof ColumnType.Basic || type.equals(ColumnType.Native.ZONED);
@@ -63,7 +64,15 @@ record QueryConstants(IntFunction<Term> parameters, ZonedDateTime now) {
     if (value instanceof Instant || value instanceof OffsetDateTime) {
       return new Term.Literal("timestamptz '" + Instant.from((Temporal) value) + "'", null);
     }
-    return Term.Literal.of(value instanceof BigInteger whole ? new BigDecimal(whole) : value);
+    Term.Literal literal =
+        Term.Literal.of(value instanceof BigInteger whole ? new BigDecimal(whole) : value);
+    // Its digits alone would make a whole number an int.
+    if (value instanceof Long) {
+      return new Term.Literal("cast(" + literal.sql() + " as bigint)", literal.value());
+    }
+    return value instanceof BigDecimal number && number.scale() <= 0
+        ? new Term.Literal(literal.sql() + ".0", number.setScale(1))
+        : literal;
   }
 
   /** The value of {@code now()}, {@code current_date} and the like. */

@@ -29,7 +29,7 @@ final class RowCounts {
         .toList();
   }
 
-  private static StoredMeasure rowsOf(MeasureGroup fact) {
+  static StoredMeasure rowsOf(MeasureGroup fact) {
     return new StoredMeasure(fact, Cube.Rollup.COUNT, null, null, null);
   }
 

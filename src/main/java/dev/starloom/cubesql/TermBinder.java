@@ -4,6 +4,7 @@ import static dev.starloom.cubesql.Term.places;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.starloom.cubesql.QueryNode.Select;
 import dev.starloom.engine.SyntaxTree;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -116,7 +117,7 @@ final class TermBinder {
       case "OPERATOR_NOT" -> scalar("not", "(not %s)", children);
       case "OPERATOR_IS_NULL" -> scalar("is null", "(%s is null)", children);
       case "OPERATOR_IS_NOT_NULL" -> scalar("is not null", "(%s is not null)", children);
-      case "COMPARE_IN" -> scalar("in", "(%s in (" + places(count - 1, ", ") + "))", children);
+      case "COMPARE_IN" -> in(children);
       case "OPERATOR_COALESCE" ->
           scalar("coalesce", "coalesce(" + places(count, ", ") + ")", children);
       case "ARRAY_CONSTRUCTOR" -> scalar("array", "[" + places(count, ", ") + "]", children);
@@ -183,14 +184,35 @@ final class TermBinder {
   }
 
   private Term subquery(JsonNode node) {
-    Term query = new Term.Nested(subqueries.apply(node.path("subquery").path("node")));
+    Select select = subqueries.apply(node.path("subquery").path("node"));
+    Term query = new Term.Nested(select);
     String comparison = COMPARISONS.get(node.path("comparison_type").asText());
+    // The parser writes ANY of an array as a subquery that unnests it.
+    if ("=".equals(comparison)
+        && select.from() == null
+        && select.items().get(0) instanceof Term.Call unnest
+        && unnest.is("unnest")
+        && unnest.arguments().size() == 1
+        && unnest.argument(0) instanceof Term.Literal array) {
+      return among(bind(node.path("child")), array);
+    }
     if (comparison != null) {
       return Term.call("any", "(%s " + comparison + " any %s)", bind(node.path("child")), query);
     }
     return node.path("subquery_type").asText().equals("EXISTS")
         ? Term.call("exists", "(exists %s)", query)
         : query;
+  }
+
+  private static Term among(Term value, Term.Literal array) {
+    List<Term> parts = new ArrayList<>(List.of(value));
+    parts.addAll(
+        array.value() instanceof String text ? ArrayLiterals.elementsOf(text) : List.of(array));
+    return parts.size() == 1 ? Term.Literal.of(false) : in(parts);
+  }
+
+  private static Term in(List<Term> parts) {
+    return scalar("in", "(%s in (" + places(parts.size() - 1, ", ") + "))", parts);
   }
 
   private List<Term> argumentsOf(JsonNode call) {
