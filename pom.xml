@@ -188,6 +188,12 @@
       <artifactId>javalin</artifactId>
       <version>7.3.0</version>
     </dependency>
+    <!-- The SQL port -->
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-handler</artifactId>
+      <version>4.2.19.Final</version>
+    </dependency>
     <!-- The pages' view library. 10.26.5 to 10.28.0 can take an object from JSON for an element. -->
     <dependency>
       <groupId>org.webjars.npm</groupId>

@@ -24,7 +24,7 @@ class LayeringTest {
 
   /** Layers from the top, with {@code >} between them. A package uses only lower ones. */
   private static final String LAYERS =
-      "cli > demo init > web xmla > schedule release > report browse access projecttest cubesql > run mdx"
+      "cli > demo init > web xmla pgwire > schedule release > report browse access projecttest cubesql > run mdx"
           + " > delivery > plan display > cube > load source > projectfile > warehouse > engine > project"
           + " > type sql > error";
 
@@ -32,6 +32,7 @@ class LayeringTest {
   private static final Map<String, String> SUB_LAYERS =
       Map.ofEntries(
           Map.entry("release", "clone > ."),
+          Map.entry("pgwire", ". > session > catalog protocol > translate > parse > value"),
           Map.entry("init", "ssas > . > profile"),
           Map.entry("browse", ". > lineage"),
           Map.entry("delivery", ". > log vendor"),

@@ -43,6 +43,7 @@ import picocli.CommandLine.Parameters;
       "  bridges   Many-to-many pivots, against SQL",
       "  trees     Parent-child and ragged pivots, against SQL",
       "  grains    A monthly budget by region beside daily facts by branch, against SQL",
+      "  sql-port  A million rows through the SQL port, against PostgreSQL",
       "  app       Clicks in a browser"
     })
 public final class Bench implements Callable<Integer> {
@@ -166,6 +167,7 @@ public final class Bench implements Callable<Integer> {
     all.put("bridges", shop -> new JointAccounts(shop).play());
     all.put("trees", shop -> new Trees(shop).play());
     all.put("grains", shop -> new Budgets(shop).play());
+    all.put("sql-port", shop -> new StreamedRows(shop).play());
     all.put("app", CubeSuites::app);
 
     List<String> names = new ArrayList<>();

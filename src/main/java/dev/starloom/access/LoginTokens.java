@@ -35,7 +35,7 @@ public final class LoginTokens {
     return token;
   }
 
-  /** The login as it is now, unless it is gone or has another password. */
+  /** The token's login, as {@link Logins#current} gives it. */
   public Optional<Login> check(String token) {
     Grant grant;
     synchronized (this) {
@@ -43,7 +43,7 @@ public final class LoginTokens {
     }
     return grant == null || clock.instant().isAfter(grant.end())
         ? Optional.empty()
-        : logins.find(grant.login().name()).filter(now -> now.hash().equals(grant.login().hash()));
+        : logins.current(grant.login());
   }
 
   /** Checks a token for the last time. */

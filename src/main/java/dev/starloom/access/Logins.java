@@ -94,6 +94,11 @@ public final class Logins {
     return Optional.ofNullable(read().get(name));
   }
 
+  /** The login as it is now, unless it is gone or has another password. */
+  public Optional<Login> current(Login earlier) {
+    return find(earlier.name()).filter(now -> now.hash().equals(earlier.hash()));
+  }
+
   public Login named(String name) {
     return find(name)
         .orElseThrow(

@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 /** A project's cubes, open to any number of readers. */
 public final class Cubes implements AutoCloseable {
   /** Formulas may recurse over thousands of days. Only what is used of it takes memory. */
-  private static final long STACK_BYTES = 256L << 20;
+  public static final long STACK_BYTES = 256L << 20;
 
   private static final int LARGE_LEVEL_THRESHOLD = 5_000;
 
@@ -59,6 +59,9 @@ public final class Cubes implements AutoCloseable {
             return thread;
           });
   private @Nullable CurrentSnapshot known;
+
+  /** For readers whose transactions began before the last run. */
+  private @Nullable CurrentSnapshot earlier;
 
   private record CurrentSnapshot(CommittedRun run, Definition definition, CubeSnapshot snapshot) {}
 
@@ -115,6 +118,18 @@ public final class Cubes implements AutoCloseable {
         reader -> work.apply(role.isLimited() ? RowSecurity.limit(reader, role) : reader));
   }
 
+  /**
+   * A reader in the caller's own transaction, for a thread with a stack of {@link #STACK_BYTES}.
+   *
+   * @param run the last one that the transaction sees
+   */
+  public CubeReader readerIn(WarehouseSession session, CommittedRun run, Role role) {
+    CubeReader reader =
+        new CubeReader(
+            new SnapshotSession(session, snapshotOf(run, session), session.cancellation()));
+    return role.isLimited() ? RowSecurity.limit(reader, role) : reader;
+  }
+
   private <T> T onWorker(Cancellation cancellation, Function<CubeReader, T> work) {
     Future<T> result =
         workers.submit(
@@ -145,9 +160,7 @@ public final class Cubes implements AutoCloseable {
           CommittedRun run = lastRun(session);
           runs.add(run);
 
-          return work.apply(
-              new CubeReader(
-                  new SnapshotSession(session, snapshotOf(run, session), session.cancellation())));
+          return work.apply(readerIn(session, run, Role.VIEWER));
         };
     try {
       return session.inSnapshot(attempt);
@@ -181,6 +194,11 @@ public final class Cubes implements AutoCloseable {
     if (before != null && isSameRun && before.definition().equals(project.definition())) {
       return before.snapshot();
     }
+    if (earlier != null
+        && earlier.run().equals(run)
+        && earlier.definition().equals(project.definition())) {
+      return earlier.snapshot();
+    }
     LocalDateTime changedAt = run.finishedAt();
     // An edit moves the time too, since that is what makes Excel reload its field list.
     if (before != null && (isSameRun || !changedAt.isAfter(before.snapshot().changedAt()))) {
@@ -196,6 +214,7 @@ public final class Cubes implements AutoCloseable {
       // The edit needs a table or column that only the next run will make.
       snapshot = before.snapshot();
     }
+    earlier = isSameRun ? earlier : before;
     known = new CurrentSnapshot(run, project.definition(), snapshot);
     return snapshot;
   }

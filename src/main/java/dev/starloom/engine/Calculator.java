@@ -20,6 +20,9 @@ public interface Calculator extends AutoCloseable {
    */
   Table store(JdbcSession session, List<Column> columns, Iterable<List<@Nullable Object>> rows);
 
+  /** As {@link Confinement#stream}, in one of its sessions. */
+  void stream(JdbcSession session, String sql, RowSink sink);
+
   @Override
   void close();
 }

@@ -24,6 +24,8 @@ public interface Engine {
 
   Warehouse open(Project project, Warehouse.Access access, WorkContext context);
 
+  Confinement confinement();
+
   /** Keeps what the engine needs to serve many openers, until the result is closed. */
   default HeldWarehouse hold(Project project, WorkContext context) {
     return this::open;

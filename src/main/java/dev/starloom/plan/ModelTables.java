@@ -1,14 +1,21 @@
 package dev.starloom.plan;
 
+import dev.starloom.engine.ScratchDatabase;
+import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.sql.Table;
 import dev.starloom.engine.sql.TableDescription;
+import dev.starloom.error.Blame;
+import dev.starloom.error.Failure;
 import dev.starloom.load.DimensionReference;
 import dev.starloom.load.Target;
 import dev.starloom.load.schema.Field;
 import dev.starloom.load.schema.Layout;
 import dev.starloom.plan.catalog.Catalog;
+import dev.starloom.plan.resolve.ProjectResolver;
+import dev.starloom.project.Project;
 import dev.starloom.project.spec.Definition;
 import dev.starloom.type.Column;
+import dev.starloom.warehouse.Warehouses;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -22,6 +29,51 @@ import java.util.TreeMap;
  * @param targets every source, view and table, in load order
  */
 public record ModelTables(Definition definition, List<Target> targets) {
+  /**
+   * Describes every model table that a catalog holds, without reaching any source. Those that an
+   * edit has removed or left unresolvable until the next run have no keys.
+   */
+  public static List<TableDescription> describeStored(
+      Warehouses warehouses, Project project, Catalog catalog) {
+    Map<String, TableDescription> tables = new TreeMap<>();
+    catalog.entries().values().stream()
+        .flatMap(entry -> entry.layout().part(Layout.Part.MAIN).stream())
+        .filter(part -> part.table().schema().isEmpty())
+        .map(
+            part ->
+                new TableDescription(
+                    part.table().name(),
+                    part.columns(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    null,
+                    Map.of()))
+        .forEach(table -> tables.put(table.name(), table));
+    try (Warehouse warehouse = warehouses.openForChecking(project);
+        ScratchDatabase scratch = warehouse.newScratchDatabase()) {
+      List<Target> targets =
+          ProjectResolver.resolve(
+              project,
+              warehouse.session(),
+              scratch,
+              source ->
+                  Field.columnsOf(
+                      catalog
+                          .entry(source.name())
+                          .map(Catalog.Entry::sourceColumns)
+                          .orElse(List.of())));
+      new ModelTables(project.definition(), targets)
+          .describe(catalog)
+          .forEach(table -> tables.put(table.name(), table));
+    } catch (Failure e) {
+      if (e.blame() != Blame.PROJECT) {
+        throw e;
+      }
+    }
+    return List.copyOf(tables.values());
+  }
+
   /**
    * Describes the model tables that a catalog holds, in load order. One that a partial run left
    * behind an edit has its stored columns, and only the keys that still hold for them.

@@ -20,12 +20,17 @@ public final class SessionPool implements AutoCloseable {
 
   private final Warehouses warehouses;
   private final Supplier<Project> projects;
-  private final Semaphore places = new Semaphore(MOST_SESSIONS, /* fair= */ true);
+  private final Semaphore places;
   private final Deque<WarehouseSession> free = new ArrayDeque<>();
   private @Nullable Warehouse warehouse;
   private @Nullable Project opened;
 
   public SessionPool(Warehouses warehouses, Supplier<Project> projects) {
+    this(warehouses, projects, MOST_SESSIONS);
+  }
+
+  public SessionPool(Warehouses warehouses, Supplier<Project> projects, int mostSessions) {
+    this.places = new Semaphore(mostSessions, /* fair= */ true);
     this.warehouses = warehouses;
     this.projects = projects;
   }

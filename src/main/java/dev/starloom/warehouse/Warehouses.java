@@ -2,6 +2,7 @@ package dev.starloom.warehouse;
 
 import dev.starloom.engine.Calculator;
 import dev.starloom.engine.Cancellation;
+import dev.starloom.engine.Confinement;
 import dev.starloom.engine.Engine;
 import dev.starloom.engine.JdbcSession;
 import dev.starloom.engine.ScratchDatabase;
@@ -85,6 +86,10 @@ public final class Warehouses {
     return isEmbedded(project)
         ? duckDb().openEmpty(project.zone(), contextFor(project))
         : open(project, Warehouse.Access.READ);
+  }
+
+  public Confinement confinementOf(Project project) {
+    return shared.engines().of(project).confinement();
   }
 
   /** Opens a copy of an embedded warehouse, to read it. */

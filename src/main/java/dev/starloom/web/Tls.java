@@ -7,10 +7,12 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.util.Collections;
+import javax.net.ssl.SSLEngine;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.SecureRequestCustomizer;
 import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.util.component.LifeCycle;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 
 /** The server's own key and certificate. */
@@ -43,6 +45,14 @@ public final class Tls {
                   + e.getMessage())
           .causedBy(e);
     }
+  }
+
+  /** For a protocol other than HTTP, with the same certificate and ciphers. */
+  public synchronized SSLEngine newEngine() {
+    LifeCycle.start(factory);
+    SSLEngine engine = factory.newSSLEngine();
+    engine.setUseClientMode(false);
+    return engine;
   }
 
   ServerConnector connector(

@@ -13,8 +13,7 @@ import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.UnknownHostException;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,6 +37,14 @@ public final class WebServer implements AutoCloseable {
   private final CubesApi cubesApi;
   private final List<Route> routes = new ArrayList<>();
   private final Javalin app;
+  private volatile @Nullable Integer sqlPort;
+
+  /**
+   * What other programs need to connect.
+   *
+   * @param sqlPort null if the server has none
+   */
+  record ConnectionSettings(@Nullable Integer sqlPort, boolean requiresTls) {}
 
   /**
    * Where to listen.
@@ -54,6 +61,29 @@ public final class WebServer implements AutoCloseable {
 
     boolean isEncrypted() {
       return isBehindProxy || tls != null;
+    }
+
+    public Address onPort(int other) {
+      return new Address(host, other, isBehindProxy, publicHosts, tls);
+    }
+
+    /** Where to listen, unless passwords would then cross a network unencrypted. */
+    public InetSocketAddress toSocketAddress() {
+      if (port < 0 || port > 65_535) {
+        throw Failure.of(ErrorCode.BAD_VALUE, "A port is a number from 0 to 65535.");
+      }
+      InetSocketAddress socket = new InetSocketAddress(host, port);
+      if (socket.isUnresolved()) {
+        throw Failure.of(ErrorCode.BAD_VALUE, "This machine has no address " + host + ".");
+      }
+      if (!isEncrypted() && !socket.getAddress().isLoopbackAddress()) {
+        throw Failure.of(
+            ErrorCode.NEEDS_TLS,
+            "On "
+                + host
+                + ", passwords would cross the network unencrypted. Give a certificate with --tls-keystore, or put a TLS proxy in front and say so with --behind-proxy.");
+      }
+      return socket;
     }
   }
 
@@ -78,7 +108,7 @@ public final class WebServer implements AutoCloseable {
     this.service = service;
     this.guard = new AccessGuard(address, logins, service);
     this.cubesApi = new CubesApi(service, cubes, timeout);
-    refuseIfExposed(address);
+    InetSocketAddress socket = address.toSocketAddress();
     ModelApi model = new ModelApi(service);
     Stream.of(
             guard.routes(),
@@ -92,7 +122,7 @@ public final class WebServer implements AutoCloseable {
         .forEach(routes::addAll);
     this.app = Javalin.create(this::configure);
     try {
-      app.start(address.host(), address.port());
+      app.start(address.host(), socket.getPort());
     } catch (RuntimeException e) {
       throw Failure.of(
               ErrorCode.CANNOT_LISTEN,
@@ -101,24 +131,6 @@ public final class WebServer implements AutoCloseable {
                   + ":"
                   + address.port()
                   + ". If the port is taken, choose another with --port.")
-          .causedBy(e);
-    }
-  }
-
-  private static void refuseIfExposed(Address address) {
-    if (address.port() < 0 || address.port() > 65_535) {
-      throw Failure.of(ErrorCode.BAD_VALUE, "A port is a number from 0 to 65535.");
-    }
-    try {
-      if (!address.isEncrypted() && !InetAddress.getByName(address.host()).isLoopbackAddress()) {
-        throw Failure.of(
-            ErrorCode.NEEDS_TLS,
-            "On "
-                + address.host()
-                + ", passwords would cross the network unencrypted. Give a certificate with --tls-keystore, or put a TLS proxy in front and say so with --behind-proxy.");
-      }
-    } catch (UnknownHostException e) {
-      throw Failure.of(ErrorCode.BAD_VALUE, "This machine has no address " + address.host() + ".")
           .causedBy(e);
     }
   }
@@ -137,6 +149,10 @@ public final class WebServer implements AutoCloseable {
             "/metrics",
             Route.Permission.TABLES,
             exchange -> exchange.text(TEXT + "; version=0.0.4", monitoring.metrics())),
+        Route.get(
+            "/api/connect",
+            Route.Permission.LOGIN,
+            exchange -> new ConnectionSettings(sqlPort, address.tls() != null)),
         Route.post(XMLA, Route.Permission.LOGIN, this::answerXmla),
         Route.get(
             XMLA,
@@ -246,6 +262,11 @@ public final class WebServer implements AutoCloseable {
    */
   public void warmUp() {
     cubesApi.warmUp();
+  }
+
+  /** Lets the Connect page tell of the port that speaks PostgreSQL's protocol. */
+  public void advertiseSqlPort(int port) {
+    sqlPort = port;
   }
 
   public List<Route> routes() {

@@ -69,6 +69,11 @@ public final class RunningServer implements AutoCloseable {
     }
   }
 
+  /** One of the things that it printed when it started. */
+  public String announced(String name) {
+    return announced.get(name).asText();
+  }
+
   public String log() {
     return err.toString();
   }

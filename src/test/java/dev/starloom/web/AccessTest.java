@@ -55,6 +55,7 @@ class AccessTest {
               "POST /api/session", "/api/session", "{'ticket': 'made up'}", 401, 401, 401, 401),
           new Walk("DELETE /api/session", "/api/session", "", 200, 200, 200, 200),
           read("/api/session", "/api/session", 200),
+          read("/api/connect", "/api/connect", 200),
           read("/", "/", 200),
           read("/assets/{file}", "/assets/main.js", 200),
           read("/metrics", "/metrics", 403),

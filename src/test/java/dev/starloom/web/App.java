@@ -35,7 +35,7 @@ import java.util.stream.Stream;
 public final class App implements AutoCloseable {
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-  private static final String PASSWORD = "open-sesame";
+  public static final String PASSWORD = "open-sesame";
 
   /** Of one round. Making and checking a real one would take most of each test's time. */
   private static final String CHEAP_HASH =
@@ -169,16 +169,21 @@ public final class App implements AutoCloseable {
 
   /** Logs in as a user who is named as their role. */
   public Client as(String role) {
-    Path file =
+    addLogin(
         LocalState.file(
-            service.project().folder(), "logins", service.project().origin().environment());
+            service.project().folder(), "logins", service.project().origin().environment()),
+        role);
+    return basic(role, PASSWORD);
+  }
+
+  /** Adds a user who is named as their role to a file of logins, with {@link #PASSWORD}. */
+  public static void addLogin(Path file, String role) {
     try {
       String others = Files.exists(file) ? Files.readString(file) : "";
       LocalState.write(file, others + role + ":" + role + ":" + CHEAP_HASH + "\n");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return basic(role, PASSWORD);
   }
 
   Client basic(String user, String password) {

@@ -146,7 +146,7 @@ class BrowserTest extends InBrowser {
     browser.type("[name=password]", password, Keys.ENTER);
     browser.eventually(() -> browser.find("a.report").sendKeys(Keys.ENTER));
     browser.sees("main", "Amount 1,215.25");
-    assertThat(browser.text("#bar nav")).isEqualTo("Explore Reports");
+    assertThat(browser.text("#bar nav")).isEqualTo("Explore Reports Connect");
     browser.click("2024", "2023");
     browser.sees("main", "Amount 10.50");
     browser.click("Export", "PDF", "Export", "Excel workbook");

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.Calculator;
 import dev.starloom.engine.JdbcSession;
+import dev.starloom.engine.RowSink;
 import dev.starloom.engine.WorkContext;
 import dev.starloom.engine.sql.Table;
 import dev.starloom.type.Column;
@@ -80,6 +81,11 @@ final class DuckCalculator implements Calculator {
           }
           return table;
         });
+  }
+
+  @Override
+  public void stream(JdbcSession session, String sql, RowSink sink) {
+    DuckChunks.stream(session, sql, sink);
   }
 
   private static void append(DuckDBAppender appender, @Nullable Object value) throws SQLException {

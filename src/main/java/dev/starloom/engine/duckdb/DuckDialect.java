@@ -3,6 +3,7 @@ package dev.starloom.engine.duckdb;
 import dev.starloom.engine.ScratchDatabase;
 import dev.starloom.engine.sql.Dialect;
 import dev.starloom.engine.sql.Markers;
+import dev.starloom.engine.sql.PostgresEmulation;
 import dev.starloom.engine.sql.Query;
 import dev.starloom.engine.sql.Relation;
 import dev.starloom.engine.sql.Sql;
@@ -14,6 +15,8 @@ import java.util.Optional;
 
 /** DuckDB's SQL. Zone maps and its own statistics make indexes and ANALYZE needless. */
 public final class DuckDialect implements Dialect {
+  private static final PostgresEmulation EMULATION = PostgresEmulation.beside(DuckDialect.class);
+
   @Override
   public ColumnType typeOf(String name, int precision, int scale) {
     return switch (name) {
@@ -81,6 +84,11 @@ public final class DuckDialect implements Dialect {
   @Override
   public String timestampOf(String micros) {
     return "make_timestamp(" + micros + ")";
+  }
+
+  @Override
+  public PostgresEmulation emulation() {
+    return EMULATION;
   }
 
   @Override

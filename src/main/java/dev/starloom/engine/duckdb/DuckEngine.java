@@ -1,6 +1,7 @@
 package dev.starloom.engine.duckdb;
 
 import dev.starloom.engine.Calculator;
+import dev.starloom.engine.Confinement;
 import dev.starloom.engine.Engine;
 import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.WorkContext;
@@ -77,6 +78,11 @@ public final class DuckEngine implements Engine {
 
   private DuckWarehouse inMemory(ZoneId zone, WorkContext context) {
     return new DuckWarehouse(startTemporary(zone, context), null, locks, context).attachMemory();
+  }
+
+  @Override
+  public Confinement confinement() {
+    return new DuckConfinement();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.starloom.engine.postgres;
 
+import dev.starloom.engine.Confinement;
 import dev.starloom.engine.Engine;
 import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.WorkContext;
@@ -15,6 +16,11 @@ public record PostgresEngine(DuckEngine duckDb) implements Engine {
   @Override
   public String urlPrefix() {
     return "jdbc:postgresql:";
+  }
+
+  @Override
+  public Confinement confinement() {
+    return new PostgresConfinement();
   }
 
   @Override

@@ -274,14 +274,7 @@ final class PostgresWarehouse implements Warehouse {
     if (!UserSql.of(sql).startsLikeQuery()) {
       throw Warehouse.notAQuery();
     }
-    runQuery(
-        """
-        set transaction read only;
-        select set_config('role', 'pg_read_all_data', true) from pg_roles
-        where rolname = 'pg_read_all_data' and current_setting('is_superuser') = 'on'
-        """,
-        sql,
-        sink);
+    runQuery(PostgresConfinement.READ_ONLY, sql, sink);
   }
 
   private void runQuery(String setUp, String sql, RowSink sink) {

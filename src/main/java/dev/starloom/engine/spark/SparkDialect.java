@@ -5,6 +5,7 @@ import static dev.starloom.engine.sql.Sql.names;
 import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.sql.Dialect;
+import dev.starloom.engine.sql.PostgresEmulation;
 import dev.starloom.engine.sql.Relation;
 import dev.starloom.engine.sql.Statement;
 import dev.starloom.engine.sql.Statement.Delete;
@@ -17,6 +18,13 @@ import java.util.Optional;
 
 /** Spark's SQL, quoted in the standard way. {@link SparkSqlText} respells that as it is sent. */
 final class SparkDialect implements Dialect {
+  private static final PostgresEmulation EMULATION = PostgresEmulation.beside(SparkDialect.class);
+
+  @Override
+  public PostgresEmulation emulation() {
+    return EMULATION;
+  }
+
   /** Spark has no such type, so hash keys are text that is spelt like one. */
   private static final ColumnType UUID_TYPE = new ColumnType.Native("uuid");
 

@@ -1,5 +1,6 @@
 package dev.starloom.engine.spark;
 
+import dev.starloom.engine.Confinement;
 import dev.starloom.engine.Engine;
 import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.WorkContext;
@@ -24,6 +25,14 @@ public final class SparkEngine implements Engine {
   @Override
   public String urlPrefix() {
     return "jdbc:hive2:";
+  }
+
+  @Override
+  public Confinement confinement() {
+    return session -> {
+      session.execute("set spark.sql.runSQLOnFiles=false");
+      session.execute("set spark.sql.thriftServer.incrementalCollect=true");
+    };
   }
 
   @Override

@@ -66,6 +66,11 @@ public interface Dialect {
     return Optional.empty();
   }
 
+  /** How it gets PostgreSQL's values, where PostgreSQL's own SQL would give others here. */
+  default PostgresEmulation emulation() {
+    return PostgresEmulation.NONE;
+  }
+
   /** SQL that runs the replacement of a table, and gives the new one the former's access rules. */
   default String preservingGrants(Statement.ReplaceTable replace, String replacement) {
     return replacement;

@@ -6,6 +6,7 @@ import { render } from "preact";
 import { useErrorBoundary, useLayoutEffect, useState } from "preact/hooks";
 import { awaited, Reader, useAnswer } from "./answers.js";
 import { api } from "./api.js";
+import { ConnectPage } from "./connect.js";
 import { button, menu } from "./controls.js";
 import { DiffPage } from "./diff.js";
 import { component, h, must, to } from "./dom.js";
@@ -35,10 +36,11 @@ const PAGES = {
   lineage: { tab: "Model", one: LineagePage },
   explore: { tab: "Explore", all: ExplorePage },
   reports: { tab: "Reports", all: ReportsPage, one: ReportPage },
+  connect: { tab: "Connect", all: ConnectPage },
 };
 
 /** @param {Identity} me */
-const tabsOf = (me) => (me.is_limited ? ["Explore", "Reports"] : ["Overview", "Runs", "Model", "Explore", "Reports"]);
+const tabsOf = (me) => (me.is_limited ? ["Explore", "Reports", "Connect"] : ["Overview", "Runs", "Model", "Explore", "Reports", "Connect"]);
 
 /** Unlike decodeURIComponent, it takes a stray percent sign. @param {string} part */
 const unescaped = (part) => must(new URLSearchParams("part=" + part).get("part"));

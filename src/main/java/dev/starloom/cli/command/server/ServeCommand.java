@@ -11,6 +11,8 @@ import dev.starloom.cli.remote.CommandServer;
 import dev.starloom.cube.Cubes;
 import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
+import dev.starloom.pgwire.PgServer;
+import dev.starloom.pgwire.session.PgBackend;
 import dev.starloom.projectfile.ProjectFiles;
 import dev.starloom.schedule.ProcessLog;
 import dev.starloom.schedule.ProjectService;
@@ -37,6 +39,13 @@ public final class ServeCommand extends ProjectCommand {
 
   @Option(names = "--port", paramLabel = "N", description = "Default: 8080. 0 takes any free port.")
   private int port = USUAL_PORT;
+
+  @Option(
+      names = "--sql-port",
+      paramLabel = "N",
+      description =
+          "Also speak PostgreSQL's protocol on this port, for BI tools. 0 takes any free port.")
+  private @Nullable Integer sqlPort;
 
   @Option(
       names = "--host",
@@ -90,6 +99,7 @@ public final class ServeCommand extends ProjectCommand {
                   ErrorCode.ALREADY_SERVED,
                   "Process " + endpoint.pid() + " already serves this project.");
             });
+    WebServer.Address address = address();
     ProcessLog processLog = new ProcessLog(console().err(), console().clock(), variables());
     try (StopSignal stop = new StopSignal();
         ProjectService service =
@@ -102,12 +112,9 @@ public final class ServeCommand extends ProjectCommand {
         Cubes cubes = new Cubes(warehouses(), service::project);
         WebServer server =
             new WebServer(
-                address(),
-                logins,
-                xmlaHandler(service, cubes),
-                service,
-                cubes,
-                timeout.duration())) {
+                address, logins, xmlaHandler(service, cubes), service, cubes, timeout.duration());
+        PgServer sql =
+            sqlPort == null ? null : sqlServer(address.onPort(sqlPort), logins, service, cubes)) {
       service.afterScheduledLoad(
           (project, schedules, run) ->
               new ReportMail(project, cubes, timeout.duration()).sendAfter(schedules));
@@ -116,6 +123,10 @@ public final class ServeCommand extends ProjectCommand {
       service.afterAnyLoad(server::warmUp);
       Map<String, String> shown = new LinkedHashMap<>(Map.of("url", server.publicUrl()));
       shown.put("xmla", server.publicUrl() + WebServer.XMLA);
+      if (sql != null) {
+        server.advertiseSqlPort(sql.port());
+        shown.put("sql_port", String.valueOf(sql.port()));
+      }
       if (newLogin != null || logins.isEmpty()) {
         String user = Objects.requireNonNullElse(newLogin, Logins.FIRST_USER);
         shown.put("user", user);
@@ -143,6 +154,16 @@ public final class ServeCommand extends ProjectCommand {
     Tls tls =
         keystore == null ? null : new Tls(keystore, variables().getOrDefault(Tls.PASSWORD, ""));
     return new WebServer.Address(host, port, isBehindProxy, publicHosts, tls);
+  }
+
+  private PgServer sqlServer(
+      WebServer.Address address, Logins logins, ProjectService service, Cubes cubes) {
+    Tls tls = address.tls();
+    return new PgServer(
+        address.toSocketAddress(),
+        tls == null ? null : tls::newEngine,
+        logins,
+        new PgBackend(cubes, service::project, service.clock(), timeout.duration()));
   }
 
   private WebServer.XmlaHandler xmlaHandler(ProjectService service, Cubes cubes) {
@@ -174,6 +195,11 @@ public final class ServeCommand extends ProjectCommand {
                 "The link logs in once. The password is shown only now; `starloom user password "
                     + shown.get("user")
                     + "` makes another.");
+      }
+      if (shown.containsKey("sql_port")) {
+        out()
+            .println(
+                "For BI tools, PostgreSQL's protocol is on port " + shown.get("sql_port") + ".");
       }
       out()
           .println(
