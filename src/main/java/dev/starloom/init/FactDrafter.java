@@ -273,7 +273,7 @@ final class FactDrafter {
                   count,
                   count <= HierarchyGuesser.FEW ? Appeal.FEW_VALUES : Appeal.MANY_MEMBERS);
             })
-        .filter(breakdown -> breakdown.members() > 1)
+        .filter(breakdown -> breakdown.members() > 1 && !breakdown.label().endsWith("Time"))
         .min(Comparator.comparing(Breakdown::appeal));
   }
 

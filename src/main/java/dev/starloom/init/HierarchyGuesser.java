@@ -155,7 +155,9 @@ final class HierarchyGuesser {
               });
       boolean isGrouping =
           lowest.matches(".*(category|segment|group|family|line|brand|department)(_?name)?");
-      if (chain.size() > 1 || (isGrouping && members != null && !placed.contains(lowest))) {
+      boolean isOnlyGrouping = labels.size() == 1 && profile.of(lowest).distinct() <= FEW;
+      if (chain.size() > 1
+          || ((isGrouping || isOnlyGrouping) && members != null && !placed.contains(lowest))) {
         add(
             "By " + DraftLevel.of(chain.get(0)).name(),
             chain.stream().map(DraftLevel::of).toList());

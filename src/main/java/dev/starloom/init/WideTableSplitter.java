@@ -205,7 +205,7 @@ final class WideTableSplitter {
             .toList()) {
       long most = Math.min(MOST_JUNK_ROWS, profile.rowCount() / 3);
       if (!source.personalColumns().contains(column)
-          && !TableNames.EVENT.has(ColumnNames.stemOf(column))
+          && !(ColumnNames.ID.has(column) && TableNames.EVENT.has(ColumnNames.stemOf(column)))
           && profile.of(column).distinct() <= Math.min(most, 4 * HierarchyGuesser.FEW)
           && profile.combinations(Relations.plus(flags, column)) <= most) {
         flags.add(column);

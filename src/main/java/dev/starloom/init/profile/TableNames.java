@@ -40,7 +40,8 @@ public enum TableNames {
     return table
         .replaceFirst("^(source_(?=\\p{L}))?(dim_|fact_|tbl_|raw_|stg_)?(?=.)", "")
         .replaceFirst(
-            "(?<=.)((_(table|tbl|data|dataset|doc|export|master|sample))+$|_fact(?=_|$))", "")
+            "(?<=.)((_(table|tbl|data|dataset|doc|export|master|sample|sheet\\d*))+$|_fact(?=_|$))",
+            "")
         .replaceFirst("(?<=mov|cook|calor)ies$", "ie")
         .replaceFirst("(?<=..)ies$", "y")
         .replaceFirst("(?<=ch|sh|x|ss|tus)es$|(?<=.[^su])s$", "");
