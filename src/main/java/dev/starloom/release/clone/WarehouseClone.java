@@ -5,12 +5,19 @@ import dev.starloom.engine.ScratchDatabase;
 import dev.starloom.engine.Warehouse;
 import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
+import dev.starloom.error.Problem;
 import dev.starloom.plan.catalog.StoredFormat;
 import dev.starloom.project.Project;
+import dev.starloom.project.yaml.Setting;
 import dev.starloom.projectfile.CloneIsolation;
 import dev.starloom.run.Progress;
+import dev.starloom.run.erase.ErasureFile;
+import dev.starloom.run.execute.Eraser;
+import dev.starloom.run.execute.Runner;
 import dev.starloom.warehouse.Warehouses;
 import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +31,7 @@ public record WarehouseClone(
     Warehouses warehouses,
     Project project,
     Project original,
+    Clock clock,
     @Nullable Path backup,
     Set<Choice> choices) {
   /** What a clone may do beyond the usual. */
@@ -57,7 +65,8 @@ public record WarehouseClone(
         if (!hadWriter && origin.hasWriter()) {
           throw sameWarehouse();
         }
-        if (isLoaded(warehouse) && !choices.contains(Choice.REPLACE)) {
+        boolean replaces = isLoaded(warehouse);
+        if (replaces && !choices.contains(Choice.REPLACE)) {
           throw Failure.of(
               ErrorCode.DATA_LOSS,
               "The warehouse%s has been loaded, and a clone would replace all that it holds. To accept that, add --replace. Nothing was changed."
@@ -68,12 +77,33 @@ public record WarehouseClone(
         }
         WarehouseCopy copy = new WarehouseCopy(this, origin, warehouse, scratch, progress);
         copy.export();
-        return choices.contains(Choice.TAKE_OVER)
-            ? CloneIsolation.endAfter(project, copy::store)
-            : CloneIsolation.beginFor(project, original, copy::store);
+        CloneReport report =
+            choices.contains(Choice.TAKE_OVER)
+                ? CloneIsolation.endAfter(project, copy::store)
+                : CloneIsolation.beginFor(project, original, copy::store);
+        if (replaces && project.definition().hasPersonalData()) {
+          // The file's free space has the values of the warehouse that was replaced.
+          warehouse.copies().ifPresent(copies -> warehouses.withoutLogWrites(copies::rewrite));
+        }
+        eraseAgain(warehouse, progress);
+        return report;
       }
     } catch (Failure e) {
       throw e.reworded(original.secrets()::hide);
+    }
+  }
+
+  /** A backup, or an original that was restored, may be older than some erasures. */
+  private void eraseAgain(Warehouse warehouse, Progress progress) {
+    ErasureFile.of(original).exchangeWith(warehouse.session(), project.definition());
+    Project unpublished = project.with(Setting.with(project.definition(), "publish", null));
+    List<Problem> problems =
+        new Eraser(new Runner(warehouses, unpublished, clock, progress), warehouse)
+            .catchUp(Set.of());
+    if (!problems.isEmpty()) {
+      throw new Failure(problems)
+          .afterCommit()
+          .reworded(why -> "The clone is made, but has erased values until its next run: " + why);
     }
   }
 

@@ -145,6 +145,24 @@ class CloneTest {
     inDev(warehouse, "mdx", "select [Measures].[Amount] on 0 from Sales").exits(0, "30");
   }
 
+  @Test
+  void anErasedPersonStaysErasedEvenInACloneOfAnOlderBackup() throws IOException {
+    try (TestWarehouse warehouse = new TestWarehouse(Engine.DUCKDB)) {
+      String backup = warehouse.folder().resolve("old.duckdb").toString();
+      String names = "select name from dim_person union all select name from stage.people";
+      loaded(warehouse, devOn(Engine.DUCKDB, warehouse)).command("backup", backup).exits(0);
+      warehouse.command("erase", "people", "--key", "1").exits(0);
+
+      inDev(warehouse, "clone").exits(0);
+      inDev(warehouse, "run", "--full").exits(0);
+      assertThat(devRows(warehouse, names)).contains("Yuri").doesNotContain("Xenia");
+
+      Files.delete(warehouse.folder().resolve(".starloom/erased-keys-dev"));
+      inDev(warehouse, "clone", "--backup", backup, "--replace").exits(0);
+      assertThat(devRows(warehouse, names)).contains("Yuri").doesNotContain("Xenia");
+    }
+  }
+
   @OnEveryEngine
   void aCloneThatCannotBeMadeChangesNothing(TestWarehouse warehouse) {
     String dev = devOn(warehouse.engine(), warehouse);

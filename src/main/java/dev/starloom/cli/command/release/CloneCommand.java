@@ -64,7 +64,8 @@ public final class CloneCommand extends ProjectCommand {
                 choices.add(choice);
               }
             });
-    WarehouseClone clone = new WarehouseClone(warehouses(), project(), original(), backup, choices);
+    WarehouseClone clone =
+        new WarehouseClone(warehouses(), project(), original(), console().clock(), backup, choices);
     CloneReport report;
     try (ProgressLines progress = new ProgressLines(console())) {
       report = betweenLoads(() -> clone.make(progress));
