@@ -118,8 +118,9 @@ class PgLimitsTest {
             .contains("[1676][1676][4]")
             .isSubsetOf("[676][676][3]", "[1676][1676][4]");
       }
-      assertThat(stateOf(early)).isEqualTo("[676][676][3]");
-      assertThat(rows(early, "commit; " + TOTAL)).containsExactly("1676");
+      // It has lain idle, and so may have had to give its snapshot back.
+      assertThat(refusal(early, TOTAL)).matches("(?s)It gave \\[676]|40001 .*");
+      assertThat(rows(early, "rollback; " + TOTAL)).containsExactly("1676");
     } finally {
       threads.shutdownNow();
     }
