@@ -5,6 +5,7 @@ import dev.starloom.engine.sql.Table;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * Copies an embedded warehouse to files, and back. Each copy is of one committed state, and gets
@@ -20,6 +21,9 @@ public interface WarehouseCopies {
 
   /** Puts a new copy in the place of the warehouse's own file, whose free space has old values. */
   void rewrite();
+
+  /** Does work whose changes stay in the write-ahead log, since a {@link #rewrite} follows. */
+  <T> T withoutCheckpoint(Supplier<T> work);
 
   /** Replaces every table with a backup's, in one transaction. */
   void restore(Path file);

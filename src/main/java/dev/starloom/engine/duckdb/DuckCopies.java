@@ -13,6 +13,7 @@ import dev.starloom.engine.sql.Statement;
 import dev.starloom.engine.sql.Table;
 import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,6 +26,7 @@ import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Backups and published copies, written by attaching a second DuckDB file. */
 record DuckCopies(Path warehouseFile, WarehouseSession session) implements WarehouseCopies {
@@ -53,8 +55,7 @@ record DuckCopies(Path warehouseFile, WarehouseSession session) implements Wareh
     Path draft = draftOf(file, file.getFileName());
     discard(draft);
     try {
-      // So that no log is left, to be replayed on the new file.
-      session.execute("force checkpoint " + DuckWarehouse.CATALOG);
+
       fillDraft(
           draft,
           copy -> session.execute("copy from database " + DuckWarehouse.CATALOG + " to " + copy));
@@ -64,11 +65,34 @@ record DuckCopies(Path warehouseFile, WarehouseSession session) implements Wareh
     }
   }
 
+  @Override
+  public <T> T withoutCheckpoint(Supplier<T> work) {
+    String usual = session.onlyRow(query("select current_setting('checkpoint_threshold')")).text(0);
+    session.execute("set checkpoint_threshold = '1TB'");
+    try {
+      return work.get();
+    } finally {
+      session
+          .cancellation()
+          .despite(() -> session.execute("set checkpoint_threshold = " + literal(usual)));
+    }
+  }
+
   /** While the old file is open, no other process can start to write to it. */
   private void swapIn(Path draft, Path file) {
-    // Windows replaces no open file, which keeps others out just as well.
-    boolean isInPlace = draft.toFile().renameTo(file.toFile());
-    session.execute("use memory; detach " + DuckWarehouse.CATALOG);
+    // The draft has all that the log does, which must not be replayed on it. Windows neither
+    // deletes
+    // nor replaces an open file, and that keeps others out just as well.
+    File log = new File(file + ".wal");
+    boolean isInPlace = (!log.exists() || log.delete()) && draft.toFile().renameTo(file.toFile());
+    String detach = "use memory; detach " + DuckWarehouse.CATALOG;
+    // A checkpoint of the old file would take as long again as the copy.
+    session.execute(
+        isInPlace
+            ? "pragma disable_checkpoint_on_shutdown; "
+                + detach
+                + "; pragma enable_checkpoint_on_shutdown"
+            : detach);
     try {
       if (!isInPlace) {
         rename(draft, file);

@@ -33,7 +33,10 @@ public record Eraser(Runner runner, Warehouse warehouse) {
                   erased.pending().getOrDefault(request.source(), List.of()).stream())
               .distinct()
               .toList();
-      return eraser.finish(run, run.commit(erased, keys, request.allowed(), shown), erased);
+      Supplier<RunReport> commit = () -> run.commit(erased, keys, request.allowed(), shown);
+      RunReport committed =
+          warehouse.copies().map(copies -> copies.withoutCheckpoint(commit)).orElseGet(commit);
+      return eraser.finish(run, committed, erased);
     }
   }
 
