@@ -34,6 +34,7 @@ import picocli.CommandLine.Parameters;
       "  formats   JSON, XML, fixed-width, zip, partitions and two-row headers, against DuckDB",
       "  changes   plan --diff against the run, a clone, and twenty of a project's tests",
       "  erase     Erasing 1,000 customers, against their first load",
+      "  remote    Files on S3, SFTP and HTTPS, and an API, against the same on disk",
       "  scale     Ten times the facts",
       "  delivery  A first delivery and nights into MySQL, against LOAD DATA and SQL",
       "  spark     A first load and nights on a Spark cluster, against hand-written SQL",
@@ -150,6 +151,7 @@ public final class Bench implements Callable<Integer> {
     Shapes.cases().forEach((name, each) -> all.put("shapes/" + name, each));
     SourceKinds.cases().forEach((name, each) -> all.put("readers/" + name, each));
     FormatPeers.cases().forEach((name, each) -> all.put("formats/" + name, each));
+    RemoteSources.cases().forEach((name, each) -> all.put("remote/" + name, each));
     all.put("commands", Commands::play);
     all.put("queries", Queries::play);
     all.put("changes/diff", shop -> new SafeChanges(shop).diffs());

@@ -137,7 +137,10 @@ final class SharedSettings {
   /** The parts of {@link Defaults} that an entry takes, the first of them first. */
   private static List<String> kindsOf(String section, List<KeyValue> entry) {
     return switch (section) {
-      case SOURCES -> List.of(valueOf(entry, "file").isPresent() ? "files" : "databases", SOURCES);
+      case SOURCES ->
+          valueOf(entry, "api").isPresent()
+              ? List.of(SOURCES)
+              : List.of(valueOf(entry, "file").isPresent() ? "files" : "databases", SOURCES);
       case "dimensions" -> valueOf(entry, "from").isPresent() ? List.of(section) : List.of();
       case "facts" -> List.of(section);
       default -> List.of();

@@ -20,6 +20,7 @@ import dev.starloom.type.Column;
 import dev.starloom.type.ColumnType;
 import java.io.File;
 import java.io.Serializable;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -177,7 +178,12 @@ record SparkScanner(SparkSession session, SparkTasks tasks) implements FileScann
     session.execute(
         "insert overwrite directory %s using text options (compression 'none') select %s from %s as r"
             .formatted(literal(urlOf(folder)), line, rows));
-    return SharedStorage.list(folder, "part-");
+    List<Path> files = SharedStorage.list(folder, "part-");
+    // Spark writes one even for no rows, so the listing is a cached one.
+    if (files.isEmpty()) {
+      throw SharedStorage.unusable(folder, new NoSuchFileException(folder + "/part-*"));
+    }
+    return files;
   }
 
   @Override

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 public record Defaults(
     @Doc("For every source.") @Nullable Source sources,
     @Doc("For sources with a `file`. These come before `sources`.") @Nullable Source files,
-    @Doc("For the other sources. These come before `sources`.") @Nullable Source databases,
+    @Doc("For sources without a `file` or an `api`. These come before `sources`.")
+        @Nullable Source databases,
     @Doc("For dimensions with `from`.") @Nullable Dimension dimensions,
     @Doc("For every fact.") @Nullable Fact facts) {}

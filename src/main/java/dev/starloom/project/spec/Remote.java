@@ -121,7 +121,7 @@ public record Remote(
             Stream.of(headers, parameters)
                 .flatMap(fields -> fields.entrySet().stream())
                 .filter(field -> Secrets.isSecretField(field.getKey()))
-                .map(Map.Entry::getValue))
+                .map(field -> field.getValue().replaceFirst("^(Bearer|Basic|Token) +", "")))
         .filter(Objects::nonNull)
         .toList();
   }

@@ -27,7 +27,7 @@ public final class Secrets {
   /** Such as X-Api-Key or sig, but not sort_key. */
   private static final Pattern SECRET_FIELD =
       Pattern.compile(
-          "(?i)(.*(api|access|auth|app|private|subscription|functions)[_-]?)?key|sig|code"
+          "(?i)(.*(api|access|auth|app|private|subscription|functions)[_-]?)?key|.*-key|sig"
               + "|.*(password|pwd|secret|token|signature|authorization|auth|cookie)");
 
   /** Such as allowPublicKeyRetrieval=true. */

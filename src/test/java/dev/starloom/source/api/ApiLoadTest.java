@@ -2,7 +2,11 @@ package dev.starloom.source.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.starloom.engine.Cancellation;
+import dev.starloom.error.ErrorCode;
+import dev.starloom.error.Problem;
 import dev.starloom.testing.OnEveryEngine;
+import dev.starloom.testing.TestProcess;
 import dev.starloom.testing.TestWarehouse;
 import dev.starloom.testing.WebSite;
 import java.io.IOException;
@@ -11,8 +15,10 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ApiLoadTest {
   private static final String ONE = "[{\"id\": 1}]";
@@ -154,6 +160,28 @@ class ApiLoadTest {
     run("retries: 0").exits(1, "tried 11 times");
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {200, 429})
+  @Timeout(30)
+  void aCancelEndsTheWaitForAPageOrForTheNextTry(int status) {
+    Cancellation cancellation = new Cancellation();
+    site.serve(
+        call -> {
+          if (status == 200) {
+            call.answerInPart("[");
+          } else {
+            call.with("Retry-After", 600).answer(status, "");
+          }
+          Thread.sleep(100);
+          cancellation.cancel(new Problem(ErrorCode.CANCELLED, "Enough."));
+          Thread.sleep(600_000);
+        });
+    duckDb
+        .project(project("timeout: 10m", "", "columns: {id: int}"))
+        .runUnder(TestProcess.WAREHOUSES.cancelledBy(cancellation))
+        .exits(1, "CANCELLED");
+  }
+
   private String oauth() {
     return "oauth: {token_url: '%s/token', client_id: me, client_secret: 's3:cr+et', scope: read, parameters: {audience: shop}}"
         .formatted(other.url());
@@ -217,8 +245,15 @@ class ApiLoadTest {
   }
 
   @Test
-  void validateAndPlanAskNothingOfTheApi() {
-    duckDb.project(project(oauth(), "", "columns: {id: int}"));
+  void onlyARunAsksAnythingOfTheApi() {
+    duckDb.project(
+        project(oauth(), "", "columns: {id: int}")
+            + """
+            defaults: {databases: {connection: erp}, files: {encoding: latin1}}
+            dimensions: {d: {from: t, key: [id]}}
+            tests: {one: {steps: [{given: {t: [{id: 1}]}}], expect: {d: [{id: 1}]}}}
+            """);
+    duckDb.command("test").exits(0);
     duckDb.command("validate").exits(0);
     duckDb.command("plan").exits(0);
     assertThat(site.calls()).isEmpty();

@@ -7,8 +7,6 @@ import dev.starloom.testing.TestWarehouse;
 import dev.starloom.testing.WebSite;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.security.KeyStore;
-import java.util.Base64;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -147,15 +145,7 @@ class HttpFilesTest {
   void aCertificateMustBeTrustedAndHaveTheHostsName() throws Exception {
     Path keys = warehouse.folder().resolve("keys.p12");
     try (WebSite secure = new WebSite(TestCertificate.create(keys))) {
-      byte[] certificate =
-          KeyStore.getInstance(keys.toFile(), TestCertificate.PASSWORD.toCharArray())
-              .getCertificate("mykey")
-              .getEncoded();
-      warehouse.file(
-          "ca.pem",
-          "-----BEGIN CERTIFICATE-----",
-          Base64.getMimeEncoder().encodeToString(certificate),
-          "-----END CERTIFICATE-----");
+      warehouse.file("ca.pem", TestCertificate.pemOf(keys));
       String trusting = "url: '" + secure.url() + "', token: t0ken, certificate: ca.pem";
       String url = secure.url() + "/a.csv";
       secure.serve(call -> call.answer(200, CSV));

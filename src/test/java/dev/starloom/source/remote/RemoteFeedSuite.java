@@ -11,6 +11,8 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.zip.GZIPOutputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -128,6 +130,21 @@ abstract class RemoteFeedSuite {
     put("all.csv", "1,1 3,3");
     run(remote(), "all.csv", "key: [id], ").exits(0);
     assertRows("1,1 3,3");
+  }
+
+  @Test
+  void aLoadedZipIsNotFetchedAgain() throws IOException {
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (ZipOutputStream out = new ZipOutputStream(packed)) {
+      for (String name : new String[] {"1", "2"}) {
+        out.putNextEntry(new ZipEntry(name + "/t.csv"));
+        out.write(csv(name + ",5"));
+      }
+    }
+    put("in/a.zip", packed.toByteArray());
+    run(remote(), "in/*.zip/*/t.csv", "load: delta, ").exits(0);
+    run(remote() + NO_FETCHING, "in/*.zip/*/t.csv", "load: delta, ").exits(0, "read t: 0 rows");
+    assertRows("1,5 2,5");
   }
 
   @Test
