@@ -66,6 +66,16 @@ class FileSurveyTest {
   }
 
   @Test
+  void aListInTwoSpellingsIsOneTable() {
+    assertThat(
+            tablesIn(
+                "t.json",
+                """
+                [{"id": 1, "lines": [{"n": 2}]}, {"id": 3, "Lines": [{"n": 4, "m": 5}]}]"""))
+        .containsExactly("[id] [1, 3]", "[parent_id, n, m] [1|2|NULL, 3|4|5]");
+  }
+
+  @Test
   void eachRepeatedXmlElementIsATable() {
     assertThat(
             tablesIn(

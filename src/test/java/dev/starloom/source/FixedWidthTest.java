@@ -55,6 +55,27 @@ class FixedWidthTest {
   }
 
   @Test
+  void aNumberThatRunsPastItsPositionsIsARejectAlsoInALaterFile() {
+    TestSource feed =
+        new TestSource(folder)
+            .source(
+                "file: '*.dat', load: delta, format: fixed, positions: {id: 1, n: 3-5},"
+                    + " columns: {id: int, n: int}")
+            .file("1.dat", "1 100\n2  -5\n3-250\n4 300\n");
+
+    assertThat(feed.read().rejects()).contains("3: id runs past its positions, 1-1");
+    assertThat(feed.file("2.dat", "5  100\n6  200\n").read().rejects())
+        .containsExactly("1: n runs past its positions, 3-5", "2: n runs past its positions, 3-5");
+    assertThat(
+            new TestSource(folder)
+                .source("file: p.txt, format: fixed, positions: {n: 2-3}, columns: {n: int}")
+                .file("p.txt", "1234\n5678\n")
+                .read()
+                .rows())
+        .containsExactly("23", "67");
+  }
+
+  @Test
   void aFileThatIsCutOffOrHasNoLinesLoadsNothing() {
     assertThatThrownBy(
             source("")

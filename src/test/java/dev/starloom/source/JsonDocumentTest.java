@@ -74,6 +74,49 @@ class JsonDocumentTest {
   }
 
   @Test
+  void recordsAreFoundHoweverEachParentSpellsTheirList() {
+    String settings = "file: t.json, records: orders.order_lines, columns: {n: int}";
+    String json = "{'orders': [{'order_lines': [{'n': 1}]}, {'OrderLines': [{'n': 2}]%s}]}";
+
+    assertThat(source(settings, json.formatted(", '_order_lines': 5")).read().rows())
+        .containsExactly("1", "2");
+    assertThatThrownBy(source(settings, json.formatted(", 'order_lines': [{'n': 2}]"))::read)
+        .hasMessageContaining("both OrderLines and order_lines");
+    assertThat(
+            new TestSource(folder)
+                .source("file: t.xml, records: r/o/line, columns: {n: int}")
+                .file("t.xml", "<r><o><line n='1'/></o><o><Line n='2'/></o></r>")
+                .read()
+                .rows())
+        .containsExactly("1", "2");
+  }
+
+  @Test
+  void aValueUnderAnotherSpellingOfItsPathIsNotTakenForNull() {
+    TestSource.Result result =
+        source(
+                ORDERS,
+                """
+                {'data': {'orders': [
+                 {'id': 1, 'buyer': {'City': 'other', 'city': 'Oslo'}},
+                 {'id': 2, 'Buyer': {'city': 'Rome'}},
+                 {'id': 3, 'buyer': {'City': 'Bern'}},
+                 {'id': 4}]}}""")
+            .read();
+
+    assertThat(result.rows()).containsExactly("1|Oslo", "4|NULL");
+    assertThat(result.rejects())
+        .containsExactly(
+            "3: the record lacks buyer, but has Buyer there",
+            "4: the record lacks buyer.city, but has City there");
+    assertThat(
+            source(LINES, "{'day': null, 'orders': [{'id': 1}, {'lines': [{'n': 1}], 'ID': 2}]}")
+                .read()
+                .rejects())
+        .containsExactly("1: the record lacks ../id, but has ID there");
+  }
+
+  @Test
   void rowsWaitForALaterValueOnlyUpToALimit() {
     String orders = "'orders': [{'id': 1, 'lines': [" + "{'n': 1},".repeat(250_000) + "{'n': 1}]}]";
 

@@ -96,6 +96,39 @@ class PartitionFoldersTest {
   }
 
   @Test
+  void aPatternInADeltaOrIcebergTableIsRefused() {
+    TestSource source =
+        new TestSource(folder)
+            .file("d/_delta_log/00000000000000000000.json", "{}")
+            .file("d/year=2024/a.parquet", "")
+            .file("i/metadata/v1.metadata.json", "{}")
+            .file("i/data/year=2024/a.parquet", "")
+            .file("metadata/notes.json", "{}")
+            .file("data/notes.txt", "");
+    ServerScript.execute(
+        "jdbc:duckdb:", "copy (select 1 as n) to '" + folder.resolve("data/a.parquet") + "'");
+
+    Map.of("d/**/*.parquet", "a Delta", "d/year=2024/*", "a Delta", "i/data/**", "an Iceberg")
+        .forEach(
+            (pattern, kind) ->
+                assertThatThrownBy(
+                        source.source("file: '" + pattern + "', columns: {n: int}")::read)
+                    .hasMessageContaining("a.parquet belongs to " + kind + " table"));
+    assertThat(source.source("file: data/*.parquet, columns: {n: int}").read().rows())
+        .containsExactly("1");
+  }
+
+  @Test
+  void aFoldersNumberKeepsItsPointBesideDecimalCommas() {
+    TestSource source =
+        new TestSource(folder)
+            .source("file: '*/*.csv', columns: {n: 'decimal(9,1)', rate: 'decimal(9,3)'}")
+            .file("rate=1.250/p.csv", "n;other\n1,5;x\n");
+
+    assertThat(source.read().rows()).containsExactly("1.5|1.250");
+  }
+
+  @Test
   void aFilesOwnColumnComesFirstAndAMissingFolderFails() {
     TestSource source =
         new TestSource(folder)

@@ -36,6 +36,15 @@ class TwoRowHeaderTest {
   }
 
   @Test
+  void aGroupsHeadingIsNoColumn() {
+    assertThatThrownBy(
+            csv("shop: text, sales: int").file("t.csv", "Shop,Sales,\n,2023,2024\na,1,2\n")::read)
+        .hasMessageContaining("as sales_2023 and sales_2024");
+    assertThat(csv("shop: text, sales: int").file("t.csv", "Shop,Sales,\n,1,\n").read().rows())
+        .containsExactly("NULL|1");
+  }
+
+  @Test
   void aWorkbooksMergedHeadingsAreReadAlike() throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (Workbook book = new Workbook(bytes, "test", "1.0")) {
@@ -57,6 +66,9 @@ class TwoRowHeaderTest {
             .file("t.xlsx", bytes.toByteArray())
             .read();
 
+    assertThatThrownBy(
+            new TestSource(folder).source("file: t.xlsx, columns: {shop: text, sales: int}")::read)
+        .hasMessageContaining("as sales_units and sales_value");
     assertThat(result.rows()).containsExactly("a|2|3");
     assertThat(result.rejects()).isEmpty();
   }

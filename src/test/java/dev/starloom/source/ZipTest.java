@@ -71,6 +71,14 @@ class ZipTest {
   }
 
   @Test
+  void aDeltaTableInAnArchiveIsRefused() throws IOException {
+    byte[] table = zip("t/_delta_log/0.json", "{}", "t/a.parquet", "");
+
+    assertThatThrownBy(source("a.zip/t/*.parquet").file("a.zip", table)::read)
+        .hasMessageContaining("belongs to a Delta table");
+  }
+
+  @Test
   void aFeedReadsEachMemberOnceAndInTheOrderOfTheArchives() throws IOException {
     TestSource feed =
         new TestSource(folder)

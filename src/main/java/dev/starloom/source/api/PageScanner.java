@@ -74,8 +74,7 @@ final class PageScanner {
 
   private void read(JsonParser parser, List<FieldPath.Step> path) throws IOException {
     JsonToken token = parser.currentToken();
-    boolean leadsToRecords =
-        path.size() <= records.size() && records.subList(0, path.size()).equals(path);
+    boolean leadsToRecords = FieldPath.leadsTo(path, records);
     if (token.isScalarValue()) {
       keep(path, parser);
     } else if (token == JsonToken.START_ARRAY && leadsToRecords) {
@@ -85,7 +84,7 @@ final class PageScanner {
     } else if (token == JsonToken.START_ARRAY) {
       readItems(parser, path);
     } else {
-      if (path.equals(records)) {
+      if (leadsToRecords && path.size() == records.size()) {
         shape = ApiPage.Shape.ONE_OBJECT;
         count = 1;
       }

@@ -9,10 +9,12 @@ import dev.starloom.source.store.FilePattern;
 import dev.starloom.source.store.FileStore;
 import dev.starloom.source.store.LocalFileStore;
 import dev.starloom.source.store.SourceFile;
+import dev.starloom.source.store.TableFolders;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -78,7 +80,27 @@ final class RemoteFileStore implements AutoCloseable {
     } catch (IOException e) {
       throw failure("list", name, e);
     }
+    // Each look is a request, so one folder stands for all that differ only in digits, as by date.
+    Map<String, String> samples = new TreeMap<>();
+    files.values().forEach(file -> samples.putIfAbsent(shapeOf(file), file.name()));
+    TableFolders.requireNoneHolds(samples.values(), this::namesIn);
     return List.copyOf(files.values());
+  }
+
+  private List<String> namesIn(String folder) {
+    List<String> names = new ArrayList<>();
+    try {
+      server.walk(RemoteUrl.of(folder), new FilePattern("*"), (name, entry) -> names.add(name));
+    } catch (IOException forbidden) {
+      // A login may be allowed to list only the source's own folder.
+    }
+    return names;
+  }
+
+  /** A file's folder without its digits, and its ending. */
+  private static String shapeOf(SourceFile file) {
+    String folder = file.name().substring(0, file.name().lastIndexOf('/') + 1);
+    return folder.replaceAll("\\d", "") + file.extension();
   }
 
   private Optional<RemoteFile> find(String name, RemoteUrl url) {

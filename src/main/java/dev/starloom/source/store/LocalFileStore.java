@@ -34,7 +34,10 @@ public record LocalFileStore(Path folder) implements FileStore {
         return List.of(fileAt(FilePattern.normalized(pattern), folder.resolve(pattern)));
       }
       Path base = folderOf(pattern);
-      return Files.isDirectory(base) ? matching(base, new FilePattern(pattern)) : List.of();
+      List<SourceFile> files =
+          Files.isDirectory(base) ? matching(base, new FilePattern(pattern)) : List.of();
+      TableFolders.requireNoneHolds(files.stream().map(SourceFile::name).toList(), this::namesIn);
+      return files;
     } catch (IOException | UncheckedIOException | IllegalArgumentException e) {
       throw Failure.of(ErrorCode.UNREADABLE_FILE, "Cannot list " + pattern + ": " + e.getMessage())
           .causedBy(e);
@@ -67,6 +70,11 @@ public record LocalFileStore(Path folder) implements FileStore {
   /** The folder that all of a pattern's files are in or under. */
   private Path folderOf(String pattern) {
     return folder.resolve(FilePattern.folderOf(pattern));
+  }
+
+  private List<String> namesIn(String path) {
+    String[] names = folder.resolve(path).toFile().list();
+    return names == null ? List.of() : List.of(names);
   }
 
   private boolean isFile(String name) {

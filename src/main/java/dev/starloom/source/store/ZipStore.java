@@ -11,8 +11,10 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -118,9 +120,15 @@ public record ZipStore(FileStore outer, ScratchDatabase scratch, Supplier<List<K
     }
     FilePattern pattern = new FilePattern(members);
     String folder = pattern.folderName();
-    return directory.entries().keySet().stream()
-        .filter(name -> name.startsWith(folder) && pattern.takes(name.substring(folder.length())))
-        .toList();
+    NavigableSet<String> all = new TreeSet<>(directory.entries().keySet());
+    List<String> names =
+        all.stream()
+            .filter(name -> name.startsWith(folder))
+            .filter(name -> pattern.takes(name.substring(folder.length())))
+            .toList();
+    TableFolders.requireNoneHolds(
+        names, path -> List.copyOf(all.subSet(path, path + Character.MAX_VALUE)));
+    return names;
   }
 
   /** Otherwise a feed would take a mistyped name for a quiet night. */

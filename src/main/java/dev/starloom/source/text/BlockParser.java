@@ -8,6 +8,7 @@ import dev.starloom.source.scratch.ScratchParquetWriter;
 import dev.starloom.source.text.CsvBlocks.Piece;
 import dev.starloom.source.value.CellParser;
 import dev.starloom.source.value.CellTally;
+import dev.starloom.source.value.FormatChoice;
 import dev.starloom.source.value.Masking;
 import dev.starloom.source.value.ValueSink;
 import dev.starloom.type.ColumnType;
@@ -209,8 +210,16 @@ public final class BlockParser {
       rules
           .folderValues()
           .get(fileNo)
-          .forEach((at, cell) -> folderCells[at] = cell.getBytes(UTF_8));
+          .forEach((at, cell) -> folderCells[at] = inFilesSpelling(cell, at).getBytes(UTF_8));
     }
+  }
+
+  /** A folder's number has a decimal point, whichever mark the file's own have. */
+  private String inFilesSpelling(String cell, int column) {
+    return rules.formats().get(column).choice() == FormatChoice.COMMA
+            && cell.matches("-?\\d+\\.\\d+")
+        ? cell.replace('.', ',')
+        : cell;
   }
 
   private void addCells(CsvTokenizer record, int[] positions, int row) {

@@ -1,5 +1,7 @@
 package dev.starloom.source.typing;
 
+import dev.starloom.error.ErrorCode;
+import dev.starloom.error.Failure;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -53,6 +55,31 @@ public record TwoRowHeader(List<String> upper, List<String> lower) {
             at ->
                 wanted.contains(HeaderMatcher.nameOf(rest.get(at))) ? rest.get(at) : names.get(at))
         .toList();
+  }
+
+  /**
+   * For an upper row that has all of a source's columns, at these positions. Fails if one of them
+   * is a group's heading, since it would get only the first column, with a heading as a value.
+   */
+  public void requireNoGroupAt(int[] positions, String place) {
+    if (cellOf(upper, 0).isEmpty() || !List.of("", cellOf(upper, 0)).contains(cellOf(lower, 0))) {
+      return;
+    }
+    for (int at : positions) {
+      if (cellOf(upper, at + 1).isEmpty()
+          && !cellOf(lower, at).isEmpty()
+          && !cellOf(lower, at).equals(cellOf(upper, at))
+          && !cellOf(lower, at + 1).isEmpty()) {
+        throw Failure.of(
+            ErrorCode.DUPLICATE_COLUMN,
+            "%s has a header of two rows, and more than one column under %s. List them by both headings, as %s and %s. Nothing was loaded."
+                .formatted(
+                    place,
+                    cellOf(upper, at),
+                    HeaderMatcher.nameOf(names().get(at)),
+                    HeaderMatcher.nameOf(names().get(at + 1))));
+      }
+    }
   }
 
   /** Whether it takes both rows to give every column a name of its own. */

@@ -62,6 +62,14 @@ abstract class RemoteFeedSuite {
   }
 
   @Test
+  void aPatternInADeltaTableIsRefused() throws IOException {
+    put("lake/_delta_log/0.json", "");
+    put("lake/year=2024/a.parquet", "");
+
+    run(remote(), "lake/year=2024/*.parquet", "").exits(2, "belongs to a Delta table");
+  }
+
+  @Test
   void aFeedLoadsEachFileOnceInTheOrderOfTheNames() throws IOException {
     String feed = "load: delta, key: [id], ";
     put("in/s_10.csv", "1,10 2,10");

@@ -161,6 +161,9 @@ public final class CsvLayoutDetector {
     int[] positions = header.positions;
     RowWidths widths = new RowWidths(names);
     while (widths.rows < ROWS_SEEN && records.next()) {
+      if (widths.rows == 0 && header.top == headerLine && records.fieldCount() <= names.size()) {
+        new TwoRowHeader(names, records.fields()).requireNoGroupAt(positions, csv.file().name());
+      }
       widths.add(records);
     }
     TitleRows titles = new TitleRows(context, CellKind.WRITTEN, names, positions);

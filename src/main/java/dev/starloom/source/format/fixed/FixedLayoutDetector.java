@@ -5,22 +5,28 @@ import dev.starloom.error.Failure;
 import dev.starloom.source.feed.FileColumns;
 import dev.starloom.source.format.LineRawRows;
 import dev.starloom.source.format.TextFile;
+import dev.starloom.source.state.SourceState;
 import dev.starloom.source.text.CsvTokenizer;
 import dev.starloom.source.typing.HeaderMatcher;
 import dev.starloom.source.typing.ReadContext;
 import dev.starloom.source.typing.TitleRows;
 import dev.starloom.source.value.CellKind;
+import dev.starloom.type.ColumnType;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Finds, in a fixed-width file's first lines, where its rows start and how long they are. */
 final class FixedLayoutDetector {
   private static final int ROWS_SEEN = 100;
+
+  /** In the source's state: the gaps that its files have had, so that a new layout is noticed. */
+  private static final String GAPS = "fixed_gaps";
 
   private final ReadContext context;
   private final FileColumns columns;
@@ -64,6 +70,7 @@ final class FixedLayoutDetector {
             .orElse(Boolean.TRUE.equals(hasHeader) ? lines.get(0) : null);
     long headerLine = header == null ? 0 : header.number;
     long lastTitle = header == null ? titles : lastTitleAbove(header, lines);
+    List<Line> rows = lines.stream().filter(line -> line.number > headerLine).toList();
     FixedLineDecoder decoder =
         new FixedLineDecoder(
             context.columns(),
@@ -71,7 +78,8 @@ final class FixedLayoutDetector {
             lastTitle,
             headerLine,
             header == null ? "" : header.text.strip(),
-            usualLengthOf(lines.stream().filter(line -> line.number > headerLine).toList()));
+            usualLengthOf(rows),
+            gapsIn(rows));
     return new LineRawRows.Decoding(decoder, known -> known.recordHeadings(file.file(), names));
   }
 
@@ -138,6 +146,32 @@ final class FixedLayoutDetector {
       titles.add(line.number, line.number + 1, cellsOf(line), cellsOf(line), /* hasShape= */ true);
     }
     return titles.lastLine(context.source().titleRows(), header.number, file.file().name() + ",");
+  }
+
+  /** The characters beside numbers that no column has, if blank in most rows or an earlier file. */
+  private Set<Integer> gapsIn(List<Line> rows) {
+    List<String> known = SourceState.split(context.state().getOrDefault(GAPS, ""));
+    List<Integer> gaps =
+        IntStream.range(0, spans.size())
+            .filter(i -> ColumnType.isNumber(context.columns().get(i).type()))
+            .flatMap(i -> IntStream.of(spans.get(i).from() - 1, spans.get(i).to()))
+            .filter(at -> at >= 0)
+            .filter(at -> spans.stream().noneMatch(span -> span.from() <= at && at < span.to()))
+            .filter(at -> known.contains(Integer.toString(at)) || isMostlyBlank(at, rows))
+            .boxed()
+            .toList();
+    if (!gaps.isEmpty()) {
+      context.state().put(GAPS, SourceState.join(gaps.stream().map(String::valueOf).toList()));
+    }
+    return Set.copyOf(gaps);
+  }
+
+  private static boolean isMostlyBlank(int at, List<Line> rows) {
+    long blank =
+        rows.stream()
+            .filter(row -> FixedLineDecoder.characterAt(at, row.text, row.length()) == ' ')
+            .count();
+    return 2 * blank > rows.size();
   }
 
   /** The length that most lines have, by which one that is out of step is told; else 0. */

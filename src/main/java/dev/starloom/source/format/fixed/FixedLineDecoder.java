@@ -10,6 +10,7 @@ import dev.starloom.type.Column;
 import dev.starloom.type.ColumnType;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param header its text; empty if there is none
  * @param usualLength that of most lines, or 0
+ * @param gaps the characters beside number columns that are usually blank, from 0
  */
 record FixedLineDecoder(
     List<Column> columns,
@@ -24,7 +26,8 @@ record FixedLineDecoder(
     long lastTitle,
     long headerLine,
     String header,
-    int usualLength)
+    int usualLength,
+    Set<Integer> gaps)
     implements LineDecoder {
 
   /** Whether a line is only drawn, as under a header, or breaks a page. */
@@ -60,8 +63,37 @@ record FixedLineDecoder(
       for (int i = 0; i < cells.length; i++) {
         cells[i] = spans.get(i).in(line, length);
       }
-      rows.add(fileNo, lines.line(), faultOf(line, length, lastStart, end), cells);
+      String fault = faultOf(line, length, lastStart, end);
+      rows.add(fileNo, lines.line(), fault != null ? fault : overflowIn(line, length), cells);
     }
+  }
+
+  /** A number that is wider than its column would lose its sign or a digit. */
+  private @Nullable String overflowIn(String line, int length) {
+    for (int i = 0; i < spans.size() && !gaps.isEmpty(); i++) {
+      CharacterRange span = spans.get(i);
+      if (ColumnType.isNumber(columns.get(i).type())
+          && (runsOn(line, length, span.from(), span.from() - 1)
+              || runsOn(line, length, span.to() - 1, span.to()))) {
+        return "%s runs past its positions, %d-%d"
+            .formatted(columns.get(i).name(), span.from() + 1, span.to());
+      }
+    }
+    return null;
+  }
+
+  private boolean runsOn(String line, int length, int edge, int beside) {
+    return "0123456789-(".indexOf(characterAt(beside, line, length)) >= 0
+        && gaps.contains(beside)
+        && characterAt(edge, line, length) != ' ';
+  }
+
+  /** A blank, outside the line. */
+  static int characterAt(int at, String line, int length) {
+    if (at < 0 || at >= length) {
+      return ' ';
+    }
+    return line.codePointAt(length == line.length() ? at : line.offsetByCodePoints(0, at));
   }
 
   private @Nullable String faultOf(String line, int length, int lastStart, int end) {

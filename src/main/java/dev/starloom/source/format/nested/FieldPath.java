@@ -1,6 +1,8 @@
 package dev.starloom.source.format.nested;
 
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -9,6 +11,9 @@ import java.util.stream.Stream;
  * @param up how many steps it first goes back towards the top
  */
 public record FieldPath(int up, List<Step> steps) {
+  private static final Pattern BETWEEN_WORDS =
+      Pattern.compile("(?<=[\\p{L}\\p{N}])[-_ ](?=[\\p{L}\\p{N}])");
+
   /** One step down. */
   public sealed interface Step {}
 
@@ -20,6 +25,25 @@ public record FieldPath(int up, List<Step> steps) {
 
   /** To that one of the elements of the last name whose attribute has a value. */
   public record Where(String attribute, String value) implements Step {}
+
+  /** Whether names differ at most in letter case and in how their words are joined. */
+  static boolean areAlike(String one, String other) {
+    return BETWEEN_WORDS
+        .matcher(one)
+        .replaceAll("")
+        .equalsIgnoreCase(BETWEEN_WORDS.matcher(other).replaceAll(""));
+  }
+
+  /** Whether a document's steps are those of {@code records}, or their first ones. */
+  public static boolean leadsTo(List<Step> steps, List<Step> records) {
+    return steps.size() <= records.size()
+        && IntStream.range(0, steps.size())
+            .allMatch(
+                i ->
+                    steps.get(i) instanceof Name one
+                        && records.get(i) instanceof Name other
+                        && areAlike(one.name(), other.name()));
+  }
 
   /** The names of its steps. */
   public List<String> names() {

@@ -1,5 +1,6 @@
 package dev.starloom.source.format.nested;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.starloom.error.DidYouMean;
@@ -63,10 +64,34 @@ public final class Outline {
 
   /** A table for each list of records, the outer ones first. */
   public List<FileSurvey> tables(SourceFile file, PathSyntax syntax) {
+    joinSpellings(syntax);
     List<FileSurvey> tables = new ArrayList<>();
     likelyRecords(syntax).forEach(place -> place.addTables(file, syntax, Map.of(), tables));
     tables.removeIf(table -> table.columns().isEmpty());
     return tables;
+  }
+
+  /** {@code records} finds a list in each of its spellings, so those are one table. */
+  private void joinSpellings(PathSyntax syntax) {
+    for (Outline child : List.copyOf(children.values())) {
+      if (children.containsKey(child.name())
+          && (child.isList(syntax) || child.lists(syntax).findAny().isPresent())) {
+        for (String name : List.copyOf(children.keySet())) {
+          if (!name.equals(child.name()) && FieldPath.areAlike(name, child.name())) {
+            child.absorb(requireNonNull(children.remove(name)));
+          }
+        }
+      }
+    }
+    children.values().forEach(child -> child.joinSpellings(syntax));
+  }
+
+  private void absorb(Outline other) {
+    repeats |= other.repeats;
+    hasValues |= other.hasValues;
+    other.children.forEach(
+        (name, child) ->
+            children.computeIfAbsent(name, unused -> new Outline(this, name)).absorb(child));
   }
 
   private List<Outline> likelyRecords(PathSyntax syntax) {

@@ -12,6 +12,8 @@ public final class PathNode implements Serializable {
   /** As a step of the default {@code records}: whichever name comes first. */
   static final String ANY = "*";
 
+  private static final int MOST_LOOKALIKES_KEPT = 10_000;
+
   /** The path, as a message gives it. */
   final String label;
 
@@ -28,6 +30,12 @@ public final class PathNode implements Serializable {
 
   /** The number of the record, or of what encloses it, in which the place was last met. */
   long metIn;
+
+  /** The same for its name, whatever stood there. */
+  long namedIn;
+
+  /** For names that no path has, the places that they resemble. */
+  private final Map<String, List<PathNode>> byLookalike = new HashMap<>();
 
   PathNode(String label, int level, boolean leadsToRecords) {
     this.label = label;
@@ -56,6 +64,23 @@ public final class PathNode implements Serializable {
     byName.putAll(other.byName);
     byIndex.putAll(other.byIndex);
     byAttribute.putAll(other.byAttribute);
+  }
+
+  /** The places one step down whose names are other spellings of this one. */
+  List<PathNode> resembledBy(String name) {
+    if (byName.isEmpty()) {
+      return List.of();
+    }
+    if (byLookalike.size() > MOST_LOOKALIKES_KEPT) {
+      byLookalike.clear();
+    }
+    return byLookalike.computeIfAbsent(
+        name,
+        unused ->
+            byName.entrySet().stream()
+                .filter(step -> FieldPath.areAlike(step.getKey(), name))
+                .map(Map.Entry::getValue)
+                .toList());
   }
 
   public String label() {

@@ -8,7 +8,9 @@ import dev.starloom.source.value.CellKind;
 import dev.starloom.type.ColumnType;
 import java.io.IOException;
 import java.util.BitSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
@@ -44,6 +46,13 @@ public final class RecordCollector {
   private final BitSet named = new BitSet();
 
   private final BitSet resembled = new BitSet();
+
+  /** The places of paths that what is open has spelt in another way, and how. */
+  private final Map<PathNode, String> misspelt = new LinkedHashMap<>();
+
+  /** For each level, how what is open there has spelt the next step of {@code records}. */
+  private final @Nullable String[] spellings;
+
   private final Set<String> namesToLearn = new LinkedHashSet<>();
   private final Set<String> otherNames = new TreeSet<>();
   private Emptiness emptiness = Emptiness.UNEXPLAINED;
@@ -76,6 +85,7 @@ public final class RecordCollector {
     this.waiting = new WaitingRows(paths.levels.size());
     this.cells = new String[paths.columns.size()];
     this.faults = new String[paths.levels.size()];
+    this.spellings = new String[paths.levels.size()];
   }
 
   /** One that only teaches the paths' {@link FieldNames} the first records. */
@@ -99,9 +109,38 @@ public final class RecordCollector {
 
   /** Where a name leads from a place, if anything is wanted there. */
   public @Nullable PathNode next(PathNode from, String name) {
-    if (!isRecord(from)) {
-      return from.byName.get(name);
+    PathNode stated = from.byName.get(name);
+    PathNode next = isRecord(from) ? fieldOf(name) : stated;
+    if (stated != null) {
+      stated.namedIn = paths.levels.get(stated.level).metIn;
+    } else {
+      for (PathNode like : from.resembledBy(name)) {
+        if (like.leadsToRecords) {
+          next = like;
+        } else if (next == null || !like.isValue()) {
+          misspelt.put(like, name);
+        }
+      }
     }
+    if (next != null && next.leadsToRecords) {
+      requireOneSpelling(from, name);
+    }
+    return next;
+  }
+
+  /** Side by side, two spellings may be one list twice, or two different things. */
+  private void requireOneSpelling(PathNode parent, String name) {
+    String first = spellings[parent.level];
+    if (first != null && !first.equals(name)) {
+      throw Failure.of(
+          ErrorCode.DUPLICATE_COLUMN,
+          "%s has both %s and %s in one place, from line %d on, and records could mean either. Rename one of them. Nothing was loaded."
+              .formatted(file.name(), first, name, line));
+    }
+    spellings[parent.level] = name;
+  }
+
+  private @Nullable PathNode fieldOf(String name) {
     RecordPaths.RecordField field = paths.field(name);
     if (field.resembled() >= 0) {
       resembled.set(field.resembled());
@@ -137,6 +176,7 @@ public final class RecordCollector {
     named.andNot(own);
     resembled.clear();
     faults[place.level] = null;
+    spellings[place.level] = null;
     released.clear(place.level);
     waiting.open(place.level);
     line = atLine;
@@ -217,6 +257,9 @@ public final class RecordCollector {
 
   /** Ends what was opened. */
   public void close(PathNode place) throws IOException {
+    if (!misspelt.isEmpty()) {
+      refuseMisspelt(place);
+    }
     if (isRecord(place)) {
       closeRecord();
     } else if (place.level >= outermost) {
@@ -225,6 +268,17 @@ public final class RecordCollector {
         waiting.release(rows);
       }
     }
+  }
+
+  /** NULL would lose the value, and names such as m and M may be different fields. */
+  private void refuseMisspelt(PathNode ended) {
+    misspelt.forEach(
+        (place, name) -> {
+          if (place.level == ended.level && place.namedIn != ended.metIn) {
+            refuse(place, "the record lacks %s, but has %s there".formatted(place.label, name));
+          }
+        });
+    misspelt.keySet().removeIf(place -> place.level == ended.level);
   }
 
   private void closeRecord() throws IOException {

@@ -177,6 +177,10 @@ final class SheetTable {
           readAll(
               inRange(
                   (row, cells) -> {
+                    if (headerRow > 0 && headerTop == headerRow && row == headerRow + 1) {
+                      new TwoRowHeader(headings, asText(cells, book))
+                          .requireNoGroupAt(positions, place + ",");
+                    }
                     if (row > lastTitle && (row < top || row > bottom)) {
                       String fault =
                           header.mayBe(at -> textAt(at, cells))
