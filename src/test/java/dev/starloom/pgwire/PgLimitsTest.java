@@ -147,6 +147,18 @@ class PgLimitsTest {
   }
 
   @OnEveryEngine
+  void aCubeNeverSeesARewrittenTableAsEmpty(TestWarehouse warehouse) throws Exception {
+    try (SqlPort port = new SqlPort(SqlPort.load(warehouse), Map.of());
+        Connection early = port.connect("viewer")) {
+      assertThat(rows(early, "begin; select count(*) from dim_category")).containsExactly("4");
+      warehouse.project(SqlPort.PROJECT.replace("amount: int", "amount: bigint"));
+      Bakery.sales(warehouse, "10,2025-03-05,1,Rye,1000").load("2025-04-02");
+      assertThat(refusal(early, "select sum(amount) from cube.bakery"))
+          .matches("(?s)It gave \\[676]|40001 .*");
+    }
+  }
+
+  @OnEveryEngine
   void anIdleTransactionHoldsUpNoLoadAndSeesNoLaterRun(TestWarehouse warehouse) throws Exception {
     try (SqlPort port = new SqlPort(SqlPort.load(warehouse), Map.of(), "--timeout", "4");
         Connection idle = port.connect("viewer")) {

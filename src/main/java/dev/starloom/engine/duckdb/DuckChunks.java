@@ -7,6 +7,7 @@ import dev.starloom.engine.RowSink;
 import dev.starloom.error.Failure;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
@@ -14,6 +15,7 @@ import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.function.IntFunction;
 import org.duckdb.DuckDBChunkedResult;
+import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBPreparedStatement;
 import org.duckdb.DuckDBReadableVector;
 
@@ -24,6 +26,7 @@ import org.duckdb.DuckDBReadableVector;
 final class DuckChunks {
   private static final int LONG_DIGITS = 18;
   private static final int INT_DIGITS = 9;
+  private static final int TEXT_SLOT = 16;
   private static final int MICROS = 1_000_000;
 
   private DuckChunks() {}
@@ -107,7 +110,7 @@ final class DuckChunks {
           case DECIMAL ->
               decimals(vector, columns.getPrecision(column + 1), columns.getScale(column + 1));
           case TIMESTAMP -> timestamps(dataOf(vector));
-          default -> vector::getString;
+          default -> texts(vector);
         };
     for (int row = 0; row < rows.length; row++) {
       if (!vector.isNull(row)) {
@@ -123,6 +126,23 @@ final class DuckChunks {
     }
     ByteBuffer data = dataOf(vector);
     return row -> BigDecimal.valueOf(data.getLong(row * Long.BYTES), scale);
+  }
+
+  /** A short text lies within its slot, after its length, and so needs no native call. */
+  private static IntFunction<Object> texts(DuckDBReadableVector vector) throws SQLException {
+    if (vector.getType() != DuckDBColumnType.VARCHAR) {
+      return vector::getString;
+    }
+    ByteBuffer data = dataOf(vector);
+    byte[] inline = new byte[TEXT_SLOT - Integer.BYTES];
+    return row -> {
+      int length = data.getInt(row * TEXT_SLOT);
+      if (length > inline.length) {
+        return vector.getString(row);
+      }
+      data.get(row * TEXT_SLOT + Integer.BYTES, inline);
+      return new String(inline, 0, length, StandardCharsets.UTF_8);
+    };
   }
 
   private static IntFunction<Object> timestamps(ByteBuffer data) {

@@ -47,7 +47,7 @@ final class PostgresConfinement implements Confinement {
                 """
                 declare wanted text;
                 begin
-                  foreach wanted in array array[%s] loop
+                  foreach wanted in array array[%s]::text[] loop
                     if to_regclass(wanted) is not null then
                       execute 'select from ' || wanted || ' limit 0';
                     end if;

@@ -1,10 +1,12 @@
 package dev.starloom.pgwire.session;
 
 import dev.starloom.cube.Cubes;
+import dev.starloom.cube.aggregate.AggregateCatalog;
 import dev.starloom.cubesql.CubeColumn;
 import dev.starloom.cubesql.CubeTable;
 import dev.starloom.engine.CommittedRun;
 import dev.starloom.engine.WarehouseSession;
+import dev.starloom.engine.sql.Table;
 import dev.starloom.engine.sql.TableDescription;
 import dev.starloom.error.Blame;
 import dev.starloom.error.ErrorCode;
@@ -32,6 +34,7 @@ final class ModelCache {
   private final Cubes cubes;
   private final Map<CacheKey, List<TableDescription>> modelTables = new ConcurrentHashMap<>();
   private final Map<CacheKey, List<TableDescription>> cubeTables = new ConcurrentHashMap<>();
+  private final Map<CommittedRun, List<Table>> aggregateTables = new ConcurrentHashMap<>();
   private volatile boolean isSetUp;
 
   private record CacheKey(CommittedRun run, Definition definition, Role role) {}
@@ -55,6 +58,13 @@ final class ModelCache {
             () -> ModelTables.describeStored(cubes.warehouses(), project, Catalog.read(session)));
   }
 
+  List<Table> aggregates(WarehouseSession session, CommittedRun run) {
+    return kept(
+        aggregateTables,
+        run,
+        () -> AggregateCatalog.read(session).stream().map(each -> each.table().table()).toList());
+  }
+
   /** Cubes that cannot be read yet are not listed. A query of one says why. */
   List<TableDescription> cubes(
       WarehouseSession session, CommittedRun run, Project project, Role role) {
@@ -74,10 +84,7 @@ final class ModelCache {
     }
   }
 
-  private static List<TableDescription> kept(
-      Map<CacheKey, List<TableDescription>> cache,
-      CacheKey key,
-      Supplier<List<TableDescription>> tables) {
+  private static <K, T> List<T> kept(Map<K, List<T>> cache, K key, Supplier<List<T>> tables) {
     if (cache.size() > MOST_KEPT) {
       cache.clear();
     }

@@ -28,6 +28,7 @@ import dev.starloom.pgwire.value.PgText;
 import dev.starloom.pgwire.value.PgType;
 import dev.starloom.pgwire.value.SqlState;
 import dev.starloom.project.Project;
+import dev.starloom.project.spec.Definition;
 import dev.starloom.project.spec.Role;
 import dev.starloom.type.Column;
 import dev.starloom.type.ColumnType;
@@ -35,6 +36,7 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +46,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Sends one query to the catalog, the warehouse or the cubes, by the tables that it names. */
@@ -192,8 +195,7 @@ final class QueryRouter implements PgEnvironment {
   private PlannedQuery onCubes(
       PgCommand.Read read, List<PgType> types, List<@Nullable Object> values) {
     CommittedRun run = transaction.snapshot().run().orElseThrow(Cubes::notLoaded);
-    Function<WarehouseSession, CubeReader> readers =
-        session -> backend.cubes().readerIn(session, run, user.role());
+    Function<WarehouseSession, CubeReader> readers = session -> pinnedReader(session, run);
     List<ColumnType> declared = types.stream().map(QueryRouter::columnTypeOf).toList();
     List<Column> columns =
         transaction.call(
@@ -211,6 +213,26 @@ final class QueryRouter implements PgEnvironment {
             transaction.queryWarehouse(
                 (session, sink) ->
                     backend.cubeSql().run(readers.apply(session), read.text(), plain, sink)));
+  }
+
+  /** Which of its tables a cube's query reads is not known beforehand. */
+  private CubeReader pinnedReader(WarehouseSession session, CommittedRun run) {
+    Project project = backend.project();
+    Definition definition = project.definition();
+    Set<String> inCubes = new HashSet<>(definition.dimensions().keySet());
+    inCubes.addAll(definition.bridges().keySet());
+    definition.cubes().values().forEach(cube -> inCubes.addAll(cube.allFacts()));
+    backend
+        .confinement()
+        .pin(
+            session,
+            Stream.concat(
+                    backend.models().tables(session, run, project, Role.VIEWER).stream()
+                        .filter(table -> inCubes.contains(table.name()))
+                        .map(TableDescription::table),
+                    backend.models().aggregates(session, run).stream())
+                .toList());
+    return backend.cubes().readerIn(session, run, user.role());
   }
 
   private static ColumnType columnTypeOf(PgType type) {
