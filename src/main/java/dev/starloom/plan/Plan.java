@@ -92,7 +92,10 @@ public record Plan(
       }
 
       return new RangeFilter(
-          range.column(), range.days().from(), range.isCursor() ? null : range.days().until());
+          range.column(),
+          range.days().from(),
+          range.isCursor() ? null : range.days().until(),
+          List.of());
     }
 
     public boolean holdsHistory() {
@@ -181,7 +184,7 @@ public record Plan(
     return !source.isStaged()
         && !collatedKeys.respells(source)
         && !source.hasTimeline()
-        && (!source.tracksOriginFiles()
+        && (!source.tracksOrigins()
             || steps.stream()
                 .anyMatch(step -> step.name().equals(source.name()) && step.backfill().isNew()))
         && !source.source().isDated()

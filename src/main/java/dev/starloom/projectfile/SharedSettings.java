@@ -5,6 +5,7 @@ import dev.starloom.error.Location;
 import dev.starloom.error.LocationTree;
 import dev.starloom.error.Problems;
 import dev.starloom.project.spec.Defaults;
+import dev.starloom.project.spec.Dimension;
 import dev.starloom.project.spec.SourceGroup;
 import dev.starloom.project.yaml.RecordBinder;
 import dev.starloom.project.yaml.Variables;
@@ -105,11 +106,9 @@ final class SharedSettings {
     if (tables instanceof Entries mapping) {
       return mapping.entries();
     }
-    return (tables instanceof Items list ? list.items() : List.of(tables))
-        .stream()
-            .filter(Text.class::isInstance)
-            .map(name -> new KeyValue((Text) name, new Entries(name.location(), List.of())))
-            .toList();
+    return textsIn(tables)
+        .map(name -> new KeyValue(name, new Entries(name.location(), List.of())))
+        .toList();
   }
 
   private static String sourceNameOf(String table) {
@@ -158,8 +157,26 @@ final class SharedSettings {
         Stream.concat(
                 own.stream(),
                 shared.stream()
-                    .filter(each -> own.stream().noneMatch(mine -> is(mine, each.key().value()))))
+                    .filter(each -> own.stream().noneMatch(mine -> overrides(mine, each))))
             .toList());
+  }
+
+  /** A dimension has one list for all other columns, so its own takes the place of the default. */
+  private static boolean overrides(KeyValue own, KeyValue shared) {
+    return is(own, shared.key().value())
+        || (trackedBy(own).contains(Dimension.OTHERS)
+            && trackedBy(shared).equals(List.of(Dimension.OTHERS)));
+  }
+
+  private static List<String> trackedBy(KeyValue setting) {
+    return setting.key().value().matches("type\\d")
+        ? textsIn(setting.value()).map(Text::value).toList()
+        : List.of();
+  }
+
+  private static Stream<Text> textsIn(YamlTree tree) {
+    return (tree instanceof Items list ? list.items() : List.of(tree))
+        .stream().filter(Text.class::isInstance).map(Text.class::cast);
   }
 
   private static List<KeyValue> sectionOf(List<KeyValue> entries, String key) {

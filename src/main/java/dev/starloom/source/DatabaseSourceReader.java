@@ -151,17 +151,21 @@ final class DatabaseSourceReader {
     }
     SourceQuery query = database.queryOf(context.source());
     RangeFilter range = request.range();
-    // The latest of a key's rows may be outside the range.
-    String statement =
-        range == null || !context.source().keepLatest().isEmpty()
+    List<String> statements =
+        range == null
             ? query.sinceWatermark(context)
-            : query.within(context, range.column(), range.from(), range.until());
-    RawRows rawRows = database.fetch(connection, context, List.of(statement));
+            : query.within(context, range.column(), range.from(), range.until(), range.otherKeys());
+    RawRows rawRows = database.fetch(connection, context, statements);
+    boolean isWhole = range != null && !query.canFilter(context, range.column());
+    SourceBatch.Absence absence =
+        range == null
+            ? request.absence()
+            : isWhole ? SourceBatch.Absence.MEANS_DELETED : SourceBatch.Absence.MEANS_NOTHING;
     return new FetchedSource(
         request,
         typing -> {
           Watermark.limitTo(limit, typing.state());
-          return SourceBatch.of(typing, RowTyping.type(typing, rawRows), request.absence());
+          return SourceBatch.of(typing, RowTyping.type(typing, rawRows), absence);
         });
   }
 
@@ -173,7 +177,7 @@ final class DatabaseSourceReader {
         drained.keys().needsWholeTable() || request.extent() != ReadRequest.Extent.CHANGES;
     List<String> statements =
         isWhole
-            ? List.of(database.queryOf(context.source()).sinceWatermark(context))
+            ? database.queryOf(context.source()).sinceWatermark(context)
             : drained.log().statements();
     RawRows rawRows = database.fetch(connection, context, statements);
     return new FetchedSource(

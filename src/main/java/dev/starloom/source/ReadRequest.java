@@ -31,6 +31,11 @@ public record ReadRequest(
         source, columns, state, extent, asOf, /* keepsCorrected= */ false, SkipStrategy.NONE, null);
   }
 
+  public ReadRequest within(RangeFilter other) {
+    return new ReadRequest(
+        source, columns, state, extent, asOf, keepsCorrected, skipStrategy, other);
+  }
+
   boolean followsLog() {
     return source.log() && range == null;
   }

@@ -86,6 +86,17 @@ class DateRangeTest {
     assertThat(warehouse.command("check").said()).containsPattern("control totals +ok");
   }
 
+  @OnEveryEngine
+  void aDatabasesRowThatLeftTheRangeMoves(TestWarehouse warehouse) {
+    ServerScript.execute(
+        database(warehouse, "load: full"),
+        "update sales set sold = '2024-03-05 12:00:00+00' where id = 2");
+    february(warehouse, "fact_sale").exits(0);
+
+    assertThat(warehouse.rows(ROWS)).containsExactly("1,1", "2,20", "4,40", "5,5", "6,6", "7,70");
+    assertThat(warehouse.value("select day from fact_sale where id = 2")).isEqualTo("2024-03-05");
+  }
+
   @Test
   void aLogKeepsItsPlace() throws IOException {
     String url = PostgresServer.newDatabaseUrl();

@@ -3,6 +3,7 @@ package dev.starloom.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.starloom.testing.OnEveryEngine;
+import dev.starloom.testing.PostgresServer;
 import dev.starloom.testing.ServerScript;
 import dev.starloom.testing.TestWarehouse;
 
@@ -72,6 +73,64 @@ class KeepLatestTest {
 
     assertThat(warehouse.rows(STORED)).containsExactly("1,10", "2,22");
     assertThat(warehouse.value(COUNTS)).isEqualTo("5,0,0,3");
+  }
+
+  @OnEveryEngine
+  void aLateOlderRowOfAFeedLosesWhetherItComesAloneOrNot(TestWarehouse warehouse) {
+    warehouse
+        .project(PROJECT.formatted("in/*.csv, load: delta, deleted_when: n = 0"))
+        .file("in/1.csv", HEADER, "1,2024-03-01,1,10", "2,2024-03-01,1,20", "3,2024-03-01,1,30")
+        .file("in/2.csv", HEADER, "1,2024-02-01,1,11", "4,2024-01-01,1,40", "5,2204-01-01,1,50")
+        .load("2024-04-01");
+    warehouse
+        .file("in/0.csv", HEADER, "4,2024-01-01,2,41")
+        .file("in/2.csv", HEADER, "1,2024-02-01,1,11", "4,2024-01-01,1,40", "5,2024-01-01,1,51")
+        .file("in/3.csv", HEADER, "1,,,12", "2,2024-03-01,1,21", "3,,,0")
+        .load("2024-04-02");
+
+    assertThat(warehouse.rows(STORED)).containsExactly("1,10", "2,21", "4,41", "5,51");
+    warehouse.assertSound();
+  }
+
+  @OnEveryEngine
+  void aFileThatIsReplacedEachNightUndoesNoLaterRow(TestWarehouse warehouse) {
+    warehouse
+        .project(PROJECT.formatted("c.csv, load: delta"))
+        .file("c.csv", HEADER, "1,2024-03-01,1,10", "2,2024-03-01,1,20")
+        .load("2024-04-01");
+    warehouse.file("c.csv", HEADER, "1,2024-02-01,2,11", "2,2024-03-01,2,21").load("2024-04-02");
+
+    assertThat(warehouse.rows(STORED)).containsExactly("1,10", "2,21");
+    assertThat(warehouse.value(COUNTS)).isEqualTo("2,0,0,1");
+  }
+
+  @OnEveryEngine
+  void aCursorBringsAllRowsOfTheKeysThatChanged(TestWarehouse warehouse) {
+    String url =
+        warehouse.engine() == TestWarehouse.Engine.POSTGRES
+            ? PostgresServer.newDatabaseUrl()
+            : "jdbc:duckdb:" + warehouse.folder().resolve("a.duckdb");
+    ServerScript.execute(
+        url,
+        "create table c (id int, seq int, n int, seen date)",
+        "insert into c values (1, 3, 10, '2024-01-01'), (2, 1, 20, '2024-01-01'), (3, 1, 30, '2024-02-01')");
+    warehouse
+        .project(
+            """
+            connections: {a: {url: "%s"}}
+            defaults: {databases: {connection: a, key: [id], cursor: seen, keep_latest: seq, stage: keep}}
+            sources:
+              c: {table: c}
+              q: {query: "select * from c where seen >= :watermark"}
+            """
+                .formatted(url))
+        .load("2024-04-01");
+    ServerScript.execute(url, "insert into c values (1, 2, 11, '2024-03-01')");
+    warehouse.load("2024-04-02");
+
+    assertThat(warehouse.rows(STORED)).containsExactly("1,10", "2,20", "3,30");
+    assertThat(warehouse.value("select sum(n) from stage.q")).isEqualTo("60");
+    assertThat(warehouse.counts("c")).as("key 2 is not read").startsWith("3,");
   }
 
   @OnEveryEngine

@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A feed's files in one read, by the labels that rows have in {@link Markers#FILE}.
@@ -24,7 +25,7 @@ public record FeedFiles(
   /** A file's place in the order. */
   public static final String RANK = "__rank";
 
-  /** Boolean: no later file has a row with this one's key. */
+  /** Boolean: no other file has a row with this one's key that wins against it. */
   public static final String IS_LATEST = "__is_latest";
 
   /** A label for a path that another file's label already is. */
@@ -43,10 +44,20 @@ public record FeedFiles(
   }
 
   /** The rows with {@link #IS_LATEST}. */
-  public Relation withLatestMarked(Relation rows, List<String> key) {
+  public Relation withLatestMarked(Relation rows, List<String> key, RowPrecedence precedence) {
+    if (precedence.columns().isEmpty()) {
+      return query(
+          "select *, %s = max(%1$s) over (partition by %s) as %s from %s as r",
+          RANK, names(key), IS_LATEST, ranked(rows));
+    }
+    // A row that only its file can place ends all that came before it.
+    Relation withEnds =
+        query(
+            "select *, max(case when %s then -1 else %s end) over (partition by %s) as __end from %s as r",
+            precedence.isRanked(), RANK, names(key), ranked(rows));
     return query(
-        "select *, %s = max(%1$s) over (partition by %s) as %s from %s as r",
-        RANK, names(key), IS_LATEST, ranked(rows));
+        "select *, rank() over (partition by %s order by %s < __end, %s, %2$s desc) = 1 as %s from %s as r",
+        names(key), RANK, String.join(", ", precedence.highestFirst()), IS_LATEST, withEnds);
   }
 
   /** The rows of the files in the order, each with its {@link #RANK}. */
@@ -54,6 +65,25 @@ public record FeedFiles(
     return query(
         "select r.*, f.%s from %s as r join %s as f on f.%s = r.%4$s",
         RANK, rows, tableOf(order), Markers.FILE);
+  }
+
+  /**
+   * The rows of all files but those that this read has again. One from before the order has the
+   * {@link #RANK} -1.
+   */
+  public Relation rankedUnlessRead(Relation rows) {
+    List<String> read = Stream.concat(repeated.stream(), changed.stream()).toList();
+    return query(
+        "select r.*, coalesce(f.%s, -1) as %1$s from %s as r left join %s as f on f.%s = r.%4$s%s",
+        RANK,
+        rows,
+        tableOf(order),
+        Markers.FILE,
+        read.isEmpty()
+            ? ""
+            : read.stream()
+                .map(Sql::literal)
+                .collect(joining(", ", " where r." + Markers.FILE + " not in (", ")")));
   }
 
   /** Labels as rows, each with its {@link #RANK} among them. */

@@ -2,14 +2,13 @@ package dev.starloom.load.collation;
 
 import static dev.starloom.engine.sql.Query.query;
 import static dev.starloom.engine.sql.Sql.names;
-import static dev.starloom.engine.sql.Sql.quote;
-import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.CountedRows;
 import dev.starloom.engine.Session;
 import dev.starloom.engine.sql.FeedFiles;
 import dev.starloom.engine.sql.Markers;
 import dev.starloom.engine.sql.Relation;
+import dev.starloom.engine.sql.RowPrecedence;
 import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
 import dev.starloom.load.AbsentRows;
@@ -95,21 +94,15 @@ record BatchRespelling(
     }
     Relation rivals = Relations.matching(rows.rows(), repeated.rows(), rowKey);
     List<String> columns = Column.namesOf(session.describe(rivals));
+    RowPrecedence precedence = source.precedenceIn(context.dialect());
     if (source.source().tracksFiles()) {
-      rivals = Relations.where(feed.withLatestMarked(rivals, rowKey), FeedFiles.IS_LATEST);
-    }
-    List<String> order = source.source().keepLatest();
-    if (!order.isEmpty()) {
+      rivals =
+          Relations.where(feed.withLatestMarked(rivals, rowKey, precedence), FeedFiles.IS_LATEST);
+    } else if (!precedence.columns().isEmpty()) {
       rivals =
           query(
-              "select %s from (select *, rank() over (partition by %s order by %s) as %s from %s as r) as r where %4$s = 1",
-              names(columns),
-              names(rowKey),
-              order.stream()
-                  .map(column -> quote(column) + " desc nulls last")
-                  .collect(joining(", ")),
-              PLACE,
-              rivals);
+              "select %s from (select *, %s as %s from %s as r) as r where %3$s = 1",
+              names(columns), precedence.placeAmong(rowKey), PLACE, rivals);
     }
     String isDeleted = source.source().hasDeleteEvents() ? Markers.DELETED : "false";
     requireAgreement(Relations.where(rivals, "not " + isDeleted));

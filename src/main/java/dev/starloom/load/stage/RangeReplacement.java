@@ -37,18 +37,13 @@ record RangeReplacement(
     return new SourceDeltas.Pair(delta, delta);
   }
 
-  /** A row that has moved out of the range is moved, if the read has it, and not deleted. */
+  /** A row that has moved out of the range is moved, and not deleted. */
   private LoadDelta keyed(CountedRows rows) {
     Session session = context.session();
     List<String> key = target.source().key();
     List<Relation> known = new ArrayList<>();
     known.add(Relations.project(Relations.where(batch.rows().rows(), "false"), key));
-    range()
-        .stored()
-        .forEach(
-            (table, column) ->
-                known.add(
-                    Relations.project(Relations.where(table, range().contains(column)), key)));
+    known.addAll(range().storedKeys(key));
     CountedRows stored =
         session.materialize("stored", Relations.distinct(Relations.union(known), key));
     String isInRange = range().contains(range().column());

@@ -1,11 +1,14 @@
 package dev.starloom.load.stage;
 
+import static dev.starloom.engine.sql.Query.query;
 import static dev.starloom.engine.sql.Sql.equalOn;
+import static dev.starloom.engine.sql.Sql.names;
 
 import dev.starloom.engine.CountedRows;
 import dev.starloom.engine.sql.FeedFiles;
 import dev.starloom.engine.sql.Markers;
 import dev.starloom.engine.sql.Relation;
+import dev.starloom.engine.sql.RowPrecedence;
 import dev.starloom.engine.sql.Statement;
 import dev.starloom.load.AbsentRows;
 import dev.starloom.load.Backfill;
@@ -24,6 +27,7 @@ import dev.starloom.load.StepMetrics.RowOutcome;
 import dev.starloom.load.merge.KeyedMerge;
 import dev.starloom.load.merge.KeylessMerge;
 import dev.starloom.load.merge.MergeDestination;
+import dev.starloom.load.schema.Field;
 import dev.starloom.load.schema.Layout;
 import dev.starloom.project.spec.Source;
 import java.util.List;
@@ -47,7 +51,7 @@ public record SourceLoad(LoadContext context, SourceTarget target) {
       return;
     }
     CountedRows rows = withoutSuperseded(stagedBatch);
-    if (target.tracksOriginFiles() && !rows.isEmpty() && !isOfRange(stagedBatch)) {
+    if (target.tracksOrigins() && !rows.isEmpty() && !isOfRange(stagedBatch)) {
       recordOrigins(stagedBatch, rows.rows());
     }
     if (stagedBatch.absentRows() instanceof AbsentRows.GoneFromRange absent) {
@@ -98,8 +102,12 @@ public record SourceLoad(LoadContext context, SourceTarget target) {
     return stagedBatch.absentRows() instanceof AbsentRows.GoneFromRange;
   }
 
-  private void recordOrigins(StagedBatch stagedBatch, Relation rows) {
-    List<String> columns = Relations.plus(target.rowKey(), Markers.FILE);
+  private void recordOrigins(StagedBatch stagedBatch, Relation read) {
+    List<String> columns = Relations.plus(target.rowKey(), Field.namesOf(target.originFields()));
+    Relation rows =
+        target.tracksRanks()
+            ? withIsRanked(read, names(Relations.minus(columns, List.of(RowPrecedence.IS_RANKED))))
+            : read;
     Supplier<ScratchLink> scratch = stagedBatch.scratch();
     if (scratch == null) {
       MergeDestination origin =
@@ -115,35 +123,50 @@ public record SourceLoad(LoadContext context, SourceTarget target) {
     }
   }
 
-  /** Leaves out rows that a later file has already corrected. */
+  private Relation withIsRanked(Relation rows, String selectList) {
+    return query(
+        "select %s, %s as %s from %s as r",
+        selectList,
+        target.precedenceIn(context.dialect()).isRanked(),
+        RowPrecedence.IS_RANKED,
+        rows);
+  }
+
+  /** Leaves out rows that lose against one which an earlier run loaded. */
   public CountedRows withoutSuperseded(StagedBatch stagedBatch) {
     FeedFiles feed = stagedBatch.feed();
-    if (!target.tracksOriginFiles()
-        || !feed.mayBeCorrected()
+    if (!(target.tracksRanks() || (target.tracksOriginFiles() && feed.mayBeCorrected()))
         || stagedBatch.rows().isEmpty()
         || context.table(target.name()).backfill().isNew()
         || replacesEarlierReads(stagedBatch)) {
       return stagedBatch.rows();
     }
-    String isLater = "o." + FeedFiles.RANK + " > " + Relations.OUTER + "." + FeedFiles.RANK;
+    Relation sent = stagedBatch.rows().rows();
+    Relation stored = target.originTable();
+    String storedWins = "false";
+    if (target.tracksOriginFiles()) {
+      sent = feed.ranked(sent);
+      stored = target.tracksRanks() ? feed.rankedUnlessRead(stored) : feed.ranked(stored);
+      storedWins = "o." + FeedFiles.RANK + " > " + Relations.OUTER + "." + FeedFiles.RANK;
+    }
+    if (target.tracksRanks()) {
+      sent = withIsRanked(sent, "*");
+      storedWins = target.precedenceIn(context.dialect()).beats("o", Relations.OUTER, storedWins);
+    }
+    String isBeaten =
+        Relations.exists(
+            stored, equalOn(Relations.OUTER, "o", target.rowKey()) + " and " + storedWins);
     CountedRows rows =
-        context
-            .session()
-            .materialize(
-                "latest",
-                Relations.whereOuter(
-                    feed.ranked(stagedBatch.rows().rows()),
-                    "not "
-                        + Relations.exists(
-                            feed.ranked(target.originTable()),
-                            equalOn(Relations.OUTER, "o", target.rowKey()) + " and " + isLater)));
+        context.session().materialize("latest", Relations.whereOuter(sent, "not " + isBeaten));
     context
         .table(target.name())
         .metrics()
         .add(
             RowOutcome.SUPERSEDED,
             stagedBatch.rows().count() - rows.count(),
-            "row already corrected by a file with a later name");
+            target.tracksRanks()
+                ? "row outdated, under keep_latest, by one that is already loaded"
+                : "row already corrected by a file with a later name");
     return rows;
   }
 

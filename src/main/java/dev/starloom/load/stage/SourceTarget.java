@@ -1,6 +1,8 @@
 package dev.starloom.load.stage;
 
+import dev.starloom.engine.sql.Dialect;
 import dev.starloom.engine.sql.Markers;
+import dev.starloom.engine.sql.RowPrecedence;
 import dev.starloom.engine.sql.Table;
 import dev.starloom.load.LoadContext;
 import dev.starloom.load.Relations;
@@ -51,13 +53,43 @@ public record SourceTarget(
     return Table.internal("timeline_" + name());
   }
 
-  /** The file that each key last came from, so that a late file with an earlier name loses. */
+  /**
+   * The file and the {@code keep_latest} values of each key's row, so that a late, older one loses.
+   */
   Table originTable() {
     return Table.internal("origin_" + name());
   }
 
   public boolean tracksOriginFiles() {
     return source.isFeed() && source.isPattern() && !source.key().isEmpty();
+  }
+
+  /** Whether rows must be ranked against those of earlier reads, which it cannot give again. */
+  boolean tracksRanks() {
+    return source.isUntrackedDelta() && !source.keepLatest().isEmpty();
+  }
+
+  public boolean tracksOrigins() {
+    return tracksOriginFiles() || tracksRanks();
+  }
+
+  public RowPrecedence precedenceIn(Dialect dialect) {
+    return new RowPrecedence(
+        Column.pick(columns, source.keepLatest()), source.hasDeleteEvents(), dialect);
+  }
+
+  /** What the {@link #originTable} has beside the {@link #rowKey}. */
+  List<Field> originFields() {
+    List<Field> origin = new ArrayList<>();
+    if (tracksOriginFiles()) {
+      origin.add(Field.computed(Markers.FILE, ColumnType.TEXT));
+    }
+    if (tracksRanks()) {
+      Column.pick(columns, Relations.minus(source.keepLatest(), rowKey()))
+          .forEach(column -> origin.add(Field.computed(column.name(), column.type())));
+      origin.add(Field.computed(RowPrecedence.IS_RANKED, ColumnType.BOOLEAN));
+    }
+    return origin;
   }
 
   /** Whether staged rows carry their file, so that a changed file can replace them. */
@@ -102,12 +134,13 @@ public record SourceTarget(
     if (hasTimeline) {
       parts.add(new Layout.Part(TIMELINE, timelineTable(), events, List.of(source.key())));
     }
-    if (tracksOriginFiles()) {
+    if (tracksOrigins()) {
       parts.add(
           new Layout.Part(
               ORIGIN,
               originTable(),
-              Stream.concat(Field.pick(events, rowKey()).stream(), Stream.of(file)).toList(),
+              Stream.concat(Field.pick(events, rowKey()).stream(), originFields().stream())
+                  .toList(),
               List.of(source.key())));
     }
     return new Layout(Layout.Kind.SOURCE, source.key(), logic(), parts);

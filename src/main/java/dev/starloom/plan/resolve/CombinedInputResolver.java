@@ -45,7 +45,7 @@ record CombinedInputResolver(ResolveContext context, Dimension dimension) {
     Map<String, List<Contributor>> precedence = new LinkedHashMap<>();
     for (String column : columns) {
       List<Contributor> asked = inOrderFor(column, contributors);
-      Optional<Field> field = commonField(column, asked);
+      Optional<Field> field = commonField(column, asked, logicOf(column, asked));
       field.ifPresent(fields::add);
       if (used.contains(column) || used.contains(Dimension.OTHERS)) {
         findings.require(field.isPresent(), "from", whyNoCommonType(column, asked));
@@ -124,13 +124,17 @@ record CombinedInputResolver(ResolveContext context, Dimension dimension) {
     return Field.find(contributor.transform().fields(), column).orElseThrow();
   }
 
+  /** The sources' order and number do not change what a key means. */
+  private String logicOf(String column, List<Contributor> asked) {
+    Stream<String> each = asked.stream().map(source -> fieldOf(source, column).logic());
+    List<String> all =
+        (dimension.key().contains(column) ? each.distinct().sorted() : each).toList();
+    return all.size() == 1 ? all.get(0) : Fingerprint.of(all);
+  }
+
   /** The column in the one of its types that holds the values of all. */
-  private static Optional<Field> commonField(String column, List<Contributor> asked) {
+  private static Optional<Field> commonField(String column, List<Contributor> asked, String logic) {
     List<Field> all = asked.stream().map(each -> fieldOf(each, column)).toList();
-    String logic =
-        all.size() == 1
-            ? all.get(0).logic()
-            : Fingerprint.of(all.stream().map(Field::logic).toList());
     return all.stream()
         .map(Field::type)
         .filter(type -> all.stream().allMatch(each -> TypeCompatibility.widens(each.type(), type)))

@@ -192,6 +192,9 @@ public record Definition(
 
   /** Whether an input's column only says when its row changed. */
   public boolean isChangeTimestamp(@Nullable String input, String column) {
+    if (input == null) {
+      return false;
+    }
     Source source = sources.get(input);
     View view = views.get(input);
     return (source != null && source.isChangeTimestamp(column))

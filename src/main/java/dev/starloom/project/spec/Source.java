@@ -301,6 +301,11 @@ public record Source(
     return changedAt != null || changedAtInName != null;
   }
 
+  /** Whether {@code keep_latest} may prefer a row whose cursor is lower than another's. */
+  public boolean ranksApartFromCursor() {
+    return !keepLatest.isEmpty() && !keepLatest.get(0).equals(cursor);
+  }
+
   /** Whether a row may say that its key is gone. */
   public boolean hasDeleteEvents() {
     return deletedWhen != null || log;

@@ -8,23 +8,28 @@ import dev.starloom.engine.CountedRows;
 import dev.starloom.engine.JdbcSession;
 import dev.starloom.engine.ScratchDatabase;
 import dev.starloom.engine.Warehouse;
+import dev.starloom.engine.sql.Relation;
 import dev.starloom.engine.sql.Table;
 import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
 import dev.starloom.error.Words;
 import dev.starloom.load.AbsentRows;
+import dev.starloom.load.Relations;
+import dev.starloom.load.ReloadedRange;
 import dev.starloom.load.StagedBatch;
 import dev.starloom.load.stage.SourceTarget;
 import dev.starloom.plan.Plan;
 import dev.starloom.project.Project;
 import dev.starloom.project.spec.ReadQueue;
 import dev.starloom.project.spec.Source;
+import dev.starloom.project.spec.SourceKind;
 import dev.starloom.run.Progress;
 import dev.starloom.run.erase.ReadErasure;
 import dev.starloom.source.ReadRequest;
 import dev.starloom.source.SkipStrategy;
 import dev.starloom.source.SourceBatch;
 import dev.starloom.source.SourceReader;
+import dev.starloom.source.database.SourceQuery;
 import dev.starloom.source.state.SourceState;
 import java.time.LocalDateTime;
 import java.util.HashMap;
@@ -38,6 +43,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -142,7 +148,10 @@ public record ExtractPhase(
     try {
       // A cluster would bring the erased values into the warehouse.
       SourceBatch batch =
-          sourceReader.read(requestOf(read, asOf), erasure == null ? warehouse : null);
+          withMovedRows(
+              read,
+              asOf,
+              sourceReader.read(requestOf(read, asOf), erasure == null ? warehouse : null));
       if (erasure != null) {
         erasure.apply(batch, scratch);
       }
@@ -164,6 +173,53 @@ public record ExtractPhase(
     } catch (Failure e) {
       progress.finished(activity, "failed", watch.millis());
       return new Outcome(null, null, null, e, watch.millis());
+    }
+  }
+
+  /**
+   * A stored row that a database no longer has in a backfill's range may only have another date
+   * now. If there are such rows, the range is read again together with them, in one snapshot.
+   */
+  private SourceBatch withMovedRows(Plan.SourceRead read, LocalDateTime asOf, SourceBatch batch) {
+    ReloadedRange range = read.range();
+    Source source = read.source().source();
+    List<String> key = source.key();
+    if (range == null
+        || range.stored().isEmpty()
+        || key.isEmpty()
+        || !(source.kind() instanceof SourceKind.FromDatabase)
+        || batch.absence() == SourceBatch.Absence.MEANS_DELETED) {
+      return batch;
+    }
+    List<List<Object>> missing;
+    synchronized (warehouse) {
+      Relation keys =
+          Relations.notMatching(
+              Relations.distinct(Relations.union(range.storedKeys(key)), key),
+              bulkLoad(keysOf(batch, key)),
+              key);
+      missing =
+          warehouse
+              .session()
+              .rows(query("select * from %s as k limit %s", keys, SourceQuery.MOST_KEYS))
+              .stream()
+              .map(
+                  row ->
+                      IntStream.range(0, key.size())
+                          .mapToObj(i -> requireNonNull(row.get(i)))
+                          .toList())
+              .toList();
+    }
+    return missing.isEmpty()
+        ? batch
+        : sourceReader.read(
+            requestOf(read, asOf).within(requireNonNull(read.filter()).plus(missing)));
+  }
+
+  /** The rest of the rows may yet have values that were erased. */
+  private Table keysOf(SourceBatch batch, List<String> key) {
+    try (JdbcSession session = scratch.newSession()) {
+      return scratch.store(session, "keys", Relations.project(batch.typed().table(), key));
     }
   }
 

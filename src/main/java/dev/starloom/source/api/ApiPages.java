@@ -127,7 +127,7 @@ public final class ApiPages {
 
   private URI start() {
     Map<String, String> parameters = new LinkedHashMap<>(api.parameters());
-    Object since = context.since();
+    Object since = context.source().ranksApartFromCursor() ? null : context.since();
     if (api.watermark() != null && since != null) {
       parameters.put(
           api.watermark(), WatermarkParameter.of(since, api.watermarkFormat(), context.clock()));

@@ -220,7 +220,12 @@ public final class ClusterTyping {
     if (mayRepeatKeys && context.source().tracksFiles()) {
       Relation stored = query("select %s from %s as r", names(rules.storedColumns()), kept);
       Relation ranked =
-          scanner.store(context.feed().withLatestMarked(stored, rules.grain())).rows();
+          scanner
+              .store(
+                  context
+                      .feed()
+                      .withLatestMarked(stored, rules.grain(), rules.precedenceIn(cluster)))
+              .rows();
       long count = cluster.counts(ranked, List.of(FeedFiles.IS_LATEST)).get(0);
       latest =
           new CountedRows(

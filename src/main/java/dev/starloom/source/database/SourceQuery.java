@@ -15,6 +15,7 @@ import dev.starloom.type.ColumnType;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Types;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -31,6 +32,25 @@ import org.jspecify.annotations.Nullable;
 
 /** The SQL that reads one source from its database, and the columns that it gives. */
 public final class SourceQuery {
+  /** Past this, reading the table whole is quicker than asking for each key, and needs no heap. */
+  public static final int MOST_KEYS = 200_000;
+
+  private static final int KEYS_PER_STATEMENT = 1_000;
+
+  /** The JDBC types of keys whose stored values, as literals, find their rows in any database. */
+  private static final Set<Integer> PLAIN_TYPES =
+      Set.of(
+          Types.SMALLINT,
+          Types.INTEGER,
+          Types.BIGINT,
+          Types.NUMERIC,
+          Types.DECIMAL,
+          Types.DATE,
+          Types.CHAR,
+          Types.VARCHAR,
+          Types.NCHAR,
+          Types.NVARCHAR);
+
   /** The first day that every database can hold. */
   private static final LocalDate EARLIEST = LocalDate.of(1753, 1, 1);
 
@@ -174,25 +194,40 @@ public final class SourceQuery {
   }
 
   /** The rows from the read's lower bound on, or all if it has none. */
-  public String sinceWatermark(ReadContext context) {
+  public List<String> sinceWatermark(ReadContext context) {
     String cursor = source.cursor();
     Object bound = context.since();
     if (cursor == null || bound == null) {
-      return whole(context, "");
+      return List.of(whole(context, ""));
     }
-    if (hasRowVersionCursor()) {
-      String least = rowVersion(((Number) bound).longValue());
-      return where(context, least, "delta", atLeast(cursor, least));
+    String least =
+        hasRowVersionCursor()
+            ? rowVersion(((Number) bound).longValue())
+            : literalFor(cursor, bound);
+    boolean canFilter = isWrapped() && (hasRowVersionCursor() || canFilter(context, cursor));
+    if (canFilter && !source.keepLatest().isEmpty()) {
+      return withRivals(context, atLeast(cursor, least));
     }
-    String least = literalFor(cursor, bound);
-    return where(context, least, "delta", canFilter(context, cursor) ? atLeast(cursor, least) : "");
+    return List.of(
+        source.ranksApartFromCursor()
+            ? whole(context, "")
+            : where(context, least, "delta", canFilter ? atLeast(cursor, least) : ""));
   }
 
-  /** At least the rows in which a column is on or after one day, and before another if given. */
-  public String within(
-      ReadContext context, String column, LocalDate from, @Nullable LocalDate until) {
-    if (!canFilter(context, column)) {
-      return whole(context, "");
+  /**
+   * At least the rows in which a column is on or after one day, and before another if given, and
+   * those with some other keys.
+   */
+  public List<String> within(
+      ReadContext context,
+      String column,
+      LocalDate from,
+      @Nullable LocalDate until,
+      List<List<Object>> otherKeys) {
+    if (!canFilter(context, column)
+        || otherKeys.size() >= MOST_KEYS
+        || (!otherKeys.isEmpty() && !canFindByKey(context))) {
+      return List.of(whole(context, ""));
     }
     Function<LocalDate, String> start =
         day ->
@@ -201,25 +236,95 @@ public final class SourceQuery {
                 vendor.typeOf(remoteColumn(column)).equals(ColumnType.DATE)
                     ? day
                     : day.atStartOfDay());
-    return whole(
-        context,
+    String isInRange =
         quoted(column)
             + " >= "
             + start.apply(from)
-            + (until == null ? "" : " and " + quoted(column) + " < " + start.apply(until)));
+            + (until == null ? "" : " and " + quoted(column) + " < " + start.apply(until));
+    return Stream.concat(
+            source.keepLatest().isEmpty()
+                ? Stream.of(whole(context, isInRange))
+                : withRivals(context, isInRange).stream(),
+            areAmong(otherKeys).stream().map(condition -> whole(context, condition)))
+        .toList();
+  }
+
+  /** Whether the warehouse has the key as the database does. */
+  private boolean canFindByKey(ReadContext context) {
+    return Column.pick(context.columns(), source.key()).stream()
+        .allMatch(
+            part -> {
+              RemoteColumn remote = remoteColumn(part.name());
+              return (PLAIN_TYPES.contains(remote.jdbcType()) || remote.typeName().equals("uuid"))
+                  && vendor.typeOf(remote).equals(part.type())
+                  && !source.mask().containsKey(part.name());
+            });
+  }
+
+  /** Conditions, each short enough for one statement, that together find the rows of some keys. */
+  public List<String> areAmong(List<List<Object>> keys) {
+    List<String> conditions = new ArrayList<>();
+    for (int start = 0; start < keys.size(); start += KEYS_PER_STATEMENT) {
+      conditions.add(
+          isAmong(keys.subList(start, Math.min(keys.size(), start + KEYS_PER_STATEMENT))));
+    }
+    return conditions;
+  }
+
+  /** Not a list of rows, in which MariaDB misses text that must be converted to the column's. */
+  private String isAmong(List<List<Object>> some) {
+    List<String> names = source.key().stream().map(this::quoted).toList();
+    if (names.size() == 1) {
+      return some.stream()
+          .map(key -> vendor.literal(key.get(0)))
+          .collect(joining(", ", names.get(0) + " in (", ")"));
+    }
+    return some.stream()
+        .map(
+            key ->
+                IntStream.range(0, names.size())
+                    .mapToObj(i -> names.get(i) + " = " + vendor.literal(key.get(i)))
+                    .collect(joining(" and ", "(", ")")))
+        .collect(joining(" or "));
+  }
+
+  /**
+   * The rows that meet a condition and all others with their keys, for {@code keep_latest} to
+   * choose among. Those without a key come apart, since an {@code or} would defeat the indexes.
+   */
+  private List<String> withRivals(ReadContext context, String condition) {
+    String body =
+        source.table() == null
+            ? vendor.nest(statement(fullWatermark(context), "full")).orElseThrow().body()
+            : statement("null", "full");
+    NestedQuery all = new NestedQuery("", body, "");
+    List<String> key = source.key().stream().map(this::quoted).toList();
+    return List.of(
+        whole(
+            context,
+            key.stream()
+                .map(part -> part + " in (" + all.select(part, condition) + ")")
+                .collect(joining(" and "))),
+        whole(
+            context,
+            key.stream()
+                .map(part -> part + " is null")
+                .collect(joining(" or ", "(" + condition + ") and (", ")"))));
   }
 
   /** A full load's rows that meet a condition, if there is one. */
   private String whole(ReadContext context, String condition) {
+    return where(context, fullWatermark(context), "full", condition);
+  }
+
+  private String fullWatermark(ReadContext context) {
     String cursor = source.cursor();
     if (cursor == null) {
-      return where(context, "null", "full", condition);
+      return "null";
     }
-    String least =
-        hasRowVersionCursor()
-            ? rowVersion(0)
-            : vendor.literal(leastOf(Column.find(context.columns(), cursor).orElseThrow().type()));
-    return where(context, least, "full", condition);
+    return hasRowVersionCursor()
+        ? rowVersion(0)
+        : vendor.literal(leastOf(Column.find(context.columns(), cursor).orElseThrow().type()));
   }
 
   private static String rowVersion(long value) {
@@ -236,8 +341,9 @@ public final class SourceQuery {
   }
 
   /** Whether the database compares a column's values as their declared type does. */
-  private boolean canFilter(ReadContext context, String column) {
-    return remoteColumn.containsKey(column)
+  public boolean canFilter(ReadContext context, String column) {
+    return isWrapped()
+        && remoteColumn.containsKey(column)
         && vendor.canFilterOn(remoteColumn(column))
         && ColumnType.isTime(Column.find(context.columns(), column).orElseThrow().type())
             == ColumnType.isTime(vendor.typeOf(remoteColumn(column)));

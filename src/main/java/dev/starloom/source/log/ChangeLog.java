@@ -124,7 +124,7 @@ public abstract class ChangeLog {
 
   /** The queries for the rows that changed. */
   public List<String> statements() {
-    return keys.statements(database.vendor());
+    return keys.statements();
   }
 
   /** What to do once the new position is committed. */

@@ -3,13 +3,13 @@ package dev.starloom.source.log;
 import static dev.starloom.engine.sql.Query.query;
 import static dev.starloom.engine.sql.Sql.names;
 import static dev.starloom.engine.sql.Sql.noneNull;
+import static dev.starloom.source.database.SourceQuery.MOST_KEYS;
 import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.sql.Markers;
 import dev.starloom.engine.sql.Relation;
 import dev.starloom.engine.sql.Sql;
 import dev.starloom.engine.sql.Statement;
-import dev.starloom.source.database.DatabaseVendor;
 import dev.starloom.source.database.RemoteColumn;
 import dev.starloom.source.database.SourceQuery;
 import dev.starloom.source.typing.RawRows;
@@ -29,7 +29,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,14 +36,10 @@ import org.jspecify.annotations.Nullable;
  * The keys that a log mentions. An updated key comes as two: the old, which is gone, and the new.
  */
 public final class ChangedKeys {
-  /** Past this, reading the table whole is quicker than asking for each key, and needs no heap. */
-  private static final int MOST_KEYS = 200_000;
 
   private static final String TOO_MANY = "over 200,000 keys changed";
 
   private static final String COMPARISON_OWED = "log:comparison_owed";
-
-  private static final int KEYS_PER_STATEMENT = 1_000;
 
   private final ReadContext context;
   private final SourceQuery sourceQuery;
@@ -129,32 +124,10 @@ public final class ChangedKeys {
   }
 
   /** The queries for these keys' rows. */
-  List<String> statements(DatabaseVendor vendor) {
-    List<List<Object>> all = List.copyOf(keys);
-    List<String> statements = new ArrayList<>();
-    for (int start = 0; start < all.size(); start += KEYS_PER_STATEMENT) {
-      List<List<Object>> some =
-          all.subList(start, Math.min(all.size(), start + KEYS_PER_STATEMENT));
-      statements.add(sourceQuery.where(context, isAmong(some, vendor)));
-    }
-    return statements;
-  }
-
-  /** Not a list of rows, in which MariaDB misses text that must be converted to the column's. */
-  private String isAmong(List<List<Object>> some, DatabaseVendor vendor) {
-    List<String> names = context.source().key().stream().map(sourceQuery::quoted).toList();
-    if (names.size() == 1) {
-      return some.stream()
-          .map(key -> vendor.literal(key.get(0)))
-          .collect(joining(", ", names.get(0) + " in (", ")"));
-    }
-    return some.stream()
-        .map(
-            key ->
-                IntStream.range(0, names.size())
-                    .mapToObj(i -> names.get(i) + " = " + vendor.literal(key.get(i)))
-                    .collect(joining(" and ", "(", ")")))
-        .collect(joining(" or "));
+  List<String> statements() {
+    return sourceQuery.areAmong(List.copyOf(keys)).stream()
+        .map(condition -> sourceQuery.where(context, condition))
+        .toList();
   }
 
   /**

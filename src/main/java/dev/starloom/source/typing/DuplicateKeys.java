@@ -128,7 +128,12 @@ public final class DuplicateKeys {
                 List.of("sum(copies)", "sum(superseded)"));
     Table corrected = null;
     if (context.source().tracksFiles()) {
-      Table ranked = context.store("ranked", context.feed().withLatestMarked(copies, grain));
+      Table ranked =
+          context.store(
+              "ranked",
+              context
+                  .feed()
+                  .withLatestMarked(copies, grain, rules.precedenceIn(context.session())));
       copies =
           query(
               "select %s from %s where %s",

@@ -4,7 +4,9 @@ import static dev.starloom.engine.sql.Sql.literal;
 import static dev.starloom.engine.sql.Sql.quote;
 import static java.util.stream.Collectors.joining;
 
+import dev.starloom.engine.Session;
 import dev.starloom.engine.sql.Markers;
+import dev.starloom.engine.sql.RowPrecedence;
 import dev.starloom.engine.sql.Sql;
 import dev.starloom.project.spec.Source;
 import dev.starloom.sql.UserSql;
@@ -40,10 +42,20 @@ public final class RowRules {
     this.rawRows = rawRows;
   }
 
-  /** Whether a row is within the part that a cursor asks for. */
+  public RowPrecedence precedenceIn(Session session) {
+    return new RowPrecedence(
+        Column.pick(context.columns(), source.keepLatest()),
+        source.hasDeleteEvents(),
+        session.dialect());
+  }
+
+  /**
+   * Whether a row is within the part that a cursor asks for. Under {@code keep_latest} all are,
+   * since an earlier row may still be its key's highest.
+   */
   public String isWithinCursor() {
     String cursor = source.cursor();
-    return cursor == null || context.since() == null
+    return cursor == null || context.since() == null || !source.keepLatest().isEmpty()
         ? "true"
         : "coalesce(" + quote(cursor) + " >= " + literal(context.since()) + ", true)";
   }

@@ -113,6 +113,27 @@ class SeveralSourcesTest {
   }
 
   @OnEveryEngine
+  void anotherSourceOfTheSameKeyNeedsNoConsent(TestWarehouse warehouse) {
+    String project =
+        """
+        defaults:
+          files: {key: [id], columns: {id: int, city: text}}
+          dimensions: {type2: "*"}
+        sources: {a: {file: a.csv}, b: {file: b.csv}}
+        dimensions: {dim_c: {from: %s, key: [id], type1: "*"}}
+        """;
+    warehouse
+        .project(project.formatted("a"))
+        .file("a.csv", "id,city", "1,")
+        .file("b.csv", "id,city", "1,Rome", "2,Bern")
+        .load("2024-01-01");
+    warehouse.project(project.formatted("[a, b]")).load("2024-02-01");
+
+    assertThat(warehouse.rows("select id, city from dim_c where c_sk > 0 order by 1"))
+        .containsExactly("1,Rome", "2,Bern");
+  }
+
+  @OnEveryEngine
   void sourcesThatDoNotAgreeAreRefusedByName(TestWarehouse warehouse) {
     Map.of(
             DIMENSION.replace("email: lower(mail), ", ""),
