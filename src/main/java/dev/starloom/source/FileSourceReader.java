@@ -221,6 +221,12 @@ final class FileSourceReader {
             "%s arrived under the same name as %s, which is loaded, and %s has no key to tell old rows from new. If it corrects that file, remove the older one and set changed_file: replace. If it holds only new rows, rename it or set changed_file: add."
                 .formatted(name, first.path(), source.name()));
       }
+      if (match.possibleDuplicate() instanceof FileMatch.SamePartition gone) {
+        throw Failure.of(
+            ErrorCode.CHANGED_FILE,
+            "%s is new in the partition from which the loaded %s has gone, and %s has no key to tell old rows from new. If partitions are written again, set load: full or give it a key. If new files hold only new rows, set changed_file: add."
+                .formatted(name, gone.path(), source.name()));
+      }
       if (match.possibleDuplicate() instanceof FileMatch.SameContent original
           && effect.apply(match) != CopyEffect.NO_ROWS) {
         throw copied(name, original.path());

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.starloom.testing.ServerScript;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -138,6 +139,20 @@ class PartitionFoldersTest {
     assertThat(source.read().rows()).containsExactly("1999|5|a");
     assertThatThrownBy(source.file("in/year=2024/p.csv", "n\n5\n")::read)
         .hasMessageContaining("in/year=2024/p.csv has no column region");
+  }
+
+  @Test
+  void aFeedWithoutAKeyAsksAboutAPartitionThatWasWrittenAgain() throws IOException {
+    String settings = "file: 'in/**/*.csv', load: delta, columns: {year: int, n: int}";
+    TestSource feed = new TestSource(folder).source(settings).file("in/year=2023/a.csv", "n\n5\n");
+    feed.read();
+    assertThat(feed.file("in/year=2023/b.csv", "n\n6\n").read().rows()).hasSize(1);
+    Files.delete(folder.resolve("in/year=2023/a.csv"));
+    assertThat(feed.file("in/year=2024/c.csv", "n\n7\n").read().rows()).hasSize(1);
+
+    assertThatThrownBy(feed.file("in/year=2023/d.csv", "n\n5\n8\n")::read)
+        .hasMessageContaining("the loaded in/year=2023/a.csv has gone");
+    assertThat(feed.source(settings + ", changed_file: add").read().rows()).hasSize(2);
   }
 
   @Test

@@ -31,6 +31,9 @@ public record FileMatch(
   /** The file at this path arrived under the same dated name, and was moved away. */
   public record SameName(String path) implements PossibleDuplicate {}
 
+  /** The file at this path was loaded from the same partition's folder, and is gone. */
+  public record SamePartition(String path) implements PossibleDuplicate {}
+
   FileMatch withPossibleDuplicate(PossibleDuplicate other) {
     return new FileMatch(file, state, ledgerEntry, content, version, other);
   }

@@ -6,6 +6,7 @@ import dev.starloom.engine.sql.WallClock;
 import dev.starloom.project.spec.Source;
 import dev.starloom.source.feed.FileMatch.State;
 import dev.starloom.source.store.FileChecksum;
+import dev.starloom.source.store.PartitionFolders;
 import dev.starloom.source.store.SourceFile;
 import dev.starloom.source.typing.FileNameTimes;
 import dev.starloom.source.typing.HeaderMatcher;
@@ -67,7 +68,29 @@ public final class FileMatcher {
       return matches;
     }
     pair(State.CHANGED, SourceFile::baseName, this::wasMovedAndChanged);
-    return withCopiesMarked();
+    return withRewrittenPartitionsMarked(withCopiesMarked());
+  }
+
+  /** Spark and Hive write a partition again under new file names, and delete the old files. */
+  private List<FileMatch> withRewrittenPartitionsMarked(List<FileMatch> found) {
+    if (source.changedFile() == Source.ChangedFile.ADD) {
+      return found;
+    }
+    Map<String, String> goneByFolder = new HashMap<>();
+    ledger.files().stream()
+        .filter(known -> !taken.contains(known.label()))
+        .map(LedgerEntry::path)
+        .filter(path -> !PartitionFolders.in(path).isEmpty())
+        .forEach(path -> goneByFolder.put(folderOf(path), path));
+    return found.stream()
+        .map(
+            match -> {
+              String gone = goneByFolder.get(folderOf(match.file().name()));
+              return gone != null && match.state() == State.NEW && match.possibleDuplicate() == null
+                  ? match.withPossibleDuplicate(new FileMatch.SamePartition(gone))
+                  : match;
+            })
+        .toList();
   }
 
   /** Reads the files' bytes, but for those whose version shows that nothing has touched them. */
