@@ -4,6 +4,7 @@ import dev.starloom.project.spec.Defaults;
 import dev.starloom.project.spec.Definition;
 import dev.starloom.project.yaml.OneOf;
 import dev.starloom.project.yaml.Setting;
+import dev.starloom.project.yaml.YamlValue;
 import dev.starloom.type.Scalar;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
@@ -49,6 +50,9 @@ public final class ProjectSchema {
     }
     if (plain == Integer.class) {
       return Map.of("type", "integer");
+    }
+    if (plain == YamlValue.class) {
+      return Map.of("type", List.of("string", "number", "boolean", "null"));
     }
     return plain.isRecord() && !Scalar.class.isAssignableFrom(plain)
         ? ofRecord(plain)

@@ -2,6 +2,7 @@ package dev.starloom.projectfile;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.networknt.schema.InputFormat;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.yaml.snakeyaml.Yaml;
 
 class ProjectSchemaTest {
   private final Schema schema =
@@ -26,9 +28,13 @@ class ProjectSchemaTest {
       assertThat(files.filter(file -> file.toString().endsWith(".yml")))
           .isNotEmpty()
           .allSatisfy(
-              file ->
-                  assertThat(schema.validate(Files.readString(file), InputFormat.YAML)).isEmpty());
+              file -> assertThat(schema.validate(asJson(file), InputFormat.JSON)).isEmpty());
     }
+  }
+
+  /** The validator's own YAML reader does not follow anchors, as editors do. */
+  private static String asJson(Path file) throws IOException {
+    return new ObjectMapper().writeValueAsString(new Yaml().load(Files.readString(file)));
   }
 
   @Test

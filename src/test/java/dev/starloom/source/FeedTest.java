@@ -234,7 +234,7 @@ class FeedTest {
         .file("1.csv", "lot,kg", "007,5", "8,1")
         .load("2024-01-01");
     warehouse.project(keyed("*.csv", "").replace("lot: int", "lot: text"));
-    warehouse.load("2024-01-02", "--allow", "f.lot", "--allow", "s.lot");
+    warehouse.load("2024-01-02", "--allow", "f.lot", "--allow", "s.lot", "--allow", "f");
 
     assertThat(warehouse.rows("select lot, kg from f order by 1")).containsExactly("007,5", "8,1");
   }
