@@ -26,6 +26,7 @@ import dev.starloom.load.stage.SourceTarget;
 import dev.starloom.load.view.ViewTarget;
 import dev.starloom.plan.Plan.Step;
 import dev.starloom.plan.catalog.Catalog;
+import dev.starloom.plan.catalog.CloneRecord;
 import dev.starloom.plan.catalog.LoadedSettings;
 import dev.starloom.plan.catalog.StoredFormat;
 import dev.starloom.plan.migrate.ColumnRetyper;
@@ -257,16 +258,24 @@ public final class Planner {
 
   private List<Target> withErasureGuards(
       List<Target> targets, Session session, ScratchDatabase scratch) {
-    ErasedKeys erased = ErasedKeys.read(session, project.definition());
+    if (!project.definition().hasPersonalData()) {
+      return targets;
+    }
     List<SourceTarget> sources =
         targets.stream()
             .filter(SourceTarget.class::isInstance)
             .map(SourceTarget.class::cast)
-            .filter(source -> !erased.of(source).isEmpty())
             .toList();
-    return sources.isEmpty()
+    if (!CloneRecord.read(session).withheld().isEmpty()) {
+      return ErasureGuards.forEveryKey(
+          session.dialect(), ColumnGraph.of(targets, scratch), sources);
+    }
+    ErasedKeys erased = ErasedKeys.read(session, project.definition());
+    List<SourceTarget> withKeys =
+        sources.stream().filter(source -> !erased.of(source).isEmpty()).toList();
+    return withKeys.isEmpty()
         ? targets
-        : ErasureGuards.apply(session.dialect(), ColumnGraph.of(targets, scratch), sources);
+        : ErasureGuards.apply(session.dialect(), ColumnGraph.of(targets, scratch), withKeys);
   }
 
   private void requireAllowedToLeave(UnusedReplicationSlot slot) {

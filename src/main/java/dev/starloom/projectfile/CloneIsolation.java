@@ -5,50 +5,52 @@ import dev.starloom.error.Failure;
 import dev.starloom.error.Problems;
 import dev.starloom.project.LocalState;
 import dev.starloom.project.Project;
+import dev.starloom.project.spec.Definition;
+import dev.starloom.project.spec.Report;
+import dev.starloom.project.yaml.Setting;
 import dev.starloom.project.yaml.YamlTree;
-import dev.starloom.project.yaml.YamlTree.Entries;
 import dev.starloom.project.yaml.YamlTree.KeyValue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
- * Keeps a clone from speaking for its original. An environment that holds one goes without the
- * deliveries, alerts and mailed reports that it would share with the one that it was cloned from,
- * whose name a file in the project's local state keeps.
+ * Keeps a clone from speaking for its originals: it goes without the deliveries, alerts and mailed
+ * reports that it would share with them. The warehouse says what it is a clone of. A note in the
+ * project's local state repeats that, for work that has not opened it, or cannot.
  */
 public final class CloneIsolation {
+  /** Stands for the project without an environment, among the names of originals. */
+  private static final String NO_ENVIRONMENT = ".";
+
   private CloneIsolation() {}
 
-  private static Path fileOf(Path folder, @Nullable String environment) {
-    return LocalState.file(folder, "clone", environment);
+  public static String nameOf(Project original) {
+    return Objects.requireNonNullElse(original.origin().environment(), NO_ENVIRONMENT);
   }
 
-  /** It begins first, so that there is no moment at which the clone is there without it. */
-  public static <T> T beginFor(Project clone, Project original, Supplier<T> cloning) {
-    Path file = fileOf(clone.folder(), clone.origin().environment());
-    Optional<String> before = read(file);
-    LocalState.write(file, Objects.requireNonNullElse(original.origin().environment(), ""));
-    try {
-      return cloning.get();
-    } catch (RuntimeException e) {
-      if (!Failure.of(e).is(ErrorCode.COMMIT_UNKNOWN)) {
-        before.ifPresentOrElse(text -> LocalState.write(file, text), () -> delete(file));
-      }
-      throw e;
+  private static Path noteOf(Project project) {
+    return LocalState.file(project.folder(), "clone", project.origin().environment());
+  }
+
+  /** Notes what the project's warehouse is a clone of, if anything. */
+  public static void note(Project project, List<String> originals) {
+    Path file = noteOf(project);
+    if (originals.equals(read(file))) {
+      return;
     }
-  }
-
-  public static <T> T endAfter(Project clone, Supplier<T> cloning) {
-    T result = cloning.get();
-    delete(fileOf(clone.folder(), clone.origin().environment()));
-    return result;
+    if (originals.isEmpty()) {
+      delete(file);
+    } else {
+      LocalState.write(file, String.join("\n", originals));
+    }
   }
 
   private static void delete(Path file) {
@@ -60,75 +62,55 @@ public final class CloneIsolation {
     }
   }
 
-  private static Optional<String> read(Path file) {
+  private static List<String> read(Path file) {
     try {
-      return Files.exists(file) ? Optional.of(Files.readString(file).strip()) : Optional.empty();
+      return Files.exists(file) ? Files.readAllLines(file) : List.of();
     } catch (IOException e) {
       throw Failure.of(ErrorCode.UNREADABLE, "Cannot read " + file + ": " + e.getMessage())
           .causedBy(e);
     }
   }
 
-  /**
-   * An environment's settings, without what it may not do if it holds a clone.
-   *
-   * @param written the project's settings before any environment's are laid over them
-   */
-  static List<KeyValue> apply(
-      List<KeyValue> settings, List<KeyValue> written, Path folder, @Nullable String environment) {
-    String original = read(fileOf(folder, environment)).orElse(null);
-    if (original == null) {
-      return settings;
+  /** The project without what it may not do, by the note as it is now. */
+  public static Project apply(Project project) {
+    List<String> originals = read(noteOf(project));
+    if (originals.isEmpty()) {
+      return project;
     }
-    List<KeyValue> ofOriginal = settingsOf(written, original);
-    boolean mayMail =
-        settings.stream().noneMatch(entry -> is(entry, "mail") && isAmong(entry, ofOriginal));
-    List<KeyValue> kept = new ArrayList<>(settings);
-    kept.removeIf(
-        entry -> (is(entry, "publish") || is(entry, "alerts")) && isAmong(entry, ofOriginal));
-    kept.replaceAll(entry -> !mayMail && is(entry, "reports") ? withoutEmail(entry) : entry);
-    return kept;
+    List<KeyValue> written = SectionMerger.of(project.origin().texts(), new Problems());
+    // Values are equal only if they are written in the same place.
+    Set<YamlTree> theirs =
+        originals.stream()
+            .flatMap(original -> settingsOf(written, original).stream())
+            .map(KeyValue::value)
+            .collect(Collectors.toSet());
+    Definition kept = project.definition();
+    for (KeyValue entry : settingsOf(written, nameOf(project))) {
+      String key = entry.key().value().toLowerCase(Locale.ROOT);
+      if (theirs.contains(entry.value())) {
+        kept =
+            switch (key) {
+              case "publish", "alerts" -> Setting.with(kept, key, null);
+              case "mail" -> withoutMailedReports(kept);
+              default -> kept;
+            };
+      }
+    }
+    return project.with(kept);
   }
 
   private static List<KeyValue> settingsOf(List<KeyValue> written, String environment) {
     try {
       return EnvironmentOverlay.apply(
-          written, environment.isEmpty() ? null : environment, new Problems());
+          written, environment.equals(NO_ENVIRONMENT) ? null : environment, new Problems());
     } catch (Failure noLongerThere) {
       return written;
     }
   }
 
-  /** Values are equal only if they are written in the same place. */
-  private static boolean isAmong(KeyValue entry, List<KeyValue> others) {
-    return others.stream().anyMatch(other -> other.value().equals(entry.value()));
-  }
-
-  private static KeyValue withoutEmail(KeyValue reports) {
-    return withEntries(
-        reports,
-        entriesOf(reports.value()).stream()
-            .map(
-                report ->
-                    withEntries(
-                        report,
-                        entriesOf(report.value()).stream()
-                            .filter(entry -> !is(entry, "email"))
-                            .toList()))
-            .toList());
-  }
-
-  private static List<KeyValue> entriesOf(YamlTree value) {
-    return value instanceof Entries mapping ? mapping.entries() : List.of();
-  }
-
-  private static KeyValue withEntries(KeyValue entry, List<KeyValue> entries) {
-    return entry.value() instanceof Entries mapping
-        ? new KeyValue(entry.key(), new Entries(mapping.location(), entries))
-        : entry;
-  }
-
-  private static boolean is(KeyValue entry, String key) {
-    return entry.key().value().equalsIgnoreCase(key);
+  private static Definition withoutMailedReports(Definition definition) {
+    Map<String, Report> reports = new LinkedHashMap<>(definition.reports());
+    reports.replaceAll((name, report) -> Setting.with(report, "email", List.of()));
+    return Setting.with(definition, "reports", reports);
   }
 }

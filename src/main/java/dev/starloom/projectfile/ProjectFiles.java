@@ -119,7 +119,7 @@ public final class ProjectFiles {
         break;
       }
     }
-    return best;
+    return best.map(CloneIsolation::apply);
   }
 
   public static @Nullable String environmentIn(Map<String, String> variables) {
@@ -175,12 +175,7 @@ public final class ProjectFiles {
     Secrets secrets = variables.equals(Variables.UNRESOLVED) ? new Secrets() : variables.secrets();
     List<KeyValue> written = SectionMerger.of(origin.texts(), problems);
     problems.throwIfAny();
-    List<KeyValue> settings =
-        SharedSettings.apply(
-            variables.equals(Variables.UNRESOLVED)
-                ? EnvironmentOverlay.apply(written, origin.environment(), problems)
-                : inEnvironment(written, problems),
-            problems);
+    List<KeyValue> settings = SharedSettings.apply(inEnvironment(written, problems), problems);
     problems.throwIfAny();
 
     RecordBinder binder = new RecordBinder(variables, problems);
@@ -195,15 +190,13 @@ public final class ProjectFiles {
       problems.removeIf(this::isOnALineWithAVariable);
     }
     problems.throwIfAny();
-    return project.orElseThrow();
+    return variables.equals(Variables.UNRESOLVED)
+        ? project.orElseThrow()
+        : CloneIsolation.apply(project.orElseThrow());
   }
 
   private List<KeyValue> inEnvironment(List<KeyValue> written, Problems found) {
-    return CloneIsolation.apply(
-        EnvironmentOverlay.apply(written, origin.environment(), found),
-        written,
-        folder,
-        origin.environment());
+    return EnvironmentOverlay.apply(written, origin.environment(), found);
   }
 
   private Optional<Project> bind(List<KeyValue> settings, RecordBinder binder, Secrets secrets) {

@@ -7,9 +7,11 @@ import dev.starloom.engine.CommittedRun;
 import dev.starloom.engine.Warehouse;
 import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
+import dev.starloom.plan.catalog.CloneRecord;
 import dev.starloom.plan.catalog.StoredFormat;
 import dev.starloom.project.Project;
 import dev.starloom.run.Progress;
+import dev.starloom.run.erase.ErasureFile;
 import dev.starloom.run.execute.Eraser;
 import dev.starloom.run.execute.Housekeeping;
 import dev.starloom.run.execute.Runner;
@@ -81,18 +83,34 @@ public record Backups(Warehouses warehouses, Project project, Clock clock) {
             ? newFile(project.folder().resolve("backups"), "-replaced")
             : null;
     try (Warehouse warehouse = openKeeping(replaced)) {
+      ErasureFile.of(project).exchangeWith(warehouse.session(), project.definition());
+      replaceTables(warehouse, file);
+      Project isolated = CloneRecord.isolate(project, warehouse);
       Eraser eraser =
-          new Eraser(new Runner(warehouses, project, clock, Progress.SILENT), warehouse);
-      eraser.exchangeKeys();
-      warehouse.copies().orElseThrow().restore(file);
+          new Eraser(new Runner(warehouses, isolated, clock, Progress.SILENT), warehouse);
       Deliveries.forgetOutcomes(warehouse.session());
       eraser.catchUp(Set.of());
       boolean hasErasedValues = !eraser.exchangeKeys().pending().isEmpty();
       if (!hasErasedValues) {
-        new Housekeeping(project, warehouse).publish();
+        new Housekeeping(isolated, warehouse).publish();
       }
       return new BackupFile(
           file.toString(), lastRun, replaced == null ? null : replaced.toString(), hasErasedValues);
+    }
+  }
+
+  /** A clone stays one, whichever warehouse the backup was taken of. */
+  private static void replaceTables(Warehouse warehouse, Path backup) {
+    CloneRecord before = CloneRecord.read(warehouse.session());
+    warehouse.copies().orElseThrow().restore(backup);
+    if (!before.originals().isEmpty()) {
+      warehouse
+          .session()
+          .inTransaction(
+              () -> {
+                before.store(warehouse.session());
+                return before;
+              });
     }
   }
 

@@ -6,6 +6,7 @@ import dev.starloom.error.Problem;
 import dev.starloom.error.Words;
 import dev.starloom.project.Project;
 import dev.starloom.project.spec.Alerting;
+import dev.starloom.projectfile.CloneIsolation;
 import dev.starloom.warehouse.Warehouses;
 import java.io.IOException;
 import java.net.DatagramPacket;
@@ -48,7 +49,8 @@ record AlertSender(Warehouses warehouses, Project project, ProcessLog processLog
             ProcessLog.oneLine(sender + ": " + raw.title()),
             project.secrets().hide(raw.detail()));
     processLog.write(alert.severity(), alert.title() + ". " + alert.detail());
-    Alerting settings = project.alerting();
+    // The load may have found only now that the warehouse is a clone.
+    Alerting settings = CloneIsolation.apply(project).alerting();
     Map<String, AlertChannel> channels = new LinkedHashMap<>();
     Optional.ofNullable(settings.syslog())
         .ifPresent(host -> channels.put("syslog", () -> sendToSyslog(alert, host)));

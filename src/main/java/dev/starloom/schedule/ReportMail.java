@@ -6,6 +6,7 @@ import dev.starloom.error.Failure;
 import dev.starloom.project.Project;
 import dev.starloom.project.spec.Report;
 import dev.starloom.project.spec.Role;
+import dev.starloom.projectfile.CloneIsolation;
 import dev.starloom.report.Reports;
 import dev.starloom.report.document.Block;
 import dev.starloom.report.document.Document;
@@ -22,7 +23,8 @@ public record ReportMail(Project project, Cubes cubes, Duration timeout) {
   /** Sends each message that follows any of some schedules, once. */
   public void sendAfter(List<String> schedules) {
     sendEach(
-        project.definition().reports().values(),
+        // The load may have found only now that the warehouse is a clone.
+        CloneIsolation.apply(project).definition().reports().values(),
         delivery -> !Collections.disjoint(delivery.after(), schedules));
   }
 

@@ -37,14 +37,28 @@ import java.util.function.Supplier;
  * {@code derive} makes from such a value is NULL, a check on it passes, and a {@code where} on it
  * keeps the row that is stored. No fingerprint changes.
  */
-public record ErasureGuards(Dialect dialect, ColumnGraph graph, List<Erasable> erased) {
-  /** The graph's targets, guarded for these sources. */
+public record ErasureGuards(
+    Dialect dialect, ColumnGraph graph, List<Erasable> erased, boolean isForEveryKey) {
+  /** The graph's targets, guarded for these sources' erased keys. */
   public static List<Target> apply(Dialect dialect, ColumnGraph graph, List<SourceTarget> sources) {
-    ErasureGuards guards =
-        new ErasureGuards(
-            dialect, graph, sources.stream().map(source -> Erasable.of(graph, source)).toList());
+    return new ErasureGuards(dialect, graph, erasable(graph, sources), /* isForEveryKey= */ false)
+        .targets();
+  }
+
+  /** The same for a warehouse that has nobody's personal values. */
+  public static List<Target> forEveryKey(
+      Dialect dialect, ColumnGraph graph, List<SourceTarget> sources) {
+    return new ErasureGuards(dialect, graph, erasable(graph, sources), /* isForEveryKey= */ true)
+        .targets();
+  }
+
+  private static List<Erasable> erasable(ColumnGraph graph, List<SourceTarget> sources) {
+    return sources.stream().map(source -> Erasable.of(graph, source)).toList();
+  }
+
+  private List<Target> targets() {
     return graph.targets().stream()
-        .map(target -> target instanceof HasTransform model ? guards.guarded(model) : target)
+        .map(target -> target instanceof HasTransform model ? guarded(model) : target)
         .toList();
   }
 
@@ -117,6 +131,10 @@ public record ErasureGuards(Dialect dialect, ColumnGraph graph, List<Erasable> e
   /** SQL that is true where a value is made from an erased one, if a row can tell. */
   private Optional<String> isErased(
       TracedColumn value, Function<PersonalTrace, Optional<PersonKey>> keyOf) {
+    if (isForEveryKey) {
+      return Optional.of("true")
+          .filter(unused -> erased.stream().anyMatch(each -> !each.tracesIn(value).isEmpty()));
+    }
     List<String> conditions =
         erased.stream()
             .flatMap(

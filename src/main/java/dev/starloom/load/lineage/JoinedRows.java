@@ -9,6 +9,7 @@ import dev.starloom.load.schema.Field;
 import dev.starloom.load.schema.TableColumn;
 import dev.starloom.load.vault.HubOrLink;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -39,6 +40,9 @@ final class JoinedRows {
     }
   }
 
+  /** A joined table's key, which decides its other columns. */
+  private record Keyed(List<RowValue> key, Collection<RowValue> columns) {}
+
   private record Expression(
       RowValue result, String sql, String alias, Map<String, RowValue> arguments) {}
 
@@ -46,6 +50,11 @@ final class JoinedRows {
   private record Located(PersonKey key, List<RowValue> values) {}
 
   private final Map<RowValue, Joined> joined = new HashMap<>();
+  private final List<Keyed> keyed = new ArrayList<>();
+
+  /** For a joined column, the values that are the same throughout a group of its query. */
+  private final Map<RowValue, List<RowValue>> groupings = new HashMap<>();
+
   private final List<Parent> parents = new ArrayList<>();
   private final List<Expression> expressions = new ArrayList<>();
   private final Map<TableColumn, ColumnUse> rowUses = new LinkedHashMap<>();
@@ -73,6 +82,10 @@ final class JoinedRows {
     }
     Map<String, RowValue> values = join(table);
     Target target = graph.target(name);
+    List<String> key = target.asInput().key();
+    if (!key.isEmpty() && values.keySet().containsAll(key)) {
+      keyed.add(new Keyed(key.stream().map(values::get).toList(), values.values()));
+    }
     if (target instanceof DimensionTarget || target instanceof HubOrLink) {
       parents.add(new Parent(name, target.primaryKey().get(0), target.layout().key(), values));
     }
@@ -82,6 +95,11 @@ final class JoinedRows {
   /** Notes the SQL of a value, in which the arguments go by these names. */
   void define(RowValue result, String sql, String alias, Map<String, RowValue> arguments) {
     expressions.add(new Expression(result, sql, alias, arguments));
+  }
+
+  /** Notes the values that are the same throughout each group of a query over these columns. */
+  void group(List<RowValue> columns, List<RowValue> fixed) {
+    columns.forEach(column -> groupings.put(column, fixed));
   }
 
   /** Notes a value that is needed, though it may be in no column of the result. */
@@ -107,12 +125,31 @@ final class JoinedRows {
       for (PersonalTrace trace : from.column().personal()) {
         List<PersonKey> keys =
             read.reach() == RowValue.Reach.OTHERS ? List.of() : keysIn(row, trace, from.table());
-        if (!keys.isEmpty() || read.reach() != RowValue.Reach.STATISTIC) {
+        if (!keys.isEmpty()
+            || read.reach() != RowValue.Reach.STATISTIC
+            || !keysIn(fixedWith(read.column()), trace, from.table()).isEmpty()) {
           personal.add(new PersonalTrace(trace.origin(), keys, trace.isMixed()));
         }
       }
     }
     return new TracedColumn(usesOf(value), personal);
+  }
+
+  /** As a row, all values that are the same throughout a column's group, shown or not. */
+  private Map<String, RowValue> fixedWith(RowValue column) {
+    Set<RowValue> fixed = new LinkedHashSet<>(groupings.getOrDefault(column, List.of()));
+    boolean hasGrown = true;
+    while (hasGrown) {
+      hasGrown = false;
+      for (Keyed table : keyed) {
+        if (table.key().stream().allMatch(part -> fixed.stream().anyMatch(part::isEqualTo))) {
+          hasGrown |= fixed.addAll(table.columns());
+        }
+      }
+    }
+    Map<String, RowValue> row = new LinkedHashMap<>();
+    fixed.forEach(value -> row.put(String.valueOf(row.size()), value));
+    return row;
   }
 
   private Map<TableColumn, ColumnUse> usesOf(RowValue value) {

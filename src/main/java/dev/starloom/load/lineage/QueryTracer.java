@@ -136,6 +136,11 @@ final class QueryTracer {
         .filter(part -> !NO_CONDITIONS.contains(part.getKey()))
         .forEach(part -> rows.use(valueOf(part.getValue(), all), ColumnUse.FILTERED));
     equateIn(query.path("where_clause"), all);
+    List<RowValue> fixed = new ArrayList<>(valuesOf(outer.visible()));
+    // A column of the result is fixed too, as under `group by 1` or `group by all`.
+    fixed.addAll(valuesOf(result));
+    query.path("group_expressions").forEach(each -> plainColumn(each, all).ifPresent(fixed::add));
+    rows.group(valuesOf(from.own()), fixed);
     return result;
   }
 

@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.joining;
 import dev.starloom.engine.Session;
 import dev.starloom.engine.sql.Dialect;
 import dev.starloom.engine.sql.Relation;
+import dev.starloom.engine.sql.Sql;
 import dev.starloom.engine.sql.Statement;
 import dev.starloom.engine.sql.Table;
 import dev.starloom.load.DimensionReference;
@@ -180,6 +181,32 @@ public final class ControlLedger {
 
   public void forget(String table) {
     session.execute(new Statement.Delete(TABLE, "table_name = " + literal(table)));
+  }
+
+  /**
+   * Leaves only the latest balances of the totals over any of these columns, since the difference
+   * between two may be one person's value.
+   */
+  public void forgetMovements(String table, List<String> columns) {
+    String isOwn = "table_name = " + literal(table);
+    String covers =
+        Sql.or(
+            columns.stream()
+                .map(
+                    column ->
+                        "position(%s in %s || covers || %2$s) > 0"
+                            .formatted(literal(SEPARATOR + column + SEPARATOR), literal(SEPARATOR)))
+                .toList());
+    long last =
+        session
+            .rows(query("select coalesce(max(run_id), 0) from %s where %s", TABLE, isOwn))
+            .get(0)
+            .number(0);
+    String affected = "%s and (%s)".formatted(isOwn, covers);
+    session.execute(new Statement.Delete(TABLE, affected + " and run_id < " + last));
+    session.execute(
+        new Statement.Update(
+            TABLE, Map.of("added", "balance", "removed", literal("0")), null, affected));
   }
 
   /** What a table's totals lack of their balances, under the columns that it has so far. */

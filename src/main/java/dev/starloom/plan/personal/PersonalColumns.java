@@ -7,16 +7,23 @@ import dev.starloom.engine.Session;
 import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.sql.Sql;
 import dev.starloom.engine.sql.Table;
+import dev.starloom.load.DimensionReference;
+import dev.starloom.load.DimensionTable;
+import dev.starloom.load.Relations;
+import dev.starloom.load.Target;
+import dev.starloom.load.dimension.JunkTarget;
 import dev.starloom.load.lineage.ColumnGraph;
 import dev.starloom.load.lineage.PersonalKeys;
 import dev.starloom.load.lineage.TracedColumn;
 import dev.starloom.load.schema.Field;
 import dev.starloom.load.schema.Layout;
+import dev.starloom.load.schema.ScdColumns;
 import dev.starloom.load.schema.TableColumn;
 import dev.starloom.plan.CollatedKeys;
 import dev.starloom.plan.catalog.Catalog;
 import dev.starloom.plan.catalog.StoredFormat;
 import dev.starloom.project.Project;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -35,11 +42,14 @@ import java.util.stream.Stream;
  *     or NULL for {@code problems}
  * @param derivedTables aggregates, change logs and spellings that have some. Their rows cannot be
  *     blanked one by one, so a copy leaves them out, with the records that name them
+ * @param impersonalRows for a dimension that gains rows from personal values, as junk rows or
+ *     inferred members: SQL that is true of its other rows, alias {@link Relations#OUTER}
  */
 public record PersonalColumns(
     Map<Table, List<String>> ofModel,
     Map<Table, List<String>> ofLog,
     Set<Table> derivedTables,
+    Map<Table, String> impersonalRows,
     Set<TableColumn> keys) {
   /** The columns of Starloom's own tables that may quote a source's values. */
   public static final Map<Table, List<String>> QUOTING =
@@ -53,7 +63,7 @@ public record PersonalColumns(
   /** Those of a warehouse that this project has loaded. It reads no source's rows. */
   public static PersonalColumns of(Project project, Warehouse warehouse) {
     if (!project.definition().hasPersonalData()) {
-      return new PersonalColumns(Map.of(), Map.of(), Set.of(), Set.of());
+      return new PersonalColumns(Map.of(), Map.of(), Set.of(), Map.of(), Set.of());
     }
     Session session = warehouse.session();
     Catalog catalog = Catalog.read(session);
@@ -83,7 +93,51 @@ public record PersonalColumns(
     aggregatesWith(ofModel.values().stream().flatMap(List::stream).toList(), session)
         .forEach(aggregate -> derived.add(aggregate.table()));
     derived.addAll(CollatedKeys.spellingTablesIn(catalog));
-    return new PersonalColumns(ofModel, QUOTING, derived, PersonalKeys.in(graph).keySet());
+    Set<TableColumn> keys = PersonalKeys.in(graph).keySet();
+    return new PersonalColumns(
+        ofModel, QUOTING, derived, impersonalRows(graph, catalog, keys), keys);
+  }
+
+  private static Map<Table, String> impersonalRows(
+      ColumnGraph graph, Catalog catalog, Set<TableColumn> keys) {
+    Map<Table, List<String>> reasons = new LinkedHashMap<>();
+    Set<Table> reached = new LinkedHashSet<>();
+    for (Target target : graph.targets()) {
+      for (DimensionReference reference : target.references()) {
+        DimensionTable dimension = reference.dimension();
+        if (!dimension.infersMembers() && !(dimension instanceof JunkTarget)) {
+          continue;
+        }
+        String key = Sql.quote(Relations.OUTER, dimension.surrogateKey());
+        List<String> toStay =
+            reasons.computeIfAbsent(dimension.table(), unused -> new ArrayList<>());
+        toStay.add(key + " < 0");
+        if (dimension.infersMembers()) {
+          toStay.add("not " + ScdColumns.IS_INFERRED);
+        }
+        TableColumn column = new TableColumn(target.name(), reference.column());
+        if (!graph.trace(column).personal().isEmpty() && !keys.contains(column)) {
+          reached.add(dimension.table());
+        } else {
+          catalog.entry(target.name()).stream()
+              .flatMap(entry -> entry.layout().parts().stream())
+              .filter(part -> Field.find(part.fields(), reference.column()).isPresent())
+              .forEach(
+                  part ->
+                      toStay.add(
+                          Relations.exists(
+                              part.table(), Sql.quote("o", reference.column()) + " = " + key)));
+        }
+      }
+    }
+    Map<Table, String> conditions = new LinkedHashMap<>();
+    reasons.forEach(
+        (table, toStay) -> {
+          if (reached.contains(table)) {
+            conditions.put(table, Sql.or(toStay.stream().distinct().toList()));
+          }
+        });
+    return conditions;
   }
 
   /** Whether rows are told apart or dated by a source's, view's or table's column. */

@@ -20,25 +20,32 @@ import java.util.TreeSet;
  * What stands in a copy for each column that may hold personal values.
  *
  * @param values SQL, by table and column
+ * @param keptRows SQL that is true of the rows to copy, for a table that has others
  * @param leftOut the tables that cannot be blanked row by row
  * @param columns the model's own, as {@code table.column}
  * @param models the sources, views and tables that have any
  */
 record PersonalBlanks(
     Map<Table, Map<String, String>> values,
+    Map<Table, String> keptRows,
     Set<Table> leftOut,
     Set<String> columns,
     Set<String> models) {
-  static final PersonalBlanks NONE = new PersonalBlanks(Map.of(), Set.of(), Set.of(), Set.of());
+  static final PersonalBlanks NONE =
+      new PersonalBlanks(Map.of(), Map.of(), Set.of(), Set.of(), Set.of());
 
   private static final String WITHHELD = literal("(left out of this clone)");
 
   /** A column is blanked if any of the lists has it. */
   static PersonalBlanks of(List<PersonalColumns> lists, Catalog catalog, Definition definition) {
     PersonalBlanks blanks =
-        new PersonalBlanks(new HashMap<>(), new HashSet<>(), new TreeSet<>(), new HashSet<>());
+        new PersonalBlanks(
+            new HashMap<>(), new HashMap<>(), new HashSet<>(), new TreeSet<>(), new HashSet<>());
     for (PersonalColumns personal : lists) {
       blanks.leftOut.addAll(personal.derivedTables());
+      personal
+          .impersonalRows()
+          .forEach((table, kept) -> blanks.keptRows.merge(table, kept, "(%s) and (%s)"::formatted));
       personal
           .ofLog()
           .forEach(

@@ -6,6 +6,7 @@ import dev.starloom.engine.Warehouse;
 import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
 import dev.starloom.error.Problem;
+import dev.starloom.plan.catalog.CloneRecord;
 import dev.starloom.plan.catalog.StoredFormat;
 import dev.starloom.project.Project;
 import dev.starloom.project.yaml.Setting;
@@ -77,10 +78,8 @@ public record WarehouseClone(
         }
         WarehouseCopy copy = new WarehouseCopy(this, origin, warehouse, scratch, progress);
         copy.export();
-        CloneReport report =
-            choices.contains(Choice.TAKE_OVER)
-                ? CloneIsolation.endAfter(project, copy::store)
-                : CloneIsolation.beginFor(project, original, copy::store);
+        CloneReport report = copy.store();
+        CloneIsolation.note(project, CloneRecord.read(warehouse.session()).originals());
         if (replaces && project.definition().hasPersonalData()) {
           // The file's free space has the values of the warehouse that was replaced.
           warehouse.copies().ifPresent(copies -> warehouses.withoutLogWrites(copies::rewrite));

@@ -18,6 +18,7 @@ import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
 import dev.starloom.error.Words;
 import dev.starloom.load.Changes;
+import dev.starloom.load.Relations;
 import dev.starloom.load.Target;
 import dev.starloom.load.fact.FactTarget;
 import dev.starloom.load.schema.Layout;
@@ -26,6 +27,7 @@ import dev.starloom.plan.AggregateStep;
 import dev.starloom.plan.CollatedKeys;
 import dev.starloom.plan.ModelTables;
 import dev.starloom.plan.catalog.Catalog;
+import dev.starloom.plan.catalog.CloneRecord;
 import dev.starloom.plan.catalog.StoredFormat;
 import dev.starloom.plan.migrate.TableMigrator;
 import dev.starloom.plan.personal.PersonalColumns;
@@ -71,6 +73,7 @@ final class WarehouseCopy {
   private final List<Target> targetsOfOrigin;
   private final Catalog planned;
   private final PersonalBlanks blanks;
+  private final CloneRecord record;
   private final List<CopiedTable> tables = new ArrayList<>();
 
   private record CopiedTable(Table table, List<Column> columns, TableExport rows) {}
@@ -101,6 +104,19 @@ final class WarehouseCopy {
                 planned,
                 project.definition())
             : PersonalBlanks.NONE;
+    this.record = recordOf(clone.original());
+  }
+
+  /** A clone of a clone keeps away from both originals, and lacks what either lacks. */
+  private CloneRecord recordOf(Project original) {
+    CloneRecord inherited = CloneRecord.read(origin.session());
+    if (choices.contains(Choice.TAKE_OVER)) {
+      return inherited;
+    }
+    CloneRecord own = inherited.descendingFrom(original);
+    return choices.contains(Choice.WITHOUT_PERSONAL)
+        ? own.withholding(original.definition()).withholding(project.definition())
+        : own;
   }
 
   private boolean isSameEngine() {
@@ -171,11 +187,11 @@ final class WarehouseCopy {
         table.equals(StoredFormat.COPIES)
             || (OUTWARD.contains(table) && !choices.contains(Choice.TAKE_OVER));
     return query(
-        "select %s from %s where %s",
+        "select %s from %s as c where %s",
         Column.namesOf(columns).stream()
             .map(name -> blanked.getOrDefault(name, quote(name)) + " as " + quote(name))
             .collect(joining(", ")),
-        table,
+        Relations.whereOuter(table, blanks.keptRows().getOrDefault(table, "true")),
         !isEmptied);
   }
 
@@ -205,6 +221,7 @@ final class WarehouseCopy {
             () -> {
               long rows = replaceTables(former);
               StoredFormat.upgrade(session, planned.format());
+              record.store(session);
               Catalog copied = Catalog.read(session);
               Catalog catalog = rewrite(copied, replaced);
               if (!choices.contains(Choice.TAKE_OVER)) {

@@ -9,6 +9,7 @@ import dev.starloom.engine.Session;
 import dev.starloom.engine.sql.Relation;
 import dev.starloom.engine.sql.Statement;
 import dev.starloom.engine.sql.Table;
+import dev.starloom.load.Relations;
 import dev.starloom.load.collation.FoldedText;
 import dev.starloom.load.erase.Erasable;
 import dev.starloom.load.erase.ErasedKey;
@@ -18,6 +19,7 @@ import dev.starloom.load.schema.TableColumn;
 import dev.starloom.load.stage.SourceTarget;
 import dev.starloom.plan.CollatedKeys;
 import dev.starloom.plan.Plan;
+import dev.starloom.plan.catalog.CloneRecord;
 import dev.starloom.source.SourceBatch;
 import dev.starloom.source.typing.TypedRows;
 import java.util.HashMap;
@@ -26,22 +28,40 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Blanks the erased keys' values in what a source has just sent, before the warehouse gets it. */
-public record ReadErasure(Erasable erasable, List<ErasedKey> keys, CollatedKeys collations) {
-  /** One for each source that has erased keys, by its name. */
+/**
+ * Blanks personal values in what a source has just sent, before the warehouse gets it.
+ *
+ * @param keys whose values; null for everybody's, in a clone without personal values
+ */
+public record ReadErasure(
+    SourceTarget source,
+    List<String> columns,
+    @Nullable List<ErasedKey> keys,
+    CollatedKeys collations) {
+  /** One for each source that has such values, by its name. */
   public static Map<String, ReadErasure> allOf(
       Plan plan, Session warehouse, ScratchDatabase scratch) {
     ErasedKeys erased = ErasedKeys.read(warehouse, plan.modelTables().definition());
+    CloneRecord clone = CloneRecord.read(warehouse);
     Map<String, ReadErasure> all = new HashMap<>();
-    if (!erased.all().isEmpty()) {
+    if (!erased.all().isEmpty() || !clone.withheld().isEmpty()) {
       ColumnGraph graph = ColumnGraph.of(plan.modelTables().targets(), scratch);
       for (Plan.SourceRead read : plan.reads()) {
-        List<ErasedKey> keys = erased.of(read.source());
-        if (!keys.isEmpty()) {
+        SourceTarget source = read.source();
+        Erasable erasable = Erasable.of(graph, source);
+        List<String> withheld = clone.withheldOf(source);
+        List<ErasedKey> keys = erased.of(source);
+        if (!withheld.isEmpty()) {
+          List<String> kept = Relations.plus(source.source().key(), erasable.kept().keySet());
           all.put(
-              read.source().name(),
-              new ReadErasure(Erasable.of(graph, read.source()), keys, plan.collatedKeys()));
+              source.name(),
+              new ReadErasure(source, Relations.minus(withheld, kept), null, plan.collatedKeys()));
+        } else if (!keys.isEmpty()) {
+          all.put(
+              source.name(),
+              new ReadErasure(source, erasable.columns(), keys, plan.collatedKeys()));
         }
       }
     }
@@ -52,12 +72,8 @@ public record ReadErasure(Erasable erasable, List<ErasedKey> keys, CollatedKeys 
   public void apply(SourceBatch batch, ScratchDatabase scratch) {
     TypedRows typed = batch.typed();
     try (JdbcSession session = scratch.newSession()) {
-      Stream.ofNullable(typed.rejects())
-          .forEach(
-              rejects ->
-                  new RejectErasure(erasable.source(), new Mentions(keys, Set.of()))
-                      .apply(session, rejects, "true", value -> {}));
-      if (!erasable.columns().isEmpty()) {
+      Stream.ofNullable(typed.rejects()).forEach(rejects -> blankRejects(rejects, session));
+      if (!columns.isEmpty()) {
         blank(typed.table(), session, scratch);
         Stream.ofNullable(typed.duplicates().corrected())
             .forEach(rows -> blank(rows, session, scratch));
@@ -65,20 +81,34 @@ public record ReadErasure(Erasable erasable, List<ErasedKey> keys, CollatedKeys 
     }
   }
 
-  private void blank(Table rows, JdbcSession session, ScratchDatabase scratch) {
-    SourceTarget source = erasable.source();
+  private void blankRejects(Table rejects, Session session) {
+    if (keys == null) {
+      session.execute(
+          RejectErasure.withoutText(source, rejects, "the text is left out of this clone", "true"));
+    } else {
+      new RejectErasure(source, new Mentions(keys, Set.of()))
+          .apply(session, rejects, "true", value -> {});
+    }
+  }
+
+  private String isErased(Table rows, JdbcSession session, ScratchDatabase scratch) {
+    if (keys == null) {
+      return "true";
+    }
     List<String> key = source.source().key();
     Table erased =
         scratch.store(session, "erased", ErasedKeys.rowsOf(session.dialect(), source, keys));
-    String isErased =
-        "(%s) in (select %s from %s)"
-            .formatted(comparable(key, rows, session), comparable(key, erased, session), erased);
+    return "(%s) in (select %s from %s)"
+        .formatted(comparable(key, rows, session), comparable(key, erased, session), erased);
+  }
+
+  private void blank(Table rows, JdbcSession session, ScratchDatabase scratch) {
+    String isErased = isErased(rows, session, scratch);
     if (!ScratchDatabase.isView(rows)) {
       session.execute(
           new Statement.Update(
               rows,
-              erasable.columns().stream()
-                  .collect(Collectors.toMap(column -> column, column -> "null")),
+              columns.stream().collect(Collectors.toMap(column -> column, column -> "null")),
               null,
               isErased));
       return;
@@ -95,7 +125,7 @@ public record ReadErasure(Erasable erasable, List<ErasedKey> keys, CollatedKeys 
             .formatted(
                 numbered,
                 quote(asRead.name()),
-                erasable.columns().stream()
+                columns.stream()
                     .map(column -> "if(__is_erased, null, %s) as %1$s".formatted(quote(column)))
                     .collect(joining(", ")),
                 isErased,
@@ -108,7 +138,7 @@ public record ReadErasure(Erasable erasable, List<ErasedKey> keys, CollatedKeys 
         .map(
             column ->
                 collations
-                    .keyOf(new TableColumn(erasable.source().name(), column))
+                    .keyOf(new TableColumn(source.name(), column))
                     .map(found -> FoldedText.of(session, found.collation(), rows, quote(column)))
                     .orElse(quote(column)))
         .collect(joining(", "));

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.starloom.engine.Session;
 import dev.starloom.engine.sql.Sql;
@@ -61,14 +62,11 @@ public record RejectErasure(SourceTarget source, Mentions mentions) {
           }
         });
     if (!found.isEmpty()) {
-      ObjectNode blank = json.createObjectNode();
-      source.columnNames().forEach(blank::putNull);
       session.execute(
-          new Statement.Update(
+          withoutText(
+              source,
               rejects,
-              new TreeMap<>(
-                  Map.of("reason", literal(REASON), "raw", "''", "cells", literal(blank))),
-              null,
+              REASON,
               condition
                   + " and "
                   + DIGEST
@@ -78,6 +76,18 @@ public record RejectErasure(SourceTarget source, Mentions mentions) {
                       .collect(joining(", ", " in (", ")"))));
     }
     return found.size();
+  }
+
+  /** Gives the rejects that meet a condition this reason, and no other text. */
+  static Statement.Update withoutText(
+      SourceTarget source, Table rejects, String reason, String condition) {
+    ObjectNode blank = JsonNodeFactory.instance.objectNode();
+    source.columnNames().forEach(blank::putNull);
+    return new Statement.Update(
+        rejects,
+        new TreeMap<>(Map.of("reason", literal(reason), "raw", "''", "cells", literal(blank))),
+        null,
+        condition);
   }
 
   private List<String> keyIn(JsonNode cells) {

@@ -12,6 +12,7 @@ import dev.starloom.plan.Plan;
 import dev.starloom.plan.PlanRequest;
 import dev.starloom.plan.Planner;
 import dev.starloom.plan.catalog.Catalog;
+import dev.starloom.plan.catalog.CloneRecord;
 import dev.starloom.project.Project;
 import dev.starloom.project.spec.Delivery;
 import dev.starloom.run.Progress;
@@ -34,6 +35,11 @@ public record DeliveryPhase(Project project, Warehouse warehouse, Progress progr
           ErrorCode.BAD_CALL, "The project delivers nowhere. Add `publish: {databases: ...}`.");
     }
     try (Warehouse warehouse = warehouses.open(project, Warehouse.Access.WRITE)) {
+      if (CloneRecord.isolate(project, warehouse).deliveries().isEmpty()) {
+        throw Failure.of(
+            ErrorCode.BAD_CALL,
+            "The warehouse is a clone, so it delivers only where its environment has its own `publish`.");
+      }
       DeliveryPhase phase = new DeliveryPhase(project, warehouse, progress);
       return phase.deliverAll(phase.ofLoadedProject(), options);
     }

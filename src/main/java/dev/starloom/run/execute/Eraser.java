@@ -24,9 +24,9 @@ public record Eraser(Runner runner, Warehouse warehouse) {
   public static RunReport erase(
       Runner runner, ErasureRequest request, Consumer<ErasureReport> shown) {
     try (Warehouse warehouse = open(runner, request)) {
-      Eraser eraser = new Eraser(runner, warehouse);
+      Eraser eraser = new Eraser(runner.isolatedIn(warehouse), warehouse);
       ErasedKeys erased = eraser.exchangeKeys();
-      ErasureRun run = new ErasureRun(runner, warehouse, request.source());
+      ErasureRun run = new ErasureRun(eraser.runner(), warehouse, request.source());
       List<ErasedKey> keys =
           Stream.concat(
                   run.keysOf(request).stream(),

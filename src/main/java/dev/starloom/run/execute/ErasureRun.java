@@ -235,6 +235,9 @@ final class ErasureRun {
     List<StoredErasure.Touched> touched = stored.apply();
     targets.forEach(target -> requireRowsKept(context, target, allowed));
     ledger.close(runId);
+    targets.stream()
+        .filter(target -> !stored.columnsOf(target).isEmpty())
+        .forEach(target -> ledger.forgetMovements(target.name(), stored.columnsOf(target)));
     plan.collatedKeys()
         .forgetSpellings(session, source.name(), erasable.columns(), stored.values()::among);
 

@@ -3,8 +3,10 @@ package dev.starloom.run.execute;
 import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.WarehouseSession;
 import dev.starloom.error.Failure;
+import dev.starloom.plan.catalog.CloneRecord;
 import dev.starloom.plan.catalog.StoredFormat;
 import dev.starloom.project.Project;
+import dev.starloom.projectfile.CloneIsolation;
 import dev.starloom.run.Progress;
 import dev.starloom.run.RunOptions;
 import dev.starloom.run.RunReport;
@@ -32,9 +34,18 @@ public record Runner(Warehouses warehouses, Project project, Clock clock, Progre
   public RunReport run(RunOptions options, Consumer<SourceReader> preparation) {
     Stopwatch watch = new Stopwatch();
     try (Warehouse warehouse = warehouses.open(project, Warehouse.Access.WRITE)) {
-      return new Eraser(this, warehouse)
-          .around(() -> new RunAttempt(this, warehouse, options, watch).load(preparation), options);
+      Runner isolated = isolatedIn(warehouse);
+      return new Eraser(isolated, warehouse)
+          .around(
+              () -> new RunAttempt(isolated, warehouse, options, watch).load(preparation), options);
     }
+  }
+
+  /** The same, without what it may not do if the warehouse is a clone. */
+  Runner isolatedIn(Warehouse warehouse) {
+    return warehouses.isStandIn()
+        ? this
+        : new Runner(warehouses, CloneRecord.isolate(project, warehouse), clock, progress);
   }
 
   /**
@@ -58,13 +69,18 @@ public record Runner(Warehouses warehouses, Project project, Clock clock, Progre
   /** Logs, as a run of its own, an attempt that failed before it could reach the log. */
   public RunReport logFailure(RunOptions options, Failure why) {
     try (Warehouse warehouse = warehouses.open(project, Warehouse.Access.WRITE)) {
-      return new RunAttempt(this, warehouse, options, new Stopwatch()).refuse(why);
+      return new RunAttempt(isolatedIn(warehouse), warehouse, options, new Stopwatch()).refuse(why);
     }
   }
 
-  /** Closes the entry that a killed run has left open, if there is one. */
+  /** Closes the entry that a killed run has left open, if any, and notes whether it is a clone. */
   public void closeKilled() {
-    warehouses.writeLogTables(project, Runner::closeKilled);
+    warehouses.writeLogTables(
+        project,
+        warehouse -> {
+          CloneIsolation.note(project, CloneRecord.read(warehouse.session()).originals());
+          return closeKilled(warehouse);
+        });
   }
 
   private static RunHistory closeKilled(Warehouse warehouse) {

@@ -88,6 +88,14 @@ class ColumnGraphTest {
     cases.put("select id, lag(name) over (order by id) x from c", "c.name* / nobody");
     cases.put("select id, row_number() over (order by name) x from c", "");
     cases.put("select city, count(distinct name) x from c group by city", "c.name*");
+    cases.put("select sum(length(name)) x from c group by id", "c.name* / nobody");
+    cases.put(
+        "select no, (select sum(length(name)) from c where id = buyer) x from o",
+        "c.name* / nobody");
+    cases.put(
+        "select no, avg(length(name)) x from o join c on id = buyer group by 1",
+        "c.name* / nobody");
+    cases.put("select amount, count(name) x from o join c on id = buyer group by 1", "c.name*");
     cases.put("select city, string_agg(name) x from c group by city", "c.name* / nobody");
     cases.put("select id, name x from c union all select no, 'o' from o", "c.name / id?");
     cases.put("select id, c::text x from c", "c.city* c.id* c.name* / id");

@@ -10,12 +10,14 @@ import dev.starloom.testing.TestWarehouse.Engine;
 import dev.starloom.testing.TestWarehouse.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 class CloneTest {
@@ -37,11 +39,16 @@ class CloneTest {
           columns: {id: int, person: int, card: text, amount: int, rate: double, at: timestamp}
       dimensions:
         dim_person: {from: people, key: [id], derive: {loud: upper(name)}, type2: [name, loud, city]}
+        dim_flags: {junk: {card: text}}
+        dim_card: {from: people, key: [city]}
       facts:
         fact_sale:
           from: sales
           key: [id]
-          references: {person: {dimension: dim_person, by: [person]}}
+          references:
+            person: {dimension: dim_person, by: [person]}
+            flags: {dimension: dim_flags, by: [card]}
+            inferred: {dimension: dim_card, by: [card]}
           measures: [amount, rate]
           attributes: [card, at]
       views:
@@ -125,6 +132,23 @@ class CloneTest {
     inDev(warehouse, "clone", "--from", "prod", "--without-personal")
         .exits(0, "dim_person.loud", "fact_sale.card");
 
+    assertNoNameInDev(warehouse);
+    assertThat(
+            devRows(warehouse, "select city from dim_person where id = 1 order by valid_from")
+                .lines())
+        .containsExactly("city", "Oslo", "Rome");
+    inDev(warehouse, "mdx", "select [Measures].[Amount] on 0 from Sales").exits(0, "30");
+
+    warehouse
+        .file("people.csv", "id,name,city", "1,Xenia,Rome", "2,Yuri,Bern", "3,Xenia,", "x,Xenia,")
+        .file("in/2.csv", "id,person,card,amount,rate,at", "3,3,Xenia's other card,5,,");
+    inDev(warehouse, "run", "--full").exits(0);
+    assertNoNameInDev(warehouse);
+    assertThat(devRows(warehouse, "select count(*) from dim_person where id > 0")).contains("5");
+    inDev(warehouse, "check").exits(0);
+  }
+
+  private static void assertNoNameInDev(TestWarehouse warehouse) {
     List<String> tables =
         devRows(
                 warehouse,
@@ -133,16 +157,48 @@ class CloneTest {
             .skip(1)
             .toList();
     assertThat(tables).contains("starloom.rejects", "starloom.evidence_dim_person", "stage.people");
-    tables.forEach(
-        table ->
-            assertThat(devRows(warehouse, "select * from " + table))
-                .as(table)
-                .doesNotContainIgnoringCase("xenia"));
-    assertThat(
-            devRows(warehouse, "select city from dim_person where id = 1 order by valid_from")
-                .lines())
-        .containsExactly("city", "Oslo", "Rome");
-    inDev(warehouse, "mdx", "select [Measures].[Amount] on 0 from Sales").exits(0, "30");
+    String rows =
+        tables.stream()
+            .map("select '%s ' || cast(t as text) from %1$s as t"::formatted)
+            .collect(Collectors.joining(" union all "));
+    assertThat(devRows(warehouse, rows)).doesNotContainIgnoringCase("xenia");
+  }
+
+  @Test
+  void aCloneOfACloneStaysSilentInAFolderThatKnowsNothingOfIt() throws IOException {
+    try (TestWarehouse warehouse = new TestWarehouse(Engine.DUCKDB);
+        Mailbox mailbox = new Mailbox()) {
+      warehouse.project(
+          """
+          sources: {s: {file: s.csv, key: [id], stage: keep, columns: {id: int}}}
+          facts: {f: {from: s, key: [id]}}
+          publish: {duckdb: bi.duckdb}
+          schedules: {nightly: {}}
+          alerts: {email: [ops@example.com]}
+          reports: {count: {sections: [{sql: select * from f}], email: [{after: nightly, to: [ann@example.com], attach: csv}]}}
+          environments:
+            test: {warehouse: {url: "jdbc:duckdb:test.duckdb"}, publish: {}}
+            dev: {warehouse: {url: "jdbc:duckdb:dev.duckdb"}}
+          """
+              + mailbox.setting());
+      warehouse.file("s.csv", "id", "1").load("2024-03-01");
+      Path published = warehouse.folder().resolve("bi.duckdb");
+      Path note = warehouse.folder().resolve(".starloom/clone-dev");
+      Files.delete(published);
+      warehouse.command("clone", "--env", "test").exits(0);
+      inDev(warehouse, "clone", "--from", "test").exits(0);
+
+      Files.delete(note);
+      inDev(warehouse, "run", "--schedule", "nightly").exits(0);
+      Files.delete(note);
+      inDev(warehouse, "report", "count", "--send").exits(2, "is a clone");
+      Files.delete(note);
+      warehouse.file("s.csv", "id", "x");
+      inDev(warehouse, "run", "--schedule", "nightly").exits(1);
+
+      assertThat(published).doesNotExist();
+      assertThat(mailbox.recipients()).isEmpty();
+    }
   }
 
   @Test

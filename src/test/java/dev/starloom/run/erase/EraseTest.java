@@ -55,6 +55,28 @@ class EraseTest {
     assertNowhere(warehouse);
   }
 
+  @OnEveryEngine
+  void noTotalOfOnePersonsNumbersIsLeft(TestWarehouse warehouse) {
+    warehouse
+        .project(
+            """
+            sources:
+              c: {file: in/c*.csv, load: delta, key: [id], personal: [pay], columns: {id: int, pay: int}}
+              o: {file: in/o.csv, key: [no], columns: {no: int, buyer: int}}
+            views: {v: {sql: "select no, (select sum(pay) from c where id = buyer) as pay from o"}}
+            dimensions: {d: {from: v, key: [no], type2: [pay]}}
+            """)
+        .file("in/o.csv", "no,buyer", "1,1", "2,2")
+        .file("in/c1.csv", "id,pay", "1,987654321", "2,5")
+        .load("2024-03-01");
+    warehouse.file("in/c2.csv", "id,pay", "1,987654322").load("2024-03-02");
+    warehouse.command("erase", "c", "--key", "1").exits(0);
+
+    assertThat(Traces.inTables(warehouse, "98765432")).isEmpty();
+    assertThat(warehouse.value("select sum(pay) from d")).isEqualTo("5");
+    warehouse.assertSound();
+  }
+
   private static String namesDeliveredTo(String url) throws SQLException {
     try (Connection connection = DriverManager.getConnection(url)) {
       return DatabaseVendor.queryText(

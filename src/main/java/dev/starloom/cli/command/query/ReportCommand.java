@@ -7,8 +7,10 @@ import dev.starloom.cli.command.ProjectCommand;
 import dev.starloom.cli.command.TimeoutOption;
 import dev.starloom.cli.output.ReportRendering;
 import dev.starloom.cube.Cubes;
+import dev.starloom.engine.Warehouse;
 import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
+import dev.starloom.plan.catalog.CloneRecord;
 import dev.starloom.project.spec.Report;
 import dev.starloom.project.spec.Role;
 import dev.starloom.report.Reports;
@@ -120,9 +122,15 @@ public final class ReportCommand extends ProjectCommand {
   }
 
   private void send(Report report, Cubes cubes) {
-    if (report.email().isEmpty()) {
-      throw Failure.of(
-          ErrorCode.BAD_CALL, report.name() + " has no `email`, so there is nobody to send it to.");
+    try (Warehouse warehouse = warehouses().open(project(), Warehouse.Access.READ)) {
+      if (CloneRecord.isolate(project(), warehouse).definition().reports().values().stream()
+          .noneMatch(each -> each.name().equals(report.name()) && !each.email().isEmpty())) {
+        throw Failure.of(
+            ErrorCode.BAD_CALL,
+            CloneRecord.read(warehouse.session()).originals().isEmpty()
+                ? report.name() + " has no `email`, so there is nobody to send it to."
+                : "The warehouse is a clone. To send a report, it needs an `email`, and the environment its own `mail`.");
+      }
     }
     new ReportMail(project(), cubes, timeout.duration()).sendAll(report);
     format()
