@@ -6,7 +6,7 @@ import static dev.starloom.engine.sql.Sql.names;
 import dev.starloom.engine.Session;
 import dev.starloom.engine.sql.Statement;
 import dev.starloom.engine.sql.Table;
-import dev.starloom.load.fact.FactTarget;
+import dev.starloom.load.fact.RollbackCopies;
 import dev.starloom.load.schema.Layout;
 import dev.starloom.plan.PlanRequest;
 import dev.starloom.plan.catalog.Catalog;
@@ -14,7 +14,6 @@ import dev.starloom.project.Project;
 import dev.starloom.project.spec.Model;
 import dev.starloom.project.spec.Source;
 import dev.starloom.type.Column;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -30,7 +29,6 @@ import java.util.stream.Stream;
  * copies.
  */
 final class Rollback {
-  private static final int LONGEST_NAME_BYTES = 63;
 
   private Rollback() {}
 
@@ -106,15 +104,7 @@ final class Rollback {
     for (String name : tablesLosingData(planRequest)) {
       for (Layout.Part part :
           catalog.entry(name).map(entry -> entry.layout().parts()).orElse(List.of())) {
-        String copyName =
-            "run"
-                + runId
-                + "_"
-                + (part.table().schema().isEmpty() ? "" : part.table().schema() + "_")
-                + part.table().name();
-        boolean isUsable = copyName.getBytes(StandardCharsets.UTF_8).length <= LONGEST_NAME_BYTES;
-        Table copy =
-            new Table(FactTarget.ARCHIVE, isUsable ? copyName : "run" + runId + "_" + kept.size());
+        Table copy = RollbackCopies.of(part.table(), runId, kept.size());
         List<String> columns = Column.namesOf(part.columns());
         session.execute(new Statement.CreateTable(copy, part.columns()));
         session.execute(

@@ -8,6 +8,7 @@ import dev.starloom.testing.RunningServer;
 import dev.starloom.testing.ServerScript;
 import dev.starloom.testing.TestWarehouse;
 import dev.starloom.testing.TestWarehouse.Outcome;
+import dev.starloom.testing.Traces;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -86,6 +87,24 @@ class ReleaseTest {
                 "PROD_PASSWORD",
                 parts.length > 1 ? parts[1] : ""));
     return place.file("customers.csv", "id,city,tier", "1,Oslo,basic");
+  }
+
+  @OnEveryEngine
+  void anErasureReachesOrNamesWhatARollbackKept(TestWarehouse place) {
+    String plain = FIRST.replace("key: id, columns", "key: id, personal: [city], columns");
+    String more =
+        plain.replace("type2: [city]", "derive: {loud: upper(city)}, type2: [city, loud]")
+            + "  dim_other: {from: customers, key: id, type1: [tier]}\n";
+    TestWarehouse prod = asProd(place);
+    prod.file("customers.csv", "id,city,tier", "1,Oslo,basic", "2,Bern,basic");
+    release(prod, "deploy", build(plain, "1.0")).exits(0);
+    release(prod, "deploy", build(more, "1.1")).exits(0);
+    release(prod, "rollback").exits(0);
+
+    prod.command("erase", "customers", "--key", "1")
+        .exits(0, "archive.run3_dim_other, which a rollback kept");
+    assertThat(Traces.inTables(prod, "Oslo")).isEmpty();
+    assertThat(prod.value("select max(loud) from archive.run3_dim_customer")).isEqualTo("BERN");
   }
 
   @OnEveryEngine

@@ -18,6 +18,7 @@ import dev.starloom.load.Relations;
 import dev.starloom.load.Target;
 import dev.starloom.load.dimension.JunkTarget;
 import dev.starloom.load.fact.FactTarget;
+import dev.starloom.load.fact.RollbackCopies;
 import dev.starloom.load.lineage.ColumnGraph;
 import dev.starloom.load.lineage.PersonKey;
 import dev.starloom.load.scd.ScdTable;
@@ -50,6 +51,7 @@ public final class StoredErasure {
   private final ErasedValues values;
   private final Map<String, PersonRows> rows = new LinkedHashMap<>();
   private final Map<Table, Touched> touched = new LinkedHashMap<>();
+  private final List<Table> missedCopies = new ArrayList<>();
 
   /** One of a target's tables, with how many of its rows lose values in which columns. */
   public record Touched(String target, Table table, List<String> columns, long rows) {
@@ -122,6 +124,11 @@ public final class StoredErasure {
   /** Erases, and gives the tables that lost values. */
   public List<Touched> apply() {
     targets.forEach(this::collectValues);
+    for (Table copy : RollbackCopies.in(context.session())) {
+      if (!eraseFromCopy(copy)) {
+        missedCopies.add(copy);
+      }
+    }
     Map<String, Integer> positions = new HashMap<>();
     for (Target target : targets) {
       new TableErasure(context, graph, target, rowsOf(target), this::note).apply();
@@ -141,6 +148,53 @@ public final class StoredErasure {
       }
     }
     return List.copyOf(touched.values());
+  }
+
+  /** The tables that a rollback kept, and in which no key tells whose a row is. */
+  public List<Table> missedCopies() {
+    return missedCopies;
+  }
+
+  /** Tells whether a copy is then sure to have none of the values. */
+  private boolean eraseFromCopy(Table copy) {
+    for (Target target : targets) {
+      for (Layout.Part part : target.layout().parts()) {
+        if (RollbackCopies.isOf(copy, part.table())) {
+          return eraseFromCopy(copy, target, part);
+        }
+      }
+    }
+    return false;
+  }
+
+  private boolean eraseFromCopy(Table copy, Target target, Layout.Part part) {
+    List<Column> columns = context.session().describe(copy);
+    List<String> names = Column.namesOf(columns);
+    // Nothing says what a column holds that the rollback took out of the project.
+    List<String> unknown = Relations.minus(names, Field.namesOf(part.fields()));
+    List<Blanking> byKey = rowsOf(target).byExactKey(part);
+    List<Blanking> usable =
+        byKey.stream()
+            .filter(each -> columns.containsAll(Column.pick(part.columns(), each.on())))
+            .toList();
+    for (Blanking each : usable) {
+      List<String> blanked =
+          Relations.plus(each.columns().stream().filter(names::contains).toList(), unknown);
+      long count = context.session().count(Blanking.matchedBy(List.of(each), copy));
+      if (count > 0 && !blanked.isEmpty()) {
+        Map<String, String> nulls = new LinkedHashMap<>();
+        Column.pick(columns, blanked)
+            .forEach(
+                column -> nulls.put(column.name(), context.dialect().cast("null", column.type())));
+        context
+            .session()
+            .execute(new Statement.Update(copy, nulls, each.rows(), equalOn("t", "s", each.on())));
+        note(new Touched(target.name(), copy, blanked, count));
+      }
+    }
+    return rowsOf(target).isCertain()
+        && usable.size() == byKey.size()
+        && (unknown.isEmpty() || !usable.isEmpty());
   }
 
   public ErasedValues values() {

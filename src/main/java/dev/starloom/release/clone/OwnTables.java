@@ -2,7 +2,7 @@ package dev.starloom.release.clone;
 
 import dev.starloom.engine.Session;
 import dev.starloom.engine.sql.Table;
-import dev.starloom.load.fact.FactTarget;
+import dev.starloom.load.fact.RollbackCopies;
 import dev.starloom.load.schema.Layout;
 import dev.starloom.plan.catalog.Catalog;
 import java.util.LinkedHashSet;
@@ -18,9 +18,7 @@ final class OwnTables {
     if (catalog.isSetUp()) {
       partsOf(catalog).forEach(part -> tables.add(part.table()));
       tables.addAll(session.tablesIn(Table.INTERNAL));
-      session.tablesIn(FactTarget.ARCHIVE).stream()
-          .filter(OwnTables::isKeptByRollback)
-          .forEach(tables::add);
+      tables.addAll(RollbackCopies.in(session));
     }
     return tables;
   }
@@ -29,9 +27,5 @@ final class OwnTables {
     return catalog.entries().values().stream()
         .flatMap(entry -> entry.layout().parts().stream())
         .toList();
-  }
-
-  static boolean isKeptByRollback(Table table) {
-    return table.schema().equals(FactTarget.ARCHIVE) && table.name().matches("run\\d+_.+");
   }
 }

@@ -20,7 +20,7 @@ import dev.starloom.error.Words;
 import dev.starloom.load.Changes;
 import dev.starloom.load.Relations;
 import dev.starloom.load.Target;
-import dev.starloom.load.fact.FactTarget;
+import dev.starloom.load.fact.RollbackCopies;
 import dev.starloom.load.schema.Layout;
 import dev.starloom.load.totals.ControlLedger;
 import dev.starloom.plan.AggregateStep;
@@ -174,9 +174,7 @@ final class WarehouseCopy {
       catalog.entries().keySet().forEach(name -> leftOut.add(TableVersions.changeLogOf(name)));
     }
     if (choices.contains(Choice.WITHOUT_PERSONAL)) {
-      origin.session().tablesIn(FactTarget.ARCHIVE).stream()
-          .filter(OwnTables::isKeptByRollback)
-          .forEach(leftOut::add);
+      leftOut.addAll(RollbackCopies.in(origin.session()));
     }
     return leftOut;
   }

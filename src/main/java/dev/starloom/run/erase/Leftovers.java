@@ -1,6 +1,7 @@
 package dev.starloom.run.erase;
 
 import dev.starloom.engine.Warehouse;
+import dev.starloom.engine.sql.Table;
 import dev.starloom.error.Words;
 import dev.starloom.load.erase.Erasable;
 import dev.starloom.load.schema.TableColumn;
@@ -27,7 +28,7 @@ public record Leftovers(Project project, Warehouse warehouse) {
             .toList();
   }
 
-  public List<String> outOfReach(Erasable erasable, List<TableColumn> untold) {
+  public List<String> outOfReach(Erasable erasable, List<TableColumn> untold, List<Table> copies) {
     Source source = erasable.source().source();
     List<String> places = new ArrayList<>();
     erasable
@@ -42,6 +43,11 @@ public record Leftovers(Project project, Warehouse warehouse) {
             places.add(
                 "Earlier values of %s that no other table had. Its rows do not have the key of %s, so they were found by their values."
                     .formatted(column, source.name())));
+    copies.forEach(
+        copy ->
+            places.add(
+                "%s.%s, which a rollback kept. Nothing tells whose its values are, so drop it."
+                    .formatted(copy.schema(), copy.name())));
     places.add(
         project
             .secrets()

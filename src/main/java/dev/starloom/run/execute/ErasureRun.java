@@ -265,7 +265,7 @@ final class ErasureRun {
         unknown,
         places,
         renewed,
-        leftovers.outOfReach(erasable, stored.untoldColumns()));
+        leftovers.outOfReach(erasable, stored.untoldColumns(), stored.missedCopies()));
   }
 
   private void requireRowsKept(LoadContext context, Target target, Set<String> allowed) {
