@@ -20,7 +20,15 @@ import java.util.Set;
 /** Reads the pages of an HTTP API as one JSON file. */
 record ApiSourceReader(ReadContext context, ReadRequest request) {
   SourceBatch read(Api api, WebClient client) {
-    ApiPages.Fetched fetched = new ApiPages(context, api, client).fetch();
+    ApiPages.Fetched fetched =
+        new ApiPages(
+                context,
+                api,
+                client,
+                request.absence() == SourceBatch.Absence.MEANS_DELETED
+                    ? ApiPages.Coverage.ALL_RECORDS
+                    : ApiPages.Coverage.CHANGES)
+            .fetch();
     TypedRows typed = fetched.records() == 0 ? TypedRows.empty(context) : type(fetched.file());
     return SourceBatch.of(context, typed, request.absence())
         .withNotes(List.of(Words.count(fetched.pages(), "page")));

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param uri where it came from
  * @param count how many items its list of records has
  * @param checksum of that list's bytes
+ * @param identities of those items, if paging is by position
  * @param fields the plain values beside that list; null is an empty text
  * @param last the stated field of its last record
  */
@@ -27,6 +28,7 @@ record ApiPage(
     Shape shape,
     long count,
     long checksum,
+    List<Long> identities,
     Map<List<FieldPath.Step>, String> fields,
     @Nullable String last) {
 

@@ -20,29 +20,36 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Fetches all the pages of one read, or fails. No part of a read is ever given for the whole. */
 public final class ApiPages {
   private static final long LARGEST_PAGE = 1L << 30;
+  private static final int MOST_READS = 3;
   private static final Map<String, String> HEADERS =
       Map.of("Accept", "application/json", "Accept-Encoding", "gzip");
 
   private final ReadContext context;
   private final Api api;
   private final WebClient client;
+  private final Coverage coverage;
+  private final @Nullable RecordIdentity identity;
   private final RemoteUrl url;
   private final List<FieldPath.Step> records;
   private final @Nullable List<FieldPath.Step> last;
   private final Path answer;
   private final Path unpacked;
+  private final Path repeated;
   private long size;
+  private long lastSize;
 
   /**
    * A read's pages.
@@ -51,7 +58,16 @@ public final class ApiPages {
    */
   public record Fetched(SourceFile file, int pages, long records) {}
 
-  public ApiPages(ReadContext context, Api api, WebClient client) {
+  /** What a read stands for. */
+  public enum Coverage {
+    /** A record that it lacks is taken for deleted. */
+    ALL_RECORDS,
+    CHANGES
+  }
+
+  public ApiPages(ReadContext context, Api api, WebClient client, Coverage coverage) {
+    this.coverage = coverage;
+    this.identity = api.pagingInForce().isByPosition() ? RecordIdentity.of(context.source()) : null;
     this.context = context;
     this.api = api;
     this.client = client;
@@ -61,6 +77,7 @@ public final class ApiPages {
     this.last = lastField == null ? null : stepsOf(lastField);
     this.answer = context.scratchFile(".page");
     this.unpacked = context.scratchFile(".page");
+    this.repeated = context.scratchFile(".page");
   }
 
   private static List<FieldPath.Step> stepsOf(String path) {
@@ -92,14 +109,39 @@ public final class ApiPages {
   }
 
   public Fetched fetch() {
-    Pager pager = new Pager(api.pagingInForce(), start());
     Path file = context.scratchFile(".json");
+    for (int reads = 0; reads < MOST_READS; reads++) {
+      Optional<Fetched> whole = tryFetch(file);
+      if (whole.isPresent()) {
+        return whole.get();
+      }
+    }
+    throw Failure.of(
+        ErrorCode.REMOTE_FAILED,
+        "%s read %s %d times, and each time records moved between its pages, so that some may be missing or repeated. Give the source a key and ask for a fixed order with new records last, or page by link or cursor. Nothing was loaded."
+            .formatted(context.source().name(), url, MOST_READS));
+  }
+
+  /** Empty if records moved meanwhile in a way that cannot be made up for. */
+  private Optional<Fetched> tryFetch(Path file) {
+    Pager pager = new Pager(api.pagingInForce(), start());
+    size = 0;
     try {
       try (OutputStream pages = new BufferedOutputStream(Files.newOutputStream(file), 1 << 16)) {
         Optional<URI> next = Optional.of(pager.first());
+        URI previousUri = pager.first();
+        ApiPage previous = null;
         while (next.isPresent()) {
-          next = pager.after(requireSound(fetch(next.get(), pages)));
+          ApiPage page = fetch(next.get(), pages);
           pages.write('\n');
+          size += lastSize;
+          if (identity != null && previous != null && !closeGap(previousUri, previous, pages)) {
+            return Optional.empty();
+          }
+          client.requireWithinLimit(size, "What " + url + " gives");
+          previousUri = next.get();
+          previous = page;
+          next = pager.after(page);
           // Without its login, an API may give fewer records and call that a success.
           if (next.isPresent() && client.losesLoginBetween(Urls.of(url), next.get())) {
             throw new IOException(
@@ -108,10 +150,11 @@ public final class ApiPages {
           }
         }
       }
-      return new Fetched(
-          LocalFileStore.fileAt(url.toString(), file).asStored(),
-          pager.pageNumber() - 1,
-          pager.records());
+      return Optional.of(
+          new Fetched(
+              LocalFileStore.fileAt(url.toString(), file).asStored(),
+              pager.pageNumber() - 1,
+              pager.records()));
     } catch (IOException e) {
       throw Failure.ofFullDisk(e)
           .orElseGet(
@@ -123,6 +166,42 @@ public final class ApiPages {
                                   context.source().name(), pager.pageNumber(), url, e.getMessage()))
                       .causedBy(e));
     }
+  }
+
+  /**
+   * Asks for a page again once the next one is read, since a delete between the two moves a record
+   * from that page to this one. If records have moved, adds the page as it is now, and leaves it to
+   * the key to drop those that then come twice.
+   *
+   * @return whether no record is now missing or counted twice
+   */
+  private boolean closeGap(URI uri, ApiPage page, OutputStream pages) throws IOException {
+    List<Long> before = page.identities();
+    ApiPage again;
+    try (OutputStream out = Files.newOutputStream(repeated)) {
+      again = fetch(uri, out);
+    }
+    List<Long> now = again.identities();
+    if (now.equals(before)) {
+      return true;
+    }
+    Set<Long> known = new HashSet<>(before);
+    if (context.source().key().isEmpty() || now.stream().noneMatch(known::contains)) {
+      return false;
+    }
+    // What pushed the records down may be one that was still to come, and is now at the front.
+    if (coverage == Coverage.ALL_RECORDS && !hasOnlyMovedUp(before, now)) {
+      return false;
+    }
+    size += Files.copy(repeated, pages);
+    pages.write('\n');
+    return true;
+  }
+
+  /** Whether the page has what is left of its records, in their order, and then later ones. */
+  private static boolean hasOnlyMovedUp(List<Long> before, List<Long> now) {
+    List<Long> left = before.stream().filter(new HashSet<>(now)::contains).toList();
+    return left.equals(now.stream().limit(left.size()).toList());
   }
 
   private URI start() {
@@ -138,18 +217,18 @@ public final class ApiPages {
   private ApiPage fetch(URI uri, OutputStream pages) throws IOException {
     WebClient.Reply reply =
         client.get(uri, HEADERS, new WebClient.BodyFile(answer, LARGEST_PAGE, this::pageTooLarge));
+    lastSize = 0;
     if (reply.status() == 204) {
       return new ApiPage(
-          reply.uri(), reply.headers(), ApiPage.Shape.NO_CONTENT, 0, 0, Map.of(), null);
+          reply.uri(), reply.headers(), ApiPage.Shape.NO_CONTENT, 0, 0, List.of(), Map.of(), null);
     }
     // Some APIs call every page but the whole a partial content.
     if (reply.status() != 206) {
       reply.requireOk();
     }
     Path page = reply.isGzipped() ? unpack() : answer;
-    size += Files.size(page);
-    client.requireWithinLimit(size, "What " + url + " gives");
-    return new PageScanner(records, last).scan(reply, page, pages);
+    lastSize = Files.size(page);
+    return requireSound(new PageScanner(records, last, identity).scan(reply, page, pages));
   }
 
   private Path unpack() throws IOException {

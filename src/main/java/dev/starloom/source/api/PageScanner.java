@@ -26,6 +26,7 @@ final class PageScanner {
   /** Bounds on what is kept of a page's other fields, where a large second list may stand. */
   private static final int MOST_ITEMS = 10;
 
+  private static final int MOST_IDENTITIES = 1_000_000;
   private static final int DEEPEST = 6;
   private static final int MOST_FIELDS = 10_000;
   private static final int LONGEST_VALUE = 16 << 10;
@@ -33,6 +34,8 @@ final class PageScanner {
   private final List<FieldPath.Step> records;
   private final @Nullable List<FieldPath.Step> lastField;
   private final Map<List<FieldPath.Step>, String> fields = new LinkedHashMap<>();
+  private final @Nullable RecordIdentity identity;
+  private final List<Long> identities = new ArrayList<>();
   private ApiPage.Shape shape = ApiPage.Shape.NOTHING;
   private long count;
   private long start;
@@ -44,8 +47,13 @@ final class PageScanner {
    *
    * @param records the first array on this way is the list that paging counts
    * @param lastField what is wanted of the list's last item
+   * @param identity if the items must be known again
    */
-  PageScanner(List<FieldPath.Step> records, @Nullable List<FieldPath.Step> lastField) {
+  PageScanner(
+      List<FieldPath.Step> records,
+      @Nullable List<FieldPath.Step> lastField,
+      @Nullable RecordIdentity identity) {
+    this.identity = identity;
     this.records = records;
     this.lastField = lastField;
   }
@@ -69,7 +77,8 @@ final class PageScanner {
                   e.getLocation() == null ? 0 : e.getLocation().getByteOffset()),
           e);
     }
-    return new ApiPage(reply.uri(), reply.headers(), shape, count, copy(body, pages), fields, last);
+    return new ApiPage(
+        reply.uri(), reply.headers(), shape, count, copy(body, pages), identities, fields, last);
   }
 
   private void read(JsonParser parser, List<FieldPath.Step> path) throws IOException {
@@ -78,7 +87,9 @@ final class PageScanner {
     if (token.isScalarValue()) {
       keep(path, parser);
     } else if (token == JsonToken.START_ARRAY && leadsToRecords) {
-      readRecords(parser);
+      // The source's columns are not those of an outer list.
+      boolean isOuter = path.size() < records.size();
+      readRecords(parser, identity != null && isOuter ? RecordIdentity.BY_ALL_FIELDS : identity);
     } else if (!leadsToRecords && path.size() >= DEEPEST) {
       parser.skipChildren();
     } else if (token == JsonToken.START_ARRAY) {
@@ -127,13 +138,18 @@ final class PageScanner {
     return longer;
   }
 
-  private void readRecords(JsonParser parser) throws IOException {
+  private void readRecords(JsonParser parser, @Nullable RecordIdentity ofItems) throws IOException {
     shape = ApiPage.Shape.LIST;
     start = parser.currentTokenLocation().getByteOffset();
     while (parser.nextToken() != JsonToken.END_ARRAY) {
       count++;
       last = null;
-      if (lastField == null) {
+      if (ofItems != null) {
+        if (count > MOST_IDENTITIES) {
+          throw new IOException("it has over 1,000,000 records. Ask for smaller pages");
+        }
+        identities.add(ofItems.hash(parser));
+      } else if (lastField == null) {
         parser.skipChildren();
       } else {
         findLast(parser, lastField);

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -20,6 +21,7 @@ final class PageSigns {
   private static final String TOTAL =
       "(odata)?(total|count)|total(count|results|items|records|size|elements|entries|rows)";
   private static final String PAGES = "(total|num)pages|pagecount|lastpage|pages";
+  private static final Pattern NO_LETTER = Pattern.compile("[^a-z]");
   private static final Set<String> NOTHING = Set.of("", "false", "0", "-1");
 
   private PageSigns() {}
@@ -37,7 +39,10 @@ final class PageSigns {
   private static boolean isFault(List<FieldPath.Step> path, String value) {
     String name = path.isEmpty() ? "" : plain(path.get(0));
     return (name.matches("errors?") && !NOTHING.contains(value))
-        || (name.matches("ok|success") && value.equals("false"));
+        || (name.matches("ok|success") && value.equals("false"))
+        || (name.matches("status|stat|result")
+            && path.size() == 1
+            && value.matches("(?i)error|fail(ed|ure)?"));
   }
 
   /** The path of a field or header that suggests a further page. */
@@ -69,12 +74,12 @@ final class PageSigns {
     return Stream.of(link, inBody, inHeaders).flatMap(signs -> signs).findFirst();
   }
 
-  private static String plain(FieldPath.Step step) {
+  static String plain(FieldPath.Step step) {
     return step instanceof FieldPath.Name name ? plain(name.name()) : "";
   }
 
-  private static String plain(String name) {
-    return name.toLowerCase(Locale.ROOT).replaceAll("[^a-z]", "");
+  static String plain(String name) {
+    return NO_LETTER.matcher(name.toLowerCase(Locale.ROOT)).replaceAll("");
   }
 
   private static String pathOf(List<FieldPath.Step> steps) {

@@ -110,11 +110,6 @@ final class Pager {
       throw new IOException("it has no count of records at " + path);
     }
     if (total.isPresent()) {
-      if (paging.isByPosition() && pages > 0 && total.get() < lastTotal) {
-        throw new IOException(
-            "records were deleted during the read, so that others may have moved to a page that was"
-                + " read already. Run again");
-      }
       lastTotal = total.get();
       leastTotal = Math.min(leastTotal, lastTotal);
     }

@@ -10,8 +10,13 @@ import dev.starloom.testing.WebSite;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
@@ -96,7 +101,8 @@ class ApiPagingTest {
       assertThat(source(paging).read().rows())
           .isEqualTo(IntStream.rangeClosed(1, total).mapToObj(String::valueOf).toList());
       assertThat(site.calls())
-          .hasSizeLessThanOrEqualTo((total + 2) / 3 + 1)
+          .hasSizeLessThanOrEqualTo(
+              (total + 2) / 3 * (paging.matches("by: (offset|page).*") ? 2 : 1) + 1)
           .allSatisfy(
               call -> {
                 assertThat(call.path()).isEqualTo("/v1/items");
@@ -119,6 +125,7 @@ class ApiPagingTest {
           {'data': {'id': 2}}                           | no list of records
           {'items': [{'id': 2}]}                        | no list of records
           {'data': [], 'errors': [{'message': 'busy'}]} | errors.message: busy
+          {'data': [], 'status': 'error'}               | status: error
           {'data': [], 'ok': false}                     | ok: false
           {'data': [{'id': 1}], 'next': 'c'}            | repeats an earlier page
           {'data': [{'id': 2}], 'next': 'b'} {}         | more follows
@@ -167,11 +174,67 @@ class ApiPagingTest {
     assertThat(source("").read().rows()).isEmpty();
   }
 
+  /** Serves 1 to 10 in threes, each with a field that is never the same, and edits the list. */
+  private void serveWhile(BiConsumer<Integer, List<Integer>> beforeCall) {
+    List<Integer> ids = new CopyOnWriteArrayList<>(IntStream.rangeClosed(1, 10).boxed().toList());
+    site.serve(
+        call -> {
+          int number = site.calls().size();
+          beforeCall.accept(number, ids);
+          int from =
+              3 * Integer.parseInt(call.query().getOrDefault("page", "0"))
+                  + Integer.parseInt(call.query().getOrDefault("at", "0"));
+          call.answer(
+              200,
+              ids.stream()
+                  .skip(from)
+                  .limit(3)
+                  .map(id -> "{\"id\": %d, \"served\": %d}".formatted(id, number))
+                  .collect(joining(",", "{\"n\": " + ids.size() + ", \"data\": [", "]}")));
+        });
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"by: offset, parameter: at", "by: page, parameter: page, first: 0, total: n"})
+  void noRecordIsMissedWhenOthersMoveDuringTheRead(String paging) {
+    List<Consumer<List<Integer>>> edits =
+        List.of(
+            ids -> ids.remove(0),
+            ids -> ids.add(ids.remove(0) + 10),
+            ids -> ids.add(0, ids.remove(9)),
+            ids -> ids.subList(0, 4).clear());
+    for (Consumer<List<Integer>> edit : edits) {
+      List<Integer> after = new ArrayList<>(IntStream.rangeClosed(1, 10).boxed().toList());
+      edit.accept(after);
+      for (int moment : new int[] {2, 3, 6}) {
+        serveWhile(
+            (number, ids) -> {
+              if (number == moment) {
+                edit.accept(ids);
+              }
+            });
+        assertThat(source(paging).read().rows())
+            .doesNotHaveDuplicates()
+            .containsAll(after.stream().map(String::valueOf).toList());
+      }
+    }
+  }
+
   @Test
-  void aDeleteThatMovesTheOffsetsFailsTheRead() {
-    serveInTurn("{'data': [{'id': 1}, {'id': 2}], 'n': 4}", "{'data': [{'id': 4}], 'n': 3}");
-    assertThatThrownBy(source("by: offset, parameter: at, total: n")::read)
-        .hasMessageContaining("records were deleted during the read");
+  void withoutAKeyAReadInWhichRecordsMovedStartsOver() {
+    serveWhile((number, ids) -> ids.removeIf(id -> number == 2 && id == 1));
+    String api =
+        "api: {url: '%s', paging: {by: offset, parameter: at}}, records: data, columns: {id: int}";
+    assertThat(new TestSource(folder).source(api.formatted(site.url())).read().rows())
+        .containsExactly("2", "3", "4", "5", "6", "7", "8", "9", "10");
+  }
+
+  @Test
+  void anOrderThatNeverHoldsFailsTheRead() {
+    serveWhile((number, ids) -> Collections.rotate(ids, 1));
+    assertThatThrownBy(source("by: offset, parameter: at")::read)
+        .hasMessageContaining("each time records moved between its pages");
   }
 
   @Test
@@ -195,17 +258,17 @@ class ApiPagingTest {
 
   @Test
   void nestedRecordsAreCountedByTheirOuterList() {
-    serveInTurn(
-        "{'data': [{'no': 1, 'lines': [{'id': 1}, {'id': 2}, {'id': 3}]}, {'no': 2, 'lines': []}]}",
-        "{'data': [{'no': 3, 'lines': [{'id': 4, 'item': {'price': 0.10}}]}]}",
-        "{'data': []}");
+    String first =
+        "{'data': [{'no': 1, 'lines': [{'id': 1}, {'id': 2}, {'id': 3}]}, {'no': 2, 'lines': []}]}";
+    String second = "{'data': [{'no': 3, 'lines': [{'id': 4, 'item': {'price': 0.10}}]}]}";
+    serveInTurn(first, second, first, "{'data': []}", second);
     String settings =
         "records: data.lines, paths: {order_no: ../no, price: item.price},"
             + " columns: {id: int, order_no: int, price: 'decimal(9,2)'}";
     assertThat(source("by: offset, parameter: at", settings).read().rows())
         .containsExactly("1|1|NULL", "2|1|NULL", "3|1|NULL", "4|3|0.10");
     assertThat(site.calls().stream().map(call -> call.query().get("at")))
-        .containsExactly("0", "2", "3");
+        .containsExactly("0", "2", "0", "3", "2");
   }
 
   @Test
