@@ -4,20 +4,27 @@ import dev.starloom.engine.ScratchDatabase;
 import dev.starloom.project.scalar.RemoteUrl;
 import dev.starloom.project.spec.Remote;
 import dev.starloom.source.store.FilePattern;
+import dev.starloom.source.store.LocalFileStore;
 import dev.starloom.source.store.SourceFile;
 import dev.starloom.type.Digest;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /** Files on a web server, each at a URL of its own. */
 record HttpFiles(Remote remote, WebClient client, ScratchDatabase scratch) implements FileServer {
+  private static final Pattern DIGEST = Pattern.compile("\\p{XDigit}{32}");
+
   /**
    * A file that is missing is an error even in a feed, since no folder shows the URL to be right.
    */
@@ -26,7 +33,10 @@ record HttpFiles(Remote remote, WebClient client, ScratchDatabase scratch) imple
     WebClient.Reply head = client.head(Urls.of(file));
     OptionalLong size = head.headers().firstValueAsLong("Content-Length");
     Optional<String> validator = validatorOf(head);
-    if (head.status() == 200 && size.orElse(0) > 0 && validator.isPresent()) {
+    if (head.status() == 200
+        && size.orElse(0) > 0
+        && validator.isPresent()
+        && !isPackedInTransit(head, file)) {
       return Optional.of(
           new Entry(
               size.getAsLong(),
@@ -34,7 +44,7 @@ record HttpFiles(Remote remote, WebClient client, ScratchDatabase scratch) imple
               Digest.of(file + "?" + file.query() + " " + size.getAsLong() + " " + validator.get()),
               target -> download(file, target)));
     }
-    // A signed URL refuses HEAD, and a generated file has no size before it is sent.
+    // A signed URL refuses HEAD, and a generated or packed file has no size before it is sent.
     Path copy = scratch.newScratchFile(".fetched");
     WebClient.Reply reply = download(file, copy);
     return Optional.of(
@@ -42,16 +52,22 @@ record HttpFiles(Remote remote, WebClient client, ScratchDatabase scratch) imple
   }
 
   /**
-   * What changes with the content. An ETag may be made of the time, and two writes within a second
-   * have one time, so neither counts while the file is new.
+   * What changes with the content. Most ETags are made of the size and the time, and so are worth
+   * no more than those. Even a digest may be of them, so it does not count in the file's first
+   * seconds.
    */
   private static Optional<String> validatorOf(WebClient.Reply reply) {
     Optional<Instant> modified = reply.time("Last-Modified");
     Instant now = reply.time("Date").orElseGet(Instant::now);
-    if (modified.filter(time -> time.plusSeconds(2).isAfter(now)).isPresent()) {
+    String tag = reply.header("ETag").orElse("");
+    Predicate<Instant> isSettled =
+        DIGEST.matcher(tag).find()
+            ? time -> !time.plusSeconds(2).isAfter(now)
+            : time -> FileTimes.isSafelyPast(time, now);
+    if (modified.filter(isSettled.negate()).isPresent()) {
       return Optional.empty();
     }
-    return Optional.of(reply.header("ETag").orElse("") + modified.map(Instant::toString).orElse(""))
+    return Optional.of(tag + modified.map(Instant::toString).orElse(""))
         .filter(text -> !text.isEmpty());
   }
 
@@ -64,10 +80,30 @@ record HttpFiles(Remote remote, WebClient client, ScratchDatabase scratch) imple
   }
 
   private WebClient.Reply download(RemoteUrl file, Path target) throws IOException {
-    return requireFile(
-        client.get(
-            Urls.of(file), Map.of("Accept-Encoding", "identity"), targetOf(file, target, remote)),
-        file);
+    WebClient.Reply reply =
+        client
+            .get(
+                Urls.of(file),
+                Map.of("Accept-Encoding", "identity"),
+                targetOf(file, target, remote))
+            .requireOk();
+    if (isPackedInTransit(reply, file)) {
+      Path packed = scratch.newScratchFile(".fetched");
+      Files.move(target, packed, StandardCopyOption.REPLACE_EXISTING);
+      try (InputStream in = LocalFileStore.fileAt(file + ".gz", packed).open()) {
+        Files.copy(in, target);
+      }
+      Files.delete(packed);
+      if (Files.size(target) > remote.largestFile().bytes()) {
+        throw RemoteFileStore.tooLarge(file, remote);
+      }
+    }
+    return reply;
+  }
+
+  /** A server that stores a file packed sends it so, whatever it is asked for. */
+  private static boolean isPackedInTransit(WebClient.Reply reply, RemoteUrl file) {
+    return reply.isGzipped() && !SourceFile.isGzipped(file.path());
   }
 
   static WebClient.BodyFile targetOf(RemoteUrl file, Path target, Remote remote) {
@@ -76,7 +112,7 @@ record HttpFiles(Remote remote, WebClient client, ScratchDatabase scratch) imple
   }
 
   static WebClient.Reply requireFile(WebClient.Reply reply, RemoteUrl file) throws IOException {
-    if (reply.requireOk().isGzipped() && !SourceFile.isGzipped(file.path())) {
+    if (isPackedInTransit(reply.requireOk(), file)) {
       throw new IOException("it is stored with Content-Encoding: gzip. End its name in .gz");
     }
     return reply;

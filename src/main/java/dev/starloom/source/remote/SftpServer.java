@@ -202,10 +202,9 @@ final class SftpServer implements FileServer {
     return all;
   }
 
-  /** SFTP gives whole seconds, so a file that is this new could still change under its version. */
   private Entry entryOf(String origin, String path, SftpATTRS facts) {
     Instant modified = Instant.ofEpochSecond(Integer.toUnsignedLong(facts.getMTime()));
-    boolean isSettled = facts.getMTime() != 0 && modified.plusSeconds(2).isBefore(Instant.now());
+    boolean isSettled = FileTimes.isSafelyPast(modified, Instant.now());
     return new Entry(
         facts.getSize(),
         HttpFiles.nanosOf(modified),

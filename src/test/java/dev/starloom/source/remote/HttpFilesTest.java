@@ -5,9 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.starloom.testing.TestCertificate;
 import dev.starloom.testing.TestWarehouse;
 import dev.starloom.testing.WebSite;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -51,6 +57,34 @@ class HttpFilesTest {
     site.serve(call -> call.with("ETag", "\"2\"").answer(200, CSV.replace("2,2", "2,3")));
     run(site.url() + "/a b.csv", "").exits(0);
     assertThat(warehouse.rows("from stage.u select n order by id")).containsExactly("1", "3");
+  }
+
+  @Test
+  void aTagOfSizeAndTimeDoesNotStandForARecentFile() {
+    String time =
+        DateTimeFormatter.RFC_1123_DATE_TIME.format(
+            ZonedDateTime.now(ZoneOffset.UTC).minusMinutes(5));
+    for (String csv : List.of(CSV, CSV.replace("2,2", "2,3"))) {
+      site.serve(
+          call -> call.with("ETag", "\"6b3a-d\"").with("Last-Modified", time).answer(200, csv));
+      run(site.url() + "/a.csv", "").exits(0);
+    }
+    assertThat(warehouse.rows("from stage.t select n order by id")).containsExactly("1", "3");
+  }
+
+  @Test
+  void aFileThatIsSentPackedIsUnpacked() throws IOException {
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(packed)) {
+      out.write(RemoteFeedSuite.csv("1,1 2,2"));
+    }
+    site.serve(
+        call ->
+            call.with("ETag", "\"1\"")
+                .with("Content-Encoding", "gzip")
+                .answer(200, packed.toByteArray()));
+    run(site.url() + "/a.csv", "").exits(0);
+    assertThat(warehouse.rows("from stage.t select n order by id")).containsExactly("1", "2");
   }
 
   @Test

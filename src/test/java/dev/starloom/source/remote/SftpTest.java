@@ -10,6 +10,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
@@ -80,6 +82,21 @@ class SftpTest extends RemoteFeedSuite {
     run(locked + ", passphrase: open sesame", "a.csv", "").exits(0);
     run(locked + ", passphrase: other", "a.csv", "").exits(1, "needs its right passphrase");
     run(remote().replace("/id}", "/host_ecdsa}"), "a.csv", "").exits(1, "refused the login");
+  }
+
+  @Test
+  void aChangeAtTheSameSizeAndTimeIsNoticedIfThatTimeWasNotSafelyPast() throws IOException {
+    Instant now = Instant.now();
+    List<Instant> times =
+        List.of(now.minusSeconds(300), now.truncatedTo(ChronoUnit.DAYS), Instant.ofEpochSecond(1));
+    for (int n = 1; n <= 2; n++) {
+      for (int id = 0; id < times.size(); id++) {
+        Path file = Files.write(placeOf(id + ".csv"), csv(id + "," + n));
+        Files.setLastModifiedTime(file, FileTime.from(times.get(id)));
+      }
+      run(remote(), "*.csv", "load: delta, key: [id], ").exits(0);
+    }
+    assertRows("0,2 1,2 2,2");
   }
 
   @Test
