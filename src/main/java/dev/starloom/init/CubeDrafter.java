@@ -74,9 +74,11 @@ final class CubeDrafter {
     return facts.stream().filter(fact -> shared.contains(fact.name())).toList();
   }
 
-  /** Its own name and its dimensions'. Having dates is too little to have in common. */
+  /**
+   * Its own name, its source's and its dimensions'. Having dates is too little to have in common.
+   */
   private static List<String> tablesOf(FactDraft fact) {
-    List<String> tables = new ArrayList<>(List.of(fact.name()));
+    List<String> tables = new ArrayList<>(List.of(fact.name(), fact.source().name));
     fact.references().stream()
         .filter(each -> !each.isToCalendar())
         .forEach(each -> tables.add(each.dimension()));
@@ -98,14 +100,35 @@ final class CubeDrafter {
   }
 
   private void addMeasures(FactDraft fact) {
-    String subject = fromIdentifier(fact.source().subject());
-    List<Measure> averages =
-        fact.measures().stream().filter(each -> each.kind() == Kind.AVERAGE).toList();
+
     for (Measure measure : fact.measures()) {
-      if (!averages.contains(measure)) {
-        addMeasure(fromIdentifier(measure.column()), fact, "sum", measure.column());
+      switch (measure.kind()) {
+        case REVENUE, MONEY, OTHER_SUM ->
+            addMeasure(fromIdentifier(measure.column()), fact, Map.of("sum", measure.column()));
+        case BALANCE -> addBalance(fact, measure.column());
+        case AVERAGE, RUNNING_BALANCE -> {}
       }
     }
+    if (!fact.entry().settings().containsKey("carry")) {
+      addCounts(fact);
+    }
+    fact.measures().stream()
+        .filter(each -> each.kind() == Kind.AVERAGE)
+        .map(Measure::column)
+        .forEach(
+            column -> addMeasure("Average " + fromIdentifier(column), fact, Map.of("avg", column)));
+  }
+
+  private void addBalance(FactDraft fact, String column) {
+    boolean isOpening = ColumnNames.OPENING.has(column);
+    boolean saysWhen = isOpening || column.matches("(clos|end).*");
+    addMeasure(
+        (saysWhen ? "" : "Closing ") + fromIdentifier(column),
+        fact,
+        YamlWriter.settings(isOpening ? "first" : "last", column, "per", fact.account()));
+  }
+
+  private void addCounts(FactDraft fact) {
     // In a sheet of orders, a row is often one line of an order.
     DraftSource source = fact.source();
     Optional<String> document =
@@ -115,19 +138,21 @@ final class CubeDrafter {
                 column -> ColumnNames.joined(ColumnNames.stemOf(column)).equals(source.subject()))
             .filter(column -> !source.profile().isUnique(column))
             .findFirst();
-    document.ifPresent(column -> addMeasure(subject + " Count", fact, "distinct_count", column));
-    addMeasure(subject + (document.isPresent() ? " Line Count" : " Count"), fact, "count", "*");
-    averages.forEach(
-        each -> addMeasure("Average " + fromIdentifier(each.column()), fact, "avg", each.column()));
+    String subject = fromIdentifier(source.subject());
+    document.ifPresent(
+        column -> addMeasure(subject + " Count", fact, Map.of("distinct_count", column)));
+    addMeasure(
+        subject + (document.isPresent() ? " Line Count" : " Count"), fact, Map.of("count", "*"));
   }
 
-  private void addMeasure(String wanted, FactDraft fact, String function, String column) {
+  private void addMeasure(String wanted, FactDraft fact, Map<String, Object> rollup) {
     String name =
         measures.containsKey(wanted)
             ? fromIdentifier(fact.source().subject()) + " " + wanted
             : wanted;
-    measures.put(
-        free(name, measures.keySet()), YamlWriter.settings("fact", fact.name(), function, column));
+    Map<String, Object> settings = YamlWriter.settings("fact", fact.name());
+    settings.putAll(rollup);
+    measures.put(free(name, measures.keySet()), settings);
   }
 
   private void addDimensions(FactDraft fact, RoleReference reference) {

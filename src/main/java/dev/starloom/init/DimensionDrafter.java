@@ -1,6 +1,7 @@
 package dev.starloom.init;
 
 import static dev.starloom.cube.model.Labels.fromIdentifier;
+import static dev.starloom.engine.sql.Query.query;
 import static dev.starloom.engine.sql.Sql.names;
 import static dev.starloom.engine.sql.Sql.quote;
 import static java.util.Objects.requireNonNull;
@@ -52,6 +53,7 @@ final class DimensionDrafter {
     TableProfile profile = rows.profile(reader);
     List<String> copied = rows.copiedColumns();
     rows.use(copied);
+    rows.trimPadded(copied);
 
     List<String> key = source.key.stream().map(this::stored).toList();
     List<String> parts = CaptionGuesser.of(source);
@@ -201,7 +203,8 @@ final class DimensionDrafter {
                   isApart
                       ? captions
                       : Relations.minus(target.columns.keySet(), target.key).stream()
-                          .filter(column -> !isStamp(target, column))
+                          .filter(
+                              column -> !isStamp(target, column) && !hasCopy(table, link, column))
                           .toList(),
                   start));
       List<DraftLevel> levels = new ArrayList<>(below);
@@ -236,6 +239,20 @@ final class DimensionDrafter {
     if (chains.size() == chainsBefore) {
       addChain(below, List.of());
     }
+  }
+
+  /** Whether a table already has a column of the one that it refers to, with the same values. */
+  private boolean hasCopy(DraftSource table, Link link, String column) {
+    DraftSource target = link.target();
+    return target.typeOf(column).equals(table.columns.get(column))
+        && !table.isPartlyRead()
+        && table.profile().of(column).distinct() > 1
+        && link.columns().equals(target.key)
+        && !star.session()
+            .hasRows(
+                query(
+                    "select %s from %s except select %1$s from %s",
+                    names(Relations.plus(target.key, column)), table.rows(), target.rows()));
   }
 
   private void addChain(List<DraftLevel> levels, List<DraftLevel> known) {

@@ -10,11 +10,13 @@ import dev.starloom.init.profile.ColumnNames;
 import dev.starloom.init.profile.TableProfile;
 import dev.starloom.load.Relations;
 import dev.starloom.type.ColumnType;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** The rows of a table in the making: a source's, with its lookups and derived columns. */
@@ -36,11 +38,11 @@ final class DraftRows {
   private final Map<String, Origin> copies = new LinkedHashMap<>();
   private final Map<String, Object> lookups = new LinkedHashMap<>();
   private final Map<String, String> derived = new LinkedHashMap<>();
-  private Relation sample;
+  private final List<UnaryOperator<Relation>> joins = new ArrayList<>();
 
   DraftRows(DraftSource source) {
     this.source = source;
-    this.sample = source.profile().rows();
+
     source.columns.keySet().forEach(column -> copies.put(column, new Origin(source, column)));
   }
 
@@ -108,7 +110,7 @@ final class DraftRows {
     if (!names.isEmpty()) {
       use(by);
       target.used.addAll(target.key);
-      join(target, by, names);
+      joins.add(rows -> join(rows, target, by, names));
     }
     return names;
   }
@@ -122,21 +124,21 @@ final class DraftRows {
     return prefix + column;
   }
 
-  private void join(DraftSource target, List<String> by, Map<String, String> names) {
-    sample =
-        query(
-            "select l.*, %s from %s as l left join %s as r on %s",
-            String.join(
-                ", ",
-                names.entrySet().stream()
-                    .map(each -> quote("r", each.getKey()) + " as " + quote(each.getValue()))
-                    .toList()),
-            sample,
-            target.rows(),
-            Sql.and(
-                IntStream.range(0, by.size())
-                    .mapToObj(i -> quote("l", by.get(i)) + " = " + quote("r", target.key.get(i)))
-                    .toList()));
+  private static Relation join(
+      Relation rows, DraftSource target, List<String> by, Map<String, String> names) {
+    return query(
+        "select l.*, %s from %s as l left join %s as r on %s",
+        String.join(
+            ", ",
+            names.entrySet().stream()
+                .map(each -> quote("r", each.getKey()) + " as " + quote(each.getValue()))
+                .toList()),
+        rows,
+        target.rows(),
+        Sql.and(
+            IntStream.range(0, by.size())
+                .mapToObj(i -> quote("l", by.get(i)) + " = " + quote("r", target.key.get(i)))
+                .toList()));
   }
 
   private boolean isTaken(String name) {
@@ -153,11 +155,40 @@ final class DraftRows {
     return free;
   }
 
+  /** A database may take "Oslo " for "Oslo", which would be two members of a cube's level. */
+  void trimPadded(Collection<String> columns) {
+    for (String column : columns) {
+      Origin origin = originOf(column);
+      if (!origin.source().isFile()
+          && origin.values().isLabel()
+          && !origin.isPersonal()
+          && origin.source().ownColumns().contains(origin.column())
+          && origin.source().profile().hasRowWhere(quote(origin.column()) + " like '% '")) {
+        derived.put(column, "rtrim(" + quote(column) + ")");
+      }
+    }
+  }
+
   /** Notes that the table stores these columns, or matches by them. */
   void use(Collection<String> columns) {
     columns.stream()
         .flatMap(column -> Optional.ofNullable(copies.get(column)).stream())
         .forEach(origin -> origin.source().used.add(origin.column()));
+  }
+
+  private Relation withLookups(Relation own) {
+    Relation rows = own;
+    for (UnaryOperator<Relation> join : joins) {
+      rows = join.apply(rows);
+    }
+    return rows;
+  }
+
+  /** All rows that were read, with a column that may be a derived one. */
+  Relation allWith(String column) {
+    Relation rows = withLookups(source.rows());
+    String sql = derived.get(column);
+    return sql == null ? rows : query("select *, %s as %s from %s", sql, quote(column), rows);
   }
 
   TableProfile profile(TrialReader reader) {
@@ -167,7 +198,9 @@ final class DraftRows {
     Map<String, ColumnType> types = new LinkedHashMap<>();
     copies.forEach((column, origin) -> types.put(column, origin.values().type()));
     return new TableProfile(
-        reader.session(), reader.scratch().store(reader.session(), "sample", sample), types);
+        reader.session(),
+        reader.scratch().store(reader.session(), "sample", withLookups(source.profile().rows())),
+        types);
   }
 
   /** The settings that make these rows. */

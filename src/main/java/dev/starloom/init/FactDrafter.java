@@ -3,10 +3,12 @@ package dev.starloom.init;
 import static dev.starloom.cube.model.Labels.fromIdentifier;
 import static java.util.Objects.requireNonNull;
 
+import dev.starloom.init.BalanceDrafter.BalanceRows;
 import dev.starloom.init.DimensionDraft.Appeal;
 import dev.starloom.init.DimensionDraft.Breakdown;
 import dev.starloom.init.DraftSource.Link;
 import dev.starloom.init.FactDraft.RoleReference;
+import dev.starloom.init.MeasureGuesser.Kind;
 import dev.starloom.init.MeasureGuesser.Measure;
 import dev.starloom.init.TableRoles.StarRole;
 import dev.starloom.init.profile.ColumnNames;
@@ -43,7 +45,11 @@ final class FactDrafter {
   private final Set<String> attributes = new LinkedHashSet<>();
   private final Set<String> dates = new LinkedHashSet<>();
 
+  private List<String> key;
+  private List<String> account = List.of();
+
   FactDrafter(StarSchemaDraft star, DraftSource source) {
+    this.key = source.key;
     this.star = star;
     this.source = source;
     this.rows = new DraftRows(source);
@@ -73,8 +79,13 @@ final class FactDrafter {
           .forEach(
               date -> refer(new RoleReference(dateRoleOf(date), star.calendar(), List.of(date))));
     }
+    List<Measure> guessed = MeasureGuesser.draft(rows, time, this::listedPrice);
+    Kind ofBalances = time == null ? Kind.AVERAGE : settleBalances(time, guessed);
     List<Measure> measures =
-        MeasureGuesser.draft(rows, () -> time == null ? Optional.empty() : listedPrice());
+        guessed.stream()
+            .map(each -> each.withBalanceAs(ofBalances))
+            .sorted(Comparator.comparing(Measure::kind))
+            .toList();
     List<String> measured = measures.stream().map(Measure::column).toList();
 
     Set<String> kept =
@@ -91,20 +102,20 @@ final class FactDrafter {
         source.used.remove(reference.role() + "_sk");
       }
     }
-    kept.removeAll(Relations.plus(source.key, measured));
+    List<String> onlyForBalances = Relations.minus(account, kept);
+    kept.addAll(account);
+    kept.removeAll(Relations.plus(key, measured));
     kept.remove(time);
 
-    Map<String, Object> referenceSettings = new LinkedHashMap<>();
-    references.forEach(each -> referenceSettings.put(each.role(), each.settings()));
     Map<String, Object> settings = rows.settings();
     settings.putAll(
         YamlWriter.settings(
             "key",
-            source.key,
+            key,
             "time",
             time == null ? "" : time,
             "references",
-            referenceSettings,
+            RoleReference.settingsOf(references),
             "measures",
             measured,
             "attributes",
@@ -114,7 +125,7 @@ final class FactDrafter {
                 Relations.minus(source.key, source.linkColumns()).stream()
                     .filter(column -> !ColumnNames.ID.has(column))
                     .toList(),
-                kept)
+                Relations.minus(kept, onlyForBalances))
             .stream()
             .filter(this::isWorthGrouping)
             .toList();
@@ -123,9 +134,26 @@ final class FactDrafter {
         source,
         references,
         measures,
+        account,
         details,
         breakdownAmong(details),
         Optional.ofNullable(time).map(this::daysOf));
+  }
+
+  /** Prepares what the cube needs to take the balances at the close, and says how it will. */
+  private Kind settleBalances(String time, List<Measure> measures) {
+    BalanceDrafter balances = new BalanceDrafter(star, rows, time, measures);
+    BalanceRows layout = balances.layout().orElse(null);
+    if (layout instanceof BalanceRows.Ledger ledger) {
+      balances.addMonthEnds(ledger.account(), references);
+      return Kind.RUNNING_BALANCE;
+    }
+    if (layout instanceof BalanceRows.Snapshot snapshot) {
+      account = snapshot.account();
+      key = account.isEmpty() ? List.of(time) : key;
+      return Kind.BALANCE;
+    }
+    return Kind.AVERAGE;
   }
 
   /** The price that the row's product had at the time, for rows that have only a quantity. */

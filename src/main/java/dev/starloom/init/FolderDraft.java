@@ -8,7 +8,6 @@ import dev.starloom.init.profile.TableNames;
 import dev.starloom.source.FileFormats;
 import dev.starloom.source.format.FileSurvey;
 import dev.starloom.source.store.FileStore;
-import dev.starloom.source.store.LocalFileStore;
 import dev.starloom.source.store.PartitionFolders;
 import dev.starloom.source.store.SourceFile;
 import dev.starloom.source.store.ZipStore;
@@ -18,9 +17,11 @@ import dev.starloom.type.Column;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -38,21 +39,27 @@ final class FolderDraft {
   private final FileStore store;
   private final List<DraftSource> sources = new ArrayList<>();
   private final List<String> withoutTables = new ArrayList<>();
+  private final Map<String, Set<String>> outsideRecords = new LinkedHashMap<>();
   private final Map<SourceFile, Map<String, String>> positions = new HashMap<>();
 
   FolderDraft(TrialReader reader, DraftLog log) {
     this.reader = reader;
     this.log = log;
-    this.store = new ZipStore(new LocalFileStore(reader.folder()), reader.scratch(), List::of);
+    this.store = new ZipStore(reader.files(), reader.scratch(), List::of);
   }
 
   /** From the files that a pattern or a name finds. */
   List<DraftSource> draft(String pattern, TableFilter filter) {
     Map<String, List<FileSurvey>> groups = new LinkedHashMap<>();
     for (SourceFile file : filesOf(pattern)) {
-      for (FileSurvey table : tablesIn(file)) {
+      List<FileSurvey> tables = tablesIn(file);
+      for (FileSurvey table : tables) {
         String feed = patternOf(file);
-        if (filter.accepts(
+        if (filter.isEmpty() && isPivot(table) && !tables.stream().allMatch(FolderDraft::isPivot)) {
+          log.leaveOut(
+              file.name() + ", sheet " + table.settings().get("sheet"),
+              "a pivot table, which only sums other rows. Name it in --tables to load it.");
+        } else if (filter.accepts(
             List.of(
                 nameOf(table, feed),
                 nameOf(table, file.name()),
@@ -67,14 +74,27 @@ final class FolderDraft {
     }
     filter.finish(log);
     groups.values().forEach(this::addGroup);
+    outsideRecords.forEach(
+        (file, paths) ->
+            log.leaveOut(
+                List.copyOf(paths),
+                "in "
+                    + file
+                    + ", but outside its records. A path that starts with ../ reaches there."));
     log.leaveOut(withoutTables, "no table was found there.");
     return sources;
+  }
+
+  private static boolean isPivot(FileSurvey table) {
+    return table.settings().containsKey("sheet")
+        && Column.namesOf(table.columns()).stream()
+            .anyMatch(name -> name.matches("(row|column)_labels"));
   }
 
   /** With each archive's members in its place. */
   private List<SourceFile> filesOf(String pattern) {
     List<SourceFile> files = new ArrayList<>();
-    for (SourceFile file : new LocalFileStore(reader.folder()).list(pattern)) {
+    for (SourceFile file : reader.files().list(pattern)) {
       try {
         files.addAll(
             file.extension().equals("zip") && !file.isGzipped()
@@ -100,12 +120,15 @@ final class FolderDraft {
         return List.of(aligned.get().table());
       }
     } catch (Failure e) {
-      if (!FileFormats.isDelimited(file) || FileFormats.hasUsualEnding(file)) {
+      if (!FileFormats.isDelimited(file)
+          || FileFormats.hasUsualEnding(file)
+          || file.handle().isRemote()) {
         log.leftOut().add(e.problems().get(0).message());
         return List.of();
       }
     }
-    if (DatabaseFiles.urlOf(reader.folder().resolve(file.name())).isPresent()) {
+    if (!file.handle().isRemote()
+        && DatabaseFiles.urlOf(reader.folder().resolve(file.name())).isPresent()) {
       log.leaveOut(file.name(), "it is a database. Give it to `starloom init` by itself.");
     } else {
       withoutTables.add(file.name());
@@ -116,6 +139,12 @@ final class FolderDraft {
   private void addGroup(List<FileSurvey> group) {
     String pattern = patternOf(group.get(0).file());
     boolean isPartitioned = !PartitionFolders.in(pattern).isEmpty();
+    for (FileSurvey table : group) {
+      outsideRecords
+          .computeIfAbsent(
+              group.size() > 1 ? pattern : table.file().name(), unused -> new LinkedHashSet<>())
+          .addAll(table.outside());
+    }
     Optional<FileSurvey> shared = sharedTableOf(group);
     if ((group.size() > 1 || isPartitioned) && shared.isPresent() && findsOnly(pattern, group)) {
       DraftSource source = sourceOf(shared.get(), pattern);

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Finds the columns that refer to another source, by their names and by their values. */
-record ForeignKeyGuesser(TrialReader reader, List<DraftSource> sources) {
+record ForeignKeyGuesser(TrialReader reader, List<DraftSource> sources, DraftLog log) {
   /** The share of values that must be found, where the name says what a column refers to. */
   private static final double WITH_NAME = 0.5;
 
@@ -32,10 +32,21 @@ record ForeignKeyGuesser(TrialReader reader, List<DraftSource> sources) {
           byName(source, column)
               .or(() -> toParent(source, column))
               .or(() -> declaresLinks ? Optional.empty() : byValues(source, column))
-              .ifPresent(source.links::add);
+              .ifPresent(link -> add(source, link));
         }
       }
       source.links.removeIf(link -> link.target().equals(source) && !isTree(source, link));
+    }
+  }
+
+  private void add(DraftSource source, Link link) {
+    source.links.add(link);
+    DraftSource target = link.target();
+    if (!isIncluded(source, link, 1) && isIncluded(source, link, WITH_NAME)) {
+      log.warn(
+          source,
+          "Some values of %s are not in %s, so nothing is known of them."
+              .formatted(link.columns().get(0), target.origin()));
     }
   }
 

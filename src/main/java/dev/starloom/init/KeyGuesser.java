@@ -95,7 +95,8 @@ record KeyGuesser(TrialReader reader, List<DraftSource> sources, DraftLog log) {
               .anyMatch(
                   other ->
                       other.columns.containsKey(column)
-                          && other.read().rowCount() > source.read().rowCount()
+                          && (other.read().rowCount() > source.read().rowCount()
+                              || (!other.key.isEmpty() && ColumnNames.ID.has(column)))
                           && !other.profile().isUnique(column));
       boolean isMeasure = MeasureGuesser.measuresOf(source).contains(column);
       boolean isChance = ColumnNames.PERSONAL.has(column) || ColumnNames.GENERIC.has(column);

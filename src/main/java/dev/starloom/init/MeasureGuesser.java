@@ -5,6 +5,7 @@ import static dev.starloom.engine.sql.Sql.quote;
 import dev.starloom.init.profile.ColumnNames;
 import dev.starloom.init.profile.TableNames;
 import dev.starloom.init.profile.TableProfile;
+import dev.starloom.load.Relations;
 import dev.starloom.type.ColumnType;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Tells measures from the ids, codes and dates that are numbers too, and how each adds up. */
 final class MeasureGuesser {
@@ -22,11 +24,18 @@ final class MeasureGuesser {
     REVENUE,
     MONEY,
     OTHER_SUM,
-    AVERAGE
+    BALANCE,
+    AVERAGE,
+    /** A ledger's balance, which the cube takes from the fact of its month ends. */
+    RUNNING_BALANCE
   }
 
-  /** A column of a fact that the cube adds up or averages. */
-  record Measure(String column, Kind kind) {}
+  /** A number of a fact, and how the cube rolls it up. */
+  record Measure(String column, Kind kind) {
+    Measure withBalanceAs(Kind other) {
+      return kind == Kind.BALANCE ? new Measure(column, other) : this;
+    }
+  }
 
   private MeasureGuesser() {}
 
@@ -45,7 +54,9 @@ final class MeasureGuesser {
             .anyMatch(names -> names.has(column))) {
       return false;
     }
-    if (!values.isWhole() || (isAmount(column) && !column.matches(".*(date|type|status|class)"))) {
+    boolean isNamedSo =
+        isAmount(column) || (ColumnNames.BALANCE.has(column) && !values.areWithin(0, 1));
+    if (!values.isWhole() || (isNamedSo && !column.matches(".*(date|type|status|class)"))) {
       return true;
     }
     return !ColumnNames.LABEL_NUMBER.has(column)
@@ -79,24 +90,29 @@ final class MeasureGuesser {
         && Math.floor(Math.log10(values.least())) == Math.floor(Math.log10(values.most()));
   }
 
-  /** A fact's measures, the chief one first. A line without an amount gets one from its price. */
-  static List<Measure> draft(DraftRows rows, Supplier<Optional<String>> listedPrice) {
+  /**
+   * A fact's measures, the chief one first. A line without an amount gets one from its price.
+   *
+   * @param time the fact's, without which a stock adds up as any quantity does
+   */
+  static List<Measure> draft(
+      DraftRows rows, @Nullable String time, Supplier<Optional<String>> listedPrice) {
     DraftSource source = rows.source();
     List<String> columns = measuresOf(source);
-    Optional<String> quantity = columns.stream().filter(ColumnNames.QUANTITY::has).findFirst();
+    List<String> balances =
+        columns.stream().filter(column -> time != null && ColumnNames.BALANCE.has(column)).toList();
+    Optional<String> quantity =
+        Relations.minus(columns, balances).stream().filter(ColumnNames.QUANTITY::has).findFirst();
     List<Measure> measures = new ArrayList<>();
     for (String column : columns) {
       boolean isPerUnit =
-          quantity.isPresent()
-              && ColumnNames.PRICE.has(column)
-              && !ColumnNames.REVENUE.has(column)
-              && !column.contains("extended");
+          columns.stream().anyMatch(ColumnNames.QUANTITY::has) && ColumnNames.PRICE.has(column);
       measures.add(
           new Measure(
               column,
               isPerUnit || isFraction(source, column) || isRepeated(source, column)
                   ? Kind.AVERAGE
-                  : kindOf(column)));
+                  : balances.contains(column) ? Kind.BALANCE : kindOf(column)));
     }
     boolean lacksAmount =
         quantity.isPresent()
@@ -106,7 +122,10 @@ final class MeasureGuesser {
             .filter(column -> measures.contains(new Measure(column, Kind.AVERAGE)))
             .toList();
     Optional<String> price =
-        lacksAmount ? sellingPriceAmong(perUnit).or(listedPrice) : Optional.empty();
+        lacksAmount
+            ? sellingPriceAmong(perUnit)
+                .or(() -> time == null ? Optional.empty() : listedPrice.get())
+            : Optional.empty();
     if (price.isPresent()) {
       String amount = factor(rows, price.get()) + " * " + quote(quantity.orElseThrow());
       Optional<String> discount =

@@ -11,8 +11,12 @@ import dev.starloom.init.profile.DatabaseFiles;
 import dev.starloom.load.Relations;
 import dev.starloom.project.Project;
 import dev.starloom.project.spec.Database;
+import dev.starloom.project.spec.Remote;
 import dev.starloom.project.yaml.Secrets;
 import dev.starloom.source.database.SourceDatabase;
+import dev.starloom.source.remote.Remotes;
+import dev.starloom.source.store.LocalFileStore;
+import dev.starloom.source.store.RemoteFolder;
 import dev.starloom.warehouse.Warehouses;
 import java.io.File;
 import java.io.IOException;
@@ -88,20 +92,63 @@ public record ProjectDrafter(Warehouses warehouses, Path folder) {
     }
     Path base = isFolder ? absolute : requireNonNull(absolute.getParent());
     String pattern = isFolder ? "**/*" : absolute.getFileName().toString();
+    String path = pathTo(base);
     return withReader(
         base,
         null,
-        reader -> {
-          DraftLog log = new DraftLog();
-          List<DraftSource> sources = new FolderDraft(reader, log).draft(pattern, filter);
-          List<DraftSection> model = model(reader, sources, log);
-          String path = pathTo(base);
-          sources.forEach(
-              source ->
-                  source.settings.compute(
-                      "file", (unused, file) -> path.isEmpty() ? file : path + "/" + file));
-          return write(List.of(), sources, model, log);
-        });
+        reader ->
+            fromStore(
+                reader,
+                pattern,
+                filter,
+                file -> path.isEmpty() ? file : path + "/" + file,
+                List.of(),
+                new DraftLog()));
+  }
+
+  /** From the files at or under a URL. */
+  public DraftSummary fromRemote(RemoteDraft origin, TableFilter filter) {
+    Secrets secrets = new Secrets();
+    origin.secrets().forEach(secrets::add);
+    try {
+      return warehouses.withScratchDatabase(
+          ZoneId.of("UTC"),
+          secrets,
+          scratch -> {
+            Remote remote = origin.resolve(scratch.scratch());
+            remote.secrets().forEach(secrets::add);
+            try (Remotes remotes = new Remotes(folder, url -> Optional.of(remote), scratch);
+                JdbcSession session = scratch.newSession()) {
+              RemoteFolder files = origin.filesIn(remotes);
+              DraftLog log = new DraftLog();
+              log.warnings().addAll(origin.warnings());
+              return fromStore(
+                  new TrialReader(folder, files, null, scratch, session),
+                  origin.patternIn(files),
+                  filter,
+                  origin::urlOf,
+                  List.of(origin.section(this::pathTo)),
+                  log);
+            }
+          });
+    } catch (Failure e) {
+      throw e.reworded(secrets::hide);
+    }
+  }
+
+  /** {@code written} gives a source's {@code file} for a path in the reader's store. */
+  private DraftSummary fromStore(
+      TrialReader reader,
+      String pattern,
+      TableFilter filter,
+      Function<String, Object> written,
+      List<DraftSection> remotes,
+      DraftLog log) {
+    List<DraftSource> sources = new FolderDraft(reader, log).draft(pattern, filter);
+    List<DraftSection> model = model(reader, sources, log);
+    sources.forEach(
+        source -> source.settings.compute("file", (unused, file) -> written.apply("" + file)));
+    return write(List.of(), remotes, sources, model, log);
   }
 
   /** No password is written to the project, not even one in the URL. */
@@ -131,7 +178,7 @@ public record ProjectDrafter(Warehouses warehouses, Path folder) {
           reader -> {
             DraftLog log = new DraftLog();
             List<DraftSource> sources = new DatabaseDraft(database, reader, log).draft(filter);
-            return write(connection, sources, model(reader, sources, log), log);
+            return write(connection, List.of(), sources, model(reader, sources, log), log);
           });
     } catch (Failure e) {
       throw e.reworded(given.secrets()::hide);
@@ -145,7 +192,8 @@ public record ProjectDrafter(Warehouses warehouses, Path folder) {
         database == null ? new Secrets() : database.secrets(),
         scratch -> {
           try (JdbcSession session = scratch.newSession()) {
-            return work.apply(new TrialReader(base, database, scratch, session));
+            return work.apply(
+                new TrialReader(base, new LocalFileStore(base), database, scratch, session));
           }
         });
   }
@@ -195,9 +243,9 @@ public record ProjectDrafter(Warehouses warehouses, Path folder) {
               .collect(joining("\n")));
     }
     new KeyGuesser(reader, sources, log).find();
-    new ForeignKeyGuesser(reader, sources).find();
+    new ForeignKeyGuesser(reader, sources, log).find();
     sources.forEach(source -> RejectAllowance.settle(source, reader.session(), log));
-    StarSchemaDraft star = StarSchemaDraft.of(reader, sources);
+    StarSchemaDraft star = StarSchemaDraft.of(reader, sources, log);
     log.leaveOut(
         sources.stream()
             .flatMap(
@@ -208,6 +256,7 @@ public record ProjectDrafter(Warehouses warehouses, Path folder) {
         "read, but stored in no dimension or fact.");
     List<CubeDrafter.Drafted> cubes = CubeDrafter.allOf(star);
     return List.of(
+        new DraftSection("views", "", star.views()),
         new DraftSection(
             "dimensions",
             "A change to a type2 column opens a new version of its row; a type1 column is overwritten.",
@@ -222,7 +271,11 @@ public record ProjectDrafter(Warehouses warehouses, Path folder) {
   }
 
   private DraftSummary write(
-      List<String> connection, List<DraftSource> sources, List<DraftSection> model, DraftLog log) {
+      List<String> connection,
+      List<DraftSection> remotes,
+      List<DraftSource> sources,
+      List<DraftSection> model,
+      DraftLog log) {
     List<DraftSection> sections = new ArrayList<>(model);
     sections.add(
         0,
@@ -238,6 +291,9 @@ public record ProjectDrafter(Warehouses warehouses, Path folder) {
       yaml.line(0, "").line(0, "connections:").line(1, DatabaseDraft.CONNECTION + ":");
       connection.forEach(setting -> yaml.line(2, setting));
     }
+    remotes.stream()
+        .filter(section -> !section.entries().isEmpty())
+        .forEach(section -> section.writeTo(yaml.line(0, "")));
     if (!log.leftOut().isEmpty()) {
       yaml.line(0, "");
       log.leftOut().forEach(why -> yaml.comment(0, "Left out: " + why));
@@ -271,7 +327,7 @@ public record ProjectDrafter(Warehouses warehouses, Path folder) {
         log.leftOut(),
         log.warnings(),
         null,
-        String.join("", connection).contains(PASSWORD_USE));
+        yaml.toString().contains(PASSWORD_USE));
   }
 
   /** The start of a project file. */

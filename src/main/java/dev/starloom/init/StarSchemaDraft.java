@@ -2,6 +2,7 @@ package dev.starloom.init;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.starloom.engine.Session;
 import dev.starloom.init.FactDraft.RoleReference;
 import dev.starloom.init.MeasureGuesser.Kind;
 import dev.starloom.init.TableRoles.StarRole;
@@ -38,21 +39,25 @@ final class StarSchemaDraft {
   private final List<FactDraft> facts = new ArrayList<>();
   private final List<BridgeDraft> bridges = new ArrayList<>();
 
-  private StarSchemaDraft(TrialReader reader, List<DraftSource> sources) {
+  private final List<DraftEntry> views = new ArrayList<>();
+  private final DraftLog log;
+
+  private StarSchemaDraft(TrialReader reader, List<DraftSource> sources, DraftLog log) {
+    this.log = log;
     this.reader = reader;
     this.roles = new TableRoles(sources);
     sources.forEach(source -> tableNames.add(source.name));
   }
 
-  static StarSchemaDraft of(TrialReader reader, List<DraftSource> sources) {
-    StarSchemaDraft star = new StarSchemaDraft(reader, sources);
+  static StarSchemaDraft of(TrialReader reader, List<DraftSource> sources, DraftLog log) {
+    StarSchemaDraft star = new StarSchemaDraft(reader, sources, log);
     star.draft();
     return star;
   }
 
   private void draft() {
     for (DraftSource source : roles.all(StarRole.FACT)) {
-      facts.add(new FactDrafter(this, source).draft(newName("fact_" + source.subject())));
+      addFact(new FactDrafter(this, source).draft(newName("fact_" + source.subject())));
     }
     facts.sort(
         Comparator.comparing((FactDraft fact) -> fact.days().isEmpty())
@@ -84,7 +89,30 @@ final class StarSchemaDraft {
     }
   }
 
-  private String newName(String wanted) {
+  void addFact(FactDraft fact) {
+    facts.add(fact);
+  }
+
+  /** Gives its name. */
+  String addView(String wanted, String sql) {
+    String name = newName(wanted);
+    views.add(new DraftEntry(name, List.of(), Map.of("sql", sql)));
+    return name;
+  }
+
+  List<DraftEntry> views() {
+    return views;
+  }
+
+  Session session() {
+    return reader.session();
+  }
+
+  DraftLog log() {
+    return log;
+  }
+
+  String newName(String wanted) {
     String name = YamlWriter.unused(wanted, tableNames);
     tableNames.add(name);
     return name;

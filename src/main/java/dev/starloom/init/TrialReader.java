@@ -15,6 +15,7 @@ import dev.starloom.projectfile.ProjectFiles;
 import dev.starloom.source.ReadRequest;
 import dev.starloom.source.SourceReader;
 import dev.starloom.source.state.SourceState;
+import dev.starloom.source.store.FileStore;
 import dev.starloom.source.typing.TypedRows;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,10 +28,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads a drafted source as a run would, to see what it holds and whether the draft fits.
  *
- * @param folder where files are found from
+ * @param folder where a database's file is found from
+ * @param files shared by all reads, so that a remote one is fetched once
  */
 record TrialReader(
-    Path folder, @Nullable Database database, ScratchDatabase scratch, JdbcSession session) {
+    Path folder,
+    FileStore files,
+    @Nullable Database database,
+    ScratchDatabase scratch,
+    JdbcSession session) {
   /** How many rows are profiled, and how many are fetched from a database's table. */
   static final int SAMPLE_ROWS = 100_000;
 
@@ -38,6 +44,7 @@ record TrialReader(
     Project project = projectOf(draft);
     Source source = requireNonNull(project.definition().sources().get(draft.name));
     try (SourceReader sourceReader = new SourceReader(project, scratch)) {
+      sourceReader.useFiles(files);
       return sourceReader
           .read(
               new ReadRequest(
@@ -89,13 +96,18 @@ record TrialReader(
       variables.keySet().forEach(name -> connection.put(name, new YamlWriter.Variable(name)));
       yaml.block(0, "connections", Map.of(DatabaseDraft.CONNECTION, connection));
     }
+    Project written = parse(yaml, scratch.scratch(), variables);
+    return new Project(
+        folder, written.definition(), written.place(), written.secrets(), written.origin());
+  }
+
+  /** Reads a project as a run would, by way of a scratch folder. */
+  static Project parse(YamlWriter yaml, Path scratch, Map<String, String> variables) {
     try {
-      Files.writeString(scratch.scratch().resolve(Project.FILE), yaml.toString());
+      Files.writeString(scratch.resolve(Project.FILE), yaml.toString());
     } catch (IOException e) {
       throw JdbcSession.failure(e);
     }
-    Project written = ProjectFiles.read(scratch.scratch(), variables);
-    return new Project(
-        folder, written.definition(), written.place(), written.secrets(), written.origin());
+    return ProjectFiles.read(scratch, variables);
   }
 }

@@ -56,8 +56,15 @@ final class WideTableSplitter {
             && !MeasureGuesser.measuresOf(source).contains(column)
             && !NumericTimes.isTime(source, column)
             && !ColumnNames.LINE_NUMBER.has(column)
-            && !column.matches(".*(year|quarter|qtr|month|week|day|hour|minute)(_?(id|no))?");
+            && !ColumnNames.DATE_PART.has(column);
+    boolean isInCalendar =
+        ColumnNames.DATE_PART.has(column)
+            && TableRoles.eventTimesOf(source).stream()
+                .limit(1)
+                .anyMatch(time -> profile.dependency(time, column).broken() == 0)
+            && !column.matches(".*(holiday|birthday)");
     return values.filled() > 0
+        && !isInCalendar
         && !column.endsWith("_sk")
         && (values.isLabel()
             || isCode

@@ -24,6 +24,9 @@ public final class YamlWriter {
   /** A value that is read from the environment. */
   public record Variable(String name) {}
 
+  /** A text in which each {@code ${NAME}} is filled in when the project is read. */
+  record Template(String text) {}
+
   /** Settings from their names and values in turn, less those that are empty, false or 0. */
   public static Map<String, Object> settings(Object... namesAndValues) {
     Map<String, Object> settings = new LinkedHashMap<>();
@@ -130,6 +133,11 @@ public final class YamlWriter {
     }
     if (value instanceof Variable variable) {
       return "\"${" + variable.name() + "}\"";
+    }
+    if (value instanceof Template template) {
+      return Variables.isUsedIn(template.text())
+          ? new TextNode(template.text()).toString()
+          : text(template.text());
     }
     return value instanceof String string ? text(string) : value.toString();
   }

@@ -54,10 +54,12 @@ public final class SourceReader implements AutoCloseable {
   private final Map<String, FileListing> listings = new ConcurrentHashMap<>();
 
   private @Nullable Map<String, List<Map<String, String>>> givenRows;
+  private FileStore fileStore;
   private ChangeLog.Use logUse = ChangeLog.Use.FOLLOW;
 
   public SourceReader(Project project, ScratchDatabase scratch) {
     this.remotes = new Remotes(project.folder(), project.definition()::remoteOf, scratch);
+    this.fileStore = remotes;
     this.project = project;
     this.scratch = scratch;
   }
@@ -141,6 +143,11 @@ public final class SourceReader implements AutoCloseable {
     givenRows = rows;
   }
 
+  /** Has the sources' files come from this store. Call it first. */
+  public void useFiles(FileStore store) {
+    fileStore = store;
+  }
+
   /** For a run that is taken back: no read may set up a replication slot. Call it first. */
   public void leaveLogsAlone() {
     logUse = ChangeLog.Use.PEEK;
@@ -219,7 +226,7 @@ public final class SourceReader implements AutoCloseable {
 
   private FileStore storeOf(Source source, SourceState state) {
     return new ZipStore(
-        remotes, scratch, () -> new FileLedger(source, state.entries()).knownFiles());
+        fileStore, scratch, () -> new FileLedger(source, state.entries()).knownFiles());
   }
 
   private static void advanceWatermark(

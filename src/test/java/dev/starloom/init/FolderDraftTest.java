@@ -57,6 +57,21 @@ class FolderDraftTest {
   }
 
   @Test
+  void valuesOutsideADocumentsRecordsAreNamed() {
+    files
+        .file(
+            "shops.json",
+            "{\n\"meta\": {\"currency\": \"EUR\"}, \"tags\": [\"a\"], \"shops\": [{\"id\": 1}]}")
+        .file(
+            "farms.xml",
+            "<all by='me'><note>a</note><note>b</note><farm id='1'/><farm id='2'/></all>");
+
+    project
+        .starloom("init")
+        .exits(0, "meta.currency, tags: in shops.json", "all/@by, all/note: in farms.xml");
+  }
+
+  @Test
   void rowsThatNoQuotingFitsAreNotLetThrough() {
     files.file("memos.csv", "id,body\n1,\"a, b\"\n2,\"c\" d, e\n3,\"f, g\"\n");
 

@@ -44,7 +44,7 @@ class StarDraftTest {
         "create table lending (lending_id integer primary key, lent_on date, copy_id int, reader_id int)",
         "create table fine (fine_id integer primary key, lending_id int, paid_on int, amount decimal(6,2))",
         "create table unused (id integer primary key)",
-        "insert into land values (1, 'Norway'), (2, 'Peru')",
+        "insert into land values (1, 'Norway'), (2, 'Peru  ')",
         "insert into town values (1, 'Oslo', 1), (2, 'Lima', 2)",
         "insert into reader values (1, 'Ann', 'Ash', 'a@example.com', 1, '2024-01-01 10:00:00'), (2, 'Bo', 'Birch', 'b@example.com', 2, '2024-01-01 10:00:00')",
         "insert into clerk values (1, 'Cy', null, 'hunter2', x'00'), (2, 'Di', 1, 'hunter3', x'01')",
@@ -62,6 +62,8 @@ class StarDraftTest {
     assertThat(draft.dimensions())
         .containsOnlyKeys("dim_book", "dim_clerk", "dim_date", "dim_reader", "dim_topic");
     assertThat(draft.facts().get("fact_fine").measureColumns()).containsExactly("amount");
+    assertThat(project.rows("select count(*) from dim_reader where country = 'Peru'"))
+        .containsExactly("1");
     assertThat(draft.sources().get("reader").personal())
         .containsExactly("first_name", "last_name", "email");
     assertThat(draft.sources().get("clerk").columns()).containsOnlyKeys("clerk_id", "name", "boss");
@@ -171,6 +173,89 @@ class StarDraftTest {
     project.starloom("run").exits(0);
 
     assertThat(project.rows("select amount from fact_sale")).containsExactly("10.00");
+  }
+
+  @Test
+  void aPriceIsPerUnitWhateverElseItsNameSays() {
+    new TestSource(folder.resolve("in"))
+        .file(
+            "cakes.csv",
+            "cake_id,name,unit_price_usd,kind_key,kind\n1,Tart,2.50,1,Flat\n2,Pie,3,1,Flat\n3,Bun,1,2,Round\n")
+        .file("kinds_list.csv", "kind_key,kind\n1,Flat\n1,Flat\n2,Round\n")
+        .file(
+            "sales.csv", "sold,cake_id,quantity\n2024-01-01,1,4\n2024-01-02,2,1\n2024-01-02,9,1\n")
+        .file("refunds.csv", "paid,sales_price,quantity\n2024-01-01,2.50,2\n");
+
+    project
+        .starloom("init", folder.resolve("in").toString())
+        .exits(0, "Some values of cake_id are not in cakes.csv");
+    project.starloom("run").exits(0);
+
+    assertThat(project.definition().facts()).containsOnlyKeys("fact_sale", "fact_refund");
+    assertThat(project.rows("select sum(amount), (select amount from fact_refund) from fact_sale"))
+        .containsExactly("13.00,5.00");
+  }
+
+  private String closing(String cube, String measure, String period) {
+    return project
+        .starloom(
+            "mdx",
+            "--format",
+            "csv",
+            "select [Measures].[%s] on 0 from [%s] where [Date].[Calendar].%s"
+                .formatted(measure, cube, period))
+        .exits(0)
+        .out()
+        .strip()
+        .replaceFirst("(?s).*\\n", "");
+  }
+
+  @Test
+  void aBalanceIsTakenAtTheClose() {
+    new TestSource(folder.resolve("in"))
+        .file("accounts.csv", "account_id,name\n1,Ann\n2,Bo\n")
+        .file(
+            "transactions.csv",
+            """
+            transaction_id,account_id,booked,amount,balance
+            1,1,2024-01-05,100,100
+            2,2,2024-01-06,50,50
+            3,1,2024-01-20,30,130
+            4,1,2024-01-20,-70,60
+            5,2,2024-03-02,5,55
+            """)
+        .file(
+            "stock.csv",
+            """
+            counted,shelf,sku,qty_on_hand,price
+            2024-01-30,top,A,9,2.00
+            2024-01-30,low,A,1,2.00
+            2024-01-30,top,B,4,3.00
+            2024-01-31,top,A,7,2.00
+            2024-01-31,low,A,2,2.00
+            2024-01-31,top,B,3,3.00
+            """)
+        .file("shelves.csv", "article,filled,in_stock\nA,2024-01-01,8\nB,2024-03-02,3\n")
+        .file("cash.csv", "day,balance\n2024-01-01,8\n2024-01-02,3\n")
+        .file(
+            "invoices.csv",
+            "invoice_id,issued,total,balance_due\n1,2024-01-01,90,40\n2,2024-01-02,20,20\n");
+
+    project
+        .starloom("init", folder.resolve("in").toString())
+        .exits(0, "invoices.csv: balance_due may be a balance");
+    project.starloom("run").exits(0);
+
+    assertThat(
+            project.rows(
+                "select date_sk, sum(balance) from fact_transaction_balance group by 1 order by 1"))
+        .containsExactly("20240131,110", "20240229,110", "20240331,115");
+    assertThat(closing("Transactions", "Closing Balance", "[2024]")).isEqualTo("115");
+    assertThat(closing("Stock", "Closing Qty On Hand", "[2024]")).isEqualTo("12");
+    assertThat(closing("Shelves", "Closing In Stock", "[2024]")).isEqualTo("11");
+    assertThat(closing("Cash", "Closing Balance", "[2024]")).isEqualTo("3");
+    assertThat(project.definition().facts().get("fact_stock").measureColumns())
+        .containsExactly("qty_on_hand", "price");
   }
 
   @Test

@@ -26,12 +26,23 @@ public enum ColumnNames {
   REVENUE(".*(sales|revenue|amount|total|turnover|spend).*|(.*_)?(amt|net|gross|paid|fare)(_.*)?"),
   MONEY(".*(price|cost|profit|freight|payment|charge|salary|value|budget).*|(.*_)?(fee|tax|tip)s?"),
   QUANTITY(".*(quantity|qty).*|(.*_)?units(_sold)?"),
-  PRICE(".*price(_?each)?"),
+  /** Of one unit, where there is a quantity. */
+  PRICE(
+      "(?!.*(total|extended|amount)).*price(_?each|_per_.*)?"
+          + "(_?(usd|eur|gbp|inr|jpy|cny|cad|aud|nzd|chf|brl|mxn|sek|nok|dkk|pln|zar))?"),
+  /** What the calendar says of a date too. */
+  DATE_PART(".*(year|quarter|qtr|month|week|day|hour|minute)(_?(id|no|num|number|name))?"),
   DISCOUNT(".*discount.*"),
   /** What makes no sense added up. */
   AVERAGED(
       ".*(percent|pct|average|avg|rating|score|temperature|balance|_per_|price_?each|(unit|list)_?(price|cost)).*"
           + "|(.*_)?(rate|ratio|age|share|margin|speed|temp|stars|mean)(_.*)?|.*(tax|exchange)rate"),
+  /** What there is at a time, which adds up across accounts and not over time. */
+  BALANCE(
+      "(?!.*(change|delta|diff|transfer|avg|average|percent|pct|ratio|life|cost|price)|(.*_)?(min|max|is|out)_)"
+          + "(.*(balance|on_?hand|in_?stock|head_?count).*|(.*_)?bal(_.*)?"
+          + "|(.*_)?(stock|inventory)(_?(level|qty|quantity|units|value|count))?)"),
+  OPENING(".*(opening|begin|start|previous|before).*|(old|prev).*"),
   WEIGHT(".*(weight|share|percent|percentage|pct|allocation)"),
   DATED(".*(date|day|time|stamp|issued|created).*|.*_(dt|at|on|ts)|dt|ts"),
   /** When a row was last written, which says nothing of the business. */
@@ -40,7 +51,7 @@ public enum ColumnNames {
   /** A later step of an event, such as its shipping. */
   LATER_TIME(".*(ship|due|requir|return|deliver|expir|cancel|clos|approv|arriv|drop|estim|end).*"),
   BIRTH(".*birth.*|(.*_)?dob"),
-  PARENT(".*(parent|manager|supervisor|boss|reports_?to|rolls_?up).*|mgr(_?id)?"),
+  PARENT(".*(parent|manager|supervisor|boss|reports_?to|rolls_?up|subsidiary_?of).*|mgr(_?id)?"),
   FIRST_NAME(".*(first|given|fore)_?name|fname"),
   LAST_NAME(".*(last|family|sur)_?name|lname"),
   /** Says nothing without its table's name. */

@@ -78,6 +78,7 @@ public final class FormatGuesser {
   private static FileSurvey stating(Format format, FileSurvey table) {
     Map<String, String> settings = new TreeMap<>(table.settings());
     settings.put("format", format.name().toLowerCase(Locale.ROOT));
-    return new FileSurvey(table.file(), settings, table.columns(), table.unnamed(), table.paths());
+    return new FileSurvey(
+        table.file(), settings, table.columns(), table.unnamed(), table.paths(), table.outside());
   }
 }

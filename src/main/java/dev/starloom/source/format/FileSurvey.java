@@ -27,13 +27,15 @@ import java.util.stream.IntStream;
  * @param columns text, unless the file itself has types
  * @param unnamed the headings that give no name of their own, which no source could ask for
  * @param paths the source's {@code paths}, for those of the columns that need one
+ * @param outside the paths of a document's values that are in none of its tables
  */
 public record FileSurvey(
     SourceFile file,
     Map<String, String> settings,
     List<Column> columns,
     List<String> unnamed,
-    Map<String, String> paths) {
+    Map<String, String> paths,
+    List<String> outside) {
   /** How many rows {@link #ofRows} needs. */
   public static final int ROWS_SEEN = 50;
 
@@ -63,7 +65,7 @@ public record FileSurvey(
     IntStream.range(0, width)
         .filter(at -> isBlank(headings, at) && !below.stream().allMatch(row -> isBlank(row, at)))
         .forEach(at -> unnamed.add("column " + (at + 1)));
-    return Optional.of(new FileSurvey(file, needed, table.columns, unnamed, Map.of()));
+    return Optional.of(new FileSurvey(file, needed, table.columns, unnamed, Map.of(), List.of()));
   }
 
   private static boolean isBlank(List<String> row, int at) {
@@ -151,7 +153,7 @@ public record FileSurvey(
             unnamed.remove(best.get(0));
           }
         });
-    return new FileSurvey(file, settings, columns, Column.namesOf(unnamed), Map.of());
+    return new FileSurvey(file, settings, columns, Column.namesOf(unnamed), Map.of(), List.of());
   }
 
   /** From the headings of records' values, by their paths. Those of one name are numbered. */
@@ -185,7 +187,11 @@ public record FileSurvey(
           }
         });
     List<Column> columns = names.stream().map(name -> new Column(name, ColumnType.TEXT)).toList();
-    return new FileSurvey(file, settings, columns, List.of(), paths);
+    return new FileSurvey(file, settings, columns, List.of(), paths, List.of());
+  }
+
+  public FileSurvey withOutside(List<String> values) {
+    return new FileSurvey(file, settings, columns, unnamed, paths, values);
   }
 
   /** With a column for each of the file's folders that is named as {@code year=2024}. */
@@ -197,7 +203,7 @@ public record FileSurvey(
         all.add(new Column(name, ColumnType.TEXT));
       }
     }
-    return new FileSurvey(file, settings, all, unnamed, paths);
+    return new FileSurvey(file, settings, all, unnamed, paths, outside);
   }
 
   private static ColumnType storable(ColumnType type) {

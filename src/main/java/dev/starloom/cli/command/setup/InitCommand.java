@@ -8,12 +8,16 @@ import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
 import dev.starloom.error.Words;
 import dev.starloom.init.ProjectDrafter;
+import dev.starloom.init.RemoteDraft;
 import dev.starloom.init.TableFilter;
 import dev.starloom.init.ssas.SsasImport;
+import dev.starloom.project.scalar.RemoteUrl;
 import dev.starloom.project.spec.Database;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -25,7 +29,7 @@ public final class InitCommand extends BaseCommand {
       arity = "0..1",
       paramLabel = "FOLDER_OR_URL",
       description =
-          "A folder, a file, a JDBC URL, or an SSAS project or XMLA script. Default: the project's folder.")
+          "A folder or a file, here or at an s3://, sftp:// or https:// URL; a JDBC URL; or an SSAS project or XMLA script. Default: the project's folder.")
   private @Nullable String origin;
 
   @Option(
@@ -37,8 +41,17 @@ public final class InitCommand extends BaseCommand {
   @Option(
       names = "--user",
       paramLabel = "NAME",
-      description = "The database login. Its password comes from " + ProjectDrafter.PASSWORD + ".")
+      description =
+          "The login to a database or a server. Its password comes from "
+              + ProjectDrafter.PASSWORD
+              + ".")
   private @Nullable String user;
+
+  @Option(
+      names = "--remote",
+      paramLabel = "SETTING=VALUE",
+      description = "A setting of the remote that a URL's files are on, such as region=eu-west-1.")
+  private Map<String, String> remote = new LinkedHashMap<>();
 
   @Option(
       names = "--tables",
@@ -105,6 +118,13 @@ public final class InitCommand extends BaseCommand {
 
   private ProjectDrafter.DraftSummary draft(ProjectDrafter drafter) {
     TableFilter filter = new TableFilter(tables, excluded);
+    if (origin != null && RemoteUrl.isUrl(origin)) {
+      return drafter.fromRemote(
+          new RemoteDraft(origin, user, remote, console().environment()), filter);
+    }
+    if (!remote.isEmpty()) {
+      throw Failure.of(ErrorCode.BAD_CALL, "--remote is for an s3://, sftp:// or https:// URL.");
+    }
     if (origin != null && origin.startsWith("jdbc:")) {
       return drafter.fromDatabase(
           new Database(origin, user, console().environment().get(ProjectDrafter.PASSWORD)), filter);

@@ -68,7 +68,25 @@ public final class Outline {
     List<FileSurvey> tables = new ArrayList<>();
     likelyRecords(syntax).forEach(place -> place.addTables(file, syntax, Map.of(), tables));
     tables.removeIf(table -> table.columns().isEmpty());
-    return tables;
+    List<String> outside =
+        outside(likelyRecords(syntax), syntax)
+            .filter(place -> !place.path.isEmpty())
+            .map(place -> syntax.write(place.path))
+            .toList();
+    return tables.stream().map(table -> table.withOutside(outside)).toList();
+  }
+
+  /** The places of values that are in none of these records. */
+  private Stream<Outline> outside(List<Outline> records, PathSyntax syntax) {
+    if (records.contains(this)) {
+      return Stream.empty();
+    }
+    if (isWhole(syntax)) {
+      return Stream.of(this);
+    }
+    return Stream.concat(
+        hasValues ? Stream.of(this) : Stream.empty(),
+        children.values().stream().flatMap(child -> child.outside(records, syntax)));
   }
 
   /** {@code records} finds a list in each of its spellings, so those are one table. */

@@ -1,0 +1,96 @@
+package dev.starloom.init;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.starloom.source.TestSource;
+import dev.starloom.testing.S3Server;
+import dev.starloom.testing.SshServer;
+import dev.starloom.testing.WebSite;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** {@code init} drafts from files on other machines, and writes no secret. */
+class RemoteDraftTest {
+  private static final String SALES = "sale_id,sold,amount\n1,2024-01-01,5\n2,2024-01-02,7\n";
+
+  @TempDir Path folder;
+  private DraftedProject project;
+
+  @BeforeEach
+  void start() {
+    project = new DraftedProject(folder);
+  }
+
+  private void assertLoads(String total) {
+    project.starloom("run").exits(0);
+    assertThat(project.rows("select sum(amount) from fact_sale")).containsExactly(total);
+  }
+
+  @Test
+  void aWebFileIsFetchedOnceAndItsSecretsStayOutOfTheDraft() {
+    try (WebSite site = new WebSite()) {
+      site.serve(
+          call ->
+              call.with("ETag", "\"1\"")
+                  .answer(
+                      "hunter2".equals(call.query().get("sig"))
+                              && "hunter3".equals(call.header("X-Api-Key"))
+                          ? 200
+                          : 403,
+                      SALES));
+      String url = site.url() + "/v1/sales?sig=hunter2";
+
+      project
+          .starloom("init", url, "--remote", "headers.X-Api-Key=hunter3")
+          .exits(2, "is a secret");
+      project.environment().put("KEY", "hunter3");
+      project
+          .starloom("init", url, "--remote", "headers.X-Api-Key=${KEY}")
+          .exits(0, "SOURCE_SECRET_QUERY");
+
+      assertThat(site.calls()).extracting(WebSite.Call::method).containsExactly("HEAD", "GET");
+      assertThat(project.text()).doesNotContain("hunter");
+      project.environment().put("SOURCE_SECRET_QUERY", "sig=hunter2");
+      assertLoads("12");
+    }
+  }
+
+  @Test
+  void aFolderOnSftpNeedsAKnownHostKey() {
+    SshServer server = SshServer.newFolder();
+    new TestSource(server.folder()).file("sales.csv", SALES);
+    String key = "--remote=private_key=${file:" + server.key("id") + "}";
+    String host = "--remote=host_key=";
+
+    project
+        .starloom("init", server.url(), key, host + server.fingerprintOf("id"))
+        .exits(1, "UNTRUSTED_SERVER");
+    project
+        .starloom("init", server.url(), key, host + server.fingerprintOf("host_ed25519"))
+        .exits(0);
+
+    assertLoads("12");
+  }
+
+  @Test
+  @Tag(S3Server.TAG)
+  void aBucketsDatedFilesAreOneFeed() {
+    S3Server store = S3Server.newBucket();
+    store.put("in/sales_2024-01.csv", SALES.getBytes(UTF_8));
+    store.put("in/sales_2024-02.csv", "sale_id,sold,amount\n3,2024-02-01,1\n".getBytes(UTF_8));
+    project.environment().put("AWS_ACCESS_KEY_ID", store.accessKey());
+    project.environment().put("AWS_SECRET_ACCESS_KEY", store.secretKey());
+
+    project.starloom("init", store.url()).exits(2, "endpoint", "--remote");
+    project.starloom("init", store.url(), "--remote", "endpoint=" + store.endpoint()).exits(0);
+
+    assertThat(project.text())
+        .contains(store.url() + "/in/sales_*.csv")
+        .doesNotContain(store.secretKey());
+    assertLoads("13");
+  }
+}
