@@ -36,6 +36,30 @@ final class DuckChunks {
    * them.
    */
   static void stream(JdbcSession session, String sql, RowSink sink) {
+    eachChunk(
+        session,
+        sql,
+        (result, columns) -> {
+          Object[][] rows = new Object[(int) result.chunk().rowCount()][(int) result.columnCount()];
+          for (int column = 0; column < result.columnCount(); column++) {
+            read(result.chunk().vector(column), columns, column, rows);
+          }
+          for (Object[] values : rows) {
+            sink.accept(new Row(Arrays.asList(values)));
+          }
+        });
+  }
+
+  /** Computes a query's rows, of any types, only to fail if it does. */
+  static void drain(JdbcSession session, String sql) {
+    eachChunk(session, sql, (result, columns) -> {});
+  }
+
+  private interface ChunkReader {
+    void accept(DuckDBChunkedResult result, ResultSetMetaData columns) throws SQLException;
+  }
+
+  private static void eachChunk(JdbcSession session, String sql, ChunkReader reader) {
     session.withConnection(
         sql,
         connection -> {
@@ -45,14 +69,7 @@ final class DuckChunks {
             ResultSetMetaData columns = statement.getMetaData();
             try (DuckDBChunkedResult result = statement.query()) {
               while (result.nextChunk()) {
-                Object[][] rows =
-                    new Object[(int) result.chunk().rowCount()][(int) result.columnCount()];
-                for (int column = 0; column < result.columnCount(); column++) {
-                  read(result.chunk().vector(column), columns, column, rows);
-                }
-                for (Object[] values : rows) {
-                  sink.accept(new Row(Arrays.asList(values)));
-                }
+                reader.accept(result, columns);
               }
               requireWhole(result);
               session.cancellation().check();
@@ -65,7 +82,7 @@ final class DuckChunks {
                   : new SQLException(e.getMessage(), e);
             }
           }
-          return sink;
+          return reader;
         });
   }
 

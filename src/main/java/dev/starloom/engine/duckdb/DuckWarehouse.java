@@ -218,7 +218,7 @@ final class DuckWarehouse implements Warehouse {
   public void runQuery(String sql, RowSink sink) {
     try (JdbcSession reader = newSession()) {
       SyntaxTree.ofQuery(reader, sql);
-      reader.stream(new Query(sql), sink);
+      streamUserSql(reader, sql, sink);
     }
   }
 
@@ -231,7 +231,25 @@ final class DuckWarehouse implements Warehouse {
     try (JdbcSession reader = newSession(context)) {
       reader.execute("begin transaction read only");
       QuerySandbox.check(reader, SyntaxTree.ofQuery(reader, sql));
+      streamUserSql(reader, sql, sink);
+    }
+  }
+
+  /**
+   * The driver drops the message of an error that comes before the first row, and then refuses the
+   * connection. So the query is run again on another, in the way that keeps it.
+   */
+  private void streamUserSql(JdbcSession reader, String sql, RowSink sink) {
+    try {
       reader.stream(new Query(sql), sink);
+    } catch (Failure e) {
+      if (e.causeMessage().endsWith("Invalid result set")) {
+        try (JdbcSession again = newSession(reader.context())) {
+          again.execute("begin transaction read only");
+          DuckChunks.drain(again, sql);
+        }
+      }
+      throw e;
     }
   }
 
