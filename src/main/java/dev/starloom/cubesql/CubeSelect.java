@@ -24,6 +24,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
@@ -420,7 +421,7 @@ final class CubeSelect {
         new Request(
             call.filter().conjuncts(),
             arguments.stream().filter(each -> each.has(Term::isLevel)).distinct().toList());
-    request(request, table.rowCounts());
+    request(request, rowCountsOfMeasures().orElse(table.rowCounts()));
     List<Term> read = new ArrayList<>();
     for (Term argument : arguments) {
       boolean isValue = read.isEmpty() || argument.has(Term::isLevel);
@@ -452,12 +453,8 @@ final class CubeSelect {
     return fields.apply(2 + keys.size() + slots.indexOf(slot));
   }
 
-  /** The rows of the cube's only fact, or else of the one that the query's measures read. */
-  private CubeColumn.OfMeasure rowCount() {
-    List<CubeColumn.OfMeasure> counts = table.rowCounts();
-    if (counts.size() == 1) {
-      return counts.get(0);
-    }
+  /** The rows of the facts that the query's measures read, if those are known. */
+  private Optional<List<CubeColumn.OfMeasure>> rowCountsOfMeasures() {
     List<ComputedMember> measures =
         select.outputs().stream()
             .flatMap(term -> term.find(Term::isMeasure).stream())
@@ -466,8 +463,23 @@ final class CubeSelect {
             .toList();
     return FactsBehind.of(measures)
         .map(FactsBehind::measureGroups)
+        .filter(facts -> !facts.isEmpty())
+        .map(
+            facts ->
+                facts.stream()
+                    .map(fact -> table.rowCounts().get(table.cube().measureGroups().indexOf(fact)))
+                    .toList());
+  }
+
+  /** The rows of the cube's only fact, or else of the one that the query's measures read. */
+  private CubeColumn.OfMeasure rowCount() {
+    List<CubeColumn.OfMeasure> counts = table.rowCounts();
+    if (counts.size() == 1) {
+      return counts.get(0);
+    }
+    return rowCountsOfMeasures()
         .filter(facts -> facts.size() == 1)
-        .map(facts -> counts.get(table.cube().measureGroups().indexOf(facts.get(0))))
+        .map(facts -> facts.get(0))
         .orElseThrow(
             () ->
                 Refusals.inexact(

@@ -71,6 +71,13 @@ final class PostgresFunctions {
     if (arguments.size() == 2 && Set.of("to_char", "to_date", "to_timestamp").contains(name)) {
       return DatePatterns.call(name, arguments.get(0), arguments.get(1));
     }
+    if (name.equals("date_trunc")
+        && !arguments.isEmpty()
+        && arguments.get(0) instanceof Term.Literal unit
+        && String.valueOf(unit.value()).matches("(?i)cent.*|millenn.*")) {
+      // DuckDB starts them a year early.
+      throw Refusals.unsupported("date_trunc() to a century or a millennium");
+    }
     String known = RENAMED.getOrDefault(name, name);
     if (!ALIKE.contains(known)) {
       throw Refusals.unsupported(

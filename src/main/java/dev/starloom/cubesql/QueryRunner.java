@@ -1,5 +1,6 @@
 package dev.starloom.cubesql;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.starloom.cube.query.CubeReader;
@@ -10,6 +11,7 @@ import dev.starloom.engine.JdbcSession;
 import dev.starloom.engine.Row;
 import dev.starloom.engine.RowSink;
 import dev.starloom.engine.sql.Sql;
+import dev.starloom.engine.sql.Table;
 import dev.starloom.error.Failure;
 import dev.starloom.type.Column;
 import java.util.ArrayList;
@@ -22,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collector;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +48,10 @@ final class QueryRunner {
   /** The messages with which the SQL may stop itself, once it sees the rows. */
   private final Set<String> refusals = new HashSet<>(Set.of(CubeRows.FAN_OUT));
 
-  private record Printed(String sql, List<MeasureLineage> lineages) {}
+  private final Map<Table, List<ValueKind>> kinds = new HashMap<>();
+  private final PostgresTyping typing;
+
+  private record Printed(String sql, List<MeasureLineage> lineages, List<ValueKind> kinds) {}
 
   /** Whether the cubes' cells are read, or only their types. */
   enum Goal {
@@ -58,6 +64,7 @@ final class QueryRunner {
     this.session = session;
     this.reader = reader;
     this.goal = goal;
+    this.typing = new PostgresTyping(session.dialect().emulation(), this::kindOfLeaf);
   }
 
   List<Column> describe(Select select) {
@@ -118,9 +125,9 @@ final class QueryRunner {
             .toList();
     Iterator<List<@Nullable Object>> fitted =
         rows.map(row -> MeasureTypes.fit(row, columns)).iterator();
-    return new FromClause.Leaf(
-        new Stored(
-            calculator.store(session, numbered, () -> fitted), Column.namesOf(columns), lineages));
+    Table table = calculator.store(session, numbered, () -> fitted);
+    kinds.put(table, columns.stream().map(column -> ValueKind.of(column.type())).toList());
+    return new FromClause.Leaf(new Stored(table, Column.namesOf(columns), lineages));
   }
 
   private Stored stored(QueryNode query) {
@@ -138,28 +145,21 @@ final class QueryRunner {
                       .collect(joining(", ")),
                   goal == Goal.ROWS ? "" : " limit 0"));
       stored.put(query, known);
+      kinds.put(known.table(), rows.kinds().stream().map(ValueKind::settled).toList());
     }
     return known;
   }
 
   private Printed print(QueryNode query) {
     if (query instanceof QueryNode.ValuesList values) {
-      return new Printed(
-          values.rows().stream()
-              .map(row -> "(" + list(row) + ")")
-              .collect(joining(", ", "values ", "")),
-          byColumn(
-              values.rows().stream()
-                  .map(row -> row.stream().map(this::lineageOf).toList())
-                  .toList()));
+      return stacked(
+          values.rows().stream().map(row -> printedAs("(" + list(row) + ")", row)).toList(),
+          joining(", ", "values ", ""));
     }
     if (query instanceof QueryNode.SetOperation operation) {
-      List<Printed> parts = operation.parts().stream().map(this::print).toList();
-      return new Printed(
-          parts.stream()
-              .map(part -> "(" + part.sql() + ")")
-              .collect(joining(" " + operation.operator() + " ")),
-          byColumn(parts.stream().map(Printed::lineages).toList()));
+      return stacked(
+          operation.parts().stream().map(this::print).toList(),
+          joining(") " + operation.operator() + " (", "(", ")"));
     }
     Select select = (Select) query;
     Printed known = printed.get(select);
@@ -169,19 +169,42 @@ final class QueryRunner {
           CubeRows.under(select)
               .map(each -> new CubeSelect(each, reader, this).overCells(goal))
               .orElse(select);
-      known = new Printed(sqlOf(plain), plain.items().stream().map(this::lineageOf).toList());
+      known = printedAs(sqlOf(plain), plain.items());
       printed.put(select, known);
     }
     return known;
   }
 
-  private static List<MeasureLineage> byColumn(List<List<MeasureLineage>> parts) {
-    if (parts.stream().map(List::size).distinct().count() > 1) {
+  private Printed printedAs(String sql, List<Term> items) {
+    return new Printed(
+        sql,
+        items.stream().map(this::lineageOf).toList(),
+        items.stream().map(item -> typing.resolve(item).kind()).toList());
+  }
+
+  /** The rows of several parts, one after another. */
+  private static Printed stacked(List<Printed> parts, Collector<CharSequence, ?, String> joiner) {
+    if (parts.stream().map(part -> part.kinds().size()).distinct().count() > 1) {
       throw Refusals.invalid("The rows of VALUES must all be as long.");
     }
-    return IntStream.range(0, parts.get(0).size())
-        .mapToObj(i -> MeasureLineage.worstOf(parts.stream().map(part -> part.get(i))).mixed())
-        .toList();
+    List<MeasureLineage> lineages = new ArrayList<>();
+    List<ValueKind> kinds = new ArrayList<>();
+    for (int i = 0; i < parts.get(0).kinds().size(); i++) {
+      int column = i;
+      lineages.add(
+          MeasureLineage.worstOf(parts.stream().map(part -> part.lineages().get(column))).mixed());
+      kinds.add(ValueKind.commonTo(parts.stream().map(part -> part.kinds().get(column)).toList()));
+    }
+    return new Printed(parts.stream().map(Printed::sql).collect(joiner), lineages, kinds);
+  }
+
+  private ValueKind kindOfLeaf(Term leaf) {
+    if (leaf instanceof Term.OfTable field) {
+      return requireNonNull(kinds.get(stored(field.source().query()).table())).get(field.index());
+    }
+    return leaf instanceof Term.Nested nested
+        ? print(nested.query()).kinds().get(0).settled()
+        : ValueKind.OTHER;
   }
 
   private MeasureLineage lineageOf(Term term) {
@@ -282,6 +305,10 @@ final class QueryRunner {
   }
 
   private String sqlOf(Term term) {
+    return sqlOfTyped(typing.resolve(term).term());
+  }
+
+  private String sqlOfTyped(Term term) {
     if (term instanceof Term.Literal literal) {
       return literal.sql();
     }
@@ -298,7 +325,7 @@ final class QueryRunner {
     List<String> arguments = new ArrayList<>();
     long length = 0;
     for (Term argument : call.arguments()) {
-      arguments.add(sqlOf(argument));
+      arguments.add(sqlOfTyped(argument));
       length += arguments.get(arguments.size() - 1).length();
       if (length > LONGEST_SQL) {
         throw Refusals.tooComplex();

@@ -8,10 +8,17 @@ import dev.starloom.pgwire.value.PgError;
 import dev.starloom.pgwire.value.SqlState;
 import dev.starloom.project.Project;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Words any failure as PostgreSQL's clients expect it. */
 final class PgErrors {
+  /** What DuckDB says of SQL that the client did not write. */
+  private static final Pattern ENGINE_WORDS =
+      Pattern.compile(
+          "(?s)^[A-Z][\\w ]{1,20} Error: | when casting from source column \\w+"
+              + "|(?: in expression \\(.*)? Use TRY\\(.*|\\s+Candidate functions:.*");
+
   private PgErrors() {}
 
   /**
@@ -24,8 +31,7 @@ final class PgErrors {
     Failure whole = Failure.of(thrown).reworded(project.secrets()::hide);
     Failure shown = user == null ? whole : user.redact(whole);
     String message = shown.problems().get(0).message();
-    return stateOf(shown.code(), message)
-        .error(message.replaceFirst("(?s)^[A-Z][\\w ]{1,20} Error: | Use TRY\\(.*", ""));
+    return stateOf(shown.code(), message).error(ENGINE_WORDS.matcher(message).replaceAll(""));
   }
 
   private static SqlState stateOf(ErrorCode code, String message) {
@@ -51,6 +57,12 @@ final class PgErrors {
   private static SqlState stateOfEngine(String message) {
     if (message.contains("division by zero")) {
       return SqlState.DIVISION_BY_ZERO;
+    }
+    if (message.contains("invalid input syntax") || message.contains("could not convert string")) {
+      return SqlState.INVALID_TEXT;
+    }
+    if (message.contains("out of range") || message.contains("overflow")) {
+      return SqlState.OUT_OF_RANGE;
     }
     if (message.startsWith("out of memory")) {
       return SqlState.OUT_OF_MEMORY;

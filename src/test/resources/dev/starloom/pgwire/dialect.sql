@@ -29,3 +29,4 @@ with recursive r(i) as (select 1 union all select i + 1 from r where i < 3), sam
 select * from (values (1, 'a'), (2.5, null)) v(x) except select 1, 'a'
 select * from (select id from sample order by id desc) t limit 3
 select E'a\tb\\', $$it's$$, format('%s.%I', word, 'Odd Name'), 7 / 2 * 2, - 2 ^ 2, not 1 = 2 and false, 1::bool from sample where id = 3
+select (n || '')::int, to_char(day, 'YYYYMMDD')::date, day::text::timestamp from sample order by id
