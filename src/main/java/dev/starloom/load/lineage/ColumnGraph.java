@@ -158,7 +158,7 @@ public final class ColumnGraph {
       Predicate<String> namesIt = sql -> UserSql.of(sql).names().contains(name);
       if (source.key().contains(name)
           || source.isChangeTimestamp(name)
-          || name.equals(source.keepLatest())
+          || source.keepLatest().contains(name)
           || Stream.ofNullable(source.deletedWhen()).anyMatch(namesIt)) {
         uses.put(new TableColumn(source.name(), name), ColumnUse.FILTERED);
       } else if (source.checks().values().stream().anyMatch(namesIt)) {
