@@ -28,8 +28,10 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -67,10 +69,9 @@ public final class ErasedKeys {
     this.definition = definition;
   }
 
-  /** A project without personal data has none, and is asked nothing. */
   public static ErasedKeys read(Session session, Definition definition) {
     ErasedKeys erased = new ErasedKeys(definition);
-    if (definition.hasPersonalData() && session.exists(TABLE)) {
+    if (session.exists(TABLE)) {
       session.stream(
           Relations.project(TABLE, Column.namesOf(COLUMNS)),
           row -> {
@@ -122,6 +123,44 @@ public final class ErasedKeys {
                   && !requireNonNull(keys.get(key)).columns().containsAll(source.personal());
             })
         .collect(Collectors.groupingBy(ErasedKey::source, TreeMap::new, Collectors.toList()));
+  }
+
+  /** The erased columns, as {@code source.column}, that are still read but no longer personal. */
+  public Set<String> unmarkedColumns() {
+    Set<String> unmarked = new TreeSet<>();
+    keys.forEach(
+        (key, standing) ->
+            standing.columns().stream()
+                .flatMap(column -> unmarkedNameOf(key, column).stream())
+                .forEach(unmarked::add));
+    return unmarked;
+  }
+
+  /** Their values may come back, and so are erased anew if they are ever personal again. */
+  public void forgetUnmarkedColumns() {
+    keys.replaceAll(
+        (key, old) ->
+            new Standing(
+                old.columns().stream().filter(each -> unmarkedNameOf(key, each).isEmpty()).toList(),
+                old.runId(),
+                old.isPurged()));
+  }
+
+  private Optional<String> unmarkedNameOf(ErasedKey key, String erased) {
+    Source source = definition.sources().get(key.source());
+    if (source == null) {
+      return Optional.empty();
+    }
+    String column =
+        source.renamed().entrySet().stream()
+            .filter(names -> names.getValue().equals(erased))
+            .map(Map.Entry::getKey)
+            .findFirst()
+            .orElse(erased);
+    boolean isRead = source.columns().isEmpty() || source.columns().containsKey(column);
+    return isRead && !source.personal().contains(column)
+        ? Optional.of(source.name() + "." + column)
+        : Optional.empty();
   }
 
   public boolean needsPurge() {

@@ -1,10 +1,13 @@
 package dev.starloom.run.execute;
 
 import dev.starloom.engine.Warehouse;
+import dev.starloom.engine.WarehouseSession;
 import dev.starloom.error.Failure;
 import dev.starloom.error.Problem;
+import dev.starloom.error.Problems;
 import dev.starloom.load.erase.ErasedKey;
 import dev.starloom.load.erase.ErasedKeys;
+import dev.starloom.plan.migrate.DataLossGuard;
 import dev.starloom.run.RunOptions;
 import dev.starloom.run.RunReport;
 import dev.starloom.run.erase.ErasureFile;
@@ -88,6 +91,7 @@ public record Eraser(Runner runner, Warehouse warehouse) {
   /** A run, with the erasures that are owed: before it if the tables allow, and else after it. */
   RunReport around(Supplier<RunReport> run, RunOptions options) {
     Set<String> allowed = options.planRequest().allowed();
+    requireStillPersonal(allowed);
     boolean isOwed = !runner.warehouses().isStandIn() && !catchUp(allowed).isEmpty();
     RunReport report = run.get();
     return isOwed && report.status() != RunReport.Status.FAILED
@@ -95,6 +99,31 @@ public record Eraser(Runner runner, Warehouse warehouse) {
             afterCommit(
                 catchUp(allowed), "The run is committed, but erased values are still stored: "))
         : report;
+  }
+
+  /** A read blanks only the columns that are personal now. */
+  private void requireStillPersonal(Set<String> allowed) {
+    WarehouseSession session = warehouse.session();
+    ErasedKeys erased = ErasedKeys.read(session, runner.project().definition());
+    Set<String> unmarked = erased.unmarkedColumns();
+    Problems refusals = new Problems();
+    for (String column : unmarked) {
+      new DataLossGuard(allowed, refusals)
+          .requireAllowed(
+              column,
+              runner.project().place(),
+              column + " is no longer personal, so a read would bring back its erased values.",
+              "Put it back in personal.");
+    }
+    refusals.throwIfAny();
+    if (!unmarked.isEmpty() && !runner.warehouses().isStandIn()) {
+      erased.forgetUnmarkedColumns();
+      session.inTransaction(
+          () -> {
+            erased.store(session);
+            return erased;
+          });
+    }
   }
 
   private RunReport finish(ErasureRun run, RunReport committed, ErasedKeys erased) {

@@ -414,8 +414,24 @@ class EraseTest {
     assertNowhere(warehouse);
     warehouse
         .project(renamed.replace("key: [id], personal", "key: [city], personal"))
-        .run("2024-03-03")
+        .run("2024-03-03", "--allow", "d.city")
         .exits(2, "has keys erased by [id]");
+  }
+
+  @OnEveryEngine
+  void anErasedColumnStopsBeingPersonalOnlyOnTheUsersWord(TestWarehouse warehouse) {
+    people(warehouse.project(PLAIN), "2024-03-01", "1,Xenobia,Oslo", "2,Yuri,Bern");
+    warehouse.command("erase", "c", "--key", "1").exits(0);
+
+    warehouse.project(PLAIN.replace("personal: [name], ", ""));
+    warehouse.run("2024-03-02", "--full").exits(2, "--allow c.name");
+    assertNowhere(warehouse);
+    warehouse.load("2024-03-03", "--full", "--allow", "c.name");
+    warehouse.load("2024-03-04");
+    assertThat(Traces.inTables(warehouse, NAME)).isNotEmpty();
+
+    warehouse.project(PLAIN).load("2024-03-05");
+    assertNowhere(warehouse);
   }
 
   @Test
