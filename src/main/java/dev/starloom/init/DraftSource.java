@@ -90,6 +90,15 @@ final class DraftSource {
     return settings.containsKey("file");
   }
 
+  /** Puts these settings of an API in the place of its file. */
+  void useApi(Map<String, Object> api) {
+    Map<String, Object> others = new LinkedHashMap<>(settings);
+    others.remove("file");
+    settings.clear();
+    settings.put("api", api);
+    settings.putAll(others);
+  }
+
   boolean isFeed() {
     return "delta".equals(settings.get("load"));
   }

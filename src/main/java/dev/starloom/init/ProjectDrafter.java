@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.starloom.engine.JdbcSession;
 import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
+import dev.starloom.init.profile.ApiSurvey;
 import dev.starloom.init.profile.DatabaseFiles;
 import dev.starloom.load.Relations;
 import dev.starloom.project.Project;
@@ -15,6 +16,7 @@ import dev.starloom.project.spec.Remote;
 import dev.starloom.project.yaml.Secrets;
 import dev.starloom.source.database.SourceDatabase;
 import dev.starloom.source.remote.Remotes;
+import dev.starloom.source.store.FileStore;
 import dev.starloom.source.store.LocalFileStore;
 import dev.starloom.source.store.RemoteFolder;
 import dev.starloom.warehouse.Warehouses;
@@ -106,7 +108,7 @@ public record ProjectDrafter(Warehouses warehouses, Path folder) {
                 new DraftLog()));
   }
 
-  /** From the files at or under a URL. */
+  /** From the files at or under a URL, or the API whose first page it is. */
   public DraftSummary fromRemote(RemoteDraft origin, TableFilter filter) {
     Secrets secrets = new Secrets();
     origin.secrets().forEach(secrets::add);
@@ -122,6 +124,19 @@ public record ProjectDrafter(Warehouses warehouses, Path folder) {
               RemoteFolder files = origin.filesIn(remotes);
               DraftLog log = new DraftLog();
               log.warnings().addAll(origin.warnings());
+              Optional<ApiSurvey> api =
+                  origin.mayBeApi(remotes, ApiSurvey::mayBePage)
+                      ? ApiSurvey.of(origin.url(), remotes, scratch)
+                      : Optional.empty();
+              if (api.isPresent()) {
+                FileStore pages = api.get().pages(log.warnings()::add);
+                return fromApi(
+                    new TrialReader(folder, pages, null, scratch, session),
+                    origin,
+                    api.get(),
+                    filter,
+                    log);
+              }
               return fromStore(
                   new TrialReader(folder, files, null, scratch, session),
                   origin.patternIn(files),
@@ -134,6 +149,19 @@ public record ProjectDrafter(Warehouses warehouses, Path folder) {
     } catch (Failure e) {
       throw e.reworded(secrets::hide);
     }
+  }
+
+  /** The reader's one file has the API's first pages. */
+  private DraftSummary fromApi(
+      TrialReader reader, RemoteDraft origin, ApiSurvey api, TableFilter filter, DraftLog log) {
+    log.leaveOut(api.outside(), "in the API's pages, but beside their records.");
+    List<DraftSource> sources =
+        new FolderDraft(reader, log).draft(reader.files().location(), filter);
+    List<DraftSection> model = model(reader, sources, log);
+    sources.forEach(
+        source ->
+            source.useApi(YamlWriter.settings("url", origin.writtenUrl(), "paging", api.paging())));
+    return write(List.of(), List.of(origin.section(this::pathTo)), sources, model, log);
   }
 
   /** {@code written} gives a source's {@code file} for a path in the reader's store. */

@@ -11,12 +11,14 @@ import dev.starloom.project.yaml.Variables;
 import dev.starloom.source.store.FilePattern;
 import dev.starloom.source.store.FileStore;
 import dev.starloom.source.store.RemoteFolder;
+import dev.starloom.source.store.SourceFile;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -59,8 +61,8 @@ public final class RemoteDraft {
     this.name = whole.substring(folder.length());
     this.environment = new HashMap<>(environment);
     this.environment.put(QUERY, url.query());
-    if (url.isHttp() && name.isEmpty()) {
-      throw badCall("A web server has no list of its files. Give the URL of one.");
+    if (url.isHttp() && path.matches("/?")) {
+      throw noFileNamed();
     }
     if (url.isS3()) {
       takeIfSet("region", "AWS_REGION");
@@ -83,6 +85,10 @@ public final class RemoteDraft {
     if (!environment.getOrDefault(variable, "").isEmpty()) {
       settings.put(setting, "${" + variable + "}");
     }
+  }
+
+  private static Failure noFileNamed() {
+    return badCall("A web server has no list of its files. Give the URL of one.");
   }
 
   private static Failure badCall(String message) {
@@ -162,8 +168,26 @@ public final class RemoteDraft {
     return new RemoteFolder(remotes, folder, query());
   }
 
+  RemoteUrl url() {
+    return url;
+  }
+
+  /** Whether it is a web URL that ends in a slash, or whose answer passes a test. */
+  boolean mayBeApi(FileStore remotes, Predicate<SourceFile> mayBePage) {
+    return url.isHttp()
+        && (name.isEmpty() || filesIn(remotes).list(name).stream().anyMatch(mayBePage));
+  }
+
+  /** The whole URL, for a project. */
+  Object writtenUrl() {
+    return urlOf(name);
+  }
+
   /** What finds the files in {@link #filesIn}. A name that no file has is a folder's. */
   String patternIn(RemoteFolder files) {
+    if (url.isHttp() && name.isEmpty()) {
+      throw noFileNamed();
+    }
     String pattern =
         name.isEmpty()
             ? "**/*"

@@ -8,10 +8,15 @@ import dev.starloom.testing.S3Server;
 import dev.starloom.testing.SshServer;
 import dev.starloom.testing.WebSite;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** {@code init} drafts from files on other machines, and writes no secret. */
 class RemoteDraftTest {
@@ -56,6 +61,67 @@ class RemoteDraftTest {
       assertThat(project.text()).doesNotContain("hunter");
       project.environment().put("SOURCE_SECRET_QUERY", "sig=hunter2");
       assertLoads("12");
+    }
+  }
+
+  /** Three pages of two sales, or none past them. A page has {@code form} around its list. */
+  private static void servePages(WebSite site, String parameter, String values, String form) {
+    List<String> starts = List.of(values.split(" "));
+    site.serve(
+        call -> {
+          int page = starts.indexOf(call.query().getOrDefault(parameter, starts.get(0)));
+          boolean isShifted = parameter.equals("skip") && "1".equals(call.query().get(parameter));
+          int from = isShifted ? 2 : 2 * page + 1;
+          String sales =
+              IntStream.range(from, from < 1 ? from : from + 2)
+                  .mapToObj(
+                      id ->
+                          "{'id': %d, 'sold': '2024-01-0%1$d', 'amount': %d%s}"
+                              .formatted(id, 10 * id, id == 6 ? ", 'tax': 3" : ""))
+                  .collect(Collectors.joining(",", "[", "]"));
+          String next = page == 0 || page == 1 ? starts.get(page + 1) : "";
+          if (form.equals("LIST") && !next.isEmpty()) {
+            call.with("Link", "<?p=" + next + ">; rel=next");
+          }
+          call.answer(
+              call.method().equals("HEAD") ? 405 : 200,
+              form.replace("LIST", sales)
+                  .replace("URL", next.isEmpty() ? "" : "?p=" + next)
+                  .replace("NEXT", next)
+                  .replace('\'', '"'));
+        });
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          sales  | p         | a b c | LIST                                      | api:
+          sales/ | p         | a b c | {'results': LIST, 'next': 'URL'}          | by: link
+          sales  | pageToken | a b c | {'data': LIST, 'nextPageToken': 'NEXT'}   | by: cursor
+          sales  | skip      | 0 2 4 | {'data': LIST, 'total': 6}                | by: offset
+          sales  | page      | 0 1 2 | {'data': LIST, 'pages': 3}                | first: 0
+          """)
+  void everyPageOfAnApiIsLoaded(
+      String path, String parameter, String values, String form, String drafted) {
+    try (WebSite site = new WebSite()) {
+      servePages(site, parameter, values, form);
+
+      project.starloom("init", site.url() + "/v1/" + path).exits(0);
+
+      assertThat(project.text()).contains(drafted, "tax");
+      assertLoads("210");
+    }
+  }
+
+  @Test
+  void anApiWhosePagingIsNotFoundGetsNoDraft() {
+    try (WebSite site = new WebSite()) {
+      servePages(site, "unusual", "a b c", "{'data': LIST, 'next_cursor': 'NEXT'}");
+
+      project.starloom("init", site.url() + "/sales").exits(1, "has next_cursor", "paging: {by:");
     }
   }
 

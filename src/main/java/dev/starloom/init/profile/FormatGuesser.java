@@ -63,6 +63,10 @@ public final class FormatGuesser {
     return isSeparated || FileFormats.hasUsualEnding(file) ? tables : List.of();
   }
 
+  public static boolean isJson(SourceFile file) {
+    return formatOf(file).equals(Optional.of(Format.JSON));
+  }
+
   private static Optional<Format> formatOf(SourceFile file) {
     try (InputStream in = file.open()) {
       String start = new String(in.readNBytes(BYTES_SEEN), ISO_8859_1);

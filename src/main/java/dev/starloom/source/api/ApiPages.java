@@ -14,12 +14,10 @@ import dev.starloom.source.store.SourceFile;
 import dev.starloom.source.typing.ReadContext;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,15 +25,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Fetches all the pages of one read, or fails. No part of a read is ever given for the whole. */
 public final class ApiPages {
-  private static final long LARGEST_PAGE = 1L << 30;
+
   private static final int MOST_READS = 3;
-  private static final Map<String, String> HEADERS =
-      Map.of("Accept", "application/json", "Accept-Encoding", "gzip");
 
   private final ReadContext context;
   private final Api api;
@@ -45,8 +40,7 @@ public final class ApiPages {
   private final RemoteUrl url;
   private final List<FieldPath.Step> records;
   private final @Nullable List<FieldPath.Step> last;
-  private final Path answer;
-  private final Path unpacked;
+  private final PageFetcher fetcher;
   private final Path repeated;
   private long size;
   private long lastSize;
@@ -75,12 +69,12 @@ public final class ApiPages {
     this.records = stepsOf(Objects.requireNonNullElse(context.source().records(), "$"));
     String lastField = api.pagingInForce().last();
     this.last = lastField == null ? null : stepsOf(lastField);
-    this.answer = context.scratchFile(".page");
-    this.unpacked = context.scratchFile(".page");
+    this.fetcher =
+        new PageFetcher(client, url, context.scratchFile(".page"), context.scratchFile(".page"));
     this.repeated = context.scratchFile(".page");
   }
 
-  private static List<FieldPath.Step> stepsOf(String path) {
+  static List<FieldPath.Step> stepsOf(String path) {
     return PathSyntax.JSON.parse(path).orElseThrow().steps();
   }
 
@@ -142,11 +136,8 @@ public final class ApiPages {
           previousUri = next.get();
           previous = page;
           next = pager.after(page);
-          // Without its login, an API may give fewer records and call that a success.
-          if (next.isPresent() && client.losesLoginBetween(Urls.of(url), next.get())) {
-            throw new IOException(
-                "its link leads to another host, %s, which is not given the credentials"
-                    .formatted(RemoteUrl.of(next.get().toString()).origin()));
+          if (next.isPresent()) {
+            fetcher.requireLoginAt(next.get());
           }
         }
       }
@@ -215,36 +206,9 @@ public final class ApiPages {
   }
 
   private ApiPage fetch(URI uri, OutputStream pages) throws IOException {
-    WebClient.Reply reply =
-        client.get(uri, HEADERS, new WebClient.BodyFile(answer, LARGEST_PAGE, this::pageTooLarge));
-    lastSize = 0;
-    if (reply.status() == 204) {
-      return new ApiPage(
-          reply.uri(), reply.headers(), ApiPage.Shape.NO_CONTENT, 0, 0, List.of(), Map.of(), null);
-    }
-    // Some APIs call every page but the whole a partial content.
-    if (reply.status() != 206) {
-      reply.requireOk();
-    }
-    Path page = reply.isGzipped() ? unpack() : answer;
-    lastSize = Files.size(page);
-    return requireSound(new PageScanner(records, last, identity).scan(reply, page, pages));
-  }
-
-  private Path unpack() throws IOException {
-    try (InputStream packed = Files.newInputStream(answer);
-        InputStream in = new GZIPInputStream(packed, 1 << 14)) {
-      Files.copy(
-          LocalFileStore.fileAt("A page of " + url, answer).withUnpackLimit(in),
-          unpacked,
-          StandardCopyOption.REPLACE_EXISTING);
-    }
-    return unpacked;
-  }
-
-  private Failure pageTooLarge() {
-    return Failure.of(
-        ErrorCode.PAST_LIMIT, "A page of " + url + " is over 1 GB. Ask for smaller pages.");
+    PageFetcher.Answer answer = fetcher.get(uri);
+    lastSize = answer.size();
+    return requireSound(answer.scan(new PageScanner(records, last, identity), pages));
   }
 
   private ApiPage requireSound(ApiPage page) throws IOException {

@@ -178,6 +178,14 @@ final class PageScanner {
     }
   }
 
+  /** The items of the list that was scanned, as they stand between its brackets. */
+  byte[] itemsIn(Path body) throws IOException {
+    try (InputStream in = Files.newInputStream(body)) {
+      in.skipNBytes(start + 1);
+      return in.readNBytes(Math.toIntExact(end - start - 2));
+    }
+  }
+
   /** Gives the checksum of the records. Valid JSON has line ends only where a blank may stand. */
   private long copy(Path body, OutputStream pages) throws IOException {
     CRC32C first = new CRC32C();

@@ -47,12 +47,44 @@ final class PageSigns {
 
   /** The path of a field or header that suggests a further page. */
   static Optional<String> ofMoreIn(ApiPage page) {
-    BiPredicate<String, String> isSign =
-        (name, value) ->
-            (name.matches(NEXT) && !NOTHING.contains(value))
-                || (value.matches("\\d{1,18}")
-                    && ((name.matches(TOTAL) && Long.parseLong(value) > page.count())
-                        || (name.matches(PAGES) && Long.parseLong(value) > 1)));
+    Stream<String> signs =
+        pathsIn(
+            page,
+            (name, value) ->
+                isNext(name, value)
+                    || exceeds(name, TOTAL, value, page.count())
+                    || exceeds(name, PAGES, value, 1));
+    return Stream.concat(page.linkInHeader().map(unused -> "a Link header").stream(), signs)
+        .findFirst();
+  }
+
+  /** The paths of what may be the next page's link or cursor. */
+  static List<String> leadsIn(ApiPage page) {
+    return pathsIn(page, (name, value) -> isNext(name, value) && !value.equals("true")).toList();
+  }
+
+  /** The path of a field that is true if there is more. */
+  static Optional<String> flagIn(ApiPage page) {
+    return pathsIn(page, (name, value) -> isNext(name, value) && value.equals("true")).findFirst();
+  }
+
+  /** The path of what may be the number of records in all pages, if only one field may be. */
+  static Optional<String> totalIn(ApiPage page) {
+    List<String> paths =
+        pathsIn(page, (name, value) -> exceeds(name, TOTAL, value, page.count())).toList();
+    return paths.size() == 1 ? Optional.of(paths.get(0)) : Optional.empty();
+  }
+
+  private static boolean isNext(String name, String value) {
+    return name.matches(NEXT) && !NOTHING.contains(value);
+  }
+
+  private static boolean exceeds(String name, String names, String value, long least) {
+    return name.matches(names) && value.matches("\\d{1,18}") && Long.parseLong(value) > least;
+  }
+
+  /** Those of the fields and headers whose plain name and value pass a test. */
+  private static Stream<String> pathsIn(ApiPage page, BiPredicate<String, String> isSign) {
     Stream<String> inBody =
         page.fields().entrySet().stream()
             .filter(field -> field.getKey().stream().noneMatch(FieldPath.Index.class::isInstance))
@@ -70,8 +102,7 @@ final class PageSigns {
                         header.getValue().get(0)))
             .map(Map.Entry::getKey)
             .map(name -> Api.HEADER + name);
-    Stream<String> link = page.linkInHeader().map(unused -> "a Link header").stream();
-    return Stream.of(link, inBody, inHeaders).flatMap(signs -> signs).findFirst();
+    return Stream.concat(inBody, inHeaders);
   }
 
   static String plain(FieldPath.Step step) {
