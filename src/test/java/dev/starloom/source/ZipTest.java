@@ -93,6 +93,19 @@ class ZipTest {
   }
 
   @Test
+  void aFeedsNewArchiveMustHaveAMatchingMemberOrNone() throws IOException {
+    TestSource feed =
+        new TestSource(folder)
+            .source("file: 'in/*.zip/*.csv', load: delta" + COLUMNS)
+            .file("in/day1.zip", zip("t.csv", "id\n1\n"))
+            .file("in/day2.zip", zip());
+
+    assertThat(feed.read().rows()).hasSize(1);
+    assertThatThrownBy(feed.file("in/day3.zip", zip("t.txt", "id\n2\n"))::read)
+        .hasMessageContaining("in/day3.zip has no member *.csv");
+  }
+
+  @Test
   void aDamagedArchiveOrABombLoadsNothing() throws IOException {
     byte[] whole = zip("t.csv", "id\n1\n");
     TestSource source = source("a.zip/t.csv");

@@ -78,9 +78,6 @@ public record ZipStore(FileStore outer, ScratchDatabase scratch, Supplier<List<K
                 new ZipMember(directory, name, version, scratch)));
       }
     }
-    if (members.isEmpty() && parts.members != null) {
-      requireEmpty(new ZipDirectory(archives.get(0)), parts.members);
-    }
     members.sort(Comparator.comparing(SourceFile::name));
     return members;
   }
@@ -96,7 +93,7 @@ public record ZipStore(FileStore outer, ScratchDatabase scratch, Supplier<List<K
           "%s holds %d files, so the source's file must say which to read, such as %1$s/%s."
               .formatted(archive.name(), names.size(), names.get(0)));
     }
-    if (names.isEmpty() && members != null && !FilePattern.hasWildcard(members)) {
+    if (names.isEmpty() && members != null) {
       requireEmpty(directory, members);
     }
     archive.requireWithinUnpackLimit(
@@ -131,7 +128,7 @@ public record ZipStore(FileStore outer, ScratchDatabase scratch, Supplier<List<K
     return names;
   }
 
-  /** Otherwise a feed would take a mistyped name for a quiet night. */
+  /** Otherwise a feed would take a mistyped or changed name for a quiet night. */
   private static void requireEmpty(ZipDirectory directory, String members) {
     if (!directory.entries().isEmpty()) {
       throw Failure.of(
