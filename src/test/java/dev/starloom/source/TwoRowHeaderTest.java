@@ -7,10 +7,13 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class TwoRowHeaderTest {
   private static final String CSV =
@@ -33,6 +36,28 @@ class TwoRowHeaderTest {
     assertThat(result.rejects()).isEmpty();
     assertThatThrownBy(csv("shop: text, units: int")::read)
         .hasMessageContaining("more than one column named units");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aRepeatIsTwoRejectsAndFailsTheReadIfItsColumnsHaveMoved(TestTables format) {
+    String header = "Shop,2023,,2024,\n,Units,Value,Units,Value\n";
+    Function<String, TestSource> repeating =
+        again ->
+            format.source(
+                folder,
+                "columns: {shop: text, 2023_units: int, 2024_units: int}",
+                header + "a,1,2,3,4\n" + again + "b,5,6,7,8\n");
+
+    TestSource.Result result = repeating.apply(header).read();
+
+    assertThat(result.rows()).containsExactly("a|1|3", "b|5|7");
+    assertThat(result.rejects())
+        .containsExactly("4: the row repeats the header", "5: the row repeats the header");
+    assertThatThrownBy(repeating.apply("Shop,2024,,2023,\n,Units,Value,Units,Value\n")::read)
+        .hasMessageContaining("line 4 repeats the header with its columns in another order");
+    assertThatThrownBy(repeating.apply("Shop,2023,,2024,\n,Value,Units,Value,Units\n")::read)
+        .hasMessageContaining("line 5 repeats the header with its columns in another order");
   }
 
   @Test

@@ -43,7 +43,7 @@ public final class BlockParser {
 
   private RepeatedHeader header = RepeatedHeader.NONE;
 
-  /** Whether the text has only columns of text, so that no unfit cell gives its header away. */
+  /** Whether no unfit cell need give the header away: all columns are text, or it has two rows. */
   private boolean headerWouldFit;
 
   /** By column, the cells that the folders of the file at hand give. */
@@ -126,14 +126,15 @@ public final class BlockParser {
     int[] positions = layout.positions().stream().mapToInt(Integer::intValue).toArray();
     boolean isScratch = layout.dialect().isScratch();
     boolean isLocated = layout.isLocated();
-    header = new RepeatedHeader(layout.header(), positions);
+    header = new RepeatedHeader(layout.header(), layout.twoRows(), positions);
     headerWouldFit =
-        !isScratch
-            && IntStream.range(0, positions.length)
-                .allMatch(
-                    column ->
-                        positions[column] >= layout.width()
-                            || rules.formats().get(column).type().equals(ColumnType.TEXT));
+        !layout.twoRows().isEmpty()
+            || (!isScratch
+                && IntStream.range(0, positions.length)
+                    .allMatch(
+                        column ->
+                            positions[column] >= layout.width()
+                                || rules.formats().get(column).type().equals(ColumnType.TEXT)));
     while (records.nextInBlock()) {
       if (isLocated) {
         addRow(

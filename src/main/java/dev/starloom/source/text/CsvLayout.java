@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param headerTop where the header's first row starts, or 0
  * @param headerLine where its last row does
  * @param header its fields; none if the file has no header
+ * @param twoRows the upper and the lower row of a header that has two; else none
  * @param positions each wanted column's field; past the last if the file lacks the column
  * @param width the fields of a row
  * @param endsInSeparator whether rows, unlike the header, have an empty last field
@@ -22,6 +23,7 @@ public record CsvLayout(
     long headerTop,
     long headerLine,
     List<String> header,
+    List<List<String>> twoRows,
     List<Integer> positions,
     int width,
     boolean endsInSeparator)
@@ -48,7 +50,15 @@ public record CsvLayout(
   public static CsvLayout headless(
       CsvDialect dialect, long titleLines, List<Integer> positions, int width) {
     return new CsvLayout(
-        dialect, titleLines, 0, 0, List.of(), positions, width, /* endsInSeparator= */ false);
+        dialect,
+        titleLines,
+        0,
+        0,
+        List.of(),
+        List.of(),
+        positions,
+        width,
+        /* endsInSeparator= */ false);
   }
 
   /** Whether a record that starts at this line is neither a title nor the header. */
@@ -70,6 +80,7 @@ public record CsvLayout(
         headerTop - passed,
         headerLine - passed,
         header,
+        twoRows,
         positions,
         width,
         endsInSeparator);

@@ -6,6 +6,7 @@ import dev.starloom.source.value.Padding;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.function.ToLongBiFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -14,20 +15,30 @@ import org.jspecify.annotations.Nullable;
  * end. Letter case, spacing, quotes and other punctuation do not count.
  */
 public final class RepeatedHeader {
-  public static final RepeatedHeader NONE = new RepeatedHeader(List.of(), new int[0]);
+  public static final RepeatedHeader NONE = new RepeatedHeader(List.of(), List.of(), new int[0]);
+
+  private static final String REPEATS = "the row repeats the header";
 
   private static final long NO_NAME = 0;
 
   private final List<String> header;
   private final int[] positions;
   private final long[] names;
+  private final List<List<String>> twoRows;
+  private final List<long[]> namesByRow;
 
   /** Headings such as A and B are ordinary values too, so only an exact repeat counts. */
   private final boolean hasOnlyLetters;
 
-  /** Takes a header, which is empty if there is none, and the places of the source's columns. */
-  public RepeatedHeader(List<String> header, int[] positions) {
+  /**
+   * @param header empty if there is none
+   * @param twoRows the upper and the lower row that its names were made of, or none
+   * @param positions the places of the source's columns
+   */
+  public RepeatedHeader(List<String> header, List<List<String>> twoRows, int[] positions) {
     this.header = header;
+    this.twoRows = twoRows;
+    this.namesByRow = twoRows.stream().map(RepeatedHeader::namesIn).toList();
     this.positions = Arrays.stream(positions).filter(at -> at < header.size()).toArray();
     this.names = namesIn(header);
     this.hasOnlyLetters =
@@ -36,8 +47,16 @@ public final class RepeatedHeader {
 
   /** A quick test of a row, whose cells the function gives: only few rows need {@link #faultOf}. */
   public boolean mayBe(IntFunction<String> cells) {
-    return positions.length > 0
-        && Arrays.binarySearch(names, digestOf(cells.apply(positions[0]))) >= 0;
+    if (positions.length == 0) {
+      return false;
+    }
+    long name = digestOf(cells.apply(positions[0]));
+    for (long[] ofRow : namesByRow) {
+      if (name == NO_NAME || Arrays.binarySearch(ofRow, name) >= 0) {
+        return true;
+      }
+    }
+    return Arrays.binarySearch(names, name) >= 0;
   }
 
   /**
@@ -46,6 +65,18 @@ public final class RepeatedHeader {
    */
   public @Nullable String faultOf(List<String> row, String file, long line) {
     long[] found = namesIn(row);
+    for (int level = 0; level < twoRows.size(); level++) {
+      if (found.length > 0 && Arrays.equals(found, namesByRow.get(level))) {
+        List<String> first = twoRows.get(level);
+        ToLongBiFunction<List<String>, Integer> heading =
+            level == 0 ? RepeatedHeader::groupAt : RepeatedHeader::nameAt;
+        if (wanted()
+            .anyMatch(at -> heading.applyAsLong(row, at) != heading.applyAsLong(first, at))) {
+          throw reordered(file, line);
+        }
+        return REPEATS;
+      }
+    }
     long shared =
         Arrays.stream(names).filter(name -> Arrays.binarySearch(found, name) >= 0).count();
     if (2 * shared <= names.length
@@ -55,12 +86,29 @@ public final class RepeatedHeader {
     }
     if (wanted()
         .anyMatch(at -> at >= row.size() || digestOf(row.get(at)) != digestOf(header.get(at)))) {
-      throw Failure.of(
-          ErrorCode.REORDERED_HEADER,
-          "%s, line %d repeats the header with its columns in another order. Split the file there. Nothing was loaded."
-              .formatted(file, line));
+      throw reordered(file, line);
     }
-    return "the row repeats the header";
+    return REPEATS;
+  }
+
+  private static Failure reordered(String file, long line) {
+    return Failure.of(
+        ErrorCode.REORDERED_HEADER,
+        "%s, line %d repeats the header with its columns in another order. Split the file there. Nothing was loaded."
+            .formatted(file, line));
+  }
+
+  private static long nameAt(List<String> row, int at) {
+    return at < row.size() ? digestOf(row.get(at)) : NO_NAME;
+  }
+
+  /** An upper heading also stands over the blanks to its right. */
+  private static long groupAt(List<String> row, int at) {
+    int start = at;
+    while (start > 0 && nameAt(row, start) == NO_NAME) {
+      start--;
+    }
+    return nameAt(row, start);
   }
 
   private static List<String> trimmed(List<String> row) {

@@ -46,7 +46,8 @@ public final class CsvLayoutDetector {
 
   /** A header that has the source's columns at these positions, from a line on. */
   @SuppressWarnings("ArrayRecordComponent")
-  private record Header(long top, List<String> names, int[] positions) {}
+  private record Header(
+      long top, List<String> names, List<List<String>> twoRows, int[] positions) {}
 
   /** {@code otherwise} is given a search that failed, and gives a lesser one or throws. */
   public CsvLayout detect(
@@ -98,7 +99,11 @@ public final class CsvLayoutDetector {
           int[] positions = header.positionsIn(names, csv.file().name()).orElse(null);
           if (positions != null) {
             return Optional.of(
-                layoutAround(records, csv, dialect, new Header(top, names, positions)));
+                layoutAround(
+                    records,
+                    csv,
+                    dialect,
+                    new Header(top, names, List.of(upper, lower), positions)));
           }
         }
         upper = lower;
@@ -138,7 +143,8 @@ public final class CsvLayoutDetector {
             return search(csv, header, options.dialect(dialect.delimiter(), "'"), rowsAbove);
           }
           return Optional.of(
-              layoutAround(records, csv, dialect, new Header(records.line(), names, positions)));
+              layoutAround(
+                  records, csv, dialect, new Header(records.line(), names, List.of(), positions)));
         }
       }
       return Optional.empty();
@@ -191,6 +197,7 @@ public final class CsvLayoutDetector {
         header.top,
         headerLine,
         names,
+        header.twoRows,
         Arrays.stream(positions).boxed().toList(),
         widths.usual(),
         widths.endInSeparator());

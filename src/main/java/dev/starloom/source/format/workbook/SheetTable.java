@@ -41,6 +41,7 @@ final class SheetTable {
   private @Nullable MergedCells merged;
 
   private List<String> headings = List.of();
+  private List<List<String>> twoRows = List.of();
 
   /** Without a header: the source's columns that the sheet has. */
   private List<String> listed = List.of();
@@ -103,10 +104,9 @@ final class SheetTable {
             (row, cells) -> {
               List<String> lower = asText(cells, book);
               if (!above.isEmpty()) {
-                takeIfHeader(
-                    matcher,
-                    row,
-                    new TwoRowHeader(above.get(above.size() - 1), lower).namesFor(matcher));
+                List<String> upper = above.get(above.size() - 1);
+                takeIfHeader(matcher, row, new TwoRowHeader(upper, lower).namesFor(matcher));
+                twoRows = headerRow == 0 ? List.of() : List.of(upper, lower);
               }
               above.add(lower);
               headerTop = headerRow == 0 ? row : headerTop;
@@ -168,7 +168,7 @@ final class SheetTable {
     int bottom =
         sheetColumns().map(column -> known.bottomOf(column, headerRow)).max().orElseThrow();
     int lastTitle = lastTitleAbove(top);
-    RepeatedHeader header = new RepeatedHeader(headings, positions);
+    RepeatedHeader header = new RepeatedHeader(headings, twoRows, positions);
     List<BitSet> mergedAmounts = mergedAmounts(known);
     RowSpool rows = new RowSpool(context);
     MergedCells found;
