@@ -103,7 +103,7 @@ final class SparkWarehouse implements Warehouse {
     try (JdbcSession copier = scratch.newSession()) {
       copier.execute("copy " + table + " to " + literal(file) + " (format parquet)");
     }
-    workTables.register(copy);
+    workTables.requireSeen(copy, workTables.register(copy));
     return copy;
   }
 

@@ -119,6 +119,21 @@ final class WorkTables {
     }
   }
 
+  /** For files that this machine wrote: a mount may upload them late, and Spark then finds none. */
+  void requireSeen(Table table, long written) {
+    if (written == 0) {
+      return;
+    }
+    long seen =
+        iceberg.rows("select count(*) from " + SparkSqlText.name(table.name())).get(0).number(0);
+    if (seen != written) {
+      throw Failure.of(
+          ErrorCode.NOT_SHARED,
+          "The cluster finds %d of the %d rows that this machine wrote to %s. The shared folder must show new files at once."
+              .formatted(seen, written, storage.urlOf(folderOf(table))));
+    }
+  }
+
   /** Gives rows a name that lasts, and notes their count. */
   Table name(CountedRows rows) {
     Table table = sessionTable("rows");
