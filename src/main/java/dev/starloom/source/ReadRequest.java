@@ -36,6 +36,11 @@ public record ReadRequest(
         source, columns, state, extent, asOf, keepsCorrected, skipStrategy, other);
   }
 
+  ReadRequest ofEverything() {
+    return new ReadRequest(
+        source, columns, state, Extent.EVERYTHING, asOf, keepsCorrected, skipStrategy, range);
+  }
+
   boolean followsLog() {
     return source.log() && range == null;
   }

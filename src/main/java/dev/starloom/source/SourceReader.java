@@ -5,11 +5,15 @@ import dev.starloom.engine.ScratchDatabase;
 import dev.starloom.engine.Session;
 import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.sql.FeedFiles;
+import dev.starloom.engine.sql.Markers;
+import dev.starloom.engine.sql.Query;
+import dev.starloom.engine.sql.Sql;
 import dev.starloom.engine.sql.WallClock;
 import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
 import dev.starloom.project.Project;
 import dev.starloom.project.scalar.RemoteUrl;
+import dev.starloom.project.spec.Api;
 import dev.starloom.project.spec.Source;
 import dev.starloom.project.spec.SourceKind;
 import dev.starloom.source.database.CollationProbe;
@@ -181,6 +185,9 @@ public final class SourceReader implements AutoCloseable {
         return readMended(context, request, mended);
       }
       SourceBatch batch = readByKind(context, request, warehouse);
+      if (request.range() == null && mayLackHigherRows(context, batch)) {
+        return read(request.ofEverything(), warehouse);
+      }
       if (request.range() != null) {
         Map<String, String> state = new TreeMap<>(request.state().entries());
         ExtractFingerprint.forget(state);
@@ -199,6 +206,30 @@ public final class SourceReader implements AutoCloseable {
     } catch (Failure e) {
       throw e.reworded(project.secrets()::hide);
     }
+  }
+
+  /**
+   * Whether a row without a cursor may lose, under {@code keep_latest}, to one below the watermark,
+   * for which an API or a procedure cannot be asked by key.
+   */
+  private static boolean mayLackHigherRows(ReadContext context, SourceBatch batch) {
+    Source source = context.source();
+    String cursor = source.cursor();
+    Api api = source.api();
+    if (cursor == null
+        || context.since() == null
+        || source.keepLatest().isEmpty()
+        || source.ranksApartFromCursor()
+        || (api == null ? source.procedure() : api.watermark()) == null) {
+      return false;
+    }
+    String isLive = source.hasDeleteEvents() ? " and not " + Markers.DELETED : "";
+    return context
+        .session()
+        .hasRows(
+            Query.query(
+                "select 1 from %s where %s is null%s",
+                batch.typed().table(), Sql.quote(cursor), isLive));
   }
 
   private SourceBatch readByKind(

@@ -82,6 +82,30 @@ class ApiLoadTest {
     assertThat(warehouse.rows("select id from stage.t order by id")).containsExactly("1", "3");
   }
 
+  @Test
+  void aRecordWithoutACursorDoesNotReplaceALaterOne() {
+    duckDb.project(
+        project(
+            "retries: 0",
+            "watermark: since",
+            "cursor: seen, keep_latest: [seen], columns: {id: int, seen: date, note: text}"));
+    String changes =
+        "{'id': 1, 'seen': null, 'note': 'draft'}, {'id': 2, 'seen': '2024-03-01', 'note': 'b'}";
+    String earlier = ", {'id': 1, 'seen': '2024-01-01', 'note': 'final'}";
+    site.serve(
+        call ->
+            call.answer(
+                200,
+                ("[" + changes + (call.query().containsKey("since") ? "" : earlier) + "]")
+                    .replace('\'', '"')));
+
+    duckDb.load("2024-03-02");
+    duckDb.load("2024-03-03");
+
+    assertThat(duckDb.rows("select id, note from stage.t order by id"))
+        .containsExactly("1,final", "2,b");
+  }
+
   @OnEveryEngine
   void aNightAsksFromTheWatermarkWhichAFailedReadLeavesAlone(TestWarehouse warehouse) {
     warehouse.project(
