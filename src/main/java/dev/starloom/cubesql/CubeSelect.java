@@ -208,11 +208,17 @@ final class CubeSelect {
       GroupedCells.Wanted wanted =
           new GroupedCells.Wanted(
               measures, select.isAggregated() ? measures : table.rowCounts(), columns);
-      for (List<@Nullable Object> values : cells.read(wanted, enoughGroups())) {
+      for (List<@Nullable Object> values : cells.read(wanted, enoughGroups(), topGroups())) {
         rows.add(rowOf(number, set, values));
       }
       QueryLimits.check(rows.size(), "rows");
     }
+  }
+
+  private Optional<TopGroups> topGroups() {
+    return sets.size() == 1 && requests.keySet().equals(Set.of(Request.PLAIN))
+        ? TopGroups.of(select)
+        : Optional.empty();
   }
 
   /** How many groups will do, if any will: a preview has a limit, and no order. */

@@ -5,6 +5,7 @@ import dev.starloom.cube.model.MeasureGroup;
 import dev.starloom.cube.model.QueryLimits;
 import dev.starloom.cube.model.Tuple;
 import dev.starloom.cube.query.CubeReader;
+import dev.starloom.cube.sql.FactRestriction;
 import dev.starloom.cubesql.MemberGroups.Group;
 import dev.starloom.mdx.Mdx;
 import dev.starloom.mdx.bind.ComputedMember;
@@ -72,8 +73,9 @@ final class GroupedCells {
    * A row for each group.
    *
    * @param enough how many rows will do, if any will
+   * @param top which rows will do, if the first by a measure will
    */
-  List<List<@Nullable Object>> read(Wanted wanted, OptionalInt enough) {
+  List<List<@Nullable Object>> read(Wanted wanted, OptionalInt enough, Optional<TopGroups> top) {
     if (!new LevelFilters(evaluator, members, levels.deepestIn(keys)).apply(filters)) {
       return List.of();
     }
@@ -84,7 +86,40 @@ final class GroupedCells {
       }
     }
     List<MemberGroups> parts = partsOf(related -> members.tuplesOf(levels.deepestIn(related)));
-    return rows(parts, candidates(parts, membersOf(wanted.deciding())), wanted);
+    return rows(
+        parts,
+        top.flatMap(first -> narrowTo(first, parts, wanted))
+            .orElseGet(() -> candidates(parts, membersOf(wanted.deciding()))),
+        wanted);
+  }
+
+  /** Has the warehouse rank many groups, if each is one tuple, and reads no others from then on. */
+  private Optional<List<List<Group>>> narrowTo(
+      TopGroups top, List<MemberGroups> parts, Wanted wanted) {
+    if (combinationsOf(parts) <= WORTH_PRUNING || !parts.stream().allMatch(MemberGroups::isPlain)) {
+      return Optional.empty();
+    }
+    List<Level> grain = parts.stream().flatMap(part -> part.levels().stream()).toList();
+    return top.tuplesAt(grain, wanted.deciding(), evaluator, members.reader())
+        .map(
+            tuples -> {
+              evaluator.subcube().narrow(FactRestriction.of(tuples));
+              List<Map<Tuple, Group>> byTuple = parts.stream().map(MemberGroups::byTuple).toList();
+              return tuples.stream()
+                  .flatMap(
+                      tuple -> NonEmptyGroups.groupsAt(tuple, grainsOf(parts), byTuple).stream())
+                  .toList();
+            });
+  }
+
+  private static List<List<Level>> grainsOf(List<MemberGroups> parts) {
+    return parts.stream().map(MemberGroups::levels).toList();
+  }
+
+  private static double combinationsOf(List<MemberGroups> parts) {
+    return parts.stream()
+        .mapToDouble(part -> part.groups().size())
+        .reduce(1, (one, other) -> one * other);
   }
 
   private List<ComputedMember> membersOf(List<CubeColumn.OfMeasure> measures) {
@@ -191,12 +226,8 @@ final class GroupedCells {
 
   /** A group of each part, in all the combinations that may have a value. */
   private List<List<Group>> candidates(List<MemberGroups> parts, List<ComputedMember> measures) {
-    double all =
-        parts.stream()
-            .mapToDouble(part -> part.groups().size())
-            .reduce(1, (one, other) -> one * other);
     Optional<FactsBehind> facts = FactsBehind.of(measures);
-    return facts.isEmpty() || all <= worthPruning(parts, facts.get())
+    return facts.isEmpty() || combinationsOf(parts) <= worthPruning(parts, facts.get())
         ? NonEmptyGroups.product(parts.stream().map(MemberGroups::groups).toList())
         : new NonEmptyGroups(evaluator, parts).of(facts.get());
   }

@@ -125,6 +125,12 @@ record MemberGroups(List<Term> keys, List<Level> levels, List<MemberGroups.Group
         : context.aggregating(set);
   }
 
+  /** Whether each group is one tuple of the keys' own levels. */
+  boolean isPlain() {
+    return groups.stream().allMatch(group -> group.tuples().size() == 1)
+        && grains().equals(List.of(levels));
+  }
+
   Map<Tuple, Group> byTuple() {
     Map<Tuple, Group> found = new HashMap<>();
     groups.forEach(group -> group.tuples().forEach(tuple -> found.put(tuple, group)));

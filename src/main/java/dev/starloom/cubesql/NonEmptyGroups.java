@@ -76,20 +76,24 @@ record NonEmptyGroups(Evaluator evaluator, List<MemberGroups> parts) {
       List<Level> levels = grains.stream().flatMap(List::stream).toList();
       for (MeasureGroup fact : facts.measureGroups()) {
         for (Tuple tuple : evaluator.tuplesWithFacts(fact, levels, context)) {
-          List<Group> groups = new ArrayList<>(asked.size());
-          int start = 0;
-          for (int i = 0; i < asked.size(); i++) {
-            int end = start + grains.get(i).size();
-            Optional.ofNullable(byTuple.get(i).get(Tuple.of(tuple.members().subList(start, end))))
-                .ifPresent(groups::add);
-            start = end;
-          }
-          if (groups.size() == asked.size()) {
-            found.add(groups);
-          }
+          groupsAt(tuple, grains, byTuple).ifPresent(found::add);
         }
       }
     }
     return found;
+  }
+
+  /** The group of each part that a tuple of all the parts' levels lies in. */
+  static Optional<List<Group>> groupsAt(
+      Tuple tuple, List<List<Level>> grains, List<Map<Tuple, Group>> byTuple) {
+    List<Group> groups = new ArrayList<>(grains.size());
+    int start = 0;
+    for (int i = 0; i < grains.size(); i++) {
+      int end = start + grains.get(i).size();
+      Optional.ofNullable(byTuple.get(i).get(Tuple.of(tuple.members().subList(start, end))))
+          .ifPresent(groups::add);
+      start = end;
+    }
+    return Optional.of(groups).filter(all -> all.size() == grains.size());
   }
 }
