@@ -16,6 +16,7 @@ import dev.starloom.project.spec.Remote;
 import dev.starloom.project.yaml.Secrets;
 import dev.starloom.source.database.SourceDatabase;
 import dev.starloom.source.remote.Remotes;
+import dev.starloom.source.store.FetchedFile;
 import dev.starloom.source.store.FileStore;
 import dev.starloom.source.store.LocalFileStore;
 import dev.starloom.source.store.RemoteFolder;
@@ -119,7 +120,9 @@ public record ProjectDrafter(Warehouses warehouses, Path folder) {
           scratch -> {
             Remote remote = origin.resolve(scratch.scratch());
             remote.secrets().forEach(secrets::add);
-            try (Remotes remotes = new Remotes(folder, url -> Optional.of(remote), scratch);
+            try (Remotes remotes =
+                    new Remotes(
+                        folder, url -> Optional.of(remote), scratch, FetchedFile.Storage.PLAIN);
                 JdbcSession session = scratch.newSession()) {
               RemoteFolder files = origin.filesIn(remotes);
               DraftLog log = new DraftLog();

@@ -103,6 +103,12 @@ public final class FileFormats {
     return of(null, file).usualEndings().contains(file.extension());
   }
 
+  /** Whether its reader takes no stream, and so needs the file unpacked on this machine. */
+  static boolean needsLocalFile(Source source, SourceFile file) {
+    FileFormat format = of(source.statedFormat(), file);
+    return format instanceof WorkbookFormat || format instanceof ParquetFormat;
+  }
+
   /** Whether a file is read as delimited text, to which quoting applies. */
   public static boolean isDelimited(SourceFile file) {
     return of(null, file) instanceof CsvFormat;

@@ -27,6 +27,7 @@ import dev.starloom.source.remote.Remotes;
 import dev.starloom.source.state.SourceGap;
 import dev.starloom.source.state.SourceState;
 import dev.starloom.source.state.Watermark;
+import dev.starloom.source.store.FetchedFile;
 import dev.starloom.source.store.FilePattern;
 import dev.starloom.source.store.FileStore;
 import dev.starloom.source.store.ZipStore;
@@ -62,7 +63,12 @@ public final class SourceReader implements AutoCloseable {
   private ChangeLog.Use logUse = ChangeLog.Use.FOLLOW;
 
   public SourceReader(Project project, ScratchDatabase scratch) {
-    this.remotes = new Remotes(project.folder(), project.definition()::remoteOf, scratch);
+    this.remotes =
+        new Remotes(
+            project.folder(),
+            project.definition()::remoteOf,
+            scratch,
+            FetchedFile.Storage.of(project.definition().sources().values()));
     this.fileStore = remotes;
     this.project = project;
     this.scratch = scratch;
@@ -256,8 +262,10 @@ public final class SourceReader implements AutoCloseable {
   }
 
   private FileStore storeOf(Source source, SourceState state) {
-    return new ZipStore(
-        fileStore, scratch, () -> new FileLedger(source, state.entries()).knownFiles());
+    FileStore store =
+        new ZipStore(
+            fileStore, scratch, () -> new FileLedger(source, state.entries()).knownFiles());
+    return source.mask().isEmpty() ? store : new MaskedFiles(source, store);
   }
 
   private static void advanceWatermark(

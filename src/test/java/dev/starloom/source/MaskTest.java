@@ -12,6 +12,8 @@ import dev.starloom.testing.PostgresServer;
 import dev.starloom.testing.TestProcess;
 import dev.starloom.testing.TestWarehouse;
 import dev.starloom.testing.Traces;
+import dev.starloom.testing.WebSite;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -23,6 +25,10 @@ import java.time.LocalDateTime;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.zip.Deflater;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class MaskTest {
@@ -35,6 +41,30 @@ class MaskTest {
   private static final String SECRET = "mask_secret: a-secret-for-tests\n";
   private static final String COLUMNS =
       "key: [id], columns: {id: int, email: text, card: text, age: int}, mask: {email: hash, card: last4}, stage: keep, max_rejects: 2";
+
+  @AutoClose private final WebSite site = new WebSite();
+
+  @Test
+  void aFileThatCanBeReadOnlyFromAClearCopyIsRefused() throws IOException {
+    site.serve(call -> call.answer(200, "PAR1"));
+    try (TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.DUCKDB)) {
+      warehouse
+          .project("sources: {s: {file: '%s/s.parquet', %s}}".formatted(site.url(), COLUMNS))
+          .run("2024-03-01")
+          .exits(2, "could be read only from a copy with its clear text");
+    }
+  }
+
+  /** Stored, so that its bytes show the text. */
+  private static byte[] zipOf(byte[] csv) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
+      zip.setLevel(Deflater.NO_COMPRESSION);
+      zip.putNextEntry(new ZipEntry("s.csv"));
+      zip.write(csv);
+    }
+    return bytes.toByteArray();
+  }
 
   @OnEveryEngine
   void everyKindOfSourceGivesTheSameHashAndNoFileHasTheText(TestWarehouse warehouse)
@@ -57,6 +87,15 @@ class MaskTest {
     sources.put("document", "file: in/s.json");
     sources.put("parquet", "file: in/s.parquet");
     sources.put("duck", "connection: duck, table: t");
+    sources.put("web", "file: '" + site.url() + "/s.csv'");
+    sources.put("zip", "file: '" + site.url() + "/s.zip'");
+    sources.put("api", "api: {url: '" + site.url() + "/s.json'}");
+    site.serve(
+        call -> {
+          byte[] bytes =
+              Files.readAllBytes(in.resolve(call.path().substring(1).replace("zip", "csv")));
+          call.answer(200, call.path().endsWith("zip") ? zipOf(bytes) : bytes);
+        });
     String connections = "duck: {url: \"jdbc:duckdb:in/s.duckdb\"}";
     if (warehouse.engine() == TestWarehouse.Engine.POSTGRES) {
       sources.put("server", "connection: server, query: \"select " + row + "\"");

@@ -9,15 +9,14 @@ import dev.starloom.source.format.nested.FieldPath;
 import dev.starloom.source.format.nested.PathSyntax;
 import dev.starloom.source.remote.Urls;
 import dev.starloom.source.remote.WebClient;
-import dev.starloom.source.store.LocalFileStore;
+import dev.starloom.source.store.FetchedFile;
 import dev.starloom.source.store.SourceFile;
 import dev.starloom.source.typing.ReadContext;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URI;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,7 +40,7 @@ public final class ApiPages {
   private final List<FieldPath.Step> records;
   private final @Nullable List<FieldPath.Step> last;
   private final PageFetcher fetcher;
-  private final Path repeated;
+  private final FetchedFile repeated;
   private long size;
   private long lastSize;
 
@@ -69,9 +68,9 @@ public final class ApiPages {
     this.records = stepsOf(Objects.requireNonNullElse(context.source().records(), "$"));
     String lastField = api.pagingInForce().last();
     this.last = lastField == null ? null : stepsOf(lastField);
-    this.fetcher =
-        new PageFetcher(client, url, context.scratchFile(".page"), context.scratchFile(".page"));
-    this.repeated = context.scratchFile(".page");
+    this.repeated =
+        new FetchedFile(context.scratch(), FetchedFile.Storage.of(List.of(context.source())));
+    this.fetcher = new PageFetcher(client, url, repeated.another());
   }
 
   static List<FieldPath.Step> stepsOf(String path) {
@@ -103,7 +102,7 @@ public final class ApiPages {
   }
 
   public Fetched fetch() {
-    Path file = context.scratchFile(".json");
+    FetchedFile file = repeated.another();
     for (int reads = 0; reads < MOST_READS; reads++) {
       Optional<Fetched> whole = tryFetch(file);
       if (whole.isPresent()) {
@@ -117,11 +116,11 @@ public final class ApiPages {
   }
 
   /** Empty if records moved meanwhile in a way that cannot be made up for. */
-  private Optional<Fetched> tryFetch(Path file) {
+  private Optional<Fetched> tryFetch(FetchedFile file) {
     Pager pager = new Pager(api.pagingInForce(), start());
     size = 0;
     try {
-      try (OutputStream pages = new BufferedOutputStream(Files.newOutputStream(file), 1 << 16)) {
+      try (OutputStream pages = new BufferedOutputStream(file.write(), 1 << 16)) {
         Optional<URI> next = Optional.of(pager.first());
         URI previousUri = pager.first();
         ApiPage previous = null;
@@ -143,9 +142,7 @@ public final class ApiPages {
       }
       return Optional.of(
           new Fetched(
-              LocalFileStore.fileAt(url.toString(), file).asStored(),
-              pager.pageNumber() - 1,
-              pager.records()));
+              file.named(url.toString()).asStored(), pager.pageNumber() - 1, pager.records()));
     } catch (IOException e) {
       throw Failure.ofFullDisk(e)
           .orElseGet(
@@ -169,7 +166,7 @@ public final class ApiPages {
   private boolean closeGap(URI uri, ApiPage page, OutputStream pages) throws IOException {
     List<Long> before = page.identities();
     ApiPage again;
-    try (OutputStream out = Files.newOutputStream(repeated)) {
+    try (OutputStream out = repeated.write()) {
       again = fetch(uri, out);
     }
     List<Long> now = again.identities();
@@ -184,7 +181,9 @@ public final class ApiPages {
     if (coverage == Coverage.ALL_RECORDS && !hasOnlyMovedUp(before, now)) {
       return false;
     }
-    size += Files.copy(repeated, pages);
+    try (InputStream in = repeated.open(0)) {
+      size += in.transferTo(pages);
+    }
     pages.write('\n');
     return true;
   }

@@ -5,29 +5,30 @@ import dev.starloom.error.Failure;
 import dev.starloom.project.scalar.RemoteUrl;
 import dev.starloom.source.remote.Urls;
 import dev.starloom.source.remote.WebClient;
-import dev.starloom.source.store.LocalFileStore;
+import dev.starloom.source.store.FetchedFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URI;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Fetches an API's pages, each into the place of the one before. */
-record PageFetcher(WebClient client, RemoteUrl url, Path answer, Path unpacked) {
+record PageFetcher(WebClient client, RemoteUrl url, FetchedFile answer, FetchedFile unpacked) {
   private static final long LARGEST_PAGE = 1L << 30;
   private static final Map<String, String> HEADERS =
       Map.of("Accept", "application/json", "Accept-Encoding", "gzip");
 
+  PageFetcher(WebClient client, RemoteUrl url, FetchedFile answer) {
+    this(client, url, answer, answer.another());
+  }
+
   /** A successful answer. It has no body if its status is 204. */
-  record Answer(WebClient.Reply reply, @Nullable Path body) {
+  record Answer(WebClient.Reply reply, @Nullable FetchedFile body) {
     long size() throws IOException {
-      return body == null ? 0 : Files.size(body);
+      return body == null ? 0 : body.size();
     }
 
     ApiPage scan(PageScanner scanner, OutputStream pages) throws IOException {
@@ -67,13 +68,11 @@ record PageFetcher(WebClient client, RemoteUrl url, Path answer, Path unpacked) 
     }
   }
 
-  private Path unpack() throws IOException {
-    try (InputStream packed = Files.newInputStream(answer);
-        InputStream in = new GZIPInputStream(packed, 1 << 14)) {
-      Files.copy(
-          LocalFileStore.fileAt("A page of " + url, answer).withUnpackLimit(in),
-          unpacked,
-          StandardCopyOption.REPLACE_EXISTING);
+  private FetchedFile unpack() throws IOException {
+    try (InputStream packed = answer.open(0);
+        InputStream in = new GZIPInputStream(packed, 1 << 14);
+        OutputStream out = unpacked.write()) {
+      answer.named("A page of " + url).withUnpackLimit(in).transferTo(out);
     }
     return unpacked;
   }

@@ -6,11 +6,10 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.starloom.source.format.nested.FieldPath;
 import dev.starloom.source.remote.WebClient;
+import dev.starloom.source.store.FetchedFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -59,8 +58,8 @@ final class PageScanner {
   }
 
   /** Scans the page, and adds it to {@code pages} without its line ends. */
-  ApiPage scan(WebClient.Reply reply, Path body, OutputStream pages) throws IOException {
-    try (InputStream in = Files.newInputStream(body);
+  ApiPage scan(WebClient.Reply reply, FetchedFile body, OutputStream pages) throws IOException {
+    try (InputStream in = body.open(0);
         JsonParser parser = JSON.createParser(in)) {
       if (parser.nextToken() == null) {
         throw new IOException("its answer is empty");
@@ -179,19 +178,19 @@ final class PageScanner {
   }
 
   /** The items of the list that was scanned, as they stand between its brackets. */
-  byte[] itemsIn(Path body) throws IOException {
-    try (InputStream in = Files.newInputStream(body)) {
+  byte[] itemsIn(FetchedFile body) throws IOException {
+    try (InputStream in = body.open(0)) {
       in.skipNBytes(start + 1);
       return in.readNBytes(Math.toIntExact(end - start - 2));
     }
   }
 
   /** Gives the checksum of the records. Valid JSON has line ends only where a blank may stand. */
-  private long copy(Path body, OutputStream pages) throws IOException {
+  private long copy(FetchedFile body, OutputStream pages) throws IOException {
     CRC32C first = new CRC32C();
     CRC32 second = new CRC32();
     byte[] buffer = new byte[1 << 14];
-    try (InputStream in = Files.newInputStream(body)) {
+    try (InputStream in = body.open(0)) {
       long at = 0;
       for (int length; (length = in.readNBytes(buffer, 0, buffer.length)) > 0; at += length) {
         int from = (int) Math.min(length, Math.max(0, start - at));

@@ -11,6 +11,7 @@ import dev.starloom.project.spec.Api;
 import dev.starloom.source.format.nested.FieldPath;
 import dev.starloom.source.remote.Urls;
 import dev.starloom.source.remote.WebClient;
+import dev.starloom.source.store.FetchedFile;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -24,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -58,20 +58,17 @@ public final class PagingGuesser {
   public PagingGuesser(WebClient client, RemoteUrl url, ScratchDatabase scratch) {
     this.url = url;
     this.scratch = scratch;
-    Function<String, PageFetcher> newFetcher =
-        ending ->
-            new PageFetcher(
-                client, url, scratch.newScratchFile(ending), scratch.newScratchFile(ending));
-    this.fetcher = newFetcher.apply(".page");
+    this.fetcher =
+        new PageFetcher(client, url, new FetchedFile(scratch, FetchedFile.Storage.PLAIN));
     try {
-      this.first = newFetcher.apply(".json").get(Urls.of(url));
+      this.first = new PageFetcher(client, url, fetcher.answer().another()).get(Urls.of(url));
     } catch (IOException e) {
       throw unreadable(1, e);
     }
   }
 
   public Optional<Path> firstPage() {
-    return Optional.ofNullable(first.body());
+    return Optional.ofNullable(first.body()).map(FetchedFile::localPath);
   }
 
   /**

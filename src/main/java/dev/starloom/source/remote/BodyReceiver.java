@@ -7,8 +7,6 @@ import java.net.http.HttpResponse;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.WritableByteChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -48,12 +46,7 @@ final class BodyReceiver
     room = !isSuccess ? LONGEST_COMPLAINT : target == null ? MOST_IN_MEMORY : target.mostBytes();
     if (isSuccess && target != null && out.isOpen()) {
       try {
-        out =
-            Files.newByteChannel(
-                target.file(),
-                StandardOpenOption.CREATE,
-                StandardOpenOption.TRUNCATE_EXISTING,
-                StandardOpenOption.WRITE);
+        out = Channels.newChannel(target.file().write());
       } catch (IOException e) {
         ownFault = e;
       }

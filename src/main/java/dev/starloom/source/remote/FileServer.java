@@ -1,9 +1,9 @@
 package dev.starloom.source.remote;
 
 import dev.starloom.project.scalar.RemoteUrl;
+import dev.starloom.source.store.FetchedFile;
 import dev.starloom.source.store.FilePattern;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 
@@ -17,9 +17,9 @@ interface FileServer extends AutoCloseable {
    */
   record Entry(long size, long modified, String version, Download download) {}
 
-  /** Writes a file's bytes to a path on this machine. */
+  /** Writes a file's bytes to this machine. */
   interface Download {
-    void to(Path target) throws IOException;
+    void to(FetchedFile target) throws IOException;
   }
 
   /** The file at exactly this URL, if there is one. */

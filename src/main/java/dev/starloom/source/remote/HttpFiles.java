@@ -1,17 +1,14 @@
 package dev.starloom.source.remote;
 
-import dev.starloom.engine.ScratchDatabase;
 import dev.starloom.project.scalar.RemoteUrl;
 import dev.starloom.project.spec.Remote;
+import dev.starloom.source.store.FetchedFile;
 import dev.starloom.source.store.FilePattern;
-import dev.starloom.source.store.LocalFileStore;
 import dev.starloom.source.store.SourceFile;
 import dev.starloom.type.Digest;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
+import java.io.OutputStream;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -19,10 +16,12 @@ import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /** Files on a web server, each at a URL of its own. */
-record HttpFiles(Remote remote, WebClient client, ScratchDatabase scratch) implements FileServer {
+record HttpFiles(Remote remote, WebClient client, Supplier<FetchedFile> newFile)
+    implements FileServer {
   private static final Pattern DIGEST = Pattern.compile("\\p{XDigit}{32}");
 
   /**
@@ -45,10 +44,10 @@ record HttpFiles(Remote remote, WebClient client, ScratchDatabase scratch) imple
               target -> download(file, target)));
     }
     // A signed URL refuses HEAD, and a generated or packed file has no size before it is sent.
-    Path copy = scratch.newScratchFile(".fetched");
+    FetchedFile copy = newFile.get();
     WebClient.Reply reply = download(file, copy);
     return Optional.of(
-        new Entry(Files.size(copy), modifiedOf(reply), "", target -> Files.move(copy, target)));
+        new Entry(copy.size(), modifiedOf(reply), "", target -> target.takeFrom(copy)));
   }
 
   /**
@@ -79,7 +78,7 @@ record HttpFiles(Remote remote, WebClient client, ScratchDatabase scratch) imple
     return TimeUnit.MILLISECONDS.toNanos(time.toEpochMilli());
   }
 
-  private WebClient.Reply download(RemoteUrl file, Path target) throws IOException {
+  private WebClient.Reply download(RemoteUrl file, FetchedFile target) throws IOException {
     WebClient.Reply reply =
         client
             .get(
@@ -88,13 +87,13 @@ record HttpFiles(Remote remote, WebClient client, ScratchDatabase scratch) imple
                 targetOf(file, target, remote))
             .requireOk();
     if (isPackedInTransit(reply, file)) {
-      Path packed = scratch.newScratchFile(".fetched");
-      Files.move(target, packed, StandardCopyOption.REPLACE_EXISTING);
-      try (InputStream in = LocalFileStore.fileAt(file + ".gz", packed).open()) {
-        Files.copy(in, target);
+      FetchedFile unpacked = newFile.get();
+      try (InputStream in = target.named(file + ".gz").open();
+          OutputStream out = unpacked.write()) {
+        in.transferTo(out);
       }
-      Files.delete(packed);
-      if (Files.size(target) > remote.largestFile().bytes()) {
+      target.takeFrom(unpacked);
+      if (target.size() > remote.largestFile().bytes()) {
         throw RemoteFileStore.tooLarge(file, remote);
       }
     }
@@ -106,7 +105,7 @@ record HttpFiles(Remote remote, WebClient client, ScratchDatabase scratch) imple
     return reply.isGzipped() && !SourceFile.isGzipped(file.path());
   }
 
-  static WebClient.BodyFile targetOf(RemoteUrl file, Path target, Remote remote) {
+  static WebClient.BodyFile targetOf(RemoteUrl file, FetchedFile target, Remote remote) {
     return new WebClient.BodyFile(
         target, remote.largestFile().bytes(), () -> RemoteFileStore.tooLarge(file, remote));
   }

@@ -5,14 +5,13 @@ import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
 import dev.starloom.project.scalar.RemoteUrl;
 import dev.starloom.project.spec.Remote;
+import dev.starloom.source.store.FetchedFile;
 import dev.starloom.source.store.FilePattern;
 import dev.starloom.source.store.FileStore;
-import dev.starloom.source.store.LocalFileStore;
 import dev.starloom.source.store.SourceFile;
 import dev.starloom.source.store.TableFolders;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,6 +24,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +37,7 @@ final class RemoteFileStore implements AutoCloseable {
   private final Remote remote;
   private final FileServer server;
   private final ScratchDatabase scratch;
+  private final Supplier<FetchedFile> newFile;
   private final ExecutorService downloads;
 
   /** So that sources which read one file, such as a workbook's sheets, share its copy. */
@@ -44,7 +45,9 @@ final class RemoteFileStore implements AutoCloseable {
 
   private final Map<List<Object>, RemoteFile> listed = new ConcurrentHashMap<>();
 
-  RemoteFileStore(Remote remote, FileServer server, ScratchDatabase scratch) {
+  RemoteFileStore(
+      Remote remote, FileServer server, ScratchDatabase scratch, Supplier<FetchedFile> newFile) {
+    this.newFile = newFile;
     this.remote = remote;
     this.server = server;
     this.scratch = scratch;
@@ -169,7 +172,7 @@ final class RemoteFileStore implements AutoCloseable {
   private final class RemoteFile implements FileStore.Handle {
     private final String name;
     private final FileServer.Entry entry;
-    private @Nullable Future<Path> copy;
+    private @Nullable Future<FetchedFile> copy;
 
     RemoteFile(String name, FileServer.Entry entry) {
       this.name = name;
@@ -182,7 +185,7 @@ final class RemoteFileStore implements AutoCloseable {
 
     @Override
     public InputStream open(long offset) throws IOException {
-      return LocalFileStore.open(localPath(), offset);
+      return fetched().open(offset);
     }
 
     @Override
@@ -208,21 +211,21 @@ final class RemoteFileStore implements AutoCloseable {
 
     @Override
     public void prefetch() {
-      Future<Path> unused = started();
+      Future<FetchedFile> unused = started();
     }
 
-    private synchronized Future<Path> started() {
+    private synchronized Future<FetchedFile> started() {
       if (copy == null) {
         copy = downloads.submit(this::download);
       }
       return copy;
     }
 
-    private Path download() throws IOException {
+    private FetchedFile download() throws IOException {
       if (entry.size() > remote.largestFile().bytes()) {
         throw tooLarge(name, remote);
       }
-      Path target = scratch.newScratchFile(".fetched");
+      FetchedFile target = newFile.get();
       if (entry.size() > scratch.scratch().toFile().getUsableSpace()) {
         throw Failure.of(
             ErrorCode.DISK_FULL,
@@ -230,7 +233,7 @@ final class RemoteFileStore implements AutoCloseable {
                 .formatted(name, entry.size(), scratch.scratch()));
       }
       entry.download().to(target);
-      if (Files.size(target) != entry.size()) {
+      if (target.size() != entry.size()) {
         throw changedMeanwhile(name);
       }
       return target;
@@ -238,6 +241,10 @@ final class RemoteFileStore implements AutoCloseable {
 
     @Override
     public Path localPath() {
+      return fetched().localPath();
+    }
+
+    private FetchedFile fetched() {
       try {
         return started().get();
       } catch (ExecutionException e) {

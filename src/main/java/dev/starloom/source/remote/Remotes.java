@@ -4,6 +4,7 @@ import dev.starloom.engine.Cancellation;
 import dev.starloom.engine.ScratchDatabase;
 import dev.starloom.project.scalar.RemoteUrl;
 import dev.starloom.project.spec.Remote;
+import dev.starloom.source.store.FetchedFile;
 import dev.starloom.source.store.FileStore;
 import dev.starloom.source.store.LocalFileStore;
 import dev.starloom.source.store.SourceFile;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * One command's connections to other machines, each made when it is first needed. As a store, it
@@ -23,6 +25,7 @@ public final class Remotes implements FileStore, AutoCloseable {
   private final FileStore local;
   private final Function<RemoteUrl, Optional<Remote>> settings;
   private final ScratchDatabase scratch;
+  private final Supplier<FetchedFile> newFile;
   private final Map<String, WebClient> clients = new HashMap<>();
   private final Map<List<String>, RemoteFileStore> stores = new HashMap<>();
 
@@ -33,7 +36,11 @@ public final class Remotes implements FileStore, AutoCloseable {
    * @param scratch takes the fetched files
    */
   public Remotes(
-      Path folder, Function<RemoteUrl, Optional<Remote>> settings, ScratchDatabase scratch) {
+      Path folder,
+      Function<RemoteUrl, Optional<Remote>> settings,
+      ScratchDatabase scratch,
+      FetchedFile.Storage storage) {
+    this.newFile = () -> new FetchedFile(scratch, storage);
     this.folder = folder;
     this.local = new LocalFileStore(folder);
     this.settings = settings;
@@ -69,7 +76,7 @@ public final class Remotes implements FileStore, AutoCloseable {
     Remote remote = remoteOf(url);
     return stores.computeIfAbsent(
         List.of(remote.name(), url.user()),
-        key -> new RemoteFileStore(remote, serverOf(url, remote), scratch));
+        key -> new RemoteFileStore(remote, serverOf(url, remote), scratch, newFile));
   }
 
   private FileServer serverOf(RemoteUrl url, Remote remote) {
@@ -78,7 +85,7 @@ public final class Remotes implements FileStore, AutoCloseable {
     }
     return url.isSftp()
         ? new SftpServer(remote, url, folder, cancellation())
-        : new HttpFiles(remote, clientOf(url), scratch);
+        : new HttpFiles(remote, clientOf(url), newFile);
   }
 
   private Remote remoteOf(RemoteUrl url) {

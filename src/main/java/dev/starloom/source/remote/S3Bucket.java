@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.starloom.engine.Cancellation;
 import dev.starloom.project.scalar.RemoteUrl;
 import dev.starloom.project.spec.Remote;
+import dev.starloom.source.store.FetchedFile;
 import dev.starloom.source.store.FilePattern;
 import java.io.IOException;
 import java.net.URI;
@@ -165,7 +166,7 @@ final class S3Bucket implements FileServer {
         target -> download(RemoteUrl.of(origin + "/" + object.key()), tag, target));
   }
 
-  private void download(RemoteUrl file, String tag, Path target) throws IOException {
+  private void download(RemoteUrl file, String tag, FetchedFile target) throws IOException {
     WebClient.Reply reply =
         client.get(
             uriOf(keyOf(file)),

@@ -10,12 +10,12 @@ import dev.starloom.engine.Cancellation;
 import dev.starloom.error.Failure;
 import dev.starloom.project.scalar.RemoteUrl;
 import dev.starloom.project.spec.Remote;
+import dev.starloom.source.store.FetchedFile;
 import dev.starloom.source.store.FilePattern;
 import dev.starloom.type.Digest;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -217,13 +217,12 @@ final class SftpServer implements FileServer {
                 target));
   }
 
-  private void download(String name, String path, SftpATTRS listed, Path target)
+  private void download(String name, String path, SftpATTRS listed, FetchedFile target)
       throws IOException {
     Optional<SftpATTRS> after =
         ask(
             (sftp, guard) -> {
-              try (OutputStream out =
-                  new BufferedOutputStream(Files.newOutputStream(target), 1 << 18)) {
+              try (OutputStream out = new BufferedOutputStream(target.write(), 1 << 18)) {
                 sftp.get(literal(path), out, new SizeWatch(guard, listed.getSize()));
               } catch (SftpException e) {
                 if (e.id != ChannelSftp.SSH_FX_NO_SUCH_FILE) {

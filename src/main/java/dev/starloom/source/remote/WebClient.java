@@ -8,6 +8,7 @@ import dev.starloom.error.Words;
 import dev.starloom.project.scalar.RemoteUrl;
 import dev.starloom.project.spec.Remote;
 import dev.starloom.project.yaml.Secrets;
+import dev.starloom.source.store.FetchedFile;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -50,7 +51,7 @@ public final class WebClient {
   private final Cancellation cancellation;
 
   /** A file for the body of a successful answer, and the failure if that has too many bytes. */
-  public record BodyFile(Path file, long mostBytes, Supplier<Failure> tooLarge) {}
+  public record BodyFile(FetchedFile file, long mostBytes, Supplier<Failure> tooLarge) {}
 
   /** A server's last word on a request. */
   public final class Reply {

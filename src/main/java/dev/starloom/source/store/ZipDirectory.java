@@ -35,7 +35,8 @@ final class ZipDirectory {
     if (entries == null) {
       requireFewMembers();
       Map<String, ZipArchiveEntry> found = new TreeMap<>();
-      try (ZipFile zip = ZipFile.builder().setPath(archive.handle().localPath()).get()) {
+      try (ZipFile zip =
+          ZipFile.builder().setSeekableByteChannel(new StoredBytesChannel(archive)).get()) {
         for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
           String name = nameOf(entry);
           if (!name.endsWith("/") && found.put(name, entry) != null) {
