@@ -5,12 +5,9 @@ import static dev.starloom.engine.sql.Sql.quote;
 import static java.util.stream.Collectors.joining;
 
 import dev.starloom.delivery.log.TableVersions.Version;
-import dev.starloom.engine.Row;
-import dev.starloom.engine.RowSink;
+import dev.starloom.engine.ForwardingSession;
 import dev.starloom.engine.Session;
 import dev.starloom.engine.Warehouse;
-import dev.starloom.engine.sql.Dialect;
-import dev.starloom.engine.sql.Relation;
 import dev.starloom.engine.sql.Statement;
 import dev.starloom.engine.sql.Table;
 import dev.starloom.engine.sql.TableDescription;
@@ -34,11 +31,10 @@ import org.jspecify.annotations.Nullable;
  * The session that a run loads its tables through. It notes in their change logs, in the same
  * transaction, which rows each statement adds, removes and updates, so no loader has to.
  */
-public final class ChangeCapture implements Session {
+public final class ChangeCapture extends ForwardingSession {
   /** A log that is this long and longer than its table is not worth keeping. */
   private static final long LONG_LOG = 100_000;
 
-  private final Session session;
   private final Plan plan;
   private final Warehouse warehouse;
   private final long runId;
@@ -51,7 +47,7 @@ public final class ChangeCapture implements Session {
 
   /** The loads and then {@link #finish} must be in one transaction. */
   public ChangeCapture(Warehouse warehouse, Plan plan, long runId) {
-    this.session = warehouse.session();
+    super(warehouse.session());
     this.plan = plan;
     this.warehouse = warehouse;
     this.runId = runId;
@@ -208,30 +204,5 @@ public final class ChangeCapture implements Session {
 
   private static List<String> identityOf(TableDescription table) {
     return Column.namesOf(TableVersions.identityOf(table));
-  }
-
-  @Override
-  public Dialect dialect() {
-    return session.dialect();
-  }
-
-  @Override
-  public void stream(Relation query, RowSink sink) {
-    session.stream(query, sink);
-  }
-
-  @Override
-  public Row onlyRow(Relation query) {
-    return session.onlyRow(query);
-  }
-
-  @Override
-  public List<Column> describe(Relation query) {
-    return session.describe(query);
-  }
-
-  @Override
-  public Table workTable(String label) {
-    return session.workTable(label);
   }
 }

@@ -6,10 +6,8 @@ import static dev.starloom.engine.sql.Sql.quote;
 import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.CountedRows;
-import dev.starloom.engine.Row;
-import dev.starloom.engine.RowSink;
+import dev.starloom.engine.ForwardingSession;
 import dev.starloom.engine.Session;
-import dev.starloom.engine.sql.Dialect;
 import dev.starloom.engine.sql.Relation;
 import dev.starloom.engine.sql.Statement;
 import dev.starloom.engine.sql.Table;
@@ -31,8 +29,7 @@ import java.util.function.UnaryOperator;
  * model table and puts in, so that a diff costs as much as the changes do. Only a table that an
  * edit reshapes or refills is copied whole beforehand.
  */
-public final class RowRecorder implements Session {
-  private final Session session;
+public final class RowRecorder extends ForwardingSession {
   private final Plan plan;
   private final Map<String, RowImages> copied = new HashMap<>();
   private final Map<Table, Written> written = new HashMap<>();
@@ -42,7 +39,7 @@ public final class RowRecorder implements Session {
 
   /** Comes first in the run's transaction. */
   public RowRecorder(Session session, Plan plan) {
-    this.session = session;
+    super(session);
     this.plan = plan;
     plan.catalog()
         .entries()
@@ -217,31 +214,6 @@ public final class RowRecorder implements Session {
       kept.add(rows.rows());
     }
     return rows.rows();
-  }
-
-  @Override
-  public Dialect dialect() {
-    return session.dialect();
-  }
-
-  @Override
-  public void stream(Relation query, RowSink sink) {
-    session.stream(query, sink);
-  }
-
-  @Override
-  public Row onlyRow(Relation query) {
-    return session.onlyRow(query);
-  }
-
-  @Override
-  public List<Column> describe(Relation query) {
-    return session.describe(query);
-  }
-
-  @Override
-  public Table workTable(String label) {
-    return session.workTable(label);
   }
 
   @Override
