@@ -321,9 +321,12 @@ public enum ErrorCode {
   REMOTE_FAILED(
       WORK,
       "An S3 store, SFTP server, web server or API could not be reached, or refused a request. The message gives the reason."),
+  RENAMED_RECORDS(
+      WORK,
+      "Part of a JSON or XML file has a list with the records' fields under another name. Add the name to `records`, or to `not_records`."),
   REORDERED_HEADER(
       WORK,
-      "A file's header comes again with its columns in another order, as when files were joined. Split the file there."),
+      "A file's header comes again with its columns renamed or in another order, as when files were joined. Split the file there."),
   REQUEST_TOO_LARGE(PROJECT, 413, "The request's body is over the server's limit. Send less."),
   ROLE_GONE(
       PROJECT,
@@ -341,6 +344,9 @@ public enum ErrorCode {
   SHARED_SESSION(
       PROJECT,
       "The Spark Thrift server shares one session among its clients. Turn off the setting that the message names."),
+  SHIFTED_POSITIONS(
+      WORK,
+      "A fixed-width file's columns seem to be beside their `positions`. Correct those, or set `trust_positions`."),
   SLOW_DOWN(PROJECT, 429, "There were too many attempts to log in. Wait, and try again."),
   SOURCE_FAILED(
       WORK,

@@ -75,6 +75,8 @@ public final class FileFormats {
     return Stream.of(
             Map.entry("range", source.range() != null),
             Map.entry("records", source.records() != null),
+            Map.entry("not_records", !source.notRecords().isEmpty()),
+            Map.entry("trust_positions", source.trustPositions()),
             Map.entry("paths", !source.paths().isEmpty()),
             Map.entry("positions", !source.positions().isEmpty()))
         .filter(setting -> setting.getValue() && !format.ownSettings().contains(setting.getKey()))

@@ -216,17 +216,16 @@ public final class SourceReader implements AutoCloseable {
 
   /**
    * Whether a row without a cursor may lose, under {@code keep_latest}, to one below the watermark,
-   * for which an API or a procedure cannot be asked by key.
+   * for which an API, a procedure or a query that filters itself cannot be asked by key.
    */
-  private static boolean mayLackHigherRows(ReadContext context, SourceBatch batch) {
+  private boolean mayLackHigherRows(ReadContext context, SourceBatch batch) {
     Source source = context.source();
     String cursor = source.cursor();
-    Api api = source.api();
     if (cursor == null
         || context.since() == null
         || source.keepLatest().isEmpty()
         || source.ranksApartFromCursor()
-        || (api == null ? source.procedure() : api.watermark()) == null) {
+        || !filtersItself(context, cursor)) {
       return false;
     }
     String isLive = source.hasDeleteEvents() ? " and not " + Markers.DELETED : "";
@@ -236,6 +235,15 @@ public final class SourceReader implements AutoCloseable {
             Query.query(
                 "select 1 from %s where %s is null%s",
                 batch.typed().table(), Sql.quote(cursor), isLive));
+  }
+
+  private boolean filtersItself(ReadContext context, String cursor) {
+    Source source = context.source();
+    if (givenRows == null && source.kind() instanceof SourceKind.FromDatabase from) {
+      return databaseOf(from).database().queryOf(source).filtersItself(context, cursor);
+    }
+    Api api = source.api();
+    return api != null && api.watermark() != null;
   }
 
   private SourceBatch readByKind(

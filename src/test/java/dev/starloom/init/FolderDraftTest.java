@@ -72,6 +72,18 @@ class FolderDraftTest {
   }
 
   @Test
+  void listsWithTheSameFieldsGetASourceEach() {
+    files.file(
+        "orders.json",
+        "[{'id': 1, 'lines': [{'sku': 'a', 'units': 1}]}, {'id': 2, 'returns': [{'sku': 'b', 'units': 2}]}]"
+            .replace('\'', '"'));
+
+    draftAndRun();
+
+    assertThat(project.text()).contains("not_records: returns", "not_records: lines");
+  }
+
+  @Test
   void rowsThatNoQuotingFitsAreNotLetThrough() {
     files.file("memos.csv", "id,body\n1,\"a, b\"\n2,\"c\" d, e\n3,\"f, g\"\n");
 

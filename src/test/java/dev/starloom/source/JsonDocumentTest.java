@@ -106,6 +106,7 @@ class JsonDocumentTest {
 
     assertThat(result.rows()).containsExactly("1|Oslo", "4|NULL");
     assertThat(result.rejects())
+        .map(reject -> reject.replaceFirst(";.*", ""))
         .containsExactly(
             "3: the record lacks buyer, but has Buyer there",
             "4: the record lacks buyer.city, but has City there");
@@ -113,7 +114,8 @@ class JsonDocumentTest {
             source(LINES, "{'day': null, 'orders': [{'id': 1}, {'lines': [{'n': 1}], 'ID': 2}]}")
                 .read()
                 .rejects())
-        .containsExactly("1: the record lacks ../id, but has ID there");
+        .containsExactly(
+            "1: the record lacks ../id, but has ID there; give each spelling a column in paths");
   }
 
   @Test

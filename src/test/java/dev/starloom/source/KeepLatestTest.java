@@ -134,6 +134,28 @@ class KeepLatestTest {
   }
 
   @OnEveryEngine
+  void aRowWithoutACursorLosesAlsoWhereOnlyTheQueryCanFilter(TestWarehouse warehouse) {
+    String url = "jdbc:sqlite:" + warehouse.folder().resolve("a.db");
+    ServerScript.execute(
+        url,
+        "create table c (id int, n int, seen text)",
+        "insert into c values (1, 10, '2024-01-01'), (2, 20, '2024-03-01')");
+    warehouse
+        .project(
+            """
+            connections: {a: {url: "jdbc:sqlite:a.db"}}
+            sources:
+              c: {connection: a, query: "select * from c where seen >= :watermark or seen is null",
+                  types: {seen: date}, key: [id], cursor: seen, keep_latest: seen, stage: keep}
+            """)
+        .load("2024-04-01");
+    ServerScript.execute(url, "insert into c values (1, 11, null), (3, 30, null)");
+    warehouse.load("2024-04-02");
+
+    assertThat(warehouse.rows(STORED)).containsExactly("1,10", "2,20", "3,30");
+  }
+
+  @OnEveryEngine
   void aDatabasesRowsAreChosenAlikeHoweverTheirKeyIsSpelt(TestWarehouse warehouse) {
     ServerScript.execute(
         "jdbc:sqlite:" + warehouse.folder().resolve("a.db"),

@@ -97,19 +97,31 @@ class PartitionFoldersTest {
   }
 
   @Test
-  void aPatternInADeltaOrIcebergTableIsRefused() {
+  void aPatternInADeltaIcebergOrHudiTableIsRefused() {
     TestSource source =
         new TestSource(folder)
             .file("d/_delta_log/00000000000000000000.json", "{}")
             .file("d/year=2024/a.parquet", "")
             .file("i/metadata/v1.metadata.json", "{}")
             .file("i/data/year=2024/a.parquet", "")
+            .file("h/.hoodie/hoodie.properties", "")
+            .file("h/americas/brazil/a.parquet", "")
             .file("metadata/notes.json", "{}")
             .file("data/notes.txt", "");
     ServerScript.execute(
         "jdbc:duckdb:", "copy (select 1 as n) to '" + folder.resolve("data/a.parquet") + "'");
 
-    Map.of("d/**/*.parquet", "a Delta", "d/year=2024/*", "a Delta", "i/data/**", "an Iceberg")
+    Map.of(
+            "d/**/*.parquet",
+            "a Delta",
+            "d/year=2024/*",
+            "a Delta",
+            "i/data/**",
+            "an Iceberg",
+            "h/**/*.parquet",
+            "a Hudi",
+            "h/americas/brazil/*",
+            "a Hudi")
         .forEach(
             (pattern, kind) ->
                 assertThatThrownBy(

@@ -60,6 +60,33 @@ class TwoRowHeaderTest {
         .hasMessageContaining("line 5 repeats the header with its columns in another order");
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void aRepeatThatRenamesAColumnOfTheSourceFailsTheRead(TestTables format) {
+    Function<String, TestSource> repeating =
+        again ->
+            format.source(
+                folder,
+                "columns: {shop: text, 2023_units: text, 2024_units: text}",
+                "Shop,2023,,2024,\n,Units,Value,Units,Value\na,1,2,3,4\n" + again + "b,5,6,7,8\n");
+
+    for (String again :
+        List.of(
+            "Shop,2023,,2025,\n,Units,Value,Units,Value\n",
+            "Store,2025,,2026,\n,Units,Value,Units,Value\n",
+            "Shop,2023,,2024,\n,Qty,Value,Qty,Value\n",
+            "Shop,2023,,2024,\n,Qty,Sum,Qty,Sum\n",
+            "Shop,2024,,2025,\n,Value,Qty,Value,Qty\n",
+            "Shop,2024,,2025,\n,Qty,Value,Qty,Value\n")) {
+      assertThatThrownBy(repeating.apply(again)::read, again)
+          .hasMessageContaining("line 4 repeats the header with other headings");
+    }
+    TestSource.Result result = repeating.apply("Shop,2023,,2024,\n,Units,Sum,Units,Sum\n").read();
+    assertThat(result.rows()).containsExactly("a|1|3", "b|5|7");
+    assertThat(result.rejects()).hasSize(2);
+    assertThat(repeating.apply("Shop,1,,2,\n,3,4,5,6\nc,Units,Value,,\n").read().rows()).hasSize(5);
+  }
+
   @Test
   void aGroupsHeadingIsNoColumn() {
     assertThatThrownBy(

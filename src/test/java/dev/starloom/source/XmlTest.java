@@ -55,6 +55,37 @@ class XmlTest {
   }
 
   @Test
+  void anAttributeThatPicksAnElementInAnotherSpellingIsNotTakenForNull() {
+    String settings = "file: t.xml, paths: {city: \"f[@name='city']\"}, columns: {city: text}";
+    TestSource.Result result =
+        source(
+                settings,
+                """
+                <rs><r><f name='City'>other</f><f name='city'>Oslo</f></r>
+                <r><f name='City'>Rome</f></r>
+                <r><f Name='city'>Bern</f></r>
+                <r><f name='city '>Graz</f></r>
+                <r><f name='zip'>1</f></r></rs>""")
+            .read();
+
+    assertThat(result.rows()).containsExactly("Oslo", "NULL");
+    assertThat(result.rejects())
+        .hasSize(3)
+        .first()
+        .asString()
+        .startsWith("2: the record lacks f[@name='city'], but has f[@name='City'] there");
+    assertThatThrownBy(source(settings, "<rs><r><f name='City'>Rome</f></r></rs>")::read)
+        .hasMessageContaining("It has f[@name='City'] there. Use the file's spelling in paths");
+    assertThat(
+            source(
+                    settings.replace("@name", "@xml:lang"),
+                    "<rs><r><f xml:lang='city'>Rome</f></r></rs>")
+                .read()
+                .rows())
+        .containsExactly("Rome");
+  }
+
+  @Test
   void aRepeatedElementOrOneWithPartsIsAReject() {
     TestSource.Result result =
         source(

@@ -30,9 +30,12 @@ public record Source(
         @Nullable Format format,
     @Doc(
             "Where a document has its rows: in JSON the path to an array, such as `data.orders`;"
-                + " in XML the path to their elements, such as `orders/order`.")
+                + " in XML the path to their elements, such as `orders/order`. `lines|items` stands for both names.")
         @Affects(Effect.SELECTION)
         @Nullable String records,
+    @Doc("Names of lists that have the records' fields and stand in their place, but are no rows.")
+        @Affects(Effect.NOTHING)
+        List<String> notRecords,
     @Doc(
             "For each column that is not a field of the record itself, the path to it: in JSON"
                 + " `buyer.city`, in XML `buyer/city`. `../id` is a field of what encloses the record.")
@@ -43,6 +46,9 @@ public record Source(
         @Affects(value = Effect.CELLS, unless = Exemption.COLUMN_ADDED_OR_DROPPED)
         @Identifiers
         Map<String, String> positions,
+    @Doc("`true` accepts `positions` that seem to cut numbers or words in two.")
+        @Affects(Effect.NOTHING)
+        boolean trustPositions,
     @Doc("The workbook's sheet; default the first visible one.") @Affects(Effect.SELECTION)
         @Nullable String sheet,
     @Doc("The workbook cells that hold the table, such as `A5:F15`.") @Affects(Effect.SELECTION)

@@ -17,6 +17,7 @@ final class ApiRules {
       Set.of(
           "format",
           "positions",
+          "trust_positions",
           "sheet",
           "range",
           "header",

@@ -204,7 +204,7 @@ public final class SourceQuery {
         hasRowVersionCursor()
             ? rowVersion(((Number) bound).longValue())
             : literalFor(cursor, bound);
-    boolean canFilter = isWrapped() && (hasRowVersionCursor() || canFilter(context, cursor));
+    boolean canFilter = canFilterOn(context, cursor);
     if (canFilter && !source.keepLatest().isEmpty()) {
       return withRivals(context, atLeast(cursor, least));
     }
@@ -212,6 +212,15 @@ public final class SourceQuery {
         source.ranksApartFromCursor()
             ? whole(context, "")
             : where(context, least, "delta", canFilter ? atLeast(cursor, least) : ""));
+  }
+
+  private boolean canFilterOn(ReadContext context, String cursor) {
+    return isWrapped() && (hasRowVersionCursor() || canFilter(context, cursor));
+  }
+
+  /** Whether only the user's SQL leaves out rows by this cursor, so that none is found by key. */
+  public boolean filtersItself(ReadContext context, String cursor) {
+    return !canFilterOn(context, cursor) && !statement("0", "delta").equals(statement("1", "full"));
   }
 
   /**

@@ -11,8 +11,8 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /**
- * Refuses a pattern that finds the data files of a Delta or Iceberg table. Only the table's log
- * says which of those are still part of it.
+ * Refuses a pattern that finds the data files of a Delta, Iceberg or Hudi table. Only the table's
+ * log says which of those are still part of it.
  */
 public final class TableFolders {
   /**
@@ -45,6 +45,10 @@ public final class TableFolders {
       String folder = file.substring(0, end);
       if (mayBeDelta && has(folder + "_delta_log/", ".json")) {
         throw refusal(file, "a Delta");
+      }
+      // Hudi's partitions may have any name.
+      if (has(folder + ".hoodie/", "")) {
+        throw refusal(file, "a Hudi");
       }
       if (end <= top) {
         return;

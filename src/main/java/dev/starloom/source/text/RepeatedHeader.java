@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Knows a file's header when it comes again among the rows, as in files that were joined end to
- * end. Letter case, spacing, quotes and other punctuation do not count.
+ * end. Letter case, spacing, quotes and other punctuation do not count. It must be shown the rows
+ * in order, since one of two rows may be known only by the other.
  */
 public final class RepeatedHeader {
   public static final RepeatedHeader NONE = new RepeatedHeader(List.of(), List.of(), new int[0]);
@@ -24,11 +25,85 @@ public final class RepeatedHeader {
   private final List<String> header;
   private final int[] positions;
   private final long[] names;
-  private final List<List<String>> twoRows;
-  private final List<long[]> namesByRow;
+  private final List<HeadingRow> twoRows;
+
+  /** A few places, at which either of two rows that is repeated has a heading or a blank. */
+  private final int[] probes;
 
   /** Headings such as A and B are ordinary values too, so only an exact repeat counts. */
   private final boolean hasOnlyLetters;
+
+  /** The last row, if it was at all like the upper of two, and then the one before this. */
+  private @Nullable Candidate last;
+
+  private @Nullable Candidate above;
+
+  private record Candidate(List<String> row, long line) {}
+
+  /** One of a header's two rows. */
+  private final class HeadingRow {
+    private final List<String> cells;
+    private final long[] names;
+
+    /** Those of its names that are no numbers or single letters, which are ordinary values too. */
+    private final long[] words;
+
+    private final ToLongBiFunction<List<String>, Integer> heading;
+
+    HeadingRow(List<String> cells, ToLongBiFunction<List<String>, Integer> heading) {
+      this.cells = cells;
+      this.names = namesIn(cells);
+      this.words =
+          namesIn(
+              cells.stream()
+                  .filter(cell -> cell.strip().length() > 1)
+                  .filter(cell -> cell.chars().anyMatch(Character::isLetter))
+                  .toList());
+      this.heading = heading;
+    }
+
+    boolean hasSameNames(List<String> row) {
+      return names.length > 0 && Arrays.equals(namesIn(row), names);
+    }
+
+    /** Whether the source's columns have their headings in a row. */
+    boolean isKeptBy(List<String> row) {
+      return wanted()
+          .allMatch(at -> heading.applyAsLong(row, at) == heading.applyAsLong(cells, at));
+    }
+
+    boolean isRepeatedBy(List<String> row) {
+      return hasSameNames(row)
+          || (hasSameBlanks(row)
+              && sharesWord(row)
+              && isKeptBy(row)
+              && 2 * sharedWith(row) >= names.length);
+    }
+
+    boolean isResembledBy(List<String> row) {
+      return sharesWord(row)
+          || (hasSameBlanks(row) && places().anyMatch(at -> nameAt(cells, at) == NO_NAME))
+          || hasSameNames(row);
+    }
+
+    boolean hasSameBlanks(List<String> row) {
+      return places()
+          .allMatch(at -> (nameAt(row, at) == NO_NAME) == (nameAt(cells, at) == NO_NAME));
+    }
+
+    boolean sharesWord(List<String> row) {
+      long[] found = namesIn(row);
+      return Arrays.stream(words).anyMatch(word -> Arrays.binarySearch(found, word) >= 0);
+    }
+
+    int sharedWith(List<String> row) {
+      return (int) sharedBy(names, namesIn(row));
+    }
+
+    private IntStream places() {
+      return IntStream.range(0, header.size());
+    }
+  }
 
   /**
    * @param header empty if there is none
@@ -37,8 +112,25 @@ public final class RepeatedHeader {
    */
   public RepeatedHeader(List<String> header, List<List<String>> twoRows, int[] positions) {
     this.header = header;
-    this.twoRows = twoRows;
-    this.namesByRow = twoRows.stream().map(RepeatedHeader::namesIn).toList();
+    this.twoRows =
+        twoRows.isEmpty()
+            ? List.of()
+            : List.of(
+                new HeadingRow(twoRows.get(0), RepeatedHeader::groupAt),
+                new HeadingRow(twoRows.get(1), RepeatedHeader::nameAt));
+    this.probes =
+        twoRows.stream()
+            .flatMapToInt(
+                row ->
+                    IntStream.concat(
+                        IntStream.range(0, header.size())
+                            .filter(at -> nameAt(row, at) == NO_NAME)
+                            .limit(1),
+                        IntStream.range(0, header.size())
+                            .filter(at -> nameAt(row, at) != NO_NAME)
+                            .limit(2)))
+            .distinct()
+            .toArray();
     this.positions = Arrays.stream(positions).filter(at -> at < header.size()).toArray();
     this.names = namesIn(header);
     this.hasOnlyLetters =
@@ -50,36 +142,31 @@ public final class RepeatedHeader {
     if (positions.length == 0) {
       return false;
     }
-    long name = digestOf(cells.apply(positions[0]));
-    for (long[] ofRow : namesByRow) {
-      if (name == NO_NAME || Arrays.binarySearch(ofRow, name) >= 0) {
-        return true;
+    above = last;
+    last = null;
+    for (int at : probes) {
+      long name = digestOf(cells.apply(at));
+      for (HeadingRow row : twoRows) {
+        if (name == NO_NAME
+            ? nameAt(row.cells, at) == NO_NAME
+            : Arrays.binarySearch(row.names, name) >= 0) {
+          return true;
+        }
       }
     }
-    return Arrays.binarySearch(names, name) >= 0;
+    return above != null || Arrays.binarySearch(names, digestOf(cells.apply(positions[0]))) >= 0;
   }
 
   /**
    * Why a row is no data, if it has the headings of the source's columns and most of the others.
-   * Fails if they have moved, since the rows below would be misread.
+   * Fails if they have moved or have other names, since the rows below would be misread.
    */
   public @Nullable String faultOf(List<String> row, String file, long line) {
-    long[] found = namesIn(row);
-    for (int level = 0; level < twoRows.size(); level++) {
-      if (found.length > 0 && Arrays.equals(found, namesByRow.get(level))) {
-        List<String> first = twoRows.get(level);
-        ToLongBiFunction<List<String>, Integer> heading =
-            level == 0 ? RepeatedHeader::groupAt : RepeatedHeader::nameAt;
-        if (wanted()
-            .anyMatch(at -> heading.applyAsLong(row, at) != heading.applyAsLong(first, at))) {
-          throw reordered(file, line);
-        }
-        return REPEATS;
-      }
+    if (!twoRows.isEmpty() && repeatsOneOfTwo(row, file, line)) {
+      return REPEATS;
     }
-    long shared =
-        Arrays.stream(names).filter(name -> Arrays.binarySearch(found, name) >= 0).count();
-    if (2 * shared <= names.length
+    long[] found = namesIn(row);
+    if (2 * sharedBy(names, found) <= names.length
         || (hasOnlyLetters && !trimmed(row).equals(trimmed(header)))
         || wanted().anyMatch(at -> Arrays.binarySearch(found, digestOf(header.get(at))) < 0)) {
       return null;
@@ -89,6 +176,49 @@ public final class RepeatedHeader {
       throw reordered(file, line);
     }
     return REPEATS;
+  }
+
+  private boolean repeatsOneOfTwo(List<String> row, String file, long line) {
+    HeadingRow upper = twoRows.get(0);
+    HeadingRow lower = twoRows.get(1);
+    for (HeadingRow each : twoRows) {
+      if (each.hasSameNames(row) && !each.isKeptBy(row)) {
+        throw reordered(file, line);
+      }
+    }
+    if (above != null && areHeader(above.row, row)) {
+      if (!upper.isRepeatedBy(above.row) || !lower.isKeptBy(row)) {
+        throw Failure.of(
+            ErrorCode.REORDERED_HEADER,
+            "%s, line %d repeats the header with other headings, so the rows below may have other columns. Split the file there, or make the headings the same. Nothing was loaded."
+                .formatted(file, above.line));
+      }
+      return true;
+    }
+    if (lower.isRepeatedBy(row)) {
+      return true;
+    }
+    last = upper.isResembledBy(row) ? new Candidate(row, line) : null;
+    return upper.isRepeatedBy(row);
+  }
+
+  /** Whether a row that is like the upper one, and the next, are together too like the header. */
+  private boolean areHeader(List<String> first, List<String> second) {
+    HeadingRow upper = twoRows.get(0);
+    HeadingRow lower = twoRows.get(1);
+    return lower.isResembledBy(second)
+        && (upper.isRepeatedBy(first)
+            || lower.isRepeatedBy(second)
+            || (upper.hasSameBlanks(first)
+                && lower.hasSameBlanks(second)
+                && upper.sharedWith(first) > 0
+                && lower.sharesWord(second)
+                && 2 * (upper.sharedWith(first) + lower.sharedWith(second))
+                    >= upper.names.length + lower.names.length));
+  }
+
+  private static long sharedBy(long[] some, long[] others) {
+    return Arrays.stream(some).filter(name -> Arrays.binarySearch(others, name) >= 0).count();
   }
 
   private static Failure reordered(String file, long line) {

@@ -21,13 +21,4 @@ record CharacterRange(int from, int to) implements Serializable {
                     Integer.parseInt(Objects.requireNonNullElse(found.group(2), found.group(1)))))
         .filter(span -> span.from < span.to);
   }
-
-  /** What a line of so many characters has here. */
-  String in(String line, int length) {
-    int start = Math.min(from, length);
-    int end = Math.min(to, length);
-    return length == line.length()
-        ? line.substring(start, end)
-        : line.substring(line.offsetByCodePoints(0, start), line.offsetByCodePoints(0, end));
-  }
 }

@@ -14,10 +14,10 @@ import dev.starloom.source.value.CellKind;
 import dev.starloom.type.ColumnType;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -34,9 +34,13 @@ final class FixedLayoutDetector {
   private final List<String> names;
   private final List<CharacterRange> spans;
 
-  private record Line(long number, String text) {
+  private record Line(long number, FixedLine content) {
+    String text() {
+      return content.text();
+    }
+
     int length() {
-      return text.codePointCount(0, text.length());
+      return content.length();
     }
   }
 
@@ -77,9 +81,10 @@ final class FixedLayoutDetector {
             spans,
             lastTitle,
             headerLine,
-            header == null ? "" : header.text.strip(),
+            header == null ? "" : header.text().strip(),
             usualLengthOf(rows),
-            gapsIn(rows));
+            gapsIn(rows.stream().map(Line::content).toList()),
+            context.source().trustPositions());
     return new LineRawRows.Decoding(decoder, known -> known.recordHeadings(file.file(), names));
   }
 
@@ -100,13 +105,13 @@ final class FixedLayoutDetector {
     try (CsvTokenizer text = file.openLines()) {
       while (lines.size() < ROWS_SEEN && size < CsvTokenizer.LONGEST_RECORD && text.next()) {
         text.requireUtf8();
-        Line line = new Line(text.line(), text.recordText());
+        Line line = new Line(text.line(), FixedLine.of(text.recordText()));
         if (line.number == 1) {
           requireLines(line, text);
         }
-        if (line.number > titles && !FixedLineDecoder.isRule(line.text)) {
+        if (line.number > titles && !line.content.isRule()) {
           lines.add(line);
-          size += line.text.length();
+          size += line.length();
         }
       }
     }
@@ -114,7 +119,7 @@ final class FixedLayoutDetector {
   }
 
   private void requireLines(Line first, CsvTokenizer text) throws IOException {
-    if (first.text.contains("\0")) {
+    if (first.text().contains("\0")) {
       throw file.file().wrongEncoding("");
     }
     int end = spans.stream().mapToInt(CharacterRange::to).max().orElseThrow();
@@ -125,7 +130,7 @@ final class FixedLayoutDetector {
   }
 
   private List<String> cellsOf(Line line) {
-    return spans.stream().map(span -> span.in(line.text, line.length())).toList();
+    return spans.stream().map(line.content::in).toList();
   }
 
   /** Whether most columns have their own names in it. */
@@ -148,37 +153,39 @@ final class FixedLayoutDetector {
     return titles.lastLine(context.source().titleRows(), header.number, file.file().name() + ",");
   }
 
-  /** The characters beside numbers that no column has, if blank in most rows or an earlier file. */
-  private Set<Integer> gapsIn(List<Line> rows) {
+  /** The characters beside numbers that no field has, going by these rows or an earlier file. */
+  private BitSet gapsIn(List<FixedLine> rows) {
     List<String> known = SourceState.split(context.state().getOrDefault(GAPS, ""));
-    List<Integer> gaps =
-        IntStream.range(0, spans.size())
-            .filter(i -> ColumnType.isNumber(context.columns().get(i).type()))
-            .flatMap(i -> IntStream.of(spans.get(i).from() - 1, spans.get(i).to()))
-            .filter(at -> at >= 0)
-            .filter(at -> spans.stream().noneMatch(span -> span.from() <= at && at < span.to()))
-            .filter(at -> known.contains(Integer.toString(at)) || isMostlyBlank(at, rows))
-            .boxed()
-            .toList();
-    if (!gaps.isEmpty()) {
-      context.state().put(GAPS, SourceState.join(gaps.stream().map(String::valueOf).toList()));
+    BitSet gaps = new BitSet();
+    BitSet overrun = new BitSet();
+    for (int i = 0; i < spans.size(); i++) {
+      CharacterRange span = spans.get(i);
+      ColumnType type = context.columns().get(i).type();
+      if (!ColumnType.isNumber(type) || span.from() == span.to()) {
+        continue;
+      }
+      NumberMargins margins = new NumberMargins(span, type, rows);
+      for (int at : new int[] {span.from() - 1, span.to()}) {
+        if (at >= 0 && spans.stream().noneMatch(other -> other.from() <= at && at < other.to())) {
+          gaps.set(at, known.contains(Integer.toString(at)) || margins.isMostlyBlank(at));
+          if (!context.source().trustPositions() && margins.belongsToNumbers(at)) {
+            overrun.set(at);
+          }
+        }
+      }
     }
-    return Set.copyOf(gaps);
-  }
-
-  private static boolean isMostlyBlank(int at, List<Line> rows) {
-    long blank =
-        rows.stream()
-            .filter(row -> FixedLineDecoder.characterAt(at, row.text, row.length()) == ' ')
-            .count();
-    return 2 * blank > rows.size();
+    if (!gaps.isEmpty()) {
+      context.state().put(GAPS, SourceState.join(gaps.stream().mapToObj(String::valueOf).toList()));
+    }
+    gaps.or(overrun);
+    return gaps;
   }
 
   /** The length that most lines have, by which one that is out of step is told; else 0. */
   private static int usualLengthOf(List<Line> lines) {
     // Only these have as many characters as bytes, whichever their writer counted.
     List<Line> ascii =
-        lines.stream().filter(line -> line.text.chars().allMatch(each -> each < 128)).toList();
+        lines.stream().filter(line -> line.text().chars().allMatch(each -> each < 128)).toList();
     List<Line> sample = ascii.isEmpty() ? lines : ascii;
     return sample.stream()
         .collect(Collectors.groupingBy(Line::length, Collectors.counting()))

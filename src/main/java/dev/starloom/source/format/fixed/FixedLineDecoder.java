@@ -9,8 +9,9 @@ import dev.starloom.source.typing.RowSpool;
 import dev.starloom.type.Column;
 import dev.starloom.type.ColumnType;
 import java.io.IOException;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param header its text; empty if there is none
  * @param usualLength that of most lines, or 0
- * @param gaps the characters beside number columns that are usually blank, from 0
+ * @param gaps the characters beside number columns that are no other field's, from 0
+ * @param trustsPositions whether the source vouches for them, whatever they cut
  */
 record FixedLineDecoder(
     List<Column> columns,
@@ -27,18 +29,9 @@ record FixedLineDecoder(
     long headerLine,
     String header,
     int usualLength,
-    Set<Integer> gaps)
+    BitSet gaps,
+    boolean trustsPositions)
     implements LineDecoder {
-
-  /** Whether a line is only drawn, as under a header, or breaks a page. */
-  static boolean isRule(String line) {
-    for (int at = 0; at < line.length(); at++) {
-      if ("-=+ \f".indexOf(line.charAt(at)) < 0) {
-        return false;
-      }
-    }
-    return line.isBlank() || line.contains("---") || line.contains("===");
-  }
 
   @Override
   public void copy(SourceFile file, int fileNo, CsvTokenizer lines, RowSpool rows)
@@ -46,14 +39,19 @@ record FixedLineDecoder(
     int end = spans.stream().mapToInt(CharacterRange::to).max().orElseThrow();
     int lastStart = spans.stream().mapToInt(CharacterRange::from).max().orElseThrow();
     @Nullable String[] cells = new String[spans.size()];
+    int[] numbers =
+        IntStream.range(0, gaps.isEmpty() ? 0 : spans.size())
+            .filter(i -> ColumnType.isNumber(columns.get(i).type()))
+            .toArray();
+    ShiftCheck shifts = new ShiftCheck(columns, spans);
     boolean areAllUsual = true;
     while (lines.next()) {
       lines.requireUtf8();
-      String line = lines.recordText();
-      if (lines.line() <= lastTitle || lines.line() == headerLine || isRule(line)) {
+      FixedLine line = FixedLine.of(lines.recordText());
+      if (lines.line() <= lastTitle || lines.line() == headerLine || line.isRule()) {
         continue;
       }
-      int length = line.codePointCount(0, line.length());
+      int length = line.length();
       if (lines.lacksLineEnd() && areAllUsual && length < Math.min(usualLength, end)) {
         throw file.cutOff(
             "it ends within line %d, after %d of %d characters"
@@ -61,42 +59,42 @@ record FixedLineDecoder(
       }
       areAllUsual &= length == usualLength;
       for (int i = 0; i < cells.length; i++) {
-        cells[i] = spans.get(i).in(line, length);
+        cells[i] = line.in(spans.get(i));
       }
-      String fault = faultOf(line, length, lastStart, end);
-      rows.add(fileNo, lines.line(), fault != null ? fault : overflowIn(line, length), cells);
+      String fault = faultOf(line, lastStart, end);
+      if (fault == null) {
+        shifts.add(lines.line(), line);
+      }
+      rows.add(fileNo, lines.line(), fault != null ? fault : overflowIn(line, numbers), cells);
+    }
+    if (!trustsPositions) {
+      shifts.requireNoShift(file.name());
     }
   }
 
   /** A number that is wider than its column would lose its sign or a digit. */
-  private @Nullable String overflowIn(String line, int length) {
-    for (int i = 0; i < spans.size() && !gaps.isEmpty(); i++) {
+  private @Nullable String overflowIn(FixedLine line, int[] numbers) {
+    for (int i : numbers) {
       CharacterRange span = spans.get(i);
-      if (ColumnType.isNumber(columns.get(i).type())
-          && (runsOn(line, length, span.from(), span.from() - 1)
-              || runsOn(line, length, span.to() - 1, span.to()))) {
-        return "%s runs past its positions, %d-%d"
+      if (runsOn(line, span.from(), span.from() - 1) || runsOn(line, span.to() - 1, span.to())) {
+        return "%s runs past its positions, %d-%d; widen them, or give what stands there a column"
             .formatted(columns.get(i).name(), span.from() + 1, span.to());
       }
     }
     return null;
   }
 
-  private boolean runsOn(String line, int length, int edge, int beside) {
-    return "0123456789-(".indexOf(characterAt(beside, line, length)) >= 0
-        && gaps.contains(beside)
-        && characterAt(edge, line, length) != ' ';
+  private boolean runsOn(FixedLine line, int edge, int beside) {
+    return beside >= 0
+        && gaps.get(beside)
+        && line.characterAt(edge) != ' '
+        && ("0123456789-(".indexOf(line.characterAt(beside)) >= 0
+            || line.isCutAt(Math.max(edge, beside)));
   }
 
-  /** A blank, outside the line. */
-  static int characterAt(int at, String line, int length) {
-    if (at < 0 || at >= length) {
-      return ' ';
-    }
-    return line.codePointAt(length == line.length() ? at : line.offsetByCodePoints(0, at));
-  }
-
-  private @Nullable String faultOf(String line, int length, int lastStart, int end) {
+  private @Nullable String faultOf(FixedLine whole, int lastStart, int end) {
+    String line = whole.text();
+    int length = whole.length();
     int tab = line.indexOf('\t');
     if (tab >= 0 && tab < lastStart) {
       return "the line has a tab, so its columns may have moved";
@@ -120,7 +118,7 @@ record FixedLineDecoder(
     for (int i = 0; i < spans.size(); i++) {
       CharacterRange span = spans.get(i);
       if (length < span.to() && ColumnType.isNumber(columns.get(i).type())) {
-        String cell = span.in(line, length);
+        String cell = whole.in(span);
         // An editor trims the blanks after a number, but one that is padded in front has none.
         if (!cell.isBlank() && usualLength >= span.to() && cell.matches(" .*|0\\d+")) {
           return "the line ends within " + columns.get(i).name();

@@ -32,7 +32,7 @@ public final class FixedWidthFormat implements FileFormat {
 
   @Override
   public Set<String> ownSettings() {
-    return Set.of("positions");
+    return Set.of("positions", "trust_positions");
   }
 
   @Override

@@ -40,7 +40,7 @@ public final class JsonFormat implements FileFormat {
 
   @Override
   public Set<String> ownSettings() {
-    return Set.of("records", "paths");
+    return Set.of("records", "not_records", "paths");
   }
 
   @Override

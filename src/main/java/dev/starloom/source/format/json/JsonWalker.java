@@ -128,15 +128,22 @@ record JsonWalker(RecordCollector records) {
         records.refuse(place, place.label() + " is an object, but its path expects an array");
       }
       if (next == null) {
-        if (place.leadsToRecords() && !records.isRecord(place)) {
-          records.noteOther(name);
-        }
-        parser.skipChildren();
+        skip(parser, place, name);
       } else if (next.leadsToRecords()) {
         findRecords(parser, next);
       } else {
         read(parser, next);
       }
+    }
+  }
+
+  private void skip(JsonParser parser, PathNode parent, String name) throws IOException {
+    boolean isOnTheWay = parent.leadsToRecords() && !records.isRecord(parent);
+    if (isOnTheWay) {
+      records.noteOther(name);
+    }
+    if (parser.currentToken().isStructStart()) {
+      outline(parser, isOnTheWay ? records.outlineOfOther(parent, name) : null);
     }
   }
 

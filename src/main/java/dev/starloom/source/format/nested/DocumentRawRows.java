@@ -18,6 +18,7 @@ import dev.starloom.source.typing.SpooledRawRows;
 import dev.starloom.source.value.CellKind;
 import dev.starloom.type.Column;
 import java.io.IOException;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -71,11 +72,16 @@ public final class DocumentRawRows extends SpooledRawRows {
     Set<String> beside =
         new TreeSet<>(SourceState.split(context.state().getOrDefault(BESIDE_RECORDS, "")));
     Map<TextFile, Set<String>> empty = new LinkedHashMap<>();
+    OtherLists others = new OtherLists(context, reader.syntax());
+    Set<OtherLists.Absence> doubtful = EnumSet.of(OtherLists.Absence.UNNAMED);
     ScratchCsv moved = new ScratchCsv(context.scratchFile(".csv"));
     try (moved) {
       for (int fileNo = 0; fileNo < files.size(); fileNo++) {
         TextFile file = new TextFile(context, files.get(fileNo));
-        RecordCollector records = read(file, takerOf(fileNo, rows, moved));
+        RecordCollector records = read(file, takerOf(fileNo, rows, moved), others);
+        if (records.hasRecords()) {
+          doubtful.add(OtherLists.Absence.EMPTY);
+        }
         if (records.hasRecords() || records.emptiness() == RecordCollector.Emptiness.STATED) {
           beside.addAll(beside.size() < MOST_BESIDE ? records.otherNames() : Set.of());
         } else if (records.emptiness() == RecordCollector.Emptiness.IMPLIED) {
@@ -91,6 +97,7 @@ public final class DocumentRawRows extends SpooledRawRows {
         throw noRecords(file.getKey());
       }
     }
+    others.requireNone(doubtful);
     if (!beside.isEmpty()) {
       context.state().put(BESIDE_RECORDS, SourceState.join(List.copyOf(beside)));
     }
@@ -119,14 +126,14 @@ public final class DocumentRawRows extends SpooledRawRows {
     };
   }
 
-  private RecordCollector read(TextFile text, RowTaker rows) {
+  private RecordCollector read(TextFile text, RowTaker rows, OtherLists others) {
     SourceFile file = text.file();
     FieldNames names = new FieldNames(context.columnNames(), columns.headerMatcher());
     try {
       reader.read(
           text, RecordCollector.learning(file, new RecordPaths(context, reader.syntax(), names)));
       RecordPaths paths = new RecordPaths(context, reader.syntax(), names);
-      RecordCollector records = new RecordCollector(file, paths, rows);
+      RecordCollector records = new RecordCollector(file, paths, rows, others);
       reader.read(text, records);
       paths.finish(file, columns, missing -> reader.adviceOn(missing, text, context.source()));
       return records;

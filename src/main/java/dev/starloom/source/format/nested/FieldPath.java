@@ -1,5 +1,6 @@
 package dev.starloom.source.format.nested;
 
+import java.io.Serializable;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -11,6 +12,9 @@ import java.util.stream.Stream;
  * @param up how many steps it first goes back towards the top
  */
 public record FieldPath(int up, List<Step> steps) {
+  /** Between the names that one step of {@code records} may have. */
+  static final String OR = "|";
+
   private static final Pattern BETWEEN_WORDS =
       Pattern.compile("(?<=[\\p{L}\\p{N}])[-_ ](?=[\\p{L}\\p{N}])");
 
@@ -24,7 +28,16 @@ public record FieldPath(int up, List<Step> steps) {
   public record Index(int index) implements Step {}
 
   /** To that one of the elements of the last name whose attribute has a value. */
-  public record Where(String attribute, String value) implements Step {}
+  public record Where(String attribute, String value) implements Step, Serializable {
+    boolean resembles(Where other) {
+      return areAlike(attribute, other.attribute) && areAlike(value.strip(), other.value.strip());
+    }
+
+    @Override
+    public String toString() {
+      return "[@" + attribute + "='" + value + "']";
+    }
+  }
 
   /** Whether names differ at most in letter case and in how their words are joined. */
   static boolean areAlike(String one, String other) {
@@ -32,6 +45,11 @@ public record FieldPath(int up, List<Step> steps) {
         .matcher(one)
         .replaceAll("")
         .equalsIgnoreCase(BETWEEN_WORDS.matcher(other).replaceAll(""));
+  }
+
+  /** The names that a step of {@code records} stands for. A bar may also be part of one. */
+  static Stream<String> alternativesIn(String step) {
+    return Stream.concat(Stream.of(step), Stream.of(step.split(Pattern.quote(OR)))).distinct();
   }
 
   /** Whether a document's steps are those of {@code records}, or their first ones. */
@@ -42,7 +60,8 @@ public record FieldPath(int up, List<Step> steps) {
                 i ->
                     steps.get(i) instanceof Name one
                         && records.get(i) instanceof Name other
-                        && areAlike(one.name(), other.name()));
+                        && alternativesIn(other.name())
+                            .anyMatch(name -> areAlike(one.name(), name)));
   }
 
   /** The names of its steps. */

@@ -12,12 +12,17 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The names that a document has at one place and below it, and the tables that those make. */
 public final class Outline {
   private static final int DEEPEST = 20;
+
+  private static final int MOST_GLIMPSED = 500;
 
   private final List<String> path;
   private final Map<String, Outline> children = new LinkedHashMap<>();
@@ -26,6 +31,7 @@ public final class Outline {
   /** At the top: how many places there are. */
   private int places;
 
+  private boolean isGlimpse;
   private boolean repeats;
   private boolean hasValues;
 
@@ -39,13 +45,24 @@ public final class Outline {
     top = parent.top;
   }
 
+  /** One that keeps only the first names, however many there are. */
+  static Outline glimpse() {
+    Outline top = new Outline();
+    top.isGlimpse = true;
+    return top;
+  }
+
   /** The place of a name within this one; null if that is too deep to be a column. */
   public @Nullable Outline child(String name) throws IOException {
-    if (path.size() == DEEPEST) {
+    Outline known = children.get(name);
+    if (known != null) {
+      return known;
+    }
+    if (path.size() == DEEPEST || (top.isGlimpse && top.places == MOST_GLIMPSED)) {
       hasValues = true;
       return null;
     }
-    if (!children.containsKey(name) && ++top.places > HeaderMatcher.MOST_COLUMNS) {
+    if (++top.places > HeaderMatcher.MOST_COLUMNS) {
       throw new IOException(
           "it has more than " + HeaderMatcher.MOST_COLUMNS + " different fields.");
     }
@@ -60,6 +77,30 @@ public final class Outline {
   /** Notes that it is a text, a number or the like. */
   public void noteValue() {
     hasValues = true;
+  }
+
+  Set<String> names() {
+    return children.keySet();
+  }
+
+  public boolean isEmpty() {
+    return children.isEmpty() && !hasValues;
+  }
+
+  /** Whether so many shared fields are most of its own, or most of another's. */
+  boolean isLike(long othersFields, long shared) {
+    return 2 * shared > Math.min(othersFields, children.size());
+  }
+
+  boolean isListOfValues() {
+    return repeats && hasValues;
+  }
+
+  /** Whether this place passes a test, or one that is at most so many steps below it. */
+  boolean hasWithin(int steps, Predicate<Outline> test) {
+    return test.test(this)
+        || (steps > 0
+            && children.values().stream().anyMatch(child -> child.hasWithin(steps - 1, test)));
   }
 
   /** A table for each list of records, the outer ones first. */
@@ -175,15 +216,42 @@ public final class Outline {
         ids.put(isBare ? name() + " " + heading : heading, syntax.write(way));
       }
     }
-    tables.add(
-        FileSurvey.ofPaths(
-            file, path.isEmpty() ? Map.of() : Map.of("records", syntax.write(path)), headings));
+    Map<String, String> settings = new TreeMap<>();
+    if (!path.isEmpty()) {
+      settings.put("records", syntax.write(path));
+    }
+    List<String> rivals = rivals();
+    if (!rivals.isEmpty()) {
+      settings.put("not_records", String.join(FieldPath.OR, rivals));
+    }
+    tables.add(FileSurvey.ofPaths(file, settings, headings));
     for (Outline list : lists(syntax).toList()) {
       Map<String, String> above = new LinkedHashMap<>();
       String up = PathSyntax.UP.repeat(list.path.size() - path.size());
       ids.forEach((heading, way) -> above.put(heading, up + way));
       list.addTables(file, syntax, above, tables);
     }
+  }
+
+  /** What a reader could take for this list under another name, though it gets its own table. */
+  private List<String> rivals() {
+    List<String> rivals = new ArrayList<>();
+    Predicate<Outline> isAlike =
+        other ->
+            other.isLike(names().size(), other.names().stream().filter(names()::contains).count());
+    boolean hasManyParents = false;
+    Outline parent = top;
+    for (String step : path) {
+      hasManyParents |= parent.repeats;
+      for (Outline other : hasManyParents ? parent.children.values() : List.<Outline>of()) {
+        if (!other.name().equals(step)
+            && other.hasWithin(path.size() - parent.path.size(), isAlike)) {
+          rivals.add(other.name());
+        }
+      }
+      parent = requireNonNull(parent.children.get(step));
+    }
+    return rivals;
   }
 
   private String name() {

@@ -5,6 +5,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A place in a document that a source's {@code records} or {@code paths} lead to or through. */
@@ -26,7 +28,7 @@ public final class PathNode implements Serializable {
   final List<Integer> columns = new ArrayList<>();
   final Map<String, PathNode> byName = new HashMap<>();
   private final Map<Integer, PathNode> byIndex = new HashMap<>();
-  private final Map<String, Map<String, PathNode>> byAttribute = new HashMap<>();
+  private final Map<FieldPath.Where, PathNode> byAttribute = new HashMap<>();
 
   /** The number of the record, or of what encloses it, in which the place was last met. */
   long metIn;
@@ -34,8 +36,8 @@ public final class PathNode implements Serializable {
   /** The same for its name, whatever stood there. */
   long namedIn;
 
-  /** For names that no path has, the places that they resemble. */
-  private final Map<String, List<PathNode>> byLookalike = new HashMap<>();
+  /** For names and attributes that no path has, the places that they resemble. */
+  private final Map<Object, List<PathNode>> byLookalike = new HashMap<>();
 
   PathNode(String label, int level, boolean leadsToRecords) {
     this.label = label;
@@ -52,10 +54,7 @@ public final class PathNode implements Serializable {
     if (step instanceof FieldPath.Index index) {
       return byIndex.computeIfAbsent(index.index(), unused -> added);
     }
-    FieldPath.Where where = (FieldPath.Where) step;
-    return byAttribute
-        .computeIfAbsent(where.attribute(), unused -> new HashMap<>())
-        .computeIfAbsent(where.value(), unused -> added);
+    return byAttribute.computeIfAbsent((FieldPath.Where) step, unused -> added);
   }
 
   /** Makes every way on from another place lead on from this one too. */
@@ -68,19 +67,38 @@ public final class PathNode implements Serializable {
 
   /** The places one step down whose names are other spellings of this one. */
   List<PathNode> resembledBy(String name) {
-    if (byName.isEmpty()) {
-      return List.of();
+    return lookalikes(byName, name, FieldPath::areAlike);
+  }
+
+  /** The same for an attribute's name and value. */
+  List<PathNode> resembledBy(FieldPath.Where where) {
+    return lookalikes(byAttribute, where, FieldPath.Where::resembles);
+  }
+
+  private <T> List<PathNode> lookalikes(Map<T, PathNode> steps, T found, BiPredicate<T, T> alike) {
+    List<PathNode> known = steps.isEmpty() ? List.of() : byLookalike.get(found);
+    if (known != null) {
+      return known;
     }
     if (byLookalike.size() > MOST_LOOKALIKES_KEPT) {
       byLookalike.clear();
     }
-    return byLookalike.computeIfAbsent(
-        name,
-        unused ->
-            byName.entrySet().stream()
-                .filter(step -> FieldPath.areAlike(step.getKey(), name))
-                .map(Map.Entry::getValue)
-                .toList());
+    List<PathNode> places =
+        steps.entrySet().stream()
+            .filter(step -> alike.test(step.getKey(), found))
+            .map(Map.Entry::getValue)
+            .toList();
+    byLookalike.put(found, places);
+    return places;
+  }
+
+  /** The columns that have their values here or further down. */
+  Stream<Integer> columnsBelow() {
+    return Stream.concat(
+        columns.stream(),
+        Stream.of(byName, byIndex, byAttribute)
+            .flatMap(steps -> steps.values().stream())
+            .flatMap(PathNode::columnsBelow));
   }
 
   public String label() {
@@ -115,7 +133,12 @@ public final class PathNode implements Serializable {
     return byIndex.get(index);
   }
 
-  public @Nullable PathNode where(String attribute, String value) {
-    return byAttribute.getOrDefault(attribute, Map.of()).get(value);
+  /** Whether a path picks among its elements by an attribute of this name, prefix and all. */
+  public boolean picksBy(String attribute) {
+    return byAttribute.keySet().stream().anyMatch(where -> where.attribute().equals(attribute));
+  }
+
+  @Nullable PathNode where(FieldPath.Where where) {
+    return byAttribute.get(where);
   }
 }

@@ -29,6 +29,7 @@ public final class RecordCollector {
   private final SourceFile file;
   private final RecordPaths paths;
   private final RowTaker rows;
+  private final @Nullable OtherLists otherLists;
   private final boolean isLearning;
   private final PathNode record;
 
@@ -53,6 +54,11 @@ public final class RecordCollector {
   /** For each level, how what is open there has spelt the next step of {@code records}. */
   private final @Nullable String[] spellings;
 
+  /** For each level, the line on which what is open there starts, and the records before it. */
+  private final long[] startLines;
+
+  private final long[] countsBefore;
+
   private final Set<String> namesToLearn = new LinkedHashSet<>();
   private final Set<String> otherNames = new TreeSet<>();
   private Emptiness emptiness = Emptiness.UNEXPLAINED;
@@ -71,10 +77,23 @@ public final class RecordCollector {
   }
 
   public RecordCollector(SourceFile file, RecordPaths paths, RowTaker rows) {
-    this(file, paths, rows, /* isLearning= */ false);
+    this(file, paths, rows, null, /* isLearning= */ false);
   }
 
-  private RecordCollector(SourceFile file, RecordPaths paths, RowTaker rows, boolean isLearning) {
+  /** One that also tells what the records' parents have besides. */
+  RecordCollector(SourceFile file, RecordPaths paths, RowTaker rows, OtherLists otherLists) {
+    this(file, paths, rows, otherLists, /* isLearning= */ false);
+  }
+
+  private RecordCollector(
+      SourceFile file,
+      RecordPaths paths,
+      RowTaker rows,
+      @Nullable OtherLists otherLists,
+      boolean isLearning) {
+    this.otherLists = otherLists;
+    this.startLines = new long[paths.levels.size()];
+    this.countsBefore = new long[paths.levels.size()];
     this.file = file;
     this.paths = paths;
     this.rows = rows;
@@ -91,7 +110,7 @@ public final class RecordCollector {
   /** One that only teaches the paths' {@link FieldNames} the first records. */
   public static RecordCollector learning(SourceFile file, RecordPaths paths) {
     return new RecordCollector(
-        file, paths, (line, character, fault, cells) -> {}, /* isLearning= */ true);
+        file, paths, (line, character, fault, cells) -> {}, null, /* isLearning= */ true);
   }
 
   /** Whether the reader should stop. */
@@ -128,10 +147,22 @@ public final class RecordCollector {
     return next;
   }
 
+  /** Where an element at a place leads by one of its attributes, if a path picks it so. */
+  public @Nullable PathNode where(PathNode from, String attribute, String value) {
+    FieldPath.Where where = new FieldPath.Where(attribute, value);
+    PathNode stated = from.where(where);
+    if (stated != null) {
+      stated.namedIn = paths.levels.get(stated.level).metIn;
+    } else {
+      from.resembledBy(where).forEach(like -> misspelt.put(like, from.label + where));
+    }
+    return stated;
+  }
+
   /** Side by side, two spellings may be one list twice, or two different things. */
   private void requireOneSpelling(PathNode parent, String name) {
     String first = spellings[parent.level];
-    if (first != null && !first.equals(name)) {
+    if (first != null && !first.equals(name) && FieldPath.areAlike(first, name)) {
       throw Failure.of(
           ErrorCode.DUPLICATE_COLUMN,
           "%s has both %s and %s in one place, from line %d on, and records could mean either. Rename one of them. Nothing was loaded."
@@ -179,6 +210,8 @@ public final class RecordCollector {
     spellings[place.level] = null;
     released.clear(place.level);
     waiting.open(place.level);
+    startLines[place.level] = atLine;
+    countsBefore[place.level] = count;
     line = atLine;
     character = atCharacter;
     size = 0;
@@ -262,11 +295,26 @@ public final class RecordCollector {
     }
     if (isRecord(place)) {
       closeRecord();
-    } else if (place.level >= outermost) {
+      return;
+    }
+    if (otherLists != null) {
+      closeParent(place.level, otherLists);
+    }
+    if (place.level >= outermost) {
       fillWaiting(place.level);
       if (place.level == outermost) {
         waiting.release(rows);
       }
+    }
+  }
+
+  private void closeParent(int level, OtherLists others) {
+    if (count > countsBefore[level]) {
+      others.closeWithRecords(level, paths);
+    } else {
+      OtherLists.Absence absence =
+          spellings[level] == null ? OtherLists.Absence.UNNAMED : OtherLists.Absence.EMPTY;
+      others.closeWithout(level, paths, file, startLines[level], absence);
     }
   }
 
@@ -275,7 +323,13 @@ public final class RecordCollector {
     misspelt.forEach(
         (place, name) -> {
           if (place.level == ended.level && place.namedIn != ended.metIn) {
-            refuse(place, "the record lacks %s, but has %s there".formatted(place.label, name));
+            place
+                .columnsBelow()
+                .forEach(column -> paths.misspellings.put(paths.columns.get(column).name(), name));
+            refuse(
+                place,
+                "the record lacks %s, but has %s there; give each spelling a column in paths"
+                    .formatted(place.label, name));
           }
         });
     misspelt.keySet().removeIf(place -> place.level == ended.level);
@@ -323,6 +377,11 @@ public final class RecordCollector {
     if (otherNames.size() < MOST_OTHER_NAMES) {
       otherNames.add(name);
     }
+  }
+
+  /** Takes the parts of such a thing in a parent; null if the reader may skip them. */
+  public @Nullable Outline outlineOfOther(PathNode parent, String name) {
+    return otherLists == null ? null : otherLists.outlineOf(parent.level, name);
   }
 
   public void note(Emptiness shown) {

@@ -41,6 +41,9 @@ public final class RecordPaths implements Serializable {
   /** The columns that any record has. */
   final BitSet seen = new BitSet();
 
+  /** For columns whose paths a record had only in another spelling, what it had. */
+  final Map<String, String> misspellings = new HashMap<>();
+
   private final Map<String, String> paths;
   private final Map<String, RecordField> fields = new HashMap<>();
 
@@ -62,7 +65,9 @@ public final class RecordPaths implements Serializable {
       PathNode place =
           new PathNode(syntax.write(records.subList(0, level)), level, /* leadsToRecords= */ true);
       if (level > 0) {
-        levels.get(level - 1).byName.put(records.get(level - 1), place);
+        PathNode parent = levels.get(level - 1);
+        FieldPath.alternativesIn(records.get(level - 1))
+            .forEach(name -> parent.byName.put(name, place));
       }
       levels.add(place);
       columnsByLevel.add(new BitSet());
@@ -82,7 +87,9 @@ public final class RecordPaths implements Serializable {
     PathNode place = start;
     for (int i = 0; i < path.steps().size(); i++) {
       List<String> way = new FieldPath(0, path.steps().subList(0, i + 1)).names();
-      place = place.add(path.steps().get(i), PathSyntax.UP.repeat(path.up()) + syntax.write(way));
+      String label = PathSyntax.UP.repeat(path.up()) + syntax.write(way);
+      FieldPath.Step step = path.steps().get(i);
+      place = place.add(step, step instanceof FieldPath.Where where ? label + where : label);
     }
     return place;
   }
@@ -112,6 +119,24 @@ public final class RecordPaths implements Serializable {
     return field;
   }
 
+  /** Whether something has most of the records' fields, or has mostly those. */
+  boolean couldBeRecord(Outline other) {
+    PathNode record = record();
+    if (other.names().isEmpty()) {
+      return (record.isValue() || record.hasChoices()) && other.isListOfValues();
+    }
+    long wanted =
+        record.byName.size()
+            + columns.stream().filter(column -> !paths.containsKey(column.name())).count();
+    long found =
+        other.names().stream()
+            .filter(
+                name ->
+                    withoutPath(names.columnOf(name)) >= 0 || !record.resembledBy(name).isEmpty())
+            .count();
+    return other.isLike(wanted, found);
+  }
+
   private int withoutPath(int column) {
     return column >= 0 && paths.containsKey(columns.get(column).name()) ? -1 : column;
   }
@@ -119,6 +144,7 @@ public final class RecordPaths implements Serializable {
   /** Takes in what a copy has seen in another part of the file. */
   public void add(RecordPaths other) {
     seen.or(other.seen);
+    misspellings.putAll(other.misspellings);
     record().metIn += other.record().metIn;
     other.fields.keySet().forEach(this::field);
   }
@@ -146,8 +172,15 @@ public final class RecordPaths implements Serializable {
                       .formatted(
                           file.name(),
                           lacked.stream().map(this::withPath).collect(joining(", ")),
-                          advice.apply(paths.getOrDefault(lacked.get(0), lacked.get(0))))));
+                          adviceOn(lacked.get(0), advice))));
     }
+  }
+
+  private String adviceOn(String column, UnaryOperator<String> advice) {
+    String found = misspellings.get(column);
+    return found == null
+        ? advice.apply(paths.getOrDefault(column, column))
+        : "It has " + found + " there. Use the file's spelling in paths.";
   }
 
   private String withPath(String column) {

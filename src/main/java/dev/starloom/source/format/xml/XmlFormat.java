@@ -33,7 +33,7 @@ public final class XmlFormat implements FileFormat {
 
   @Override
   public Set<String> ownSettings() {
-    return Set.of("records", "paths");
+    return Set.of("records", "not_records", "paths");
   }
 
   @Override

@@ -5,12 +5,9 @@ import dev.starloom.source.format.nested.Outline;
 import dev.starloom.source.format.nested.PathNode;
 import dev.starloom.source.format.nested.RecordCollector;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import javax.xml.XMLConstants;
 import javax.xml.stream.Location;
@@ -24,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * end.
  */
 final class XmlWalker {
+  private static final PathNode[] NOWHERE = {};
+
   private final XmlEvents events;
   private final XMLStreamReader xml;
   private final RecordCollector records;
@@ -38,7 +37,7 @@ final class XmlWalker {
     PathNode root = next(records.top());
     if (root != null) {
       records.note(RecordCollector.Emptiness.IMPLIED);
-      read(List.of(root));
+      read(new PathNode[] {root});
       while (!records.hasEnough() && xml.hasNext()) {
         // A second document would be an error here.
         events.next();
@@ -62,7 +61,7 @@ final class XmlWalker {
   }
 
   /** An element may be at several places, as phone[1] and phone[@type='home']. */
-  private void read(List<PathNode> places) throws IOException, XMLStreamException {
+  private void read(PathNode[] places) throws IOException, XMLStreamException {
     boolean isValue = false;
     for (PathNode place : places) {
       enter(place);
@@ -130,32 +129,51 @@ final class XmlWalker {
   }
 
   /** {@code counts} has how many of its siblings have come before, of names that a path numbers. */
-  private void readChild(List<PathNode> parents, Map<PathNode, Integer> counts)
+  private void readChild(PathNode[] parents, Map<PathNode, Integer> counts)
       throws IOException, XMLStreamException {
-    List<PathNode> places = new ArrayList<>(2);
+    PathNode[] places = NOWHERE;
     for (PathNode parent : parents) {
       PathNode next = next(parent);
-      if (next != null) {
-        places.add(next);
-      }
+      places = with(places, next);
       if (next != null && next.hasChoices()) {
-        Optional.ofNullable(next.at(counts.merge(next, 1, Integer::sum) - 1))
-            .ifPresent(places::add);
+        places = with(places, next.at(counts.merge(next, 1, Integer::sum) - 1));
         for (int i = 0; i < xml.getAttributeCount(); i++) {
-          Optional.ofNullable(next.where(xml.getAttributeLocalName(i), xml.getAttributeValue(i)))
-              .ifPresent(places::add);
+          places = with(places, records.where(next, nameFor(next, i), xml.getAttributeValue(i)));
         }
       }
     }
-    if (!places.isEmpty()) {
+    PathNode parent = parents[0];
+    if (places.length > 0) {
       read(places);
-      return;
-    }
-    PathNode parent = parents.get(0);
-    if (parent.leadsToRecords() && !records.isRecord(parent)) {
+    } else if (parent.leadsToRecords() && !records.isRecord(parent)) {
       records.noteOther(xml.getLocalName());
+      Outline other = records.outlineOfOther(parent, xml.getLocalName());
+      if (other != null && !other.isEmpty()) {
+        other.noteRepeats();
+      }
+      outline(events, other);
+    } else {
+      events.skipElement();
     }
-    events.skipElement();
+  }
+
+  private static PathNode[] with(PathNode[] places, @Nullable PathNode added) {
+    if (added == null) {
+      return places;
+    }
+    PathNode[] all = new PathNode[places.length + 1];
+    System.arraycopy(places, 0, all, 0, places.length);
+    all[places.length] = added;
+    return all;
+  }
+
+  /** An attribute's name, with its prefix if a path from the place has that. */
+  private String nameFor(PathNode place, int attribute) {
+    String name = xml.getAttributeLocalName(attribute);
+    String prefix = xml.getAttributePrefix(attribute);
+    return prefix != null && !prefix.isEmpty() && place.picksBy(prefix + ":" + name)
+        ? prefix + ":" + name
+        : name;
   }
 
   /** Adds all that an element has to its place in an outline. */
