@@ -3,6 +3,7 @@ package dev.starloom.source;
 import static java.util.stream.Collectors.joining;
 
 import dev.starloom.source.store.FileChecksum;
+import dev.starloom.source.store.FileStore;
 import dev.starloom.source.store.SourceFile;
 import dev.starloom.source.typing.ReadContext;
 import dev.starloom.source.typing.TypedRows;
@@ -40,7 +41,12 @@ final class ExtractFingerprint {
     long size = files.stream().mapToLong(SourceFile::size).sum();
     // To check a remote file's bytes would be to fetch it.
     boolean goesByVersions =
-        files.stream().allMatch(file -> file.handle().isRemote() && !file.version().isEmpty());
+        files.stream()
+            .allMatch(
+                file ->
+                    file.handle().isRemote()
+                        && !file.version().isEmpty()
+                        && !FileStore.isWeak(file.version()));
     isWorthKeeping = baseline != null && (goesByVersions || (size >= SMALLEST && size <= LARGEST));
     sizes =
         Digest.of(

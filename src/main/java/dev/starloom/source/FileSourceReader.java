@@ -85,6 +85,7 @@ final class FileSourceReader {
       ledger.keepOnly(byLabel.keySet());
       return read(List.copyOf(byLabel.keySet()), byLabel, FeedFiles.NONE);
     }
+    ledger.recordRechecks(byLabel.keySet());
     requireKeylessRules(matches);
     List<String> order = FeedOrder.of(source, pattern, ledger, clock);
     Set<String> fresh = labelsOf(byLabel, State.NEW);

@@ -85,7 +85,7 @@ class RemoteDraftTest {
           }
           call.answer(
               call.method().equals("HEAD") ? 405 : 200,
-              form.replace("LIST", sales)
+              form.replaceAll("LIST(_ALONE)?", sales)
                   .replace("URL", next.isEmpty() ? "" : "?p=" + next)
                   .replace("NEXT", next)
                   .replace('\'', '"'));
@@ -102,6 +102,7 @@ class RemoteDraftTest {
           sales/ | p         | a b c | {'results': LIST, 'next': 'URL'}          | by: link
           sales  | pageToken | a b c | {'data': LIST, 'nextPageToken': 'NEXT'}   | by: cursor
           sales  | skip      | 0 2 4 | {'data': LIST, 'total': 6}                | by: offset
+          sales  | page      | 1 2 3 | LIST_ALONE                                | first: 1
           sales  | page      | 0 1 2 | {'data': LIST, 'pages': 3}                | first: 0
           """)
   void everyPageOfAnApiIsLoaded(
@@ -113,6 +114,18 @@ class RemoteDraftTest {
 
       assertThat(project.text()).contains(drafted, "tax");
       assertLoads("210");
+    }
+  }
+
+  @Test
+  void anApiThatShowsNoOtherPageIsDraftedAsHavingOne() {
+    try (WebSite site = new WebSite()) {
+      servePages(site, "unusual", "a b c", "{'data': LIST}");
+
+      project.starloom("init", site.url() + "/sales").exits(0, "no usual parameter gave others");
+
+      assertThat(project.text()).contains("by: none");
+      assertLoads("30");
     }
   }
 

@@ -89,7 +89,7 @@ class MaskTest {
     sources.put("duck", "connection: duck, table: t");
     sources.put("web", "file: '" + site.url() + "/s.csv'");
     sources.put("zip", "file: '" + site.url() + "/s.zip'");
-    sources.put("api", "api: {url: '" + site.url() + "/s.json'}");
+    sources.put("api", "api: {url: '" + site.url() + "/s.json', paging: {by: none}}");
     site.serve(
         call -> {
           byte[] bytes =

@@ -50,7 +50,7 @@ public record ApiSurvey(
     return file.size() <= LARGEST_PAGE && FormatGuesser.isJson(file);
   }
 
-  /** Empty unless the URL's answer is the first of several pages. */
+  /** Empty if the URL's answer is a file. */
   public static Optional<ApiSurvey> of(RemoteUrl url, Remotes remotes, ScratchDatabase scratch) {
     PagingGuesser guesser = new PagingGuesser(remotes.clientOf(url), url, scratch);
     List<FileSurvey> tables =
@@ -78,6 +78,7 @@ public record ApiSurvey(
 
   /** Fetches the pages to draft from. */
   public FileStore pages(Consumer<String> warnings) {
+    Optional.ofNullable(guess.doubt()).ifPresent(warnings);
     PagingGuesser.Sample sample = guesser.sample(guess, MOST_PAGES);
     if (!sample.isWhole()) {
       warnings.accept(
@@ -98,6 +99,9 @@ public record ApiSurvey(
   /** The settings of {@code paging}; none for the default. */
   public Map<String, Object> paging() {
     Api.Paging paging = guess.paging();
+    if (paging == null) {
+      return Map.of();
+    }
     Map<String, Object> stated = new LinkedHashMap<>();
     stated.put("by", paging.by().name().toLowerCase(Locale.ROOT));
     stated.put("parameter", paging.parameter());
@@ -107,6 +111,6 @@ public record ApiSurvey(
     stated.put("more", paging.more());
     stated.put("total", paging.total());
     stated.values().removeIf(Objects::isNull);
-    return paging.equals(Api.Paging.BY_LINK_HEADER) ? Map.of() : stated;
+    return stated;
   }
 }

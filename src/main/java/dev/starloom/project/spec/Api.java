@@ -21,7 +21,9 @@ public record Api(
                 + " for the project's zone. Default: ISO 8601 in UTC.")
         @Affects(Effect.SELECTION)
         @Nullable String watermarkFormat,
-    @Doc("How to get the next page. Default: by the `Link` header.") @Affects(Effect.SELECTION)
+    @Doc(
+            "How to get the next page. Needed unless the API sends `Link` headers, or its one page shows that there is no other.")
+        @Affects(Effect.SELECTION)
         @Nullable Paging paging) {
 
   public static final String EPOCH_SECONDS = "epoch_seconds";
@@ -53,10 +55,15 @@ public record Api(
           @Nullable String more,
       @Doc("The path to the number of records in all pages. A read that gets fewer fails.")
           @Affects(Effect.SELECTION)
-          @Nullable String total) {
+          @Nullable String total,
+      @Doc("What the API says in an empty page when there just are no more records.")
+          @Affects(Effect.NOTHING)
+          @Nullable String endText) {
 
     public static final Paging BY_LINK_HEADER =
-        new Paging(By.LINK, null, null, null, null, null, null);
+        new Paging(By.LINK, null, null, null, null, null, null, null);
+    public static final Paging ONE_PAGE =
+        new Paging(By.NONE, null, null, null, null, null, null, null);
 
     /** Whether a page is asked for by its position, which moves when a record is deleted. */
     public boolean isByPosition() {

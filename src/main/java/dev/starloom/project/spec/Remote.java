@@ -48,9 +48,9 @@ public record Remote(
     @Doc("HTTPS and S3: a PEM file of the certificates to trust, in place of Java's list.")
         @Nullable String certificate,
     @Doc(
-            "`true` fetches every matching file in each run, to notice a change that leaves its"
-                + " size, time and ETag as they were.")
-        boolean recheck,
+            "Whether a loaded file with its old size, time and ETag is fetched to compare it: `true`"
+                + " in each run, `false` never. Default: where those can hide a change, a feed's files in turn.")
+        @Nullable Boolean recheck,
     @Doc("How long the server may be silent; default `60s`.") @Nullable TimeSpan timeout,
     @Doc("How often a request is repeated after a passing fault; default 4.")
         @Nullable Integer retries,
@@ -93,7 +93,7 @@ public record Remote(
         Map.of(),
         Map.of(),
         null,
-        /* recheck= */ false,
+        null,
         null,
         null,
         null);

@@ -66,10 +66,10 @@ final class ApiRules {
     String pages = "pages by " + paging.by().name().toLowerCase(Locale.ROOT) + ", so it ";
     Set<String> own =
         switch (paging.by()) {
-          case LINK -> Set.of("by", "next", "more", "total");
-          case CURSOR -> Set.of("by", "parameter", "next", "last", "more", "total");
-          case OFFSET, PAGE -> Set.of("by", "parameter", "first", "more", "total");
-          case NONE -> Set.of("by", "total");
+          case LINK -> Set.of("by", "next", "more", "total", "end_text");
+          case CURSOR -> Set.of("by", "parameter", "next", "last", "more", "total", "end_text");
+          case OFFSET, PAGE -> Set.of("by", "parameter", "first", "more", "total", "end_text");
+          case NONE -> Set.of("by", "total", "end_text");
         };
     for (Setting setting : Setting.writtenIn(Api.Paging.class)) {
       findings.require(

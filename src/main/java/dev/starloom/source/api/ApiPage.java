@@ -37,6 +37,9 @@ record ApiPage(
   private static final Pattern IS_NEXT =
       Pattern.compile("(?i);\\s*rel\\s*=\\s*(next\\s*(;|$)|\"([^\"]*\\s)?next(\\s[^\"]*)?\")");
 
+  private static final Pattern IS_PAGING =
+      Pattern.compile("(?i);\\s*rel\\s*=\\s*\"?(next|prev|first|last)");
+
   /** What stands where the records should. */
   enum Shape {
     NOTHING,
@@ -51,6 +54,11 @@ record ApiPage(
     return path.startsWith(Api.HEADER)
         ? headers.firstValue(path.substring(Api.HEADER.length()).strip())
         : PathSyntax.JSON.parse(path).map(FieldPath::steps).map(fields::get);
+  }
+
+  /** Whether its {@code Link} headers show that the API pages by them. */
+  boolean hasPagingLinks() {
+    return headers.allValues("Link").stream().anyMatch(header -> IS_PAGING.matcher(header).find());
   }
 
   /** The link to the next page in its {@code Link} headers (RFC 8288). */

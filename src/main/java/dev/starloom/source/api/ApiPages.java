@@ -3,6 +3,7 @@ package dev.starloom.source.api;
 import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
 import dev.starloom.error.Findings;
+import dev.starloom.error.Words;
 import dev.starloom.project.scalar.RemoteUrl;
 import dev.starloom.project.spec.Api;
 import dev.starloom.source.format.nested.FieldPath;
@@ -12,6 +13,7 @@ import dev.starloom.source.remote.WebClient;
 import dev.starloom.source.store.FetchedFile;
 import dev.starloom.source.store.SourceFile;
 import dev.starloom.source.typing.ReadContext;
+import dev.starloom.type.Digest;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -31,6 +33,14 @@ public final class ApiPages {
 
   private static final int MOST_READS = 3;
 
+  /** In the source's state: a digest of the URL that has paged by {@code Link} headers. */
+  private static final String PAGES_BY_LINK = "pages_by_link";
+
+  private static final String MOVED =
+      "records moved between its pages, so that some may be missing or repeated. Give the source a key and ask for a fixed order with new records last, or page by link or cursor";
+  private static final String ENDED_EARLY =
+      "it ended at another empty page, as when a cursor expires. Ask for larger pages or fewer records";
+
   private final ReadContext context;
   private final Api api;
   private final WebClient client;
@@ -43,6 +53,12 @@ public final class ApiPages {
   private final FetchedFile repeated;
   private long size;
   private long lastSize;
+
+  /** Why the last read was not taken. */
+  private String doubt = "";
+
+  /** The pages of the last read whose end could not be confirmed. */
+  private int unconfirmedPages;
 
   /**
    * A read's pages.
@@ -111,13 +127,15 @@ public final class ApiPages {
     }
     throw Failure.of(
         ErrorCode.REMOTE_FAILED,
-        "%s read %s %d times, and each time records moved between its pages, so that some may be missing or repeated. Give the source a key and ask for a fixed order with new records last, or page by link or cursor. Nothing was loaded."
-            .formatted(context.source().name(), url, MOST_READS));
+        "%s read %s %d times, and each time %s. Nothing was loaded."
+            .formatted(context.source().name(), url, MOST_READS, doubt));
   }
 
-  /** Empty if records moved meanwhile in a way that cannot be made up for. */
+  /** Empty if records moved in a way that cannot be made up for, or may follow the last page. */
   private Optional<Fetched> tryFetch(FetchedFile file) {
     Pager pager = new Pager(api.pagingInForce(), start());
+    Envelopes envelopes = new Envelopes();
+    int number = 1;
     size = 0;
     try {
       try (OutputStream pages = new BufferedOutputStream(file.write(), 1 << 16)) {
@@ -125,17 +143,39 @@ public final class ApiPages {
         URI previousUri = pager.first();
         ApiPage previous = null;
         while (next.isPresent()) {
-          ApiPage page = fetch(next.get(), pages);
+          number = pager.pageNumber();
+          URI uri = next.get();
+          ApiPage page = fetch(uri, pages);
           pages.write('\n');
           size += lastSize;
+          if (pager.isUnprovenEnd(page) && (previous != null || coverage == Coverage.ALL_RECORDS)) {
+            requireNoRemark(envelopes, page);
+            Optional<ApiPage> filled = refill(uri, pages);
+            if (filled.isPresent()) {
+              page = filled.get();
+            } else if (previous != null
+                && identity == null
+                && !endsAgain(pager, previousUri, previous)) {
+              doubt = ENDED_EARLY;
+              return Optional.empty();
+            }
+          }
           if (identity != null && previous != null && !closeGap(previousUri, previous, pages)) {
+            doubt = MOVED;
             return Optional.empty();
           }
           client.requireWithinLimit(size, "What " + url + " gives");
-          previousUri = next.get();
-          previous = page;
           next = pager.after(page);
+          if (previous == null) {
+            requireKnownPaging(page);
+          }
+          if (page.count() > 0) {
+            envelopes.add(page);
+          }
+          previousUri = uri;
+          previous = page;
           if (next.isPresent()) {
+            number++;
             fetcher.requireLoginAt(next.get());
           }
         }
@@ -144,16 +184,90 @@ public final class ApiPages {
           new Fetched(
               file.named(url.toString()).asStored(), pager.pageNumber() - 1, pager.records()));
     } catch (IOException e) {
+      String message =
+          "%s cannot read page %d of %s: %s. Nothing was loaded."
+              .formatted(context.source().name(), number, url, e.getMessage());
       throw Failure.ofFullDisk(e)
-          .orElseGet(
-              () ->
-                  Failure.of(
-                          ErrorCode.REMOTE_FAILED,
-                          "%s cannot read page %d of %s: %s. Nothing was loaded."
-                              .formatted(
-                                  context.source().name(), pager.pageNumber(), url, e.getMessage()))
-                      .causedBy(e));
+          .orElseGet(() -> Failure.of(ErrorCode.REMOTE_FAILED, message).causedBy(e));
     }
+  }
+
+  /** Without {@code paging}, the API itself must show how it pages, or that it does not. */
+  private void requireKnownPaging(ApiPage first) throws IOException {
+    if (api.paging() != null) {
+      return;
+    }
+    // A night's few changes may come without the header.
+    String known = Digest.of(url.toString());
+    if (first.hasPagingLinks()) {
+      context.state().put(PAGES_BY_LINK, known);
+    } else if (!known.equals(context.state().get(PAGES_BY_LINK)) && !PageSigns.isOnlyPage(first)) {
+      throw new IOException(
+          "it has %s, and nothing shows whether more pages follow. Say in paging how to get them, or paging: {by: none} if the API has only one"
+              .formatted(Words.count(first.count(), "record")));
+    }
+  }
+
+  private void requireNoRemark(Envelopes envelopes, ApiPage empty) throws IOException {
+    String endText = api.pagingInForce().endText();
+    Optional<String> remark =
+        envelopes.remarkIn(empty).filter(text -> endText == null || !text.contains(endText));
+    if (remark.isPresent()) {
+      throw new IOException(
+          "it has no records, but says \"%s\". If that only means that there are no more, state it as end_text in paging"
+              .formatted(client.quote(remark.get())));
+    }
+  }
+
+  /** Asks for an empty page again, and adds it if it now has records. */
+  private Optional<ApiPage> refill(URI uri, OutputStream pages) throws IOException {
+    Optional<ApiPage> again = fetchAgain(uri).filter(page -> page.count() > 0);
+    if (again.isPresent()) {
+      addRepeated(pages);
+    }
+    return again;
+  }
+
+  /**
+   * Whether the page before an empty last one still has its records, and still leads to none. An
+   * expired cursor fails one of those: the one before it has expired too, or gives a fresh one.
+   */
+  private boolean endsAgain(Pager pager, URI previousUri, ApiPage previous) throws IOException {
+    Optional<ApiPage> again =
+        fetchAgain(previousUri).filter(page -> page.count() > 0 || previous.count() == 0);
+    if (again.isEmpty()) {
+      // Where a cursor works only once, nothing but a second read can confirm the end.
+      int before = unconfirmedPages;
+      unconfirmedPages = pager.pageNumber();
+      return before == unconfirmedPages;
+    }
+    Optional<URI> next = pager.nextOf(again.get());
+    if (next.isEmpty()) {
+      return true;
+    }
+    fetcher.requireLoginAt(next.get());
+    return fetch(next.get(), OutputStream.nullOutputStream()).count() == 0;
+  }
+
+  /** Empty if the API refuses a link or a cursor, as it may one that has been used. */
+  private Optional<ApiPage> fetchAgain(URI uri) throws IOException {
+    try (OutputStream out = repeated.write()) {
+      try {
+        return Optional.of(fetch(uri, out));
+      } catch (IOException refused) {
+        if (api.pagingInForce().isByPosition() || uri.equals(start())) {
+          throw refused;
+        }
+        return Optional.empty();
+      }
+    }
+  }
+
+  private void addRepeated(OutputStream pages) throws IOException {
+    try (InputStream in = repeated.open(0)) {
+      size += in.transferTo(pages);
+    }
+    pages.write('\n');
   }
 
   /**
@@ -181,10 +295,7 @@ public final class ApiPages {
     if (coverage == Coverage.ALL_RECORDS && !hasOnlyMovedUp(before, now)) {
       return false;
     }
-    try (InputStream in = repeated.open(0)) {
-      size += in.transferTo(pages);
-    }
-    pages.write('\n');
+    addRepeated(pages);
     return true;
   }
 

@@ -21,6 +21,7 @@ final class PageSigns {
   private static final String TOTAL =
       "(odata)?(total|count)|total(count|results|items|records|size|elements|entries|rows)";
   private static final String PAGES = "(total|num)pages|pagecount|lastpage|pages";
+  private static final String LAST = "(is)?last(page)?|done";
   private static final Pattern NO_LETTER = Pattern.compile("[^a-z]");
   private static final Set<String> NOTHING = Set.of("", "false", "0", "-1");
 
@@ -56,6 +57,25 @@ final class PageSigns {
                     || exceeds(name, PAGES, value, 1));
     return Stream.concat(page.linkInHeader().map(unused -> "a Link header").stream(), signs)
         .findFirst();
+  }
+
+  /** Whether a first page that leads nowhere states that it is the only one. */
+  static boolean isOnlyPage(ApiPage page) {
+    return page.count() == 0
+        || page.shape() != ApiPage.Shape.LIST
+        || page.hasPagingLinks()
+        || pathsIn(
+                page,
+                (name, value) ->
+                    (name.matches(NEXT) && NOTHING.contains(value))
+                        || (name.matches(PAGES) && value.equals("1"))
+                        || (name.matches(LAST) && value.equals("true"))
+                        // A plain count may be that of the page.
+                        || (name.matches(TOTAL)
+                            && !name.equals("count")
+                            && value.equals(Long.toString(page.count()))))
+            .findAny()
+            .isPresent();
   }
 
   /** The paths of what may be the next page's link or cursor. */
@@ -113,7 +133,7 @@ final class PageSigns {
     return NO_LETTER.matcher(name.toLowerCase(Locale.ROOT)).replaceAll("");
   }
 
-  private static String pathOf(List<FieldPath.Step> steps) {
+  static String pathOf(List<FieldPath.Step> steps) {
     return PathSyntax.JSON.write(new FieldPath(0, steps).names());
   }
 }

@@ -27,6 +27,7 @@ final class Pager {
   private long records;
   private long lastTotal;
   private long leastTotal = Long.MAX_VALUE;
+  private long largestCount;
   private @Nullable ApiPage previous;
 
   /** The page whose number is the last power of two. A circle of any length comes back to it. */
@@ -55,6 +56,7 @@ final class Pager {
     requireRecords(page);
     requireNew(page);
     records += page.count();
+    largestCount = Math.max(largestCount, page.count());
     noteTotal(page);
     Optional<Boolean> more = moreIn(page);
     Optional<URI> next = more.orElse(true) ? nextOf(page) : Optional.empty();
@@ -68,6 +70,22 @@ final class Pager {
     previous = page;
     landmark = Integer.bitCount(++pages) == 1 ? page : landmark;
     return next;
+  }
+
+  /**
+   * Whether the page that comes next is an empty last one that the counts so far do not call for.
+   */
+  boolean isUnprovenEnd(ApiPage page) throws IOException {
+    requireRecords(page);
+    if (page.count() > 0 || (moreIn(page).orElse(true) && nextOf(page).isPresent())) {
+      return false;
+    }
+    if (previous == null) {
+      return true;
+    }
+    return paging.total() != null
+        ? records < lastTotal
+        : !paging.isByPosition() || previous.count() == largestCount;
   }
 
   private void requireRecords(ApiPage page) throws IOException {
@@ -127,7 +145,8 @@ final class Pager {
     return Optional.of(value.matches("(?i)true|1"));
   }
 
-  private Optional<URI> nextOf(ApiPage page) throws IOException {
+  /** Where a page leads. By link or cursor, that does not depend on the pages before it. */
+  Optional<URI> nextOf(ApiPage page) throws IOException {
     Optional<URI> next =
         switch (paging.by()) {
           case NONE -> Optional.empty();

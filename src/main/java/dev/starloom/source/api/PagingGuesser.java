@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.starloom.engine.ScratchDatabase;
 import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
+import dev.starloom.error.Words;
 import dev.starloom.project.scalar.RemoteUrl;
 import dev.starloom.project.spec.Api;
 import dev.starloom.source.format.nested.FieldPath;
@@ -27,12 +28,14 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds out from its answers whether a URL is an API's first page, and how to get the others. */
 public final class PagingGuesser {
   private static final List<String> OFFSETS =
       List.of("offset", "skip", "$skip", "start", "startAt");
   private static final List<String> PAGE_NUMBERS = List.of("page", "pageNumber", "page[number]");
+  private static final List<String> FILE_HEADERS = List.of("Accept-Ranges", "Content-Disposition");
   private static final Pattern LINK = Pattern.compile("(?is)(https?://|\\?|/.*[/?]).*");
 
   private final RemoteUrl url;
@@ -44,8 +47,14 @@ public final class PagingGuesser {
    * How an API is read.
    *
    * @param records the path of the list that is paged
+   * @param paging null if the source should state none
+   * @param doubt what the user should check
    */
-  public record Guess(String records, Api.Paging paging) {}
+  public record Guess(String records, Api.@Nullable Paging paging, @Nullable String doubt) {
+    Api.Paging pagingInForce() {
+      return Objects.requireNonNullElse(paging, Api.Paging.BY_LINK_HEADER);
+    }
+  }
 
   /**
    * The records of an API's first pages.
@@ -72,7 +81,7 @@ public final class PagingGuesser {
   }
 
   /**
-   * Empty if nothing shows a further page. Fails if something does, but no way there is found.
+   * Empty if the answer is a file. Fails if it shows a further page, but no way there is found.
    *
    * @param lists the paths of the first page's lists, of which the longest is taken for the paged
    */
@@ -92,11 +101,16 @@ public final class PagingGuesser {
     Optional<String> sign = PageSigns.ofMoreIn(page);
     for (Api.Paging paging : candidates(page, sign)) {
       if (paging.by() == Api.By.LINK || leadsOn(paging, records, page)) {
-        return Optional.of(new Guess(records, paging));
+        return Optional.of(
+            new Guess(records, paging.equals(Api.Paging.BY_LINK_HEADER) ? null : paging, null));
       }
     }
     if (sign.isEmpty()) {
-      return Optional.empty();
+      // Only a file gives a table for each of several lists.
+      return isFile(page)
+          ? Optional.empty()
+          : Optional.of(ofLonePage(records, page))
+              .filter(guess -> lists.stream().allMatch(list -> isPaged(list, guess)));
     }
     throw Failure.of(
         ErrorCode.REMOTE_FAILED,
@@ -108,6 +122,28 @@ public final class PagingGuesser {
             .formatted(url, sign.get()));
   }
 
+  private static Guess ofLonePage(String records, ApiPage page) {
+    if (PageSigns.isOnlyPage(page)) {
+      return new Guess(records, null, null);
+    }
+    String doubt =
+        "The API gave %s, and no usual parameter gave others. "
+            .formatted(Words.count(page.count(), "record"));
+    return page.count() % 10 == 0 || page.count() == 25
+        ? new Guess(
+            records,
+            null,
+            doubt
+                + "That may be one full page, so a run needs the source's paging: how to get the next, or {by: none}.")
+        : new Guess(
+            records, Api.Paging.ONE_PAGE, doubt + "Change paging if its manual tells of more.");
+  }
+
+  private boolean isFile(ApiPage page) {
+    return FILE_HEADERS.stream().anyMatch(name -> page.headers().firstValue(name).isPresent())
+        || url.path().matches("(?i).*\\.\\w*json\\w*");
+  }
+
   /** Whether a path leads to the paged list, or to a list within its records. */
   public boolean isPaged(String records, Guess guess) {
     return firstAs(records)
@@ -117,7 +153,7 @@ public final class PagingGuesser {
 
   public Sample sample(Guess guess, int mostPages) {
     Path file = scratch.newScratchFile(".json");
-    Pager pager = new Pager(guess.paging, Urls.of(url));
+    Pager pager = new Pager(guess.pagingInForce(), Urls.of(url));
     List<String> names = new FieldPath(0, ApiPages.stepsOf(guess.records)).names();
     try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
       for (String name : names) {
@@ -128,7 +164,7 @@ public final class PagingGuesser {
       while (next.isPresent() && pager.pageNumber() <= mostPages) {
         fetcher.requireLoginAt(next.get());
         PageFetcher.Answer answer = fetcher.get(next.get());
-        PageScanner scanner = scanner(guess.records, guess.paging);
+        PageScanner scanner = scanner(guess.records, guess.pagingInForce());
         ApiPage page = answer.scan(scanner, OutputStream.nullOutputStream());
         if (page.shape() == ApiPage.Shape.LIST && page.count() > 0) {
           out.write(pager.records() == 0 ? ' ' : ',');
@@ -144,7 +180,7 @@ public final class PagingGuesser {
     }
   }
 
-  /** The likeliest first. Without a sign, only what the URL itself suggests. */
+  /** The likeliest first. Without a sign, only positions; for a file, only those in its URL. */
   private List<Api.Paging> candidates(ApiPage page, Optional<String> sign) {
     if (page.linkInHeader().isPresent()) {
       return List.of(Api.Paging.BY_LINK_HEADER);
@@ -153,28 +189,31 @@ public final class PagingGuesser {
     String total = PageSigns.totalIn(page).orElse(null);
     List<Api.Paging> all = new ArrayList<>();
     OFFSETS.forEach(
-        name -> all.add(new Api.Paging(Api.By.OFFSET, name, null, null, null, more, total)));
+        name -> all.add(new Api.Paging(Api.By.OFFSET, name, null, null, null, more, total, null)));
     for (String name : PAGE_NUMBERS) {
-      all.add(new Api.Paging(Api.By.PAGE, name, null, null, 1, more, total));
-      all.add(new Api.Paging(Api.By.PAGE, name, null, null, 0, more, total));
+      all.add(new Api.Paging(Api.By.PAGE, name, null, null, 1, more, total, null));
+      all.add(new Api.Paging(Api.By.PAGE, name, null, null, 0, more, total, null));
     }
     if (sign.isEmpty()) {
-      all.removeIf(paging -> !("&" + url.query()).contains("&" + paging.parameter() + "="));
+      all.removeIf(
+          paging ->
+              (isFile(page) || PageSigns.isOnlyPage(page))
+                  && !("&" + url.query()).contains("&" + paging.parameter() + "="));
       return all;
     }
     for (String next : PageSigns.leadsIn(page)) {
       String value = page.valueAt(next).orElse("");
       if (LINK.matcher(value).matches()) {
-        return List.of(new Api.Paging(Api.By.LINK, null, next, null, null, null, null));
+        return List.of(new Api.Paging(Api.By.LINK, null, next, null, null, null, null, null));
       }
       // A number is likely a position, and paging by one notices records that move.
       all.addAll(
           value.matches("\\d+") ? all.size() : 0,
           parametersFor(next).stream()
-              .map(name -> new Api.Paging(Api.By.CURSOR, name, next, null, null, more, null))
+              .map(name -> new Api.Paging(Api.By.CURSOR, name, next, null, null, more, null, null))
               .toList());
     }
-    all.add(new Api.Paging(Api.By.CURSOR, "starting_after", null, "id", null, more, null));
+    all.add(new Api.Paging(Api.By.CURSOR, "starting_after", null, "id", null, more, null, null));
     return all;
   }
 

@@ -8,6 +8,7 @@ import dev.starloom.source.state.SourceGap;
 import dev.starloom.source.state.SourceState;
 import dev.starloom.source.store.FileChecksum;
 import dev.starloom.source.store.FilePattern;
+import dev.starloom.source.store.FileStore;
 import dev.starloom.source.store.SourceFile;
 import dev.starloom.source.store.ZipStore;
 import dev.starloom.source.typing.HeaderMatcher;
@@ -48,6 +49,8 @@ public final class FileLedger {
   private final Map<String, String> state;
   private final Map<String, LedgerEntry> files = new LinkedHashMap<>();
 
+  private final Rechecks rechecks;
+
   private long lastArrival;
 
   public FileLedger(Source source, Map<String, String> state) {
@@ -62,6 +65,7 @@ public final class FileLedger {
               files.put(file.label(), file);
               lastArrival = file.arrival();
             });
+    rechecks = Rechecks.of(source, files(), state);
   }
 
   public static String mendedLinesEntry(String label) {
@@ -84,9 +88,26 @@ public final class FileLedger {
     return files.values();
   }
 
-  /** Each file as it was last found, but with its unpacked size. */
-  public List<ZipStore.KnownFile> knownFiles() {
+  /** Those that this run takes for unchanged if their version is. */
+  List<LedgerEntry> filesKnownByVersion() {
     return files().stream()
+        .filter(file -> !file.version().isEmpty() && !rechecks.versions().contains(file.version()))
+        .toList();
+  }
+
+  /** Ends this run's rechecks. A file that is no longer among those found takes no more turns. */
+  public void recordRechecks(Collection<String> found) {
+    rechecks.recordIn(state);
+    for (LedgerEntry file : List.copyOf(files())) {
+      if (FileStore.isWeak(file.version()) && !found.contains(file.label())) {
+        put(file.withoutVersion());
+      }
+    }
+  }
+
+  /** Each file that is known by its version, as it was last found but with its unpacked size. */
+  public List<ZipStore.KnownFile> knownFiles() {
+    return filesKnownByVersion().stream()
         .map(
             file ->
                 new ZipStore.KnownFile(

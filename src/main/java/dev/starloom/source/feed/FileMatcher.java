@@ -97,11 +97,9 @@ public final class FileMatcher {
   private List<FileMatch> inspect(List<SourceFile> found) {
     Map<List<String>, FileChecksum> byPath = new HashMap<>();
     Map<List<String>, FileChecksum> byOwnName = new HashMap<>();
-    for (LedgerEntry known : ledger.files()) {
-      if (!known.version().isEmpty()) {
-        byPath.put(List.of(known.path(), known.version()), known.content());
-        byOwnName.put(List.of(ownNameOf(known.path()), known.version()), known.content());
-      }
+    for (LedgerEntry known : ledger.filesKnownByVersion()) {
+      byPath.put(List.of(known.path(), known.version()), known.content());
+      byOwnName.put(List.of(ownNameOf(known.path()), known.version()), known.content());
     }
     List<Supplier<FileMatch>> inspections = new ArrayList<>();
     for (SourceFile file : found) {

@@ -63,6 +63,11 @@ public record LedgerEntry(
         label, arrival, firstPath, path, sortKey, modified, written, content, version, others);
   }
 
+  LedgerEntry withoutVersion() {
+    return new LedgerEntry(
+        label, arrival, firstPath, path, sortKey, modified, written, content, "", headings);
+  }
+
   /** Whether a file that has been found has this one's bytes. */
   boolean hasContentOf(SourceFile file, FileChecksum found) {
     if (content.checksum().contains(":") || !SourceFile.isGzipped(path)) {

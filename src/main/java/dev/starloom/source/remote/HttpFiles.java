@@ -4,12 +4,15 @@ import dev.starloom.project.scalar.RemoteUrl;
 import dev.starloom.project.spec.Remote;
 import dev.starloom.source.store.FetchedFile;
 import dev.starloom.source.store.FilePattern;
+import dev.starloom.source.store.FileStore;
 import dev.starloom.source.store.SourceFile;
 import dev.starloom.type.Digest;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -23,6 +26,11 @@ import java.util.regex.Pattern;
 record HttpFiles(Remote remote, WebClient client, Supplier<FetchedFile> newFile)
     implements FileServer {
   private static final Pattern DIGEST = Pattern.compile("\\p{XDigit}{32}");
+  private static final Pattern SIZE_AND_TIME = Pattern.compile("\\p{XDigit}[-:_]\\p{XDigit}");
+
+  /** Headers of S3, Google Cloud Storage and Azure Blob Storage. */
+  private static final List<String> OBJECT_STORES =
+      List.of("x-amz-request-id", "x-goog-generation", "x-ms-blob-type");
 
   /**
    * A file that is missing is an error even in a feed, since no folder shows the URL to be right.
@@ -36,16 +44,18 @@ record HttpFiles(Remote remote, WebClient client, Supplier<FetchedFile> newFile)
         && size.orElse(0) > 0
         && validator.isPresent()
         && !isPackedInTransit(head, file)) {
+      String version =
+          Digest.of(file + "?" + file.query() + " " + size.getAsLong() + " " + validator.get());
       return Optional.of(
           new Entry(
               size.getAsLong(),
               modifiedOf(head),
-              Digest.of(file + "?" + file.query() + " " + size.getAsLong() + " " + validator.get()),
-              target -> download(file, target)));
+              isSure(head) ? version : FileStore.WEAK + version,
+              target -> download(file, size.getAsLong(), target)));
     }
     // A signed URL refuses HEAD, and a generated or packed file has no size before it is sent.
     FetchedFile copy = newFile.get();
-    WebClient.Reply reply = download(file, copy);
+    WebClient.Reply reply = download(file, head.status() == 200 ? size.orElse(0) : 0, copy);
     return Optional.of(
         new Entry(copy.size(), modifiedOf(reply), "", target -> target.takeFrom(copy)));
   }
@@ -70,6 +80,19 @@ record HttpFiles(Remote remote, WebClient client, Supplier<FetchedFile> newFile)
         .filter(text -> !text.isEmpty());
   }
 
+  /**
+   * Whether the ETag changes with every write. A server that knows a file's time makes its ETag of
+   * that, even one that looks like a digest, unless it is an object store.
+   */
+  private static boolean isSure(WebClient.Reply reply) {
+    String tag = reply.header("ETag").orElse("");
+    boolean mayBeOfTime =
+        reply.header("Last-Modified").isPresent() || SIZE_AND_TIME.matcher(tag).find();
+    return !tag.isEmpty()
+        && (!mayBeOfTime
+            || OBJECT_STORES.stream().anyMatch(name -> reply.header(name).isPresent()));
+  }
+
   private static long modifiedOf(WebClient.Reply reply) {
     return nanosOf(reply.time("Last-Modified").orElseGet(Instant::now));
   }
@@ -78,15 +101,23 @@ record HttpFiles(Remote remote, WebClient client, Supplier<FetchedFile> newFile)
     return TimeUnit.MILLISECONDS.toNanos(time.toEpochMilli());
   }
 
-  private WebClient.Reply download(RemoteUrl file, FetchedFile target) throws IOException {
-    WebClient.Reply reply =
-        client
-            .get(
-                Urls.of(file),
-                Map.of("Accept-Encoding", "identity"),
-                targetOf(file, target, remote))
-            .requireOk();
-    if (isPackedInTransit(reply, file)) {
+  /** {@code stated} is the size that {@code HEAD} gave, or 0. */
+  private WebClient.Reply download(RemoteUrl file, long stated, FetchedFile target)
+      throws IOException {
+    WebClient.Reply reply = fetch(file, target, Map.of()).requireOk();
+    if (!UnframedBodies.showsItsEnd(reply) && !SourceFile.isGzipped(file.path())) {
+      UnframedBodies.makeWhole(
+          target, reply, stated, (copy, headers) -> fetch(file, copy, headers), client.retries());
+    }
+    return reply;
+  }
+
+  private WebClient.Reply fetch(RemoteUrl file, FetchedFile target, Map<String, String> headers)
+      throws IOException {
+    Map<String, String> all = new HashMap<>(headers);
+    all.putIfAbsent("Accept-Encoding", "identity");
+    WebClient.Reply reply = client.get(Urls.of(file), all, targetOf(file, target, remote));
+    if (reply.status() == 200 && isPackedInTransit(reply, file)) {
       FetchedFile unpacked = newFile.get();
       try (InputStream in = target.named(file + ".gz").open();
           OutputStream out = unpacked.write()) {

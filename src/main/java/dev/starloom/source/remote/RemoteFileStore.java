@@ -190,7 +190,14 @@ final class RemoteFileStore implements AutoCloseable {
 
     @Override
     public String version() {
-      return remote.recheck() ? "" : entry.version();
+      Boolean recheck = remote.recheck();
+      String version = entry.version();
+      if (recheck == null) {
+        return version;
+      }
+      return recheck
+          ? ""
+          : version.substring(FileStore.isWeak(version) ? FileStore.WEAK.length() : 0);
     }
 
     /** The download has checked that, and the copy does not change. */

@@ -12,6 +12,7 @@ import dev.starloom.project.scalar.RemoteUrl;
 import dev.starloom.project.spec.Remote;
 import dev.starloom.source.store.FetchedFile;
 import dev.starloom.source.store.FilePattern;
+import dev.starloom.source.store.FileStore;
 import dev.starloom.type.Digest;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -208,7 +209,9 @@ final class SftpServer implements FileServer {
     return new Entry(
         facts.getSize(),
         HttpFiles.nanosOf(modified),
-        isSettled ? Digest.of(origin + path + " " + facts.getSize() + " " + modified) : "",
+        isSettled
+            ? FileStore.WEAK + Digest.of(origin + path + " " + facts.getSize() + " " + modified)
+            : "",
         target ->
             download(
                 origin + (path.startsWith("./") ? "/~" + path.substring(1) : path),

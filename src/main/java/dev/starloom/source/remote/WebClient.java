@@ -14,7 +14,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.net.URLDecoder;
-import java.net.http.HttpClient;
 import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -46,7 +45,7 @@ public final class WebClient {
   private static final int LONGEST_QUOTE = 300;
 
   private final Remote remote;
-  private final HttpClient http;
+  private final HttpClients http;
   private final Authenticator authenticator;
   private final Cancellation cancellation;
 
@@ -140,11 +139,11 @@ public final class WebClient {
   }
 
   WebClient(Remote remote, Path folder, Authenticator authenticator, Cancellation cancellation) {
-    this(remote, newHttpClient(remote, folder), authenticator, cancellation);
+    this(remote, new HttpClients(remote, folder), authenticator, cancellation);
   }
 
   private WebClient(
-      Remote remote, HttpClient http, Authenticator authenticator, Cancellation cancellation) {
+      Remote remote, HttpClients http, Authenticator authenticator, Cancellation cancellation) {
     this.remote = remote;
     this.http = http;
     this.authenticator = authenticator;
@@ -152,22 +151,13 @@ public final class WebClient {
   }
 
   static WebClient withLogin(Remote remote, Path folder, Cancellation cancellation) {
-    HttpClient http = newHttpClient(remote, folder);
+    HttpClients http = new HttpClients(remote, folder);
     Remote.OAuth oauth = remote.oauth();
     OAuthTokens tokens =
         oauth == null
             ? null
             : new OAuthTokens(oauth, login -> new WebClient(remote, http, login, cancellation));
     return new WebClient(remote, http, new HttpLogin(remote, tokens), cancellation);
-  }
-
-  private static HttpClient newHttpClient(Remote remote, Path folder) {
-    HttpClient.Builder client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1);
-    String certificate = remote.certificate();
-    if (certificate != null) {
-      client.sslContext(Certificates.trusting(folder.resolve(certificate), remote));
-    }
-    return client.build();
   }
 
   /** Whether a request for one address would carry a login that one for another would not. */
@@ -248,7 +238,7 @@ public final class WebClient {
       throws IOException {
     Retries.Attempt<Reply> exchange =
         () -> new Reply(uri, exchange(requestFor(method, uri, headers, body), target));
-    return new Retries(remote.mostRetries(), cancellation)
+    return retries()
         .run(
             () -> {
               Reply reply = exchange.make();
@@ -262,6 +252,10 @@ public final class WebClient {
               }
               return reply;
             });
+  }
+
+  Retries retries() {
+    return new Retries(remote.mostRetries(), cancellation);
   }
 
   private HttpRequest requestFor(
@@ -290,7 +284,8 @@ public final class WebClient {
     try (StallGuard guard =
             new StallGuard(remote.patience(), cancellation, () -> abort.complete(null));
         BodyReceiver receiver = new BodyReceiver(target, guard)) {
-      CompletableFuture<HttpResponse<byte[]>> response = http.sendAsync(request, receiver);
+      CompletableFuture<HttpResponse<byte[]>> response =
+          http.of(request.uri()).sendAsync(request, receiver);
       CompletableFuture<Void> unused = abort.thenRun(() -> response.cancel(true));
       try {
         return response.get();

@@ -11,6 +11,16 @@ import java.util.Optional;
  * so they do not know where those lie.
  */
 public interface FileStore {
+  /** What a weak version starts with. */
+  String WEAK = "~";
+
+  /**
+   * Whether a version stays the same if the file is overwritten and given its old size and time.
+   */
+  static boolean isWeak(String version) {
+    return version.startsWith(WEAK);
+  }
+
   /**
    * The files that a name or a glob matches, in name order. A glob skips hidden files, unfinished
    * uploads and spreadsheets' lock files.
@@ -31,8 +41,8 @@ public interface FileStore {
     InputStream open(long offset) throws IOException;
 
     /**
-     * A text that changes whenever the file is written, even if its size and time are put back. It
-     * is empty if the store cannot tell.
+     * A text that changes whenever the file is written, even if its size and time are put back,
+     * unless it {@link FileStore#isWeak}. It is empty if the store cannot tell.
      */
     String version() throws IOException;
 

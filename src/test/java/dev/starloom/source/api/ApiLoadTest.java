@@ -40,7 +40,7 @@ class ApiLoadTest {
         remotes: {r: {url: '%s', %s}}
         sources: {t: {api: {url: '%1$s/items', %s}, key: [id], stage: keep, %s}}
         """
-        .formatted(site.url(), remote, api, settings);
+        .formatted(site.url(), remote, "paging: {by: link}, " + api, settings);
   }
 
   private TestWarehouse.Outcome run(String remote) {
@@ -80,6 +80,18 @@ class ApiLoadTest {
     serveThen(call -> call.answer(200, "[{\"id\": 3}]"));
     warehouse.command("run").exits(0);
     assertThat(warehouse.rows("select id from stage.t order by id")).containsExactly("1", "3");
+  }
+
+  @Test
+  void anApiThatHasPagedByLinksNeedsNoPagingOnANightOfOnePage() {
+    duckDb.project(
+        project("retries: 0", "", "columns: {id: int}").replace("paging: {by: link}, ", ""));
+    serve(ONE);
+    duckDb.command("run").exits(1, "nothing shows whether more pages follow");
+    serveThen(call -> call.answer(200, "[{\"id\": 2}]"));
+    duckDb.command("run").exits(0, "read t: 2 rows");
+    serve(ONE);
+    duckDb.command("run").exits(0, "read t: 1 row");
   }
 
   @Test
@@ -220,7 +232,9 @@ class ApiLoadTest {
                 "{\"access_token\": \"tok%d\", \"expires_in\": 60}"
                     .formatted(other.calls().size())));
     serveThen(
-        call -> call.answer(call.header("Authorization").equals("Bearer tok1") ? 401 : 200, "[]"));
+        call ->
+            call.answer(
+                call.header("Authorization").equals("Bearer tok1") ? 401 : 200, "[{\"id\": 2}]"));
     run(oauth()).exits(0);
 
     assertThat(site.calls().stream().map(call -> call.header("Authorization")))

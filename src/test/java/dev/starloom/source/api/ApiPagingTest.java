@@ -14,9 +14,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
@@ -102,7 +104,8 @@ class ApiPagingTest {
           .isEqualTo(IntStream.rangeClosed(1, total).mapToObj(String::valueOf).toList());
       assertThat(site.calls())
           .hasSizeLessThanOrEqualTo(
-              (total + 2) / 3 * (paging.matches("by: (offset|page).*") ? 2 : 1) + 1)
+              (total + 2) / 3 * (paging.matches("by: (offset|page).*") ? 2 : 1)
+                  + (total == 0 || paging.matches(".*(id|at|1)") ? 4 : 1))
           .allSatisfy(
               call -> {
                 assertThat(call.path()).isEqualTo("/v1/items");
@@ -160,6 +163,93 @@ class ApiPagingTest {
   void pagingThatWouldStopTooSoonIsRefused(String paging, String beside, String message) {
     serveInTurn("{'data': [{'id': 1}], " + beside + "}");
     assertThatThrownBy(source(paging)::read).hasMessageContaining(message);
+  }
+
+  /** A page with a record, and then an empty one with this beside its list. */
+  private void serveThenEmpty(String beside) {
+    site.serve(
+        call ->
+            call.answer(
+                200,
+                (call.query().getOrDefault("at", "0").equals("0")
+                        ? "{'data': [{'id': 1}], 'next': 'b', 'code': 0, 'note': 'Page 1 of results'}"
+                        : "{'data': [], " + beside + "}")
+                    .replace('\'', '"')));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "'message': 'cursor expired'",
+        "'note': 'Der Zeiger ist abgelaufen', 'next': null",
+        "'meta': {'hints': [{'text': '游标已过期'}]}",
+        "'why': 'CURSOR_EXPIRED'",
+        "'message': 'No cursor found'",
+        "'code': 4010",
+        "'timed_out': true"
+      })
+  void anEmptyLastPageThatSaysSomethingNewFailsTheRead(String beside) {
+    for (String paging :
+        List.of("by: cursor, parameter: at, next: next", "by: offset, parameter: at")) {
+      serveThenEmpty(beside);
+      assertThatThrownBy(source(paging)::read)
+          .hasMessageContainingAll("page 2 of", "it has no records, but says");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "'next': null, 'code': 0, 'note': 'Page 2 of results', 'took': 7, 'request_id': 'xKf'",
+        "'prev': 'a', 'has_previous': true, 'done': true, '@odata.deltaLink': 'https://a.example/d'",
+        "'message': 'No more records.', 'code': 404",
+        "'message': 'Keine weiteren Daten'"
+      })
+  void anEmptyLastPageMaySayThatItIsLast(String beside) {
+    serveThenEmpty(beside);
+    assertThat(
+            source("by: cursor, parameter: at, next: next, end_text: Keine weiteren").read().rows())
+        .containsExactly("1");
+  }
+
+  @Test
+  void anEmptyFirstPageIsNotTakenForDeletesIfItSaysSomethingOrDoesNotStayEmpty() {
+    serveInTurn("{'data': [], 'message': 'session expired'}");
+    assertThatThrownBy(source("by: none")::read).hasMessageContaining("session expired");
+    serveInTurn("{'data': []}", "{'data': [{'id': 1}]}");
+    assertThat(source("by: none").read().rows()).containsExactly("1");
+  }
+
+  /** Pages of one record, 1 to 4, and then an empty one. So is any for which the test holds. */
+  private void serveExpiring(IntPredicate isExpiredAtCall) {
+    site.serve(
+        call -> {
+          int id = Integer.parseInt(call.query().getOrDefault("at", "1"));
+          call.answer(
+              200,
+              id == 5 || isExpiredAtCall.test(site.calls().size())
+                  ? "{\"data\": []}"
+                  : "{\"data\": [{\"id\": %d}], \"next\": %d}".formatted(id, id + 1));
+        });
+  }
+
+  @Test
+  void aCursorThatExpiresWithoutAWordStartsTheReadOver() {
+    TestSource source = source("by: cursor, parameter: at, next: next");
+    // For a moment; until it is given out anew; with the one before it; and after each use.
+    for (Set<Integer> expired : List.of(Set.of(3), Set.of(3, 4), Set.of(3, 4, 5), Set.of(7, 14))) {
+      serveExpiring(expired::contains);
+      assertThat(source.read().rows()).containsExactly("1", "2", "3", "4");
+    }
+    serveExpiring(Set.of(3, 4, 5, 7, 8, 9, 12, 13, 14)::contains);
+    assertThatThrownBy(source::read).hasMessageContaining("as when a cursor expires");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"'bookmark': 'b'", "'count': 1", "'object': 'list'"})
+  void aSourceWithoutPagingIsAskedForItUnlessItsPageShowsThatThereIsNoOther(String beside) {
+    serveInTurn("{'data': [{'id': 1}], " + beside + "}");
+    assertThatThrownBy(source("")::read).hasMessageContaining("paging: {by: none}");
   }
 
   @Test
@@ -242,6 +332,9 @@ class ApiPagingTest {
     String paging = "by: cursor, parameter: at, next: next";
     serveInTurn(
         "{'data': [], 'next': 'a'}",
+        "{'data': [{'id': 1}], 'next': 'b'}",
+        "{'data': [], 'next': 'b'}",
+        "{'data': [], 'next': 'b'}",
         "{'data': [{'id': 1}], 'next': 'b'}",
         "{'data': [], 'next': 'b'}");
     assertThat(source(paging).read().rows()).containsExactly("1");

@@ -60,16 +60,17 @@ class HttpFilesTest {
   }
 
   @Test
-  void aTagOfSizeAndTimeDoesNotStandForARecentFile() {
+  void aTagThatMayBeOfSizeAndTimeDoesNotStandForTheContent() {
     String time =
         DateTimeFormatter.RFC_1123_DATE_TIME.format(
-            ZonedDateTime.now(ZoneOffset.UTC).minusMinutes(5));
-    for (String csv : List.of(CSV, CSV.replace("2,2", "2,3"))) {
-      site.serve(
-          call -> call.with("ETag", "\"6b3a-d\"").with("Last-Modified", time).answer(200, csv));
-      run(site.url() + "/a.csv", "").exits(0);
+            ZonedDateTime.now(ZoneOffset.UTC).minusYears(1));
+    for (String tag : List.of("\"6b3a-d\"", "\"" + "5d".repeat(16) + "\"")) {
+      for (String csv : List.of(CSV, CSV.replace("2,2", "2,3"))) {
+        site.serve(call -> call.with("ETag", tag).with("Last-Modified", time).answer(200, csv));
+        run(site.url() + "/a.csv", "").exits(0);
+      }
+      assertThat(warehouse.rows("from stage.t select n order by id")).containsExactly("1", "3");
     }
-    assertThat(warehouse.rows("from stage.t select n order by id")).containsExactly("1", "3");
   }
 
   @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.starloom.testing.Relay;
 import dev.starloom.testing.SshServer;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -13,6 +14,8 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Set;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 
 class SftpTest extends RemoteFeedSuite {
@@ -22,7 +25,7 @@ class SftpTest extends RemoteFeedSuite {
 
   @Override
   String remote() {
-    return server.remote();
+    return server.remote() + ", recheck: false";
   }
 
   @Override
@@ -100,14 +103,55 @@ class SftpTest extends RemoteFeedSuite {
   }
 
   @Test
-  void aChangeAtTheSameSizeAndTimeIsNoticedWithRecheck() throws IOException {
+  void aChangeAtTheSameSizeAndAnOldTimeIsNoticed() throws IOException {
+    for (String pattern : List.of("a.csv", "*.csv")) {
+      for (String load : List.of("load: full", "load: delta")) {
+        for (String rows : List.of("1,1", "1,2")) {
+          time = Instant.parse("2020-01-01T00:00:00Z");
+          put("a.csv", rows);
+          run(server.remote(), pattern, load + ", key: [id], ").exits(0);
+          assertRows(rows);
+        }
+      }
+    }
+  }
+
+  @Test
+  void anArchiveThatIsOverwrittenSoIsListedAgain() throws IOException {
+    for (String name : List.of("1", "2")) {
+      ByteArrayOutputStream packed = new ByteArrayOutputStream();
+      try (ZipOutputStream out = new ZipOutputStream(packed)) {
+        out.setLevel(0);
+        out.putNextEntry(new ZipEntry(name + ".csv"));
+        out.write(csv(name + ",5"));
+      }
+      time = Instant.parse("2020-01-01T00:00:00Z");
+      put("a.zip", packed.toByteArray());
+      run(server.remote(), "*.zip/*.csv", "load: delta, ").exits(0);
+    }
+    assertRows("1,5 2,5");
+  }
+
+  @Test
+  void theFilesOfALargeFeedAreComparedInTurn() throws IOException {
     String feed = "load: delta, key: [id], ";
-    put("a.csv", "1,1");
-    run(remote(), "*.csv", feed).exits(0);
-    time = time.minusSeconds(1);
-    put("a.csv", "1,2");
-    run(remote() + ", recheck: true", "*.csv", feed).exits(0);
-    assertRows("1,2");
+    Instant start = time;
+    for (int n = 1; n <= 2; n++) {
+      time = start;
+      for (int id = 1; id <= 210; id++) {
+        put("%03d.csv".formatted(id), id + "," + (id == 200 || id == 210 ? n : 0));
+      }
+      run(server.remote(), "*.csv", feed).exits(0, n == 1 ? "read t: 210 rows" : "read t: 1 row");
+    }
+    run(server.remote(), "*.csv", feed).exits(0, "read t: 1 row");
+    assertThat(warehouse.rows("select id from stage.t where n = 2 order by id"))
+        .containsExactly("200", "210");
+
+    // A run without new rows moves the turn on too.
+    run(server.remote(), "*.csv", feed).exits(0, "read t: 0 rows");
+    time = start.plusSeconds(184);
+    put("185.csv", "185,3");
+    run(server.remote(), "*.csv", feed).exits(0, "read t: 1 row");
   }
 
   @Test
