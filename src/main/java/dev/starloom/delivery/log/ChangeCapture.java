@@ -8,6 +8,7 @@ import dev.starloom.delivery.log.TableVersions.Version;
 import dev.starloom.engine.ForwardingSession;
 import dev.starloom.engine.Session;
 import dev.starloom.engine.Warehouse;
+import dev.starloom.engine.sql.Relation;
 import dev.starloom.engine.sql.Statement;
 import dev.starloom.engine.sql.Table;
 import dev.starloom.engine.sql.TableDescription;
@@ -34,6 +35,8 @@ import org.jspecify.annotations.Nullable;
 public final class ChangeCapture extends ForwardingSession {
   /** A log that is this long and longer than its table is not worth keeping. */
   private static final long LONG_LOG = 100_000;
+
+  private static final UnaryOperator<String> STORED = column -> quote("t", column);
 
   private final Plan plan;
   private final Warehouse warehouse;
@@ -124,22 +127,24 @@ public final class ChangeCapture extends ForwardingSession {
   }
 
   @Override
-  public long write(Statement statement) {
+  protected Statement watch(Statement statement) {
     Table written = writtenBy(statement);
     TableDescription table = written == null ? null : followed.get(written);
     if (table != null) {
       if (statement instanceof Statement.Insert insert) {
-        return insert(table, insert);
+        Relation added = storeRowsOf(insert, table.columns()).rows();
+        log(table, 1, STORED, added + " as t");
+        return insert.from(added);
       }
       if (statement instanceof Statement.Update update) {
         logUpdate(table, update);
       } else if (statement instanceof Statement.Delete delete && !isStartingOver(table, delete)) {
-        logDelete(table, delete);
+        log(table, -1, STORED, delete.deletedRows());
       } else {
         followed.remove(written);
       }
     }
-    return session.write(statement);
+    return statement;
   }
 
   /** The table whose rows or columns a statement changes. */
@@ -159,34 +164,13 @@ public final class ChangeCapture extends ForwardingSession {
         && !table.uniqueKey().isEmpty();
   }
 
-  /** The rows are stored first, since reading them twice might number them in two ways. */
-  private long insert(TableDescription table, Statement.Insert insert) {
-    Table added = session.workTable("captured");
-    session.execute(new Statement.CreateWorkTable(added, dialect().emptyRelation(table.columns())));
-    session.execute(new Statement.Insert(added, insert.columns(), insert.rows()));
-    log(table, 1, column -> quote("t", column), added + " as t");
-    return session.write(
-        new Statement.Insert(
-            insert.table(), insert.columns(), Relations.project(added, insert.columns())));
-  }
-
   private void logUpdate(TableDescription table, Statement.Update update) {
-    String from =
-        table.table()
-            + " as t"
-            + (update.rows() == null ? "" : ", " + update.rows() + " as s")
-            + " where "
-            + update.condition();
     if (Collections.disjoint(identityOf(table), update.values().keySet())) {
-      log(table, 0, column -> quote("t", column), from);
+      log(table, 0, STORED, update.changedRows());
     } else {
-      log(table, -1, column -> quote("t", column), from);
-      log(table, 1, column -> update.values().getOrDefault(column, quote("t", column)), from);
+      log(table, -1, STORED, update.changedRows());
+      log(table, 1, update::valueAfter, update.changedRows());
     }
-  }
-
-  private void logDelete(TableDescription table, Statement.Delete delete) {
-    log(table, -1, column -> quote("t", column), table.table() + " as t where " + delete.matches());
   }
 
   private void log(TableDescription table, int sign, UnaryOperator<String> valueOf, String from) {

@@ -58,7 +58,13 @@ public sealed interface Statement {
   record RetypeColumn(Table table, Column column) implements TableChange {}
 
   /** Adds rows whose columns are in the order given. */
-  record Insert(Table table, List<String> columns, Relation rows) implements TableChange {}
+  record Insert(Table table, List<String> columns, Relation rows) implements TableChange {
+    /** The same with the rows of a relation that has its columns by name. */
+    public Insert from(Relation other) {
+      return new Insert(
+          table, columns, Query.query("select %s from %s as r", Sql.names(columns), other));
+    }
+  }
 
   /** Sets columns of the table, alias {@code t}, from the one matching row, alias {@code s}. */
   record Update(Table table, Map<String, String> values, @Nullable Relation rows, String condition)
@@ -68,6 +74,16 @@ public sealed interface Statement {
       return values.entrySet().stream()
           .map(each -> Sql.quote(each.getKey()) + " = " + each.getValue())
           .collect(joining(", "));
+    }
+
+    /** What stands after {@code from} in a query of the rows that it changes. */
+    public String changedRows() {
+      return table + " as t" + (rows == null ? "" : ", " + rows + " as s") + " where " + condition;
+    }
+
+    /** SQL over {@link #changedRows} for what a column will hold. */
+    public String valueAfter(String column) {
+      return values.getOrDefault(column, Sql.quote("t", column));
     }
 
     /** Copies columns of the same name. */
@@ -92,8 +108,13 @@ public sealed interface Statement {
           : "exists (select 1 from " + rows + " as s where " + condition + ")";
     }
 
+    /** What stands after {@code from} in a query of the rows that it deletes. */
+    public String deletedRows() {
+      return table + " as t where " + matches();
+    }
+
     public Relation matchingRows() {
-      return Query.query("select 1 as found from %s as t where %s", table, matches());
+      return Query.query("select 1 as found from %s", deletedRows());
     }
   }
 }

@@ -3,7 +3,6 @@ package dev.starloom.run.diff;
 import static dev.starloom.engine.sql.Query.query;
 import static dev.starloom.engine.sql.Sql.names;
 import static dev.starloom.engine.sql.Sql.quote;
-import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.CountedRows;
 import dev.starloom.engine.ForwardingSession;
@@ -151,18 +150,9 @@ public final class RowRecorder extends ForwardingSession {
             /* keepsKey= */ true));
   }
 
+  /** Keeps what a statement is about to change. */
   @Override
-  public void execute(Statement statement) {
-    session.execute(recorded(statement));
-  }
-
-  @Override
-  public long write(Statement statement) {
-    return session.write(recorded(statement));
-  }
-
-  /** Keeps what a statement is about to change, and gives the one to run in its place. */
-  private Statement recorded(Statement statement) {
+  protected Statement watch(Statement statement) {
     Written rows =
         statement instanceof Statement.TableChange change ? written.get(change.table()) : null;
     if (rows == null) {
@@ -170,64 +160,21 @@ public final class RowRecorder extends ForwardingSession {
     }
     UnaryOperator<String> stored = column -> quote("t", column);
     if (statement instanceof Statement.Insert insert) {
-      // Stored first, since reading them twice might number them in two ways.
-      Relation added =
-          keep(
-              rows.fresh(),
-              rows.columns(),
-              column -> insert.columns().contains(column) ? quote(column) : "null",
-              "(%s) as i(%s)".formatted(insert.rows().select(), names(insert.columns())));
-      return new Statement.Insert(
-          insert.table(), insert.columns(), Relations.project(added, insert.columns()));
+      return insert.from(keep(rows.fresh(), storeRowsOf(insert, rows.columns())));
     }
     if (statement instanceof Statement.Update update) {
-      String from =
-          update.table()
-              + " as t"
-              + (update.rows() == null ? "" : ", " + update.rows() + " as s")
-              + " where "
-              + update.condition();
-      keep(rows.old(), rows.columns(), stored, from);
-      keep(
-          rows.fresh(),
-          rows.columns(),
-          column -> update.values().getOrDefault(column, stored.apply(column)),
-          from);
+      keep(rows.old(), store(rows.columns(), stored, update.changedRows()));
+      keep(rows.fresh(), store(rows.columns(), update::valueAfter, update.changedRows()));
     } else if (statement instanceof Statement.Delete delete) {
-      keep(rows.old(), rows.columns(), stored, delete.table() + " as t where " + delete.matches());
+      keep(rows.old(), store(rows.columns(), stored, delete.deletedRows()));
     }
     return statement;
   }
 
-  private Relation keep(
-      List<Relation> kept, List<Column> columns, UnaryOperator<String> valueOf, String from) {
-    String values =
-        columns.stream()
-            .map(
-                column ->
-                    dialect().cast(valueOf.apply(column.name()), column.type())
-                        + " as "
-                        + quote(column.name()))
-            .collect(joining(", "));
-    CountedRows rows = session.materialize("recorded", query("select %s from %s", values, from));
+  private static Relation keep(List<Relation> kept, CountedRows rows) {
     if (!rows.isEmpty()) {
       kept.add(rows.rows());
     }
     return rows.rows();
-  }
-
-  @Override
-  public CountedRows materialize(String label, Relation rows) {
-    return session.materialize(label, rows);
-  }
-
-  @Override
-  public CountedRows numbered(Relation rows, List<String> order) {
-    return session.numbered(rows, order);
-  }
-
-  @Override
-  public boolean exists(Table table) {
-    return session.exists(table);
   }
 }
