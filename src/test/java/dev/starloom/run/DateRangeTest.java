@@ -7,6 +7,7 @@ import dev.starloom.testing.PostgresServer;
 import dev.starloom.testing.ServerScript;
 import dev.starloom.testing.TestWarehouse;
 import java.io.IOException;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -124,12 +125,98 @@ class DateRangeTest {
   }
 
   @OnEveryEngine
-  void rowsThatMayOnlyBePurgedGoOnRequest(TestWarehouse warehouse) {
-    database(warehouse, "load: delta, stage: keep");
+  void aDeltaWithACursorIsMadeEqualUnderTheOrdinaryGuard(TestWarehouse warehouse) {
+    String url = database(warehouse, "load: delta, stage: keep");
 
-    february(warehouse, "sales").exits(1, "1 of the 3 rows", "--allow-deletes");
-    february(warehouse, "sales", "--allow-deletes").exits(0);
+    february(warehouse, "sales").exits(0);
     assertThat(warehouse.rows(ROWS)).containsExactly("1,1", "2,20", "4,40", "5,5", "6,6", "7,70");
+    assertThat(warehouse.rows("select id from archive.fact_sale")).containsExactly("3");
+
+    ServerScript.execute(url, "delete from sales where id in (1, 2, 4, 7)");
+    february(warehouse, "sales").exits(1, "3 of the 3 rows", "--allow-deletes");
+    warehouse.load("2024-04-03");
+    assertThat(warehouse.rows(ROWS)).as("purged rows stay").contains("1,1", "2,20", "8,80");
+  }
+
+  @OnEveryEngine
+  void aDeltaInOneFileLosesRowsOnlyOnRequest(TestWarehouse warehouse) {
+    warehouse
+        .project(FILES.formatted("file: s.csv, key: [id], cursor: day, load: delta", "key: [id],"))
+        .file("s.csv", HEADER, "1,2024-02-05,1", "2,2024-02-06,2")
+        .load("2024-04-01");
+    warehouse.file("s.csv", HEADER, "2,2024-02-06,20");
+
+    february(warehouse, "fact_sale").exits(1, "an earlier delta", "--allow-deletes");
+  }
+
+  @OnEveryEngine
+  void aFeedRefusesOnlyTheRangesWhoseFilesAreGone(TestWarehouse warehouse) {
+    warehouse
+        .project(FILES.formatted("file: in/*.csv, key: [id], load: delta", "key: [id],"))
+        .file("in/1.csv", HEADER, "1,2024-01-05,1")
+        .file("in/2.csv", HEADER, "2,2024-02-05,2")
+        .file("in/3.csv", HEADER, "3,2024-02-06,3")
+        .load("2024-04-01");
+    warehouse.remove("in/1.csv");
+    february(warehouse, "fact_sale").exits(0);
+
+    warehouse.remove("in/2.csv");
+    february(warehouse, "fact_sale", "--allow-deletes")
+        .exits(2, "1 stored row came from files that are gone");
+    assertThat(warehouse.rows(ROWS)).containsExactly("1,1", "2,2", "3,3");
+  }
+
+  @OnEveryEngine
+  void withoutAKeyTheNextRunMendsTheOtherSideOfTheEdge(TestWarehouse warehouse) {
+    warehouse
+        .project(
+            """
+            sources:
+              direct: {file: s.csv, load: full, columns: {id: int, day: date, n: int}}
+              staged: {file: s.csv, load: full, stage: keep, columns: {id: int, day: date, n: int}}
+            facts:
+              f: {from: direct, time: day, measures: [n], attributes: [id]}
+              g: {from: staged, time: day, measures: [n], attributes: [id]}
+            """)
+        .file("s.csv", HEADER, "1,2024-01-05,1", "2,2024-02-05,2", "3,2024-02-06,3")
+        .load("2024-04-01");
+    warehouse.file("s.csv", HEADER, "1,2024-02-01,1", "2,2024-03-05,2", "3,2024-02-06,3");
+    february(warehouse, "f", "--select", "g").exits(0);
+    for (String fact : List.of("f", "g")) {
+      assertThat(warehouse.rows("select id, day from " + fact + " order by 1, 2"))
+          .containsExactly("1,2024-01-05", "1,2024-02-01", "3,2024-02-06");
+    }
+
+    warehouse.load("2024-04-03");
+    for (String fact : List.of("f", "g")) {
+      assertThat(warehouse.rows("select id, day from " + fact + " order by 1, 2"))
+          .containsExactly("1,2024-02-01", "2,2024-03-05", "3,2024-02-06");
+    }
+    warehouse.assertSound();
+  }
+
+  @OnEveryEngine
+  void aFactWithoutAKeyFollowsARowByItsSourcesKey(TestWarehouse warehouse) {
+    warehouse
+        .project(
+            """
+            sources:
+              sales: {file: s.csv, key: [id], cursor: seen, load: full, columns: {id: int, day: date, n: int, seen: int}}
+            facts:
+              fact_sale: {from: sales, time: day, measures: [n]}
+            """)
+        .file("s.csv", HEADER + ",seen", "1,2024-01-05,1,1", "2,2024-02-05,2,2", "3,2024-02-06,3,3")
+        .load("2024-04-01");
+    warehouse.file(
+        "s.csv", HEADER + ",seen", "1,2024-02-01,1,1", "2,2024-03-05,2,2", "3,2024-02-06,3,3");
+    String rows = "select n, day from fact_sale order by 1";
+
+    february(warehouse, "fact_sale").exits(0);
+    assertThat(warehouse.rows(rows))
+        .containsExactly("1,2024-02-01", "2,2024-03-05", "3,2024-02-06");
+    warehouse.load("2024-04-03");
+    assertThat(warehouse.rows(rows))
+        .containsExactly("1,2024-02-01", "2,2024-03-05", "3,2024-02-06");
   }
 
   @OnEveryEngine
@@ -170,7 +257,7 @@ class DateRangeTest {
     warehouse
         .file("in/1.csv", HEADER, "1,2024-01-05,1", "2,2024-02-05,2")
         .file("in/2.csv", HEADER, "2,2024-02-05,20", "4,2024-03-06,4");
-    february(warehouse, "fact_sale").exits(1, "files that are gone");
+    february(warehouse, "fact_sale").exits(1, "an earlier delta");
     february(warehouse, "fact_sale", "--allow-deletes").exits(0);
     assertThat(warehouse.rows(ROWS)).containsExactly("1,1", "2,20");
 

@@ -2,6 +2,7 @@ package dev.starloom.load.stage;
 
 import dev.starloom.engine.CountedRows;
 import dev.starloom.engine.Session;
+import dev.starloom.engine.sql.FeedFiles;
 import dev.starloom.engine.sql.Markers;
 import dev.starloom.engine.sql.Relation;
 import dev.starloom.engine.sql.Table;
@@ -21,8 +22,10 @@ import dev.starloom.load.SourceDeltas;
 import dev.starloom.load.StagedBatch;
 import dev.starloom.load.StepMetrics;
 import dev.starloom.load.StepMetrics.RowOutcome;
+import dev.starloom.project.spec.Source;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Cuts a backfill's read down to its date range, and finds the stored rows that it replaces. */
 record RangeReplacement(
@@ -66,6 +69,7 @@ record RangeReplacement(
     if (absent.hasUnreadableKey() && !gone.isEmpty()) {
       throw mayBeRejects();
     }
+    requireFilesOf(gone);
     guard(gone.count(), stored.count());
     CountedRows live = sent;
     if (target.source().hasDeleteEvents()) {
@@ -116,12 +120,42 @@ record RangeReplacement(
             .formatted(target.name(), range().days(), Words.count(batch.rejected(), "row")));
   }
 
+  /** A row whose file is gone says nothing by being absent, so no consent can delete it. */
+  private void requireFilesOf(CountedRows gone) {
+    if (gone.isEmpty() || batch.holdsHistory() || !target.tracksOriginFiles()) {
+      return;
+    }
+    FeedFiles feed = batch.feed();
+    List<String> read =
+        Stream.of(feed.added(), feed.repeated(), feed.changed()).flatMap(List::stream).toList();
+    Relation unread =
+        read.isEmpty()
+            ? gone.rows()
+            : Relations.notMatching(
+                gone.rows(),
+                Relations.matching(
+                    target.originTable(), FeedFiles.tableOf(read), List.of(Markers.FILE)),
+                target.source().key());
+    long count = context.session().count(unread);
+    if (count > 0) {
+      throw Failure.of(
+          ErrorCode.CANNOT_BACKFILL,
+          "%s cannot give its rows %s again: %s came from files that are gone. Put those back, or choose other days. Nothing was changed."
+              .formatted(target.name(), range().days(), Words.count(count, "stored row")));
+    }
+  }
+
+  /** Whether a read may lack rows that still count. What is asked by a cursor gives them all. */
+  private boolean mayBePartial() {
+    Source source = target.source();
+    return !batch.holdsHistory()
+        || (source.keepsPurgedRows() && source.file() != null && !source.isFeed());
+  }
+
   private void guard(long lost, long stored) {
-    boolean mayBePurged =
-        target.source().isFeed() ? !batch.holdsHistory() : target.source().keepsPurgedRows();
     if (lost > 0
         && !context.runInfo().allowsDeletes()
-        && (mayBePurged || SourceDeleteGuard.isMassDelete(lost, stored))) {
+        && (mayBePartial() || SourceDeleteGuard.isMassDelete(lost, stored))) {
       throw Failure.of(
               ErrorCode.TOO_MANY_DELETES,
               "This backfill of %s would delete %s of the %s rows %s%s. If they are to go, run again with --allow-deletes. Nothing was changed."
@@ -130,9 +164,7 @@ record RangeReplacement(
                       lost,
                       stored,
                       range().days(),
-                      mayBePurged
-                          ? ", which with load: delta may only have been purged, or be in files that are gone"
-                          : ""))
+                      mayBePartial() ? ", which may only have been in an earlier delta" : ""))
           .overridableBy(Permit.DELETES);
     }
   }
