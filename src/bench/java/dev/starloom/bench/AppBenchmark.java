@@ -1,16 +1,10 @@
 package dev.starloom.bench;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.starloom.web.App;
 import dev.starloom.web.Chromium;
-import dev.starloom.xmla.XmlaClient;
-import java.io.BufferedReader;
-import java.net.http.HttpClient;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -86,34 +80,16 @@ public final class AppBenchmark {
     Path work = Path.of(arguments[0]).toAbsolutePath();
     Path project = work.resolve("app");
     CubeBenchmark.lay(work.resolve("cube"), Path.of(arguments[1]), project);
-    Process server =
-        new ProcessBuilder(
-                "./starloom",
-                "serve",
-                "-p",
-                project.toString(),
-                "--port",
-                "0",
-                "--new-login",
-                "admin",
-                "--format",
-                "json")
-            .redirectError(ProcessBuilder.Redirect.INHERIT)
-            .start();
-    try (BufferedReader out = server.inputReader(StandardCharsets.UTF_8)) {
-      JsonNode shown =
-          new ObjectMapper()
-              .readTree(out.lines().takeWhile(line -> !line.equals("}")).collect(joining()) + "}");
-      App.Client client =
-          new App.Client(
-              shown.get("url").asText(),
-              List.of("Authorization", XmlaClient.basic("admin", shown.get("password").asText())),
-              HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build());
+    try (ServerProcess server =
+        ServerProcess.start(
+            new ProcessBuilder("./starloom", "serve", "-p", project.toString())
+                .redirectError(ProcessBuilder.Redirect.INHERIT))) {
+      App.Client client = server.client();
       try (Chromium browser = new Chromium(work)) {
         browser.driver().manage().timeouts().scriptTimeout(Duration.ofMinutes(2));
-        browser.driver().get(shown.get("link").asText());
+        browser.driver().get(server.announced("link"));
         browser.sees("main", "The last load");
-        String url = shown.get("url").asText();
+        String url = server.announced("url");
         Walk first = arguments.length > 2 ? Walk.valueOf(arguments[2]) : Walk.THREE_FIELDS;
         walk(browser, url, "from the first after the start", first, CLICKS, 1);
         if (arguments.length == 2) {
@@ -124,8 +100,6 @@ public final class AppBenchmark {
           walk(browser, url, "from the first after the load", first, CLICKS, 2);
         }
       }
-    } finally {
-      server.destroy();
     }
   }
 

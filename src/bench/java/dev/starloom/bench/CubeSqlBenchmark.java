@@ -1,15 +1,10 @@
 package dev.starloom.bench;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.starloom.engine.sql.Sql;
 import dev.starloom.testing.PostgresServer;
-import java.io.BufferedReader;
 import java.io.Reader;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -84,38 +79,13 @@ record CubeSqlBenchmark(Workshop shop, String postgres) {
   }
 
   void compare() throws Exception {
-    Process server =
-        shop.command(
-                "serve",
-                "--port",
-                "0",
-                "--sql-port",
-                "0",
-                "--new-login",
-                "admin",
-                "--format",
-                "json")
-            .redirectError(shop.folder().resolve("server.log").toFile())
-            .start();
-    try (BufferedReader out = server.inputReader(StandardCharsets.UTF_8)) {
-      JsonNode shown =
-          new ObjectMapper()
-              .readTree(out.lines().takeWhile(line -> !line.equals("}")).collect(joining()) + "}");
-      try (Connection cube =
-              DriverManager.getConnection(
-                  "jdbc:postgresql://127.0.0.1:" + shown.get("sql_port").asText() + "/bench",
-                  "admin",
-                  shown.get("password").asText());
-          Connection copy =
-              DriverManager.getConnection(postgres + "&options=-c%20work_mem=256MB")) {
-        List<String> lines = QUERIES.lines().toList();
-        for (int i = 0; i < lines.size(); i += 2) {
-          compare(lines.get(i), lines.get(i + 1), cube, copy);
-        }
+    try (ServerProcess server = shop.serve("--sql-port", "0");
+        Connection cube = DriverManager.getConnection(server.jdbcUrl());
+        Connection copy = DriverManager.getConnection(postgres + "&options=-c%20work_mem=256MB")) {
+      List<String> lines = QUERIES.lines().toList();
+      for (int i = 0; i < lines.size(); i += 2) {
+        compare(lines.get(i), lines.get(i + 1), cube, copy);
       }
-    } finally {
-      server.destroy();
-      server.waitFor();
     }
   }
 

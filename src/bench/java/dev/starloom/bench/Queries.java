@@ -1,16 +1,10 @@
 package dev.starloom.bench;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.starloom.web.App;
 import dev.starloom.xmla.XmlaClient;
-import java.io.BufferedReader;
 import java.net.URI;
-import java.net.http.HttpClient;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -37,25 +31,9 @@ record Queries(Workshop shop) {
     shop.generateDay(".", 0);
     shop.show("first load, with the cube", shop.once("run", Bank.asOf(0)));
     new Queries(shop).onTheCommandLine();
-    Process server =
-        shop.command("serve", "--port", "0", "--new-login", "admin", "--format", "json")
-            .redirectError(shop.folder().resolve("server.log").toFile())
-            .start();
-    try (BufferedReader out = server.inputReader(StandardCharsets.UTF_8)) {
-      JsonNode shown =
-          new ObjectMapper()
-              .readTree(out.lines().takeWhile(line -> !line.equals("}")).collect(joining()) + "}");
+    try (ServerProcess server = shop.serve()) {
       new Queries(shop)
-          .throughTheServer(
-              new App.Client(
-                  shown.get("url").asText(),
-                  List.of(
-                      "Authorization", XmlaClient.basic("admin", shown.get("password").asText())),
-                  HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()),
-              URI.create(shown.get("xmla").asText()).getPath());
-    } finally {
-      server.destroy();
-      server.waitFor();
+          .throughTheServer(server.client(), URI.create(server.announced("xmla")).getPath());
     }
   }
 

@@ -2,8 +2,6 @@ package dev.starloom.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.starloom.testing.ServerScript;
 import java.nio.file.Files;
 import java.sql.Connection;
@@ -41,29 +39,9 @@ record StreamedRows(Workshop shop) {
         each.once("run");
       }
       ServerScript.execute(postgres.url(), "vacuum analyze");
-      Process server =
-          shop.command(
-                  "serve",
-                  "--port",
-                  "0",
-                  "--sql-port",
-                  "0",
-                  "--new-login",
-                  "bench",
-                  "--format",
-                  "json")
-              .start();
-      try {
-        ObjectMapper json = new ObjectMapper();
-        JsonNode announced = json.readTree(json.createParser(server.getInputStream()));
-        String ours =
-            "jdbc:postgresql://127.0.0.1:%s/bench?user=bench&password=%s"
-                .formatted(announced.get("sql_port").asText(), announced.get("password").asText());
-        compare("psql", postgres.url(), ours, this::withPsql);
-        compare("JDBC", postgres.url(), ours, StreamedRows::withJdbc);
-      } finally {
-        server.destroy();
-        server.waitFor();
+      try (ServerProcess server = shop.serve("--sql-port", "0")) {
+        compare("psql", postgres.url(), server.jdbcUrl(), this::withPsql);
+        compare("JDBC", postgres.url(), server.jdbcUrl(), StreamedRows::withJdbc);
       }
     }
   }

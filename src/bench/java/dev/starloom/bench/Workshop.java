@@ -95,8 +95,15 @@ record Workshop(
 
   ProcessBuilder command(String... arguments) {
     return new ProcessBuilder(
-            Stream.concat(Stream.of(starloom.toString()), Arrays.stream(arguments)).toList())
+            Stream.concat(Stream.of(starloom.toString()), Arrays.stream(arguments))
+                .toArray(String[]::new))
         .directory(folder.toFile());
+  }
+
+  ServerProcess serve(String... options) throws IOException {
+    ProcessBuilder serve = command("serve").redirectError(folder.resolve("server.log").toFile());
+    serve.command().addAll(List.of(options));
+    return ServerProcess.start(serve);
   }
 
   Timing once(String... arguments) throws IOException, InterruptedException {

@@ -51,7 +51,7 @@ record DestinationComparison(Shipment shipment, Destination destination, RowExpo
     Relation there =
         destination
             .connection()
-            .download(destination.selectAsText(table), file, RowExport.portable(table.columns()));
+            .download(destination.selectAsText(table), file, Column.portable(table.columns()));
     List<String> columns = here.columnNames();
     String values =
         table.columns().stream().map(DestinationComparison::comparable).collect(joining(", "));

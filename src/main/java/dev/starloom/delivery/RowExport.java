@@ -16,7 +16,6 @@ import dev.starloom.source.scratch.ExportedRows;
 import dev.starloom.type.Column;
 import dev.starloom.type.ColumnType;
 import java.util.List;
-import java.util.function.Function;
 
 /** Makes the warehouse's rows readable by DuckDB, which writes the files that are bulk loaded. */
 final class RowExport implements AutoCloseable {
@@ -30,17 +29,6 @@ final class RowExport implements AutoCloseable {
     this.local = scratch.newSession();
   }
 
-  /** The columns, with text in place of each type that only the warehouse's engine knows. */
-  static List<Column> portable(List<Column> columns) {
-    return columns.stream()
-        .map(
-            column ->
-                column.type() instanceof ColumnType.Native
-                    ? new Column(column.name(), ColumnType.TEXT)
-                    : column)
-        .toList();
-  }
-
   OutgoingRows ofWarehouse(Relation rows, List<Column> columns) {
     Relation typed = cast(warehouse.session().dialect(), rows, columns);
     return warehouse
@@ -48,19 +36,22 @@ final class RowExport implements AutoCloseable {
         .map(
             exporter ->
                 ExportedRows.of(
-                    exporter, scratch, withTimesAsText(typed, columns), portable(columns)))
+                    exporter, scratch, withTimesAsText(typed, columns), Column.portable(columns)))
         .map(exported -> new OutgoingRows(local, scratch, exported, columns))
         .orElseGet(() -> new OutgoingRows(warehouse.session(), scratch, typed, columns));
   }
 
   private static Relation withTimesAsText(Relation rows, List<Column> columns) {
-    return select(
-        rows,
-        columns,
-        each ->
-            ColumnType.isTime(each.type())
-                ? ExportedRows.timeAsText(quote(each.name()))
-                : quote(each.name()));
+    return query(
+        "select %s from %s as o",
+        columns.stream()
+            .map(
+                each ->
+                    ColumnType.isTime(each.type())
+                        ? ExportedRows.timeAsText(quote(each.name())) + " as " + quote(each.name())
+                        : quote(each.name()))
+            .collect(joining(", ")),
+        rows);
   }
 
   OutgoingRows ofValues(List<? extends List<?>> values, List<Column> columns) {
@@ -70,17 +61,7 @@ final class RowExport implements AutoCloseable {
   }
 
   private static Relation cast(Dialect dialect, Relation rows, List<Column> columns) {
-    return select(rows, portable(columns), each -> dialect.cast(quote(each.name()), each.type()));
-  }
-
-  private static Relation select(
-      Relation rows, List<Column> columns, Function<Column, String> valueOf) {
-    return query(
-        "select %s from %s as o",
-        columns.stream()
-            .map(each -> valueOf.apply(each) + " as " + quote(each.name()))
-            .collect(joining(", ")),
-        rows);
+    return dialect.castTo(Column.portable(columns), rows);
   }
 
   @Override

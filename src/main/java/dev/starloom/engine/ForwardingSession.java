@@ -9,7 +9,6 @@ import dev.starloom.engine.sql.Table;
 import dev.starloom.type.Column;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 
 /**
  * A session that watches the writes to another. Whatever changes no stored table is passed on as it
@@ -48,15 +47,8 @@ public abstract class ForwardingSession implements Session {
 
   /** Stores rows in the types that a table with these columns would give them. */
   protected CountedRows store(List<Column> columns, UnaryOperator<String> valueOf, String from) {
-    String values =
-        columns.stream()
-            .map(
-                column ->
-                    dialect().cast(valueOf.apply(column.name()), column.type())
-                        + " as "
-                        + Sql.quote(column.name()))
-            .collect(Collectors.joining(", "));
-    return session.materialize("watched", Query.query("select %s from %s", values, from));
+    return session.materialize(
+        "watched", Query.query("select %s from %s", dialect().typedList(columns, valueOf), from));
   }
 
   @Override

@@ -22,6 +22,7 @@ import dev.starloom.type.Column;
 import dev.starloom.type.ColumnType;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** What differs between engines' SQL. The defaults are standard SQL. */
 public interface Dialect {
@@ -184,11 +185,21 @@ public interface Dialect {
 
   /** A table with these columns and no rows. */
   default Relation emptyRelation(List<Column> columns) {
-    return Query.query(
-        "select %s where false",
-        columns.stream()
-            .map(column -> cast("null", column.type()) + " as " + quote(column.name()))
-            .collect(joining(", ")));
+    return Query.query("select %s where false", typedList(columns, column -> "null"));
+  }
+
+  /** These columns of the rows, each cast to its type. */
+  default Relation castTo(List<Column> columns, Relation rows) {
+    return Query.query("select %s from %s as c", typedList(columns, Sql::quote), rows);
+  }
+
+  /** A select list with the columns' names and types, from SQL for each one's value. */
+  default String typedList(List<Column> columns, UnaryOperator<String> valueOf) {
+    return columns.stream()
+        .map(
+            column ->
+                cast(valueOf.apply(column.name()), column.type()) + " as " + quote(column.name()))
+        .collect(joining(", "));
   }
 
   /** The statement's text; empty if this engine has nothing to do for it. */

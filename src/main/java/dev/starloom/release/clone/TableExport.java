@@ -1,12 +1,10 @@
 package dev.starloom.release.clone;
 
 import static dev.starloom.engine.sql.Query.query;
-import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.JdbcSession;
 import dev.starloom.engine.ScratchDatabase;
 import dev.starloom.engine.Warehouse;
-import dev.starloom.engine.sql.Dialect;
 import dev.starloom.engine.sql.Relation;
 import dev.starloom.engine.sql.Sql;
 import dev.starloom.engine.sql.Statement;
@@ -14,7 +12,6 @@ import dev.starloom.engine.sql.Table;
 import dev.starloom.source.scratch.ExportedRows;
 import dev.starloom.source.scratch.ScratchCsv;
 import dev.starloom.type.Column;
-import dev.starloom.type.ColumnType;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -30,16 +27,9 @@ record TableExport(Table view) {
   static TableExport of(
       Warehouse origin, Relation rows, List<Column> columns, ScratchDatabase scratch) {
     // Only an engine itself knows all values of its own types, so those travel as text.
-    List<Column> plain =
-        columns.stream()
-            .map(
-                column ->
-                    column.type() instanceof ColumnType.Native
-                        ? new Column(column.name(), ColumnType.TEXT)
-                        : column)
-            .toList();
+    List<Column> plain = Column.portable(columns);
     Relation exported =
-        write(origin, castTo(plain, rows, origin.session().dialect()), plain, scratch);
+        write(origin, origin.session().dialect().castTo(plain, rows), plain, scratch);
     Table view = scratch.newTable("cloned");
     try (JdbcSession local = scratch.newSession()) {
       local.execute("create view " + view + " as " + exported.select());
@@ -76,19 +66,6 @@ record TableExport(Table view) {
     }
   }
 
-  private static Relation castTo(List<Column> columns, Relation rows, Dialect dialect) {
-    return query(
-        "select %s from %s as c",
-        columns.stream()
-            .map(
-                column ->
-                    dialect.cast(Sql.quote(column.name()), column.type())
-                        + " as "
-                        + Sql.quote(column.name()))
-            .collect(joining(", ")),
-        rows);
-  }
-
   /** Inserts the rows into a table with these columns, and gives their number. */
   long insertInto(Warehouse warehouse, ScratchDatabase scratch, Table table, List<Column> columns) {
     List<String> names = Column.namesOf(columns);
@@ -101,7 +78,7 @@ record TableExport(Table view) {
       }
     }
     Relation rows =
-        castTo(columns, warehouse.bulkLoad(scratch, view), warehouse.session().dialect());
+        warehouse.session().dialect().castTo(columns, warehouse.bulkLoad(scratch, view));
     return warehouse.session().write(new Statement.Insert(table, names, rows));
   }
 }
