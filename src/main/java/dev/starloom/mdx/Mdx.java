@@ -20,6 +20,7 @@ import dev.starloom.mdx.eval.Evaluator;
 import dev.starloom.mdx.eval.FunctionLibrary;
 import dev.starloom.mdx.function.BuiltInFunctions;
 import dev.starloom.mdx.function.TimeMeasureFunction;
+import dev.starloom.mdx.parse.ExpressionParser;
 import dev.starloom.mdx.parse.MdxLexer;
 import dev.starloom.mdx.parse.MdxStatement;
 import dev.starloom.mdx.parse.MdxToken;
@@ -78,6 +79,18 @@ public final class Mdx {
   /** Whatever may be a name in a statement or formula, with its letter case folded. */
   public static Set<String> namesIn(String mdx) {
     return MdxLexer.of(mdx, null).names().map(Labels::foldCase).collect(Collectors.toSet());
+  }
+
+  public static MdxReferences referencesOfStatement(String mdx) {
+    MdxReferences references = new MdxReferences(FUNCTIONS.catalog()::isFlag);
+    references.add(parse(mdx));
+    return references;
+  }
+
+  public static MdxReferences referencesOfFormula(String mdx) {
+    MdxReferences references = new MdxReferences(FUNCTIONS.catalog()::isFlag);
+    references.add(ExpressionParser.parse(MdxLexer.of(mdx, null), FUNCTIONS.catalog()::isMethod));
+    return references;
   }
 
   /** The functions that a formula can call by name. */

@@ -1,5 +1,6 @@
 package dev.starloom.release;
 
+import dev.starloom.browse.TrialRun;
 import dev.starloom.error.DidYouMean;
 import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
@@ -11,7 +12,6 @@ import dev.starloom.projectfile.DeployedFiles;
 import dev.starloom.projectfile.ProjectFiles;
 import dev.starloom.release.DeploymentHistory.Action;
 import dev.starloom.report.ProjectValidation;
-import dev.starloom.report.TrialRun;
 import dev.starloom.run.Progress;
 import dev.starloom.run.RunOptions;
 import dev.starloom.run.RunReport;

@@ -6,6 +6,7 @@ import static dev.starloom.web.Route.Permission.TABLES;
 
 import dev.starloom.browse.ModelGraph;
 import dev.starloom.browse.TableStatuses;
+import dev.starloom.browse.TrialRun;
 import dev.starloom.engine.NamedRows;
 import dev.starloom.engine.Row;
 import dev.starloom.engine.RowSink;
@@ -17,7 +18,6 @@ import dev.starloom.plan.PlanRequest;
 import dev.starloom.plan.catalog.StoredFormat;
 import dev.starloom.project.Project;
 import dev.starloom.project.spec.Report;
-import dev.starloom.report.TrialRun;
 import dev.starloom.report.export.CsvReport;
 import dev.starloom.run.Progress;
 import dev.starloom.run.RunOptions;

@@ -8,6 +8,7 @@ import dev.starloom.cube.model.CubeModel;
 import dev.starloom.cube.model.FlatTree;
 import dev.starloom.cube.model.Hierarchy;
 import dev.starloom.cube.model.JoinStep;
+import dev.starloom.cube.model.Kpi;
 import dev.starloom.cube.model.Labels;
 import dev.starloom.cube.model.Level;
 import dev.starloom.cube.model.LevelNames;
@@ -15,29 +16,38 @@ import dev.starloom.cube.model.MeasureGroup;
 import dev.starloom.cube.model.PartialAggregate;
 import dev.starloom.cube.model.StoredMeasure;
 import dev.starloom.cube.model.TimeMeasure;
+import dev.starloom.error.Failure;
 import dev.starloom.load.lineage.ColumnUse;
+import dev.starloom.load.schema.ScdColumns;
 import dev.starloom.load.schema.TableColumn;
 import dev.starloom.mdx.Mdx;
+import dev.starloom.mdx.MdxReferences;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Links one cube's levels, measures and formulas to what they read. */
-record CubeLineage(CubeModel cube, LineageLinks links) {
+record CubeLineage(CubeModel cube, Set<String> tables, LineageLinks links) {
+  /** These decide which of a dimension's rows are members, and what they are called. */
+  private static final List<String> ROW_STATES =
+      List.of(ScdColumns.IS_CURRENT, ScdColumns.IS_DELETED, ScdColumns.IS_INFERRED);
+
   void link() {
     levels().forEach(this::linkLevel);
     cube.properties().forEach(each -> linkField(itemOf(each.level()), each.level(), each.field()));
     for (CubeMeasure measure : cube.measures()) {
       LineageItem item = itemOf(measure);
       links.add(item);
-      Stream.ofNullable(measure.formula()).forEach(formula -> linkMdx(item, formula));
+      Stream.ofNullable(measure.formula()).forEach(formula -> linkFormula(item, formula));
       Stream.ofNullable(measure.stored()).forEach(stored -> linkMeasure(item, stored));
     }
-    formulas().forEach((name, mdx) -> linkMdx(formulaNamed(name), mdx));
+    formulas().forEach((name, mdx) -> linkFormula(formulaNamed(name), mdx));
   }
 
   private Stream<Level> levels() {
@@ -75,6 +85,9 @@ record CubeLineage(CubeModel cube, LineageLinks links) {
     for (MeasureGroup facts : dimension.measureGroups()) {
       linkJoins(item, facts.fact(), dimension.usageBy(facts).joinSteps());
     }
+    if (level.hierarchy().lowest().isRagged()) {
+      mayUse(item, level.hierarchy());
+    }
   }
 
   private void linkField(LineageItem item, Level level, CubeField field) {
@@ -92,7 +105,10 @@ record CubeLineage(CubeModel cube, LineageLinks links) {
     if (measure.field().isEmpty()) {
       links.link(item, new LineageItem(LineageItem.Kind.TABLE, fact, ""), ColumnUse.COMPUTED);
     }
+    cube.signsOf(measure).forEach(signed -> mayUse(item, signed));
     for (PartialAggregate partial : measure.partials()) {
+      Stream.ofNullable(partial.balance())
+          .forEach(balance -> linkField(item, fact, balance.time(), ColumnUse.FILTERED));
       partial.fields().forEach(field -> linkField(item, fact, field, ColumnUse.FILTERED));
       Stream.ofNullable(partial.balance())
           .flatMap(balance -> Stream.concat(balance.per().stream(), balance.order().stream()))
@@ -127,14 +143,84 @@ record CubeLineage(CubeModel cube, LineageLinks links) {
     LineageItem input = links.itemOf(new TableColumn(table, column));
     if (links.items().contains(input)) {
       links.link(item, input, use);
+      ROW_STATES.forEach(state -> links.mayUse(item, links.itemOf(new TableColumn(table, state))));
     }
+  }
+
+  /** A cell that has no measure of its own shows the default one. */
+  void linkStatement(LineageItem item, String mdx) {
+    if (!linkNames(item, mdx)) {
+      linkDefaultMeasure(item);
+    }
+    mayUseDefaultMeasure(item);
+    mayUse(item, () -> Mdx.referencesOfStatement(mdx));
+  }
+
+  void linkFormula(LineageItem item, String mdx) {
+    linkNames(item, mdx);
+    mayUse(item, () -> Mdx.referencesOfFormula(mdx));
+  }
+
+  /** From one member, MDX can get to every hierarchy and property of its dimension. */
+  private void mayUse(LineageItem item, Supplier<MdxReferences> parse) {
+    MdxReferences references;
+    try {
+      references = parse.get();
+    } catch (Failure unreadable) {
+      links.mayUseAllOf(item, tables);
+      return;
+    }
+    List<String> roots = references.roots();
+    if (references.isUnbounded() || !ownNames().containsAll(roots)) {
+      links.mayUseAllOf(item, tables);
+    }
+    if (references.reachesAnyMeasure()) {
+      cube.measures().forEach(measure -> links.mayUse(item, itemOf(measure)));
+    }
+    cube.dimensions().stream()
+        .filter(
+            dimension ->
+                roots.contains(Labels.foldCase(dimension.name()))
+                    || (references.movesInTime() && dimension.isTime()))
+        .flatMap(dimension -> dimension.hierarchies().stream())
+        .forEach(hierarchy -> mayUse(item, hierarchy));
+  }
+
+  /** Any other name at the start of a path may be a member of any dimension. */
+  private Set<String> ownNames() {
+    return Stream.of(
+            cube.dimensions().stream().map(CubeDimension::name),
+            cube.measures().stream().map(CubeMeasure::name),
+            cube.kpis().stream().map(Kpi::name),
+            cube.definition().sets().keySet().stream())
+        .flatMap(names -> names.map(Labels::foldCase))
+        .collect(Collectors.toSet());
+  }
+
+  private void mayUse(LineageItem item, Hierarchy hierarchy) {
+    hierarchy.lowest().path().forEach(level -> links.mayUse(item, itemOf(level)));
+    String dimension = Labels.foldCase(hierarchy.dimension().name());
+    cube.definition().members().keySet().stream()
+        .filter(member -> Labels.foldCase(member).contains(dimension))
+        .forEach(member -> links.mayUse(item, formulaNamed(member)));
+  }
+
+  void mayUseDefaultMeasure(LineageItem item) {
+    links.mayUse(item, itemOf(cube.measures().get(0)));
+  }
+
+  /** The members that are chosen of a field may be at any level of its hierarchy. */
+  void linkFilter(LineageItem item, String field) {
+    Level level = LevelNames.find(cube, field);
+    linkPath(item, level);
+    mayUse(item, level.hierarchy());
   }
 
   /**
    * Links to the measures, levels and formulas that some MDX names. Tells whether it names a
    * measure.
    */
-  boolean linkMdx(LineageItem item, String mdx) {
+  private boolean linkNames(LineageItem item, String mdx) {
     Set<String> names = Mdx.namesIn(mdx);
     Predicate<String> isNamed = name -> names.contains(Labels.foldCase(name));
     List<CubeMeasure> measures =
@@ -180,7 +266,7 @@ record CubeLineage(CubeModel cube, LineageLinks links) {
         .ifPresentOrElse(
             measure -> links.link(item, itemOf(measure), ColumnUse.COPIED),
             () ->
-                linkMdx(
+                linkFormula(
                     item,
                     TimeMeasure.find(cube, name)
                         .map(CubeMeasure::formula)

@@ -2,7 +2,9 @@ package dev.starloom.browse.lineage;
 
 import dev.starloom.load.lineage.ColumnUse;
 import dev.starloom.load.schema.TableColumn;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -11,6 +13,7 @@ import java.util.Set;
 final class LineageLinks {
   private final Map<LineageItem, Map<LineageItem, ColumnUse>> inputs = new LinkedHashMap<>();
   private final Map<LineageItem, Map<LineageItem, ColumnUse>> users = new HashMap<>();
+  private final Map<LineageItem, Set<LineageItem>> possibleInputs = new HashMap<>();
   private final Set<String> sources;
 
   LineageLinks(Set<String> sources) {
@@ -39,6 +42,28 @@ final class LineageLinks {
 
   void link(LineageItem user, Map<TableColumn, ColumnUse> columns) {
     columns.forEach((column, use) -> link(user, itemOf(column), use));
+  }
+
+  /** Notes a use that is not certain, or not worth showing, but that a change can come by. */
+  void mayUse(LineageItem user, LineageItem input) {
+    add(user);
+    possibleInputs.computeIfAbsent(user, unused -> new HashSet<>()).add(input);
+  }
+
+  void mayUseRowsOf(LineageItem user, String table) {
+    mayUse(user, new LineageItem(LineageItem.Kind.TABLE, table, ""));
+  }
+
+  void mayUseAllOf(LineageItem user, Collection<String> tables) {
+    tables.forEach(table -> mayUseRowsOf(user, table));
+    items().stream()
+        .filter(item -> item.kind() == LineageItem.Kind.COLUMN && tables.contains(item.owner()))
+        .toList()
+        .forEach(column -> mayUse(user, column));
+  }
+
+  Set<LineageItem> possibleInputsOf(LineageItem item) {
+    return possibleInputs.getOrDefault(item, Set.of());
   }
 
   Set<LineageItem> items() {

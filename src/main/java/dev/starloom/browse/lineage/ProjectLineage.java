@@ -3,10 +3,12 @@ package dev.starloom.browse.lineage;
 import static java.util.Objects.requireNonNull;
 
 import dev.starloom.engine.JdbcSession;
+import dev.starloom.engine.ScratchDatabase;
 import dev.starloom.engine.Session;
 import dev.starloom.error.DidYouMean;
 import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
+import dev.starloom.load.Target;
 import dev.starloom.load.lineage.ColumnGraph;
 import dev.starloom.load.lineage.ColumnUse;
 import dev.starloom.load.schema.TableColumn;
@@ -55,20 +57,26 @@ public final class ProjectLineage {
     return warehouses.withScratchDatabase(
         project.zone(),
         project.secrets(),
-        scratch -> {
-          ColumnGraph graph = StoredLineage.of(project, session, scratch, catalog);
-          LineageLinks links = new LineageLinks(project.definition().sources().keySet());
-          graph.targets().forEach(target -> link(target.name(), graph, links));
-          List<CubeLineage> cubes =
-              AggregateStep.bindCubes(project, graph.targets()).stream()
-                  .map(cube -> new CubeLineage(cube, links))
-                  .toList();
-          cubes.forEach(CubeLineage::link);
-          try (JdbcSession parser = scratch.newSession()) {
-            new ReportLineage(graph, cubes, parser, links).link(project.definition());
-          }
-          return new ProjectLineage(graph, links);
-        });
+        scratch ->
+            of(project, StoredLineage.targetsOf(project, session, scratch, catalog), scratch));
+  }
+
+  /** The same for targets that are resolved already. */
+  public static ProjectLineage of(Project project, List<Target> targets, ScratchDatabase scratch) {
+    ColumnGraph graph = ColumnGraph.of(targets, scratch);
+    LineageLinks links = new LineageLinks(project.definition().sources().keySet());
+    targets.forEach(target -> link(target.name(), graph, links));
+    List<CubeLineage> cubes =
+        AggregateStep.bindCubes(project, targets).stream()
+            .map(
+                cube ->
+                    new CubeLineage(cube, project.definition().tablesOf(cube.definition()), links))
+            .toList();
+    cubes.forEach(CubeLineage::link);
+    try (JdbcSession parser = scratch.newSession()) {
+      new ReportLineage(graph, cubes, parser, links).link(project.definition());
+    }
+    return new ProjectLineage(graph, links);
   }
 
   private static void link(String table, ColumnGraph graph, LineageLinks links) {
@@ -81,6 +89,10 @@ public final class ProjectLineage {
               links.link(item, column.uses());
             });
     links.link(new LineageItem(LineageItem.Kind.TABLE, table, ""), graph.rowUsesOf(table));
+  }
+
+  public ReportReads readsOf(String report) {
+    return new ReportReads(report, links, graph);
   }
 
   public ColumnGraph graph() {

@@ -3,6 +3,7 @@ package dev.starloom.browse.lineage;
 import dev.starloom.cube.model.Labels;
 import dev.starloom.engine.Session;
 import dev.starloom.engine.sql.Markers;
+import dev.starloom.load.Target;
 import dev.starloom.load.lineage.ColumnGraph;
 import dev.starloom.mdx.Mdx;
 import dev.starloom.project.spec.Definition;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 record ReportLineage(
     ColumnGraph graph, List<CubeLineage> cubes, Session parser, LineageLinks links) {
   void link(Definition definition) {
-    definition.reports().values().forEach(this::link);
+    definition.reports().values().forEach(report -> link(report, definition.roles().values()));
     for (TableCheck check : definition.checks().values()) {
       LineageItem item = new LineageItem(LineageItem.Kind.CHECK, check.name(), "");
       check.queries().values().forEach(sql -> linkQuery(item, sql, column -> item));
@@ -34,26 +35,31 @@ record ReportLineage(
               (name, limits) ->
                   cubeNamed(name)
                       .ifPresent(
-                          cube ->
-                              limits.keySet().forEach(level -> cube.linkLevelNamed(item, level))));
+                          cube -> limits.keySet().forEach(level -> cube.linkFilter(item, level))));
     }
   }
 
-  private void link(Report report) {
+  private void link(Report report, Collection<Role> roles) {
     for (Report.Parameter parameter : report.parameters().values()) {
       LineageItem item = new LineageItem(LineageItem.Kind.REPORT, report.name(), parameter.name());
       Stream.ofNullable(parameter.presetSql()).forEach(sql -> linkQuery(item, sql, column -> item));
       Stream.ofNullable(parameter.level())
           .forEach(
               level ->
-                  cubeNamed(parameter.cube()).ifPresent(cube -> cube.linkLevelNamed(item, level)));
+                  cubeNamed(parameter.cube())
+                      .ifPresent(
+                          cube -> {
+                            cube.linkFilter(item, level);
+                            cube.mayUseDefaultMeasure(item);
+                            linkRoles(item, cube, roles);
+                          }));
     }
     for (int i = 0; i < report.sections().size(); i++) {
       Report.Section section = report.sections().get(i);
       String title = Objects.requireNonNullElse(section.title(), "Section " + (i + 1));
       LineageItem item = new LineageItem(LineageItem.Kind.REPORT, report.name(), title);
-      Stream.ofNullable(section.pivot()).forEach(pivot -> linkPivot(item, pivot));
-      Stream.ofNullable(section.mdx()).forEach(mdx -> linkMdx(item, mdx));
+      Stream.ofNullable(section.pivot()).forEach(pivot -> linkPivot(item, pivot, roles));
+      Stream.ofNullable(section.mdx()).forEach(mdx -> linkMdx(item, mdx, roles));
       Stream.ofNullable(section.sql())
           .forEach(
               sql ->
@@ -68,7 +74,7 @@ record ReportLineage(
     }
   }
 
-  private void linkPivot(LineageItem item, Pivot pivot) {
+  private void linkPivot(LineageItem item, Pivot pivot, Collection<Role> roles) {
     cubeNamed(pivot.cube())
         .ifPresent(
             cube -> {
@@ -79,27 +85,40 @@ record ReportLineage(
                       pivot.measures().stream(),
                       Stream.ofNullable(pivot.sort()).flatMap(sort -> Stream.ofNullable(sort.by())))
                   .forEach(name -> cube.linkMeasureNamed(item, name));
-              Stream.of(
-                      pivot.rows(),
-                      pivot.columns(),
-                      pivot.filters().keySet(),
-                      pivot.exclude().keySet())
-                  .flatMap(Collection::stream)
+              Stream.concat(pivot.rows().stream(), pivot.columns().stream())
                   .forEach(field -> cube.linkLevelNamed(item, field));
-              pivot.expand().forEach(member -> cube.linkMdx(item, member));
+              Stream.concat(pivot.filters().keySet().stream(), pivot.exclude().keySet().stream())
+                  .forEach(field -> cube.linkFilter(item, field));
+              pivot.expand().forEach(member -> cube.linkFormula(item, member));
+              linkRoles(item, cube, roles);
             });
   }
 
-  private void linkMdx(LineageItem item, String mdx) {
+  private void linkMdx(LineageItem item, String mdx, Collection<Role> roles) {
     cubeNamed(Mdx.cubeOf(mdx))
-        .filter(cube -> !cube.linkMdx(item, mdx))
-        .ifPresent(cube -> cube.linkDefaultMeasure(item));
+        .ifPresent(
+            cube -> {
+              cube.linkStatement(item, mdx);
+              linkRoles(item, cube, roles);
+            });
+  }
+
+  /** Whoever has a role that sees the cube can open the report, and gets only that role's rows. */
+  private void linkRoles(LineageItem item, CubeLineage cube, Collection<Role> roles) {
+    roles.stream()
+        .filter(role -> role.sees(cube.cube().name()))
+        .forEach(
+            role -> links.mayUse(item, new LineageItem(LineageItem.Kind.ROLE, role.name(), "")));
   }
 
   private void linkQuery(
       LineageItem whole, String sql, Function<String, LineageItem> itemOfColumn) {
     ColumnGraph.TracedQuery query = graph.traceQuery(sql, parser);
     links.link(whole, query.rowUses());
+    query.tables().forEach(table -> links.mayUseRowsOf(whole, table));
+    if (!query.isComplete()) {
+      links.mayUseAllOf(whole, graph.targets().stream().map(Target::name).toList());
+    }
     query.columns().forEach((name, column) -> links.link(itemOfColumn.apply(name), column.uses()));
   }
 

@@ -7,6 +7,7 @@ import dev.starloom.engine.JdbcSession;
 import dev.starloom.engine.ScratchDatabase;
 import dev.starloom.engine.Session;
 import dev.starloom.engine.SyntaxTree;
+import dev.starloom.engine.sql.Table;
 import dev.starloom.error.Failure;
 import dev.starloom.load.DimensionReference;
 import dev.starloom.load.Relations;
@@ -46,13 +47,23 @@ public final class ColumnGraph {
           EnumSet.of(
               Aggregate.Kind.MIN, Aggregate.Kind.MAX, Aggregate.Kind.FIRST, Aggregate.Kind.LAST));
 
+  private static final Set<String> ROW_GENERATORS = Set.of("range", "generate_series", "unnest");
+
   private final Map<String, Target> targets = new LinkedHashMap<>();
   private final Map<String, Map<String, TracedColumn>> columns = new HashMap<>();
   private final Map<String, Map<TableColumn, ColumnUse>> rowUses = new HashMap<>();
 
-  /** A query's columns, and what else it needs. */
+  /**
+   * A query's columns, and what else it needs.
+   *
+   * @param tables those that it reads, even if only to count their rows
+   * @param isComplete false if it may read more, through something that the graph does not have
+   */
   public record TracedQuery(
-      Map<String, TracedColumn> columns, Map<TableColumn, ColumnUse> rowUses) {}
+      Map<String, TracedColumn> columns,
+      Map<TableColumn, ColumnUse> rowUses,
+      List<String> tables,
+      boolean isComplete) {}
 
   private ColumnGraph() {}
 
@@ -103,7 +114,12 @@ public final class ColumnGraph {
       SyntaxTree tree =
           SyntaxTree.ofQuery(parser, UserSql.of(sql).withParameters(name -> Optional.of("null")));
       Map<String, TracedColumn> result = QueryTracer.trace(tree, this, rows);
-      return new TracedQuery(result, rowUsesBeside(result, rows));
+      List<String> tables = tree.tables().stream().filter(this::has).map(Table::name).toList();
+      return new TracedQuery(
+          result,
+          rowUsesBeside(result, rows),
+          tables,
+          tables.size() == tree.tables().size() && !mayHideTable(tree));
     } catch (Failure inAnotherDialect) {
       Map<TableColumn, ColumnUse> named = new LinkedHashMap<>();
       for (String table : UserSql.of(sql).tables()) {
@@ -111,8 +127,19 @@ public final class ColumnGraph {
             .filter(UserSql.of(sql).names()::contains)
             .forEach(column -> named.put(new TableColumn(table, column), ColumnUse.NAMED));
       }
-      return new TracedQuery(Map.of(), named);
+      return new TracedQuery(Map.of(), named, List.of(), /* isComplete= */ false);
     }
+  }
+
+  private boolean has(Table table) {
+    return table.schema().isEmpty() && targets.containsKey(table.name());
+  }
+
+  private static boolean mayHideTable(SyntaxTree tree) {
+    return tree.nodes().stream()
+        .filter(node -> node.path("type").asText().equals("TABLE_FUNCTION"))
+        .map(node -> SyntaxTree.lowerCase(node.path("function").path("function_name")))
+        .anyMatch(name -> !ROW_GENERATORS.contains(name));
   }
 
   private static Map<TableColumn, ColumnUse> rowUsesBeside(

@@ -106,12 +106,25 @@ final class QueryTracer {
               lowerCase(common.path("key")),
               trace(aliased(resultOf(value.path("query_node"), names), value.path("aliases"))));
     }
-    return switch (query.path("type").asText()) {
-      case "SELECT_NODE" -> resultOfSelect(query, names);
-      case "SET_OPERATION_NODE" -> join("", traceSetOperation(query, names));
-      case "RECURSIVE_CTE_NODE" -> join("", traceRecursion(query, names));
-      default -> unknown(query, names);
-    };
+    List<Named> result =
+        switch (query.path("type").asText()) {
+          case "SELECT_NODE" -> resultOfSelect(query, names);
+          case "SET_OPERATION_NODE" -> join("", traceSetOperation(query, names));
+          case "RECURSIVE_CTE_NODE" -> join("", traceRecursion(query, names));
+          default -> unknown(query, names);
+        };
+    if (mayCompareItsRows(query)) {
+      result.forEach(column -> rows.use(column.value(), ColumnUse.NAMED));
+    }
+    return result;
+  }
+
+  /** As {@code distinct}, {@code union} or {@code order by 2} do, by columns that have no name. */
+  private static boolean mayCompareItsRows(JsonNode query) {
+    return !query.path("type").asText().equals("SELECT_NODE")
+        || !query.path("modifiers").isEmpty()
+        || !query.path("group_expressions").isEmpty()
+        || query.path("aggregate_handling").asText().equals("FORCE_AGGREGATES");
   }
 
   private List<Named> resultOfSelect(JsonNode query, Names outer) {
@@ -269,7 +282,9 @@ final class QueryTracer {
         all.addAll(valuesOf(columnsOfTable(lowerCase(node.path("table_name")), names)));
       }
     }
-    return List.of(new Named("", "", anyOf(all)));
+    RowValue any = anyOf(all);
+    rows.use(any, ColumnUse.NAMED);
+    return List.of(new Named("", "", any));
   }
 
   private static RowValue anyOf(List<RowValue> values) {

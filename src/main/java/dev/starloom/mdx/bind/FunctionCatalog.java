@@ -38,7 +38,7 @@ public final class FunctionCatalog {
     return requireNonNull(byName.get(name));
   }
 
-  boolean isFlag(String word) {
+  public boolean isFlag(String word) {
     return flags.contains(word);
   }
 

@@ -128,6 +128,7 @@ public final class RowRecorder extends ForwardingSession {
               diff ->
                   diff.fate() == TableDiff.Fate.CREATED
                       || diff.added() + diff.changed() + diff.removed() > 0
+                      || !diff.columns().isEmpty()
                       || diff.totals().stream().anyMatch(total -> total.before() == null))
           .ifPresent(all::add);
     }

@@ -9,7 +9,7 @@ import java.util.List;
  * @param changes to the schema and to logic
  * @param tables those that it changed, in load order
  * @param notes its steps' notes and rejects
- * @param reports those that show any of the tables
+ * @param reports those that may show any of the tables' changes
  * @param refusals the losses that it went through with, and that a real run must be allowed
  */
 public record RunDiff(

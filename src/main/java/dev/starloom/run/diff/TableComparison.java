@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Compares a table's rows before and after a run. */
@@ -127,9 +128,24 @@ final class TableComparison {
         counts.get(0),
         0,
         counts.get(1),
-        List.of(),
+        Stream.concat(
+                lostOrNew(images.after(), table.columns(), shared),
+                lostOrNew(images.before(), images.columnsBefore(), shared))
+            .toList(),
         samples(net, "__copies > 0", shared, shared),
         samples(net, "__copies < 0", shared, shared));
+  }
+
+  /** The columns that only one side has. Without a key, there is no row to show them in. */
+  private Stream<ColumnDiff> lostOrNew(Relation rows, List<Column> own, List<String> shared) {
+    return Relations.minus(Column.namesOf(own), shared).stream()
+        .map(
+            column ->
+                new ColumnDiff(
+                    column,
+                    session.count(Relations.where(rows, quote(column) + " is not null")),
+                    List.of()))
+        .filter(column -> column.rows() > 0);
   }
 
   /** Each row that differs, with the number of copies that it gained. */

@@ -14,6 +14,7 @@ import dev.starloom.run.Progress;
 import dev.starloom.run.RunOptions;
 import dev.starloom.run.RunReport;
 import dev.starloom.run.RunTimestamp;
+import dev.starloom.run.diff.ReportFinder;
 import dev.starloom.run.diff.RunDiff;
 import dev.starloom.run.log.PastRuns;
 import dev.starloom.run.log.RunLog;
@@ -102,7 +103,7 @@ final class RunAttempt {
     return whole;
   }
 
-  RunDiff tryOut() {
+  RunDiff tryOut(ReportFinder reports) {
     RunTimestamp time = decideTime();
     try (ScratchDatabase scratch = warehouse.newScratchDatabase();
         SourceReader sourceReader = new SourceReader(project, scratch)) {
@@ -112,8 +113,11 @@ final class RunAttempt {
         plan.throwIfRefused();
       }
       RunLog unopened = new RunLog(session, project.secrets(), past.lastId() + 1);
-      return executionOf(plan, unopened, time)
-          .tryOut(new ExtractPhase(project, warehouse, scratch, sourceReader, progress));
+      RunDiff diff =
+          executionOf(plan, unopened, time)
+              .tryOut(new ExtractPhase(project, warehouse, scratch, sourceReader, progress));
+      return diff.withReports(
+          reports.affectedBy(diff.tables(), plan.modelTables().targets(), scratch));
     }
   }
 

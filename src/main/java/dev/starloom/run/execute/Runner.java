@@ -10,6 +10,7 @@ import dev.starloom.projectfile.CloneIsolation;
 import dev.starloom.run.Progress;
 import dev.starloom.run.RunOptions;
 import dev.starloom.run.RunReport;
+import dev.starloom.run.diff.ReportFinder;
 import dev.starloom.run.diff.RunDiff;
 import dev.starloom.run.log.RunHistory;
 import dev.starloom.run.log.RunLog;
@@ -54,13 +55,13 @@ public record Runner(Warehouses warehouses, Project project, Clock clock, Progre
    *
    * @throws Failure if a real run would fail whatever it is allowed
    */
-  public RunDiff tryOut(RunOptions options) {
+  public RunDiff tryOut(RunOptions options, ReportFinder reports) {
     boolean hasNoFile = warehouses.isEmbedded(project) && !Files.exists(warehouses.fileOf(project));
     try (Warehouse warehouse =
         hasNoFile
             ? warehouses.openForChecking(project)
             : warehouses.open(project, Warehouse.Access.WRITE)) {
-      return new RunAttempt(this, warehouse, options, new Stopwatch()).tryOut();
+      return new RunAttempt(this, warehouse, options, new Stopwatch()).tryOut(reports);
     } catch (Failure e) {
       throw e.reworded(project.secrets()::hide);
     }

@@ -41,7 +41,7 @@ function sampleCard(title, rows, samples) {
 /** @param {TableDiff} diff */
 function samplesOf({ name, added, changed, removed, columns, added_rows, removed_rows }) {
   return [
-    columns.length > 0 && card(`Changed in ${name}`,
+    changed > 0 && card(`Changed in ${name}`,
       table(["Column", "#Rows", "Such as", "Before", "After"], columns.flatMap((column) => column.samples.map((sample, place) => [
         place === 0 && h("strong", column.name), place === 0 && number(column.rows), sample.row, value(sample.before), value(sample.after)]))),
       h("span.muted", plural(changed, "row"))),

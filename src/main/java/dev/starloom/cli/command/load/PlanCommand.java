@@ -1,5 +1,6 @@
 package dev.starloom.cli.command.load;
 
+import dev.starloom.browse.TrialRun;
 import dev.starloom.cli.output.DiffRendering;
 import dev.starloom.cli.output.JsonOutput;
 import dev.starloom.cli.output.OutputFormat;
@@ -7,7 +8,6 @@ import dev.starloom.cli.output.ProgressLines;
 import dev.starloom.cli.output.TextTable;
 import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
-import dev.starloom.report.TrialRun;
 import dev.starloom.run.RunOptions;
 import dev.starloom.run.diff.RunDiff;
 import dev.starloom.run.execute.Runner;
