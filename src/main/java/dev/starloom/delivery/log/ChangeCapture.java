@@ -36,8 +36,6 @@ public final class ChangeCapture extends ForwardingSession {
   /** A log that is this long and longer than its table is not worth keeping. */
   private static final long LONG_LOG = 100_000;
 
-  private static final UnaryOperator<String> STORED = column -> quote("t", column);
-
   private final Plan plan;
   private final Warehouse warehouse;
   private final long runId;
@@ -133,13 +131,13 @@ public final class ChangeCapture extends ForwardingSession {
     if (table != null) {
       if (statement instanceof Statement.Insert insert) {
         Relation added = storeRowsOf(insert, table.columns()).rows();
-        log(table, 1, STORED, added + " as t");
+        log(table, 1, ChangeCapture::stored, added + " as t");
         return insert.from(added);
       }
       if (statement instanceof Statement.Update update) {
         logUpdate(table, update);
       } else if (statement instanceof Statement.Delete delete && !isStartingOver(table, delete)) {
-        log(table, -1, STORED, delete.deletedRows());
+        log(table, -1, ChangeCapture::stored, delete.deletedRows());
       } else {
         followed.remove(written);
       }
@@ -166,9 +164,9 @@ public final class ChangeCapture extends ForwardingSession {
 
   private void logUpdate(TableDescription table, Statement.Update update) {
     if (Collections.disjoint(identityOf(table), update.values().keySet())) {
-      log(table, 0, STORED, update.changedRows());
+      log(table, 0, ChangeCapture::stored, update.changedRows());
     } else {
-      log(table, -1, STORED, update.changedRows());
+      log(table, -1, ChangeCapture::stored, update.changedRows());
       log(table, 1, update::valueAfter, update.changedRows());
     }
   }
@@ -184,6 +182,10 @@ public final class ChangeCapture extends ForwardingSession {
                     "select %s, %s, %s from %s",
                     identity.stream().map(valueOf).collect(joining(", ")), runId, sign, from)));
     loggedRows.merge(table.name(), rows, Long::sum);
+  }
+
+  private static String stored(String column) {
+    return quote("t", column);
   }
 
   private static List<String> identityOf(TableDescription table) {
