@@ -105,6 +105,14 @@ class FixedWidthTest {
             (shifted, advice) ->
                 assertThatThrownBy(ledger(positions, shifted)::read)
                     .hasMessageContainingAll(advice, "trust_positions"));
+
+    assertThatThrownBy(
+            ledger("{account: 1-6, amount: 7-9, memo: 10-19}", " Ink     3Rent\n".repeat(3))::read)
+        .hasMessageContaining("leaves amount empty");
+    assertThatThrownBy(
+            ledger("{amount: 1-8, account: 9, memo: 10-18}", "  1956.98NOSLO\n  1826.02YTEA\n")
+                ::read)
+        .hasMessageContaining("1 further right");
     assertThat(ledger(positions + ", trust_positions: true", text.indent(1)).read().rows())
         .contains("40010|1299.90|Rent");
     assertThat(ledger(positions, text.replaceAll("(?m)^", "\uFEFF\uFEFF")).read().rows())
@@ -140,6 +148,8 @@ class FixedWidthTest {
     Map.of(
             "{account: 3-8, amount: 9-16, memo: 18-30}",
             "01400100   12.991Rent\n01400200  115.002Stamps\n",
+            "{account: 1-3, amount: 4-11, memo: 13-20}",
+            "  1   12.991       3\n  2  115.000      47\n",
             "{account: 1-4, amount: 5-12, memo: 13-20}",
             "   100000250Rent\n   200001500Stamps\n",
             "{account: 1-6, amount: 7-14, memo: 17-30}",

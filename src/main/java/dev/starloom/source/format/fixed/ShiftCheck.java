@@ -5,8 +5,11 @@ import static java.util.stream.Collectors.joining;
 import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
 import dev.starloom.type.Column;
+import dev.starloom.type.ColumnType;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Notices positions that are all off by the same few characters. They cut numbers and words in two,
@@ -18,11 +21,17 @@ final class ShiftCheck {
   /** After so many rows, only those count that are cut at an edge where few others were. */
   private static final int ROWS_SEEN = 1_000;
 
+  /** In fewer rows, a column may well be empty by chance. */
+  private static final int FEWEST_BLANKS = 3;
+
   private final List<Column> columns;
   private final List<CharacterRange> spans;
 
   /** Where columns start and end, except within another column. */
   private final int[] edges;
+
+  /** For each edge, the scale of a decimal column that ends there, or 0. */
+  private final int[] scales;
 
   /** By shift, the number of rows that are cut at each edge, and that are blank in each column. */
   private final int[][] cuts;
@@ -46,9 +55,27 @@ final class ShiftCheck {
             .distinct()
             .sorted()
             .toArray();
+    this.scales = IntStream.of(edges).map(this::scaleBefore).toArray();
     this.cuts = new int[2 * FARTHEST + 1][edges.length];
     this.blanks = new int[2 * FARTHEST + 1][spans.size()];
     this.firstCuts = new long[edges.length];
+  }
+
+  private int scaleBefore(int edge) {
+    return IntStream.range(0, spans.size())
+        .filter(i -> spans.get(i).to() == edge)
+        .map(i -> columns.get(i).type() instanceof ColumnType.Decimal decimal ? decimal.scale() : 0)
+        .max()
+        .orElse(0);
+  }
+
+  /** A number that has all its decimals is whole, whatever follows it. */
+  private boolean isCut(FixedLine line, int edge, int shift) {
+    int at = edges[edge] + shift;
+    return line.isCutAt(at)
+        && !(scales[edge] > 0
+            && Character.isDigit(line.characterAt(at))
+            && ".,".indexOf(line.characterAt(at - scales[edge] - 1)) >= 0);
   }
 
   void add(long number, FixedLine line) {
@@ -59,7 +86,7 @@ final class ShiftCheck {
     hasGaps = hasGaps || line.hasGaps();
     for (int shift = -FARTHEST; shift <= FARTHEST; shift++) {
       for (int i = 0; i < edges.length; i++) {
-        if (line.isCutAt(edges[i] + shift)) {
+        if (isCut(line, i, shift)) {
           cuts[FARTHEST + shift][i]++;
           if (shift == 0 && firstCuts[i] == 0) {
             firstCuts[i] = number;
@@ -75,7 +102,7 @@ final class ShiftCheck {
 
   private boolean hasRareCut(FixedLine line) {
     for (int i = 0; i < edges.length; i++) {
-      if (cuts[FARTHEST][i] < ROWS_SEEN / 10 && line.isCutAt(edges[i])) {
+      if (cuts[FARTHEST][i] < ROWS_SEEN / 10 && isCut(line, i, 0)) {
         return true;
       }
     }
@@ -88,8 +115,9 @@ final class ShiftCheck {
     int bestGain = 0;
     for (int far = 1; far <= FARTHEST && hasGaps; far++) {
       for (int shift : new int[] {far, -far}) {
-        int gain = gainOf(cuts, shift) + gainOf(blanks, shift);
-        if (gain > bestGain && mendedBy(shift).findAny().isPresent()) {
+        int gain = gainOf(cuts, shift) + gainOf(blanks, shift) + decimalsMendedBy(shift);
+        // Codes of three letters are common, and make the farthest shift fit by chance.
+        if (gain > Math.max(bestGain, far == FARTHEST ? 2 : 0) && symptomOf(shift).isPresent()) {
           best = shift;
           bestGain = gain;
         }
@@ -108,9 +136,9 @@ final class ShiftCheck {
         .sum();
   }
 
-  /** A few lines, such as a total, may follow no layout. */
-  private static boolean isMended(int before, int after) {
-    return before > 4L * after;
+  /** These edges count twice, since the column's type also says where they are. */
+  private int decimalsMendedBy(int shift) {
+    return (int) mendedBy(shift).filter(i -> scales[i] > 0 && shift > 0).count();
   }
 
   private IntStream mendedBy(int shift) {
@@ -118,8 +146,27 @@ final class ShiftCheck {
         .filter(i -> isMended(cuts[FARTHEST][i], cuts[FARTHEST + shift][i]));
   }
 
+  /** A few lines, such as a total, may follow no layout. */
+  private static boolean isMended(int before, int after) {
+    return before > 4L * after;
+  }
+
+  /** What is wrong at the stated positions, and not at the shifted ones. */
+  private Optional<String> symptomOf(int shift) {
+    Stream<String> cut =
+        mendedBy(shift)
+            .mapToObj(
+                i ->
+                    "cuts a number or word of line %d after character %d"
+                        .formatted(firstCuts[i], edges[i]));
+    Stream<String> empty =
+        IntStream.range(0, rows < FEWEST_BLANKS ? 0 : spans.size())
+            .filter(i -> blanks[FARTHEST][i] == rows && blanks[FARTHEST + shift][i] == 0)
+            .mapToObj(i -> "leaves " + columns.get(i).name() + " empty");
+    return Stream.concat(cut, empty).findFirst();
+  }
+
   private Failure failure(String file, int shift) {
-    int edge = mendedBy(shift).findFirst().orElseThrow();
     String shifted =
         IntStream.range(0, spans.size())
             .filter(i -> spans.get(i).from() < spans.get(i).to())
@@ -133,16 +180,12 @@ final class ShiftCheck {
             .collect(joining(", "));
     return Failure.of(
         ErrorCode.SHIFTED_POSITIONS,
-        ("%s seems to have its columns %d further %s than positions says, which cuts a number or"
-                + " word of line %d after character %d. Positions count from 1, with any blank at the start of a line."
-                + " These would fit: positions: {%s}. If the stated ones are right, set"
-                + " trust_positions: true. Nothing was loaded.")
+        "%s seems to have its columns %d further %s than positions says, which %s. Positions count from 1, with any blank at the start of a line. These would fit: positions: {%s}. If the stated ones are right, set trust_positions: true. Nothing was loaded."
             .formatted(
                 file,
                 Math.abs(shift),
                 shift > 0 ? "right" : "left",
-                firstCuts[edge],
-                edges[edge],
+                symptomOf(shift).orElseThrow(),
                 shifted));
   }
 }

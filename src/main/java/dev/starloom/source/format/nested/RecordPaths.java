@@ -46,6 +46,7 @@ public final class RecordPaths implements Serializable {
 
   private final Map<String, String> paths;
   private final Map<String, RecordField> fields = new HashMap<>();
+  private final Map<String, Boolean> wantedNames = new HashMap<>();
 
   /**
    * What a name means in a record.
@@ -128,13 +129,17 @@ public final class RecordPaths implements Serializable {
     long wanted =
         record.byName.size()
             + columns.stream().filter(column -> !paths.containsKey(column.name())).count();
-    long found =
-        other.names().stream()
-            .filter(
-                name ->
-                    withoutPath(names.columnOf(name)) >= 0 || !record.resembledBy(name).isEmpty())
-            .count();
-    return other.isLike(wanted, found);
+    return other.isLike(wanted, other.names().stream().filter(this::isWanted).count());
+  }
+
+  /** Unlike {@link #field}, this does not count the name among the file's headings. */
+  private boolean isWanted(String name) {
+    if (wantedNames.size() > MOST_NAMES_KEPT) {
+      wantedNames.clear();
+    }
+    return wantedNames.computeIfAbsent(
+        name,
+        unused -> withoutPath(names.columnOf(name)) >= 0 || !record().resembledBy(name).isEmpty());
   }
 
   private int withoutPath(int column) {
