@@ -13,6 +13,7 @@ import dev.starloom.init.profile.TableProfile;
 import dev.starloom.load.Relations;
 import dev.starloom.type.ColumnType;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -150,7 +151,10 @@ final class WideTableSplitter {
             key.size() > 1 ? caption.orElse(determinant) : determinant,
             caption.orElse(determinant));
     // Tomorrow two members may share a name, which as a key would fail the load.
-    if (ColumnNames.ID.has(determinant) && isKeyOf(key, columns)) {
+    // And a member could not tell which of the source's keys a personal value is erased by.
+    if (ColumnNames.ID.has(determinant)
+        && (source.key.isEmpty() || Collections.disjoint(columns, source.personalColumns()))
+        && isKeyOf(key, columns)) {
       add(
           stem,
           columns,

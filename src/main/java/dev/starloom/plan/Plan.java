@@ -17,6 +17,7 @@ import dev.starloom.load.TableState;
 import dev.starloom.load.Target;
 import dev.starloom.load.audit.BoundCheck;
 import dev.starloom.load.dimension.DimensionTarget;
+import dev.starloom.load.erase.ErasedKeys;
 import dev.starloom.load.fact.DirectLoad;
 import dev.starloom.load.fact.FactTarget;
 import dev.starloom.load.schema.Layout;
@@ -55,6 +56,7 @@ public record Plan(
     AggregateStep aggregateStep,
     ModelTables modelTables,
     CollatedKeys collatedKeys,
+    ErasedKeys erasedKeys,
     List<Problem> refusals,
     List<Problem> unreachableSources) {
   /** A stored source, view or table that the project no longer has. */

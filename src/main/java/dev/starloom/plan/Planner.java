@@ -94,21 +94,26 @@ public final class Planner {
         scratch,
         sourceReader,
         planRequest,
-        StoredFormat.versionOf(warehouse.session()));
+        StoredFormat.versionOf(warehouse.session()),
+        ErasedKeys.readInForce(warehouse.session(), project.definition()));
   }
 
-  /** For a caller that knows the warehouse's stored format, and need not have it queried again. */
+  /**
+   * For a caller that knows the warehouse's stored format and erased keys, and need not have them
+   * queried again.
+   */
   public static Plan plan(
       Project project,
       Warehouse warehouse,
       ScratchDatabase scratch,
       SourceReader sourceReader,
       PlanRequest planRequest,
-      int format) {
+      int format,
+      ErasedKeys erased) {
     Catalog catalog = Catalog.read(warehouse.session(), format);
     Planner planner = new Planner(project, sourceReader, planRequest, catalog);
     planner.checkNames();
-    return planner.plan(warehouse, scratch);
+    return planner.plan(warehouse, scratch, erased);
   }
 
   private void checkNames() {
@@ -158,7 +163,7 @@ public final class Planner {
         .anyMatch(section -> section.containsKey(name));
   }
 
-  private Plan plan(Warehouse warehouse, ScratchDatabase scratch) {
+  private Plan plan(Warehouse warehouse, ScratchDatabase scratch, ErasedKeys erased) {
     Session session = warehouse.session();
 
     UnaryOperator<ViewTarget> unedited = new ViewEdits(session, catalog)::keepAllLogic;
@@ -195,7 +200,7 @@ public final class Planner {
             ? exact
             : resolve(
                 session, scratch, edited, column -> ofKeys.getOrDefault(column, Collation.EXACT));
-    List<Target> targets = withErasureGuards(collated, session, scratch);
+    List<Target> targets = withErasureGuards(collated, erased, session, scratch);
     new MaskEdits(project, catalog, renames, lossGuard).check();
     ColumnRetyper retyper = new ColumnRetyper(project, warehouse, scratch, targets);
     PastReads pastReads = new PastReads(sourceReader, catalog, renames);
@@ -243,6 +248,7 @@ public final class Planner {
         AggregateStep.of(project, session, targets, planRequest.rebuilt()),
         modelTables,
         new CollatedKeys(modelTables, catalog, keys, collations),
+        erased,
         lossGuard.refusals().inOrder(),
         List.copyOf(unreachableSources));
   }
@@ -257,7 +263,7 @@ public final class Planner {
   }
 
   private List<Target> withErasureGuards(
-      List<Target> targets, Session session, ScratchDatabase scratch) {
+      List<Target> targets, ErasedKeys erased, Session session, ScratchDatabase scratch) {
     if (!project.definition().hasPersonalData()) {
       return targets;
     }
@@ -270,7 +276,7 @@ public final class Planner {
       return ErasureGuards.forEveryKey(
           session.dialect(), ColumnGraph.of(targets, scratch), sources);
     }
-    ErasedKeys erased = ErasedKeys.read(session, project.definition());
+
     List<SourceTarget> withKeys =
         sources.stream().filter(source -> !erased.of(source).isEmpty()).toList();
     return withKeys.isEmpty()

@@ -90,7 +90,7 @@ class ReleaseTest {
   }
 
   @OnEveryEngine
-  void anErasureReachesOrNamesWhatARollbackKept(TestWarehouse place) {
+  void anErasureReachesOrDropsWhatARollbackKept(TestWarehouse place) {
     String plain = FIRST.replace("key: id, columns", "key: id, personal: [city], columns");
     String more =
         plain.replace("type2: [city]", "derive: {loud: upper(city)}, type2: [city, loud]")
@@ -101,8 +101,16 @@ class ReleaseTest {
     release(prod, "deploy", build(more, "1.1")).exits(0);
     release(prod, "rollback").exits(0);
 
-    prod.command("erase", "customers", "--key", "1")
-        .exits(0, "archive.run3_dim_other, which a rollback kept");
+    prod.command("erase", "customers", "--key", "1").exits(2, "--allow archive.run3_dim_other");
+    assertThat(Traces.inTables(prod, "Oslo")).contains("archive.run3_dim_customer");
+    prod.command(
+            "erase",
+            "customers",
+            "--key",
+            "1",
+            "--allow",
+            "archive.run3_dim_other,archive.run3_starloom_evidence_dim_other")
+        .exits(0);
     assertThat(Traces.inTables(prod, "Oslo")).isEmpty();
     assertThat(prod.value("select max(loud) from archive.run3_dim_customer")).isEqualTo("BERN");
   }

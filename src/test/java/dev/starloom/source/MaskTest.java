@@ -179,7 +179,11 @@ class MaskTest {
         .load("2024-03-01");
     Path export = warehouse.folder().resolve("mend.csv");
     warehouse.command("rejects", "--source", "c", "--export", export.toString()).exits(0);
-    Files.writeString(export, Files.readString(export).replaceFirst(",old,", ",40,"));
+    warehouse
+        .command("rejects", "--source", "c", "--load", export.toString())
+        .exits(1, "the row is empty");
+    Files.writeString(
+        export, Files.readString(export).replaceFirst("\n,,,", "\nxenobia@example.org,Xe,40,"));
     warehouse.command("rejects", "--source", "c", "--load", export.toString()).exits(0);
     assertThat(warehouse.rows("select email, name from dim_c where age = 40"))
         .containsExactly(HASH + ",Xe");
@@ -191,15 +195,54 @@ class MaskTest {
     assertThat(Traces.inTables(warehouse, CLEAR)).isEmpty();
   }
 
+  @OnEveryEngine
+  void aValueThatSlippedIntoAnotherColumnIsInNoReject(TestWarehouse warehouse) {
+    String columns =
+        "columns: {id: text, email: text, note: text, age: int}, mask: {email: hash}, stage: keep, max_rejects: 9";
+    String said =
+        warehouse
+            .project(
+                SECRET
+                    + """
+                    sources:
+                      keyed: {file: in/s.csv, key: [id], checks: {short: length(note) < 5}, %1$s}
+                      lines: {file: in/s.jsonl, %1$s}
+                    """
+                        .formatted(columns))
+            .file(
+                "in/s.csv",
+                "id,email,note,age",
+                "1,y@example.org,,3",
+                "2,,,xenobia@example.org",
+                "3,,xenobia@example.org,4",
+                "xenobia@example.org,,4,x")
+            .file(
+                "in/s.jsonl",
+                "{\"id\": \"1\", \"email\": \"y@example.org\", \"note\": \"\", \"age\": 3}",
+                "{\"id\": \"2\", \"age\": \"xenobia@example.org\"}")
+            .load("2024-03-01")
+            .said();
+
+    assertThat(said).doesNotContain(CLEAR);
+    assertThat(Traces.inTables(warehouse, CLEAR)).isEmpty();
+    assertThat(
+            warehouse.rows("select file, line, reason from starloom.rejects order by file, line"))
+        .containsExactly(
+            "in/s.csv,3,age is not a number",
+            "in/s.csv,4,the check short fails: length(note) < 5",
+            "in/s.csv,5,age is not a number",
+            "in/s.jsonl,2,age is not a number");
+  }
+
   @Test
   void aMaskThatTheStoredValuesLackIsRefused() throws IOException {
     try (TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.DUCKDB)) {
       String project =
-          "sources: {c: {file: c.csv, key: [id], columns: {id: int, email: text}, stage: keep%s}}";
+          "sources: {c: {file: c.csv, key: [id], columns: {id: int, email: text, name: text}, personal: [name], stage: keep%s}}";
       String masked = project.formatted(", mask: {email: hash}");
       warehouse
           .project(project.formatted(""))
-          .file("c.csv", "id,email", "1,xenobia@example.org")
+          .file("c.csv", "id,email,name", "1,xenobia@example.org,Xe")
           .load("2024-03-01");
       warehouse
           .project(project.formatted(", mask: {id: hash}"))
@@ -218,6 +261,7 @@ class MaskTest {
           .isEqualTo(hash)
           .hasSize(64)
           .isNotEqualTo(HASH);
+      warehouse.command("erase", "c", "--key", "1").exits(0, "before --allow c.email changed");
       warehouse.project(SECRET + masked).run("2024-03-04").exits(2, "another secret");
     }
   }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.Session;
+import dev.starloom.engine.WarehouseSession;
 import dev.starloom.engine.sql.Dialect;
 import dev.starloom.engine.sql.Query;
 import dev.starloom.engine.sql.Relation;
@@ -85,6 +86,15 @@ public final class ErasedKeys {
           });
     }
     return erased;
+  }
+
+  /** For those who only blank by them. Without personal columns, that takes no query. */
+  public static ErasedKeys readInForce(Session session, Definition definition) {
+    return definition.hasPersonalData() ? read(session, definition) : new ErasedKeys(definition);
+  }
+
+  public Definition definition() {
+    return definition;
   }
 
   public Set<ErasedKey> all() {
@@ -179,10 +189,17 @@ public final class ErasedKeys {
         key -> keys.put(key, new Standing(source.personal(), runId, /* isPurged= */ false)));
   }
 
-  public void markPurged(Session session) {
-    session.execute(
-        new Statement.Update(TABLE, Map.of("is_purged", "true"), null, "not is_purged"));
+  public void markPurged() {
     keys.replaceAll((key, old) -> new Standing(old.columns(), old.runId(), /* isPurged= */ true));
+  }
+
+  /** Stores them in a transaction of their own. */
+  public void commit(WarehouseSession session) {
+    session.inTransaction(
+        () -> {
+          store(session);
+          return this;
+        });
   }
 
   /** Call it within a transaction. */

@@ -7,9 +7,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.starloom.engine.CountedRows;
 import dev.starloom.engine.Row;
+import dev.starloom.engine.Session;
 import dev.starloom.engine.sql.Relation;
 import dev.starloom.engine.sql.Statement;
 import dev.starloom.engine.sql.Table;
+import dev.starloom.error.ErrorCode;
+import dev.starloom.error.Failure;
+import dev.starloom.error.Permit;
+import dev.starloom.error.Problem;
+import dev.starloom.error.Words;
 import dev.starloom.load.Changes;
 import dev.starloom.load.DimensionReference;
 import dev.starloom.load.DimensionTable;
@@ -17,15 +23,12 @@ import dev.starloom.load.LoadContext;
 import dev.starloom.load.Relations;
 import dev.starloom.load.Target;
 import dev.starloom.load.dimension.JunkTarget;
-import dev.starloom.load.fact.FactTarget;
 import dev.starloom.load.fact.RollbackCopies;
 import dev.starloom.load.lineage.ColumnGraph;
 import dev.starloom.load.lineage.PersonKey;
-import dev.starloom.load.scd.ScdTable;
 import dev.starloom.load.schema.Field;
 import dev.starloom.load.schema.Layout;
 import dev.starloom.load.schema.ScdColumns;
-import dev.starloom.load.schema.TableColumn;
 import dev.starloom.load.vault.HubOrLink;
 import dev.starloom.load.view.ViewTarget;
 import dev.starloom.type.Column;
@@ -36,7 +39,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Removes some keys' personal values from every target, in load order, within the caller's
@@ -51,7 +56,9 @@ public final class StoredErasure {
   private final ErasedValues values;
   private final Map<String, PersonRows> rows = new LinkedHashMap<>();
   private final Map<Table, Touched> touched = new LinkedHashMap<>();
-  private final List<Table> missedCopies = new ArrayList<>();
+  private final Map<String, EarlyRows> earlyRows = new LinkedHashMap<>();
+  private final List<Touched> dropped = new ArrayList<>();
+  private final Erasable erasable;
 
   /** One of a target's tables, with how many of its rows lose values in which columns. */
   public record Touched(String target, Table table, List<String> columns, long rows) {
@@ -63,13 +70,16 @@ public final class StoredErasure {
 
   /**
    * @param targets those of the graph, under their {@link ErasureGuards}
+   * @param backfills of each target, by its name
    */
   public StoredErasure(
       LoadContext context,
       ColumnGraph graph,
       List<Target> targets,
       Erasable erasable,
-      List<ErasedKey> erased) {
+      List<ErasedKey> erased,
+      Function<String, ColumnBackfills> backfills) {
+    this.erasable = erasable;
     this.context = context;
     this.graph = graph;
     this.targets = targets;
@@ -79,10 +89,12 @@ public final class StoredErasure {
             .materialize("keys", ErasedKeys.rowsOf(context.dialect(), erasable.source(), erased))
             .rows();
     this.values = new ErasedValues(context.session());
-    targets.forEach(
-        target ->
-            rows.put(
-                target.name(), new PersonRows(context, graph, erasable, target, keys, values)));
+    for (Target target : targets) {
+      PersonRows hers = new PersonRows(context, graph, erasable, target, keys);
+      rows.put(target.name(), hers);
+      earlyRows.put(
+          target.name(), new EarlyRows(context, target, hers, backfills.apply(target.name())));
+    }
   }
 
   /** The keys that no stored row has, as far as a table can tell. */
@@ -102,9 +114,7 @@ public final class StoredErasure {
           tables = List.of(Table.model(referred.parent()));
           inner = referred.inParent();
         }
-        if (inner instanceof PersonKey.Computed) {
-          return List.of();
-        }
+
         for (Table table : tables) {
           places.add(Map.entry(table, inner.columns()));
         }
@@ -121,17 +131,37 @@ public final class StoredErasure {
     return places.isEmpty() ? List.of() : context.session().rows(unknown);
   }
 
-  /** Erases, and gives the tables that lost values. */
-  public List<Touched> apply() {
+  /**
+   * Erases, and gives the tables that lost values.
+   *
+   * @param allowed the columns and rollbacks' copies that may lose the values of unknown people
+   */
+  public List<Touched> apply(Set<String> allowed) {
+    Map<String, String> losses = new LinkedHashMap<>();
+    earlyRows.forEach(
+        (name, early) ->
+            early
+                .ownerless()
+                .forEach(
+                    (column, count) ->
+                        losses.put(
+                            name + "." + column,
+                            "has a value in %s from before the table stored whose it is, which may be one to erase. To blank it there, whoever's it is,"
+                                .formatted(Words.count(count, "row")))));
     targets.forEach(this::collectValues);
     for (Table copy : RollbackCopies.in(context.session())) {
       if (!eraseFromCopy(copy)) {
-        missedCopies.add(copy);
+        losses.put(
+            copy.schema() + "." + copy.name(),
+            "was kept by a rollback, and nothing tells whose its values are. To drop it,");
+        dropCopy(copy);
       }
     }
+    requireAllowed(losses, allowed);
     Map<String, Integer> positions = new HashMap<>();
     for (Target target : targets) {
-      new TableErasure(context, graph, target, rowsOf(target), this::note).apply();
+      new TableErasure(context, graph, target, rowsOf(target), earlyRowsOf(target), this::note)
+          .apply();
       positions.put(target.name(), context.outputs().position());
       if (target instanceof ViewTarget view
           && context.outputs().netChanges(view.name()) instanceof Changes.Some some
@@ -150,9 +180,35 @@ public final class StoredErasure {
     return List.copyOf(touched.values());
   }
 
-  /** The tables that a rollback kept, and in which no key tells whose a row is. */
-  public List<Table> missedCopies() {
-    return missedCopies;
+  private static void requireAllowed(Map<String, String> losses, Set<String> allowed) {
+    List<Problem> refusals = new ArrayList<>();
+    for (String name : Relations.minus(losses.keySet(), allowed)) {
+      refusals.addAll(
+          Failure.of(
+                  ErrorCode.DATA_LOSS,
+                  "%s %s add --allow %1$s. Nothing was changed.".formatted(name, losses.get(name)))
+              .overridableBy(Permit.allowing(name))
+              .problems());
+    }
+    if (!refusals.isEmpty()) {
+      throw new Failure(refusals);
+    }
+  }
+
+  private void dropCopy(Table copy) {
+    Session session = context.session();
+    dropped.add(
+        new Touched(
+            erasable.source().name(),
+            copy,
+            Column.namesOf(session.describe(copy)),
+            session.count(copy)));
+    session.execute(new Statement.DropTable(copy));
+  }
+
+  /** The copies that a rollback had kept, and that are gone. */
+  public List<Touched> dropped() {
+    return dropped;
   }
 
   /** Tells whether a copy is then sure to have none of the values. */
@@ -172,7 +228,7 @@ public final class StoredErasure {
     List<String> names = Column.namesOf(columns);
     // Nothing says what a column holds that the rollback took out of the project.
     List<String> unknown = Relations.minus(names, Field.namesOf(part.fields()));
-    List<Blanking> byKey = rowsOf(target).byExactKey(part);
+    List<Blanking> byKey = rowsOf(target).in(part);
     List<Blanking> usable =
         byKey.stream()
             .filter(each -> columns.containsAll(Column.pick(part.columns(), each.on())))
@@ -192,7 +248,8 @@ public final class StoredErasure {
         note(new Touched(target.name(), copy, blanked, count));
       }
     }
-    return rowsOf(target).isCertain()
+    return rowsOf(target).untoldIn(part).isEmpty()
+        && !earlyRowsOf(target).wasKeyedLater()
         && usable.size() == byKey.size()
         && (unknown.isEmpty() || !usable.isEmpty());
   }
@@ -206,18 +263,11 @@ public final class StoredErasure {
     return rowsOf(target).columns();
   }
 
-  /** The columns whose earlier values could be found only by what they are. */
-  public List<TableColumn> untoldColumns() {
-    return targets.stream()
-        .filter(
-            target ->
-                target instanceof ScdTable
-                    || (target instanceof FactTarget fact && fact.snapshot() == null))
-        .flatMap(
-            target ->
-                rowsOf(target).untoldColumns().stream()
-                    .map(column -> new TableColumn(target.name(), column)))
-        .toList();
+  /** The names of all targets' columns that are made from the erased ones. */
+  public Set<String> valueNames() {
+    return rows.values().stream()
+        .flatMap(each -> each.columns().stream())
+        .collect(Collectors.toSet());
   }
 
   /** The names of the columns that hold a copy of the key. */
@@ -233,13 +283,19 @@ public final class StoredErasure {
     return requireNonNull(rows.get(target.name()));
   }
 
+  private EarlyRows earlyRowsOf(Target target) {
+    return requireNonNull(earlyRows.get(target.name()));
+  }
+
   private void note(Touched table) {
     touched.merge(table.table(), table, Touched::plus);
   }
 
   private void collectValues(Target target) {
     for (Layout.Part part : target.layout().parts()) {
-      for (Blanking each : rowsOf(target).byExactKey(part)) {
+      for (Blanking each :
+          Stream.concat(rowsOf(target).in(part).stream(), earlyRowsOf(target).in(part).stream())
+              .toList()) {
         Relation hers =
             context
                 .session()
@@ -255,7 +311,8 @@ public final class StoredErasure {
 
   /** What a view no longer has was hers, though no row may have said so. */
   private void collectRemoved(ViewTarget view, Relation removed) {
-    for (Field field : Field.pick(view.fields(), rowsOf(view).untoldColumns())) {
+    for (Field field :
+        Field.pick(view.fields(), rowsOf(view).untoldIn(view.layout().parts().get(0)))) {
       values.add(
           Relations.notMatching(removed, view.table(), List.of(field.name())), List.of(field));
     }

@@ -1,10 +1,10 @@
 package dev.starloom.load.erase;
 
 import static dev.starloom.engine.sql.Query.query;
+import static dev.starloom.engine.sql.Sql.and;
 import static dev.starloom.engine.sql.Sql.equalOn;
 import static dev.starloom.engine.sql.Sql.literal;
 import static dev.starloom.engine.sql.Sql.names;
-import static dev.starloom.engine.sql.Sql.or;
 import static dev.starloom.engine.sql.Sql.quote;
 
 import dev.starloom.engine.CountedRows;
@@ -25,8 +25,6 @@ import dev.starloom.load.dimension.JunkTarget;
 import dev.starloom.load.fact.FactTarget;
 import dev.starloom.load.lineage.ColumnGraph;
 import dev.starloom.load.lineage.TransformTracer;
-import dev.starloom.load.merge.MergeDestination;
-import dev.starloom.load.scd.DatedObservations;
 import dev.starloom.load.scd.ObservationLog;
 import dev.starloom.load.scd.ScdLoad;
 import dev.starloom.load.scd.ScdTable;
@@ -35,7 +33,6 @@ import dev.starloom.load.schema.Layout;
 import dev.starloom.load.schema.ScdColumns;
 import dev.starloom.load.stage.SourceTarget;
 import dev.starloom.load.transform.HasTransform;
-import dev.starloom.load.transform.RowTransform;
 import dev.starloom.load.vault.HubOrLink;
 import dev.starloom.type.Column;
 import java.util.ArrayList;
@@ -45,19 +42,25 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** Blanks the values in one target's tables, and loads what the erasure changed in its inputs. */
+/**
+ * Blanks the values in one target's tables, and loads what the erasure changed in its inputs.
+ *
+ * @param early what to blank beyond the rows that have the key
+ */
 record TableErasure(
     LoadContext context,
     ColumnGraph graph,
     Target target,
     PersonRows hers,
+    EarlyRows early,
     Consumer<StoredErasure.Touched> touched) {
   private static final String BLANKED = "__blanked";
 
   void apply() {
     if (target instanceof SourceTarget source) {
-      source.layout().parts().forEach(part -> blank(part, hers.byExactKey(part)));
+      source.layout().parts().forEach(part -> blank(part, hers.in(part)));
     } else if (target instanceof ScdTable table) {
       eraseFromVersions(table);
     } else if (target instanceof FactTarget fact && fact.snapshot() == null) {
@@ -85,25 +88,9 @@ record TableErasure(
             .filter(each -> each.table().equals(table.observationTable()))
             .findFirst()
             .orElseThrow();
-    // Only a view's or a table's SQL can make a value out of NULL.
-    boolean readsSources =
-        table.transform().inputs().stream()
-            .allMatch(input -> graph.target(input) instanceof SourceTarget);
-    List<Blanking> blankings = new ArrayList<>(hers.byExactKey(part));
-    Optional<Relation> present =
-        hers.columns().isEmpty() || (readsSources && hers.isCertain())
-            ? Optional.empty()
-            : Optional.of(
-                table.isDated()
-                    ? new DatedObservations(context, table).ofAll().members()
-                    : presentRows(table.transform()));
-    if (!hers.isCertain()) {
-      blankings.addAll(
-          hers.byInput(
-              part,
-              present.orElseThrow(),
-              table.isDated() ? Optional.empty() : hers.changedBy(table.transform())));
-    }
+    List<Blanking> byKey = hers.in(part);
+    List<Blanking> blankings = new ArrayList<>(byKey);
+    blankings.addAll(early.in(part));
     if (!blankings.isEmpty()) {
       CountedRows members =
           context
@@ -118,8 +105,7 @@ record TableErasure(
                 members.rows(),
                 () -> {
                   blank(part, blankings);
-                  present.ifPresent(
-                      rows -> restate(table, rows, members.rows(), Blanking.columnsOf(blankings)));
+                  restate(table, members.rows(), byKey);
                 });
         if (context.outputs().netChanges(table.name()) instanceof Changes.Some some) {
           report(table.table(), hers.columns(), context.session().count(some.added()));
@@ -130,54 +116,48 @@ record TableErasure(
   }
 
   /** Gives observations what the input now has in place of the values, so that no version opens. */
-  private void restate(ScdTable table, Relation present, Relation members, List<String> columns) {
-    List<String> key = table.keyNames();
-    Relation theirs = Relations.matching(present, members, key);
-    if (table.isDated()) {
-      context
-          .session()
-          .execute(
-              Statement.Update.copying(
-                  table.observationTable(),
-                  columns,
-                  theirs,
-                  equalOn("t", "s", Relations.plus(key, Markers.AT))));
-    } else {
-      new ObservationLog(context, table)
-          .restateCurrent(Relations.distinct(theirs, Relations.plus(key, columns)), columns);
+  private void restate(ScdTable table, Relation members, List<Blanking> blankings) {
+    // Only a view's or a table's SQL can make a value out of NULL.
+    if (table.transform().inputs().stream()
+        .allMatch(input -> graph.target(input) instanceof SourceTarget)) {
+      return;
     }
-  }
-
-  private Relation presentRows(RowTransform transform) {
-    return transform.apply(context.session(), transform.from().currentRows());
+    List<String> key = table.keyNames();
+    Relation present = Relations.matching(hers.givenNow().orElseThrow(), members, key);
+    for (Blanking each : blankings) {
+      Relation theirs = Relations.matching(present, each.rows(), each.on());
+      List<String> alike = Relations.plus(key, each.on());
+      if (table.isDated()) {
+        context
+            .session()
+            .execute(
+                Statement.Update.copying(
+                    table.observationTable(),
+                    each.columns(),
+                    theirs,
+                    equalOn("t", "s", Relations.plus(alike, Markers.AT))));
+      } else {
+        new ObservationLog(context, table)
+            .restateCurrent(
+                Relations.distinct(theirs, Relations.plus(alike, each.columns())),
+                each.columns(),
+                alike);
+      }
+    }
   }
 
   private void eraseFromFacts(FactTarget fact) {
     Layout.Part main = fact.layout().part(Layout.Part.MAIN).orElseThrow();
     Layout.Part archive = fact.layout().part(FactTarget.ARCHIVE).orElseThrow();
-    List<Blanking> ofMain = new ArrayList<>(hers.byExactKey(main));
-    List<Blanking> ofArchive = new ArrayList<>(hers.byExactKey(archive));
-    if (!hers.isCertain()) {
-      Relation present = presentRows(fact.transform());
-      Optional<Relation> changed = hers.changedBy(fact.transform());
-      ofArchive.addAll(hers.byInput(archive, present, changed));
-      // Without a key, the load replaces the rows.
-      if (!fact.fact().key().isEmpty()) {
-        ofMain.addAll(hers.byInput(main, present, changed));
-      }
-    }
-    blank(main, ofMain);
+    blank(
+        main,
+        Stream.concat(hers.exceptOtherSources(hers.in(main)).stream(), early.in(main).stream())
+            .toList());
     if (load() && !hers.columns().isEmpty()) {
       StepMetrics metrics = context.table(fact.name()).metrics();
       report(fact.table(), hers.columns(), metrics.updated() + metrics.deleted());
-      List<String> run = List.of(MergeDestination.ARCHIVE_FIELDS.get(0).name());
-      ofArchive.add(
-          new Blanking(
-              hers.columns(),
-              run,
-              query("select %s as %s", context.runInfo().runId(), names(run))));
     }
-    blank(archive, ofArchive);
+    blank(archive, Stream.concat(hers.in(archive).stream(), early.in(archive).stream()).toList());
   }
 
   /** Blanks rows, and tells the control totals and later steps. */
@@ -193,7 +173,7 @@ record TableErasure(
     long rows =
         before.isEmpty()
             ? 0
-            : session.count(Relations.where(before.rows(), hasValue("r", columns)));
+            : session.count(Relations.where(before.rows(), hers.hasValue("r", columns)));
     if (rows == 0) {
       return;
     }
@@ -245,9 +225,11 @@ record TableErasure(
                   part.table(),
                   values,
                   blanking.rows(),
-                  equalOn("t", "s", blanking.on())
-                      + " and "
-                      + hasValue("t", List.copyOf(values.keySet()))));
+                  and(
+                      List.of(
+                          equalOn("t", "s", blanking.on()),
+                          blanking.condition().apply("t"),
+                          hers.hasValue("t", values.keySet())))));
     }
   }
 
@@ -296,23 +278,11 @@ record TableErasure(
                 query(
                     "select %s, %s as %s from %s as w%s",
                     names("w", stored), found.key(), BLANKED, wanted, found.join()),
-                equalOn("t", on, "s", stored)));
+                equalOn("t", on, "s", stored) + " and " + blanking.condition().apply("t")));
   }
 
   private Optional<DimensionReference> referenceIn(String column) {
     return target.references().stream().filter(each -> each.column().equals(column)).findFirst();
-  }
-
-  private String hasValue(String alias, List<String> columns) {
-    return or(
-        columns.stream()
-            .map(
-                column ->
-                    quote(alias, column)
-                        + (referenceIn(column).isPresent()
-                            ? " <> " + ScdColumns.UNKNOWN
-                            : " is not null"))
-            .toList());
   }
 
   private void report(Table table, List<String> columns, long rows) {

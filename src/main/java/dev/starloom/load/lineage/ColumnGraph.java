@@ -27,8 +27,10 @@ import dev.starloom.load.vault.LinkTarget;
 import dev.starloom.load.vault.SatelliteTarget;
 import dev.starloom.load.view.ViewTarget;
 import dev.starloom.project.scalar.Aggregate;
+import dev.starloom.project.spec.Dimension;
 import dev.starloom.project.spec.Source;
 import dev.starloom.sql.UserSql;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -92,6 +94,31 @@ public final class ColumnGraph {
 
   public TracedColumn trace(TableColumn column) {
     return columnsOf(column.table()).getOrDefault(column.column(), TracedColumn.GENERATED);
+  }
+
+  /**
+   * The same for those who read its table. One row of a dimension or satellite can have values of
+   * different times, which may be different people's, though each observation has one person's.
+   */
+  public TracedColumn traceStored(TableColumn column) {
+    if (!(targets.get(column.table()) instanceof ScdTable table)) {
+      return trace(column);
+    }
+    List<String> contemporary = new ArrayList<>(table.keyNames());
+    for (List<String> group :
+        List.of(
+            table.allAttributes().stream()
+                .filter(attribute -> attribute.tracking().opensVersions())
+                .map(ScdAttribute::name)
+                .toList(),
+            table.allAttributes().stream()
+                .flatMap(attribute -> attribute.overwrittenColumns().limit(1))
+                .toList())) {
+      if (group.contains(column.column())) {
+        contemporary.addAll(group);
+      }
+    }
+    return trace(column).keepingKeys((trace, key) -> contemporary.containsAll(key.columns()));
   }
 
   /** The inputs' columns that a table needs for more than its own columns' values. */
@@ -259,7 +286,19 @@ public final class ColumnGraph {
         }
       }
     }
-    return rows.trace(row);
+    Map<String, TracedColumn> traced = rows.trace(row);
+    if (target instanceof ScdTable table) {
+      traced.replaceAll(
+          (name, column) -> column.keepingKeys((trace, key) -> staysBeside(table, name, key)));
+    }
+    return traced;
+  }
+
+  /** A delete is observed with the last version's values, of which those of type 0 are older. */
+  private static boolean staysBeside(ScdTable table, String column, PersonKey key) {
+    List<String> first = table.attributeNames(Dimension.Tracking.TYPE0::equals);
+    return Relations.minus(key.columns(), table.keyNames()).stream()
+        .allMatch(part -> first.contains(part) == first.contains(column));
   }
 
   private static void addVersions(

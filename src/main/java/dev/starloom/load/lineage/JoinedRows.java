@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  * which columns of a result tell whose personal values a row has.
  */
 final class JoinedRows {
-  /** Enough to go from a key to its hub and on to a link, after one computation. */
+  /** Enough to go from a surrogate key to its business key, its hub and on to a link. */
   private static final int MOST_STEPS = 3;
 
   private static final int MOST_KEYS = 8;
@@ -43,9 +43,6 @@ final class JoinedRows {
   /** A joined table's key, which decides its other columns. */
   private record Keyed(List<RowValue> key, Collection<RowValue> columns) {}
 
-  private record Expression(
-      RowValue result, String sql, String alias, Map<String, RowValue> arguments) {}
-
   /** A way to tell a person, and the values that its columns stand for. */
   private record Located(PersonKey key, List<RowValue> values) {}
 
@@ -56,7 +53,7 @@ final class JoinedRows {
   private final Map<RowValue, List<RowValue>> groupings = new HashMap<>();
 
   private final List<Parent> parents = new ArrayList<>();
-  private final List<Expression> expressions = new ArrayList<>();
+
   private final Map<TableColumn, ColumnUse> rowUses = new LinkedHashMap<>();
 
   /** Joins a subquery's result. */
@@ -78,7 +75,7 @@ final class JoinedRows {
       TableColumn column = new TableColumn(name, field.name());
       table.put(
           field.name(),
-          new TracedColumn(Map.of(column, ColumnUse.COPIED), graph.trace(column).personal()));
+          new TracedColumn(Map.of(column, ColumnUse.COPIED), graph.traceStored(column).personal()));
     }
     Map<String, RowValue> values = join(table);
     Target target = graph.target(name);
@@ -90,11 +87,6 @@ final class JoinedRows {
       parents.add(new Parent(name, target.primaryKey().get(0), target.layout().key(), values));
     }
     return values;
-  }
-
-  /** Notes the SQL of a value, in which the arguments go by these names. */
-  void define(RowValue result, String sql, String alias, Map<String, RowValue> arguments) {
-    expressions.add(new Expression(result, sql, alias, arguments));
   }
 
   /** Notes the values that are the same throughout each group of a query over these columns. */
@@ -201,14 +193,7 @@ final class JoinedRows {
                       known.key().named(names)))
           .forEach(key -> found.add(new Located(key, List.of(parent.pointer()))));
     }
-    for (Expression each : expressions) {
-      namesFor(known.values(), each.arguments())
-          .filter(names -> names.size() == each.arguments().size())
-          .map(
-              names ->
-                  new PersonKey.Computed("", each.sql(), each.alias(), known.key().named(names)))
-          .forEach(key -> found.add(new Located(key, List.of(each.result()))));
-    }
+
     return found.stream();
   }
 

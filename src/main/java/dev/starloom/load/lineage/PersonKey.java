@@ -5,7 +5,6 @@ import static dev.starloom.engine.sql.Sql.names;
 import static dev.starloom.engine.sql.Sql.quote;
 
 import dev.starloom.engine.sql.Relation;
-import dev.starloom.engine.sql.Sql;
 import dev.starloom.engine.sql.Table;
 import dev.starloom.load.Relations;
 import java.util.List;
@@ -19,9 +18,6 @@ public sealed interface PersonKey {
 
   /** What the columns hold for some of the source's keys, which come in the key's order. */
   Relation valuesFor(Relation keys);
-
-  /** Whether no other key gives the same values. */
-  boolean isExact();
 
   /** SQL that is true of the rows of these keys. It names the columns without an alias. */
   default String isAmong(Relation keys) {
@@ -38,11 +34,6 @@ public sealed interface PersonKey {
     @Override
     public Relation valuesFor(Relation keys) {
       return query("select * from %s as k(%s)", keys, names(columns));
-    }
-
-    @Override
-    public boolean isExact() {
-      return true;
     }
   }
 
@@ -70,41 +61,6 @@ public sealed interface PersonKey {
           quote(parentKey),
           quote(column),
           Relations.matching(Table.model(parent), inParent.valuesFor(keys), inParent.columns()));
-    }
-
-    @Override
-    public boolean isExact() {
-      return inParent.isExact();
-    }
-  }
-
-  /**
-   * An expression of nothing but the key, such as {@code 'C' || id}.
-   *
-   * @param alias by which the expression may name its arguments' table
-   */
-  record Computed(String column, String sql, String alias, PersonKey arguments)
-      implements PersonKey {
-    @Override
-    public List<String> columns() {
-      return List.of(column);
-    }
-
-    @Override
-    public PersonKey named(List<String> others) {
-      return new Computed(others.get(0), sql, alias, arguments);
-    }
-
-    @Override
-    public Relation valuesFor(Relation keys) {
-      return query(
-          "select %s as %s from %s as %s",
-          Sql.parenthesized(sql), quote(column), arguments.valuesFor(keys), quote(alias));
-    }
-
-    @Override
-    public boolean isExact() {
-      return false;
     }
   }
 }

@@ -1,15 +1,20 @@
 package dev.starloom.load.lineage;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.starloom.error.Findings;
 import dev.starloom.error.Problems;
 import dev.starloom.load.Relations;
 import dev.starloom.load.Target;
+import dev.starloom.load.dimension.DimensionTarget;
 import dev.starloom.load.fact.FactTarget;
+import dev.starloom.load.scd.ScdTable;
 import dev.starloom.load.schema.TableColumn;
 import dev.starloom.load.stage.SourceTarget;
 import dev.starloom.load.view.DatedQuery;
 import dev.starloom.load.view.ViewTarget;
 import dev.starloom.project.Project;
+import dev.starloom.project.spec.Dimension;
 import dev.starloom.project.spec.Source;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -18,11 +23,16 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The personal columns by which rows are told apart or dated, and which so cannot be NULL. */
+/**
+ * What erasure asks of keys: that none is a personal value, which could not be NULL, and that one
+ * tells whose each value is.
+ */
 public final class PersonalKeys {
   private PersonalKeys() {}
 
-  /** Each such column, with the sources' personal columns that it is made from. */
+  /**
+   * The personal columns that tell rows apart or date them, and the sources' columns behind each.
+   */
   public static Map<TableColumn, List<TableColumn>> in(ColumnGraph graph) {
     Map<TableColumn, List<TableColumn>> keys = new LinkedHashMap<>();
     for (Target target : graph.targets()) {
@@ -38,9 +48,65 @@ public final class PersonalKeys {
     return keys;
   }
 
-  /** Fails if a key is made from a personal value in clear text, which no erasure could remove. */
-  public static void requireMasked(ColumnGraph graph, Project project) {
+  /** Whether it has rows that its inputs no longer give: earlier versions, or an archive. */
+  public static boolean keepsPast(Target target) {
+    return target instanceof ScdTable
+        || (target instanceof FactTarget fact && fact.snapshot() == null);
+  }
+
+  /** Fails if a table could hold a personal value that no erasure can remove. */
+  public static void requireErasable(ColumnGraph graph, Project project) {
     Problems problems = new Problems();
+    requireMasked(graph, project, problems);
+    Set<TableColumn> kept = new HashSet<>();
+    in(graph).values().forEach(kept::addAll);
+    for (Target target : graph.targets()) {
+      if (keepsPast(target)) {
+        Findings findings = new Findings(target.name(), project.placeOf(target.name()), problems);
+        requireOwners(graph, target, kept, findings);
+      }
+    }
+    problems.throwIfAny();
+  }
+
+  private static void requireOwners(
+      ColumnGraph graph, Target target, Set<TableColumn> kept, Findings findings) {
+    Set<String> reported = new HashSet<>();
+    graph
+        .columnsOf(target.name())
+        .forEach(
+            (name, column) -> {
+              for (PersonalTrace trace : column.personal()) {
+                Source source = ((SourceTarget) graph.target(trace.origin().table())).source();
+                if (trace.keys().isEmpty()
+                    && !source.key().isEmpty()
+                    && !kept.contains(trace.origin())
+                    && reported.add(source.name())) {
+                  findings.report(
+                      "from",
+                      "keeps past values of %s, which is made from the personal %s, but not whose they are, so erase could not find them. Have its input give %s unchanged beside the value, and add that to %s. A value that is made from several people's belongs in a view."
+                          .formatted(
+                              name,
+                              trace.origin(),
+                              source.key().stream()
+                                  .map(part -> source.name() + "." + part)
+                                  .collect(joining(" and ")),
+                              settingFor(target, name)));
+                }
+              }
+            });
+  }
+
+  private static String settingFor(Target target, String column) {
+    if (!(target instanceof DimensionTarget dimension)) {
+      return "attributes";
+    }
+    return dimension.attributeNames(Dimension.Tracking.TYPE0::equals).contains(column)
+        ? "type0"
+        : "type2";
+  }
+
+  private static void requireMasked(ColumnGraph graph, Project project, Problems problems) {
     Set<TableColumn> reported = new HashSet<>();
     in(graph)
         .forEach(
@@ -56,7 +122,6 @@ public final class PersonalKeys {
                             .formatted(origin.column(), key));
               }
             });
-    problems.throwIfAny();
   }
 
   private static List<String> identifying(Target target) {

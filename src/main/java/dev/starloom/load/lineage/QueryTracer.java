@@ -159,22 +159,23 @@ final class QueryTracer {
 
   private Map<String, TracedColumn> traceSetOperation(JsonNode query, Names names) {
     String operation = query.path("setop_type").asText();
-    Map<String, TracedColumn> all = new LinkedHashMap<>();
+    List<UnionPart> parts = new ArrayList<>();
     for (JsonNode child : query.path("children")) {
       List<Named> result = resultOf(child, names);
-      if (all.isEmpty()) {
-        all.putAll(trace(result));
-      } else if (operation.startsWith("UNION")) {
-        trace(operation.equals("UNION") ? renamed(result, List.copyOf(all.keySet())) : result)
-            .forEach(
-                (name, column) ->
-                    all.put(name, all.getOrDefault(name, TracedColumn.GENERATED).union(column)));
-        all.replaceAll((name, column) -> column.union(TracedColumn.GENERATED));
+      if (parts.isEmpty() || operation.startsWith("UNION")) {
+        Map<String, RowValue> columns =
+            byName(
+                operation.equals("UNION") && !parts.isEmpty()
+                    ? renamed(result, List.copyOf(parts.get(0).columns().keySet()))
+                    : result);
+        Map<String, TracedColumn> traced = rows.trace(columns);
+        columns.values().removeIf(RowValue::isNull);
+        parts.add(new UnionPart(traced, columns.keySet()));
       } else {
         result.forEach(column -> rows.use(column.value(), ColumnUse.FILTERED));
       }
     }
-    return all;
+    return UnionPart.combine(parts);
   }
 
   private Map<String, TracedColumn> traceRecursion(JsonNode query, Names names) {
@@ -188,7 +189,9 @@ final class QueryTracer {
           trace(renamed(resultOf(query.path("right"), inner), List.copyOf(all.keySet())));
       all.replaceAll(
           (name, column) ->
-              column.union(next.getOrDefault(name, TracedColumn.GENERATED)).withoutKeys());
+              column
+                  .union(next.getOrDefault(name, TracedColumn.GENERATED))
+                  .keepingKeys((trace, key) -> false));
     }
     return all;
   }
@@ -329,6 +332,10 @@ final class QueryTracer {
   }
 
   private RowValue valueOf(JsonNode part, Names names) {
+    JsonNode uncast = part.path("class").asText().equals("CAST") ? part.path("child") : part;
+    if (uncast.path("literal").path("kind").asText().equals("NULL_LITERAL")) {
+      return RowValue.ofNull();
+    }
     return switch (part.path("class").asText()) {
       case "COLUMN_REF" -> columnNamed(lowerCaseAll(part.path("column_names")), names);
       case "STAR" -> RowValue.from(valuesOf(expand(part, names)), ColumnUse.COMPUTED);
@@ -435,14 +442,18 @@ final class QueryTracer {
     }
   }
 
-  /** A column without a name, or with an earlier one's, goes by its position. */
   private Map<String, TracedColumn> trace(List<Named> result) {
+    return rows.trace(byName(result));
+  }
+
+  /** A column without a name, or with an earlier one's, goes by its position. */
+  private static Map<String, RowValue> byName(List<Named> result) {
     Map<String, RowValue> columns = new LinkedHashMap<>();
     for (Named column : result) {
       boolean isFree = !column.name().isEmpty() && !columns.containsKey(column.name());
       columns.put(isFree ? column.name() : Markers.PREFIX + columns.size(), column.value());
     }
-    return rows.trace(columns);
+    return columns;
   }
 
   private List<Named> join(String alias, Map<String, TracedColumn> table) {

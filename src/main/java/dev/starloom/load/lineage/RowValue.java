@@ -27,7 +27,20 @@ final class RowValue {
   private final Set<Read> reads = new LinkedHashSet<>();
   private RowValue equal = this;
 
+  private boolean isNull;
+
   private RowValue() {}
+
+  /** The constant NULL. */
+  static RowValue ofNull() {
+    RowValue value = new RowValue();
+    value.isNull = true;
+    return value;
+  }
+
+  boolean isNull() {
+    return isNull;
+  }
 
   static RowValue ofColumn() {
     RowValue value = new RowValue();

@@ -3,9 +3,9 @@ package dev.starloom.load.lineage;
 import dev.starloom.load.schema.TableColumn;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -24,16 +24,29 @@ public record TracedColumn(Map<TableColumn, ColumnUse> uses, Set<PersonalTrace> 
     return new TracedColumn(
         both,
         Stream.concat(personal.stream(), other.personal.stream())
-            .map(trace -> new PersonalTrace(trace.origin(), trace.keys(), /* isMixed= */ true))
             .collect(Collectors.toCollection(LinkedHashSet::new)));
   }
 
-  /** The same, where no row tells whose values it has. */
-  TracedColumn withoutKeys() {
+  /** The same, where only some of the ways still tell whose a value is. */
+  TracedColumn keepingKeys(BiPredicate<PersonalTrace, PersonKey> holds) {
     return new TracedColumn(
         uses,
         personal.stream()
-            .map(trace -> new PersonalTrace(trace.origin(), List.of(), /* isMixed= */ true))
+            .map(
+                trace ->
+                    new PersonalTrace(
+                        trace.origin(),
+                        trace.keys().stream().filter(key -> holds.test(trace, key)).toList(),
+                        trace.isMixed()))
+            .collect(Collectors.toCollection(LinkedHashSet::new)));
+  }
+
+  /** The same, where another source may give the value for the same key. */
+  TracedColumn mixed() {
+    return new TracedColumn(
+        uses,
+        personal.stream()
+            .map(trace -> new PersonalTrace(trace.origin(), trace.keys(), /* isMixed= */ true))
             .collect(Collectors.toCollection(LinkedHashSet::new)));
   }
 }

@@ -39,10 +39,10 @@ public final class TransformTracer {
         new LinkedHashMap<>(
             CombinedEvents.of(graph.target(from.name()))
                 .filter(events -> from.table() == null)
-                .map(events -> rows.join(combine(events)))
+                .map(events -> rows.join(combine(events, graph.target(from.name()).layout().key())))
                 .orElseGet(() -> rows.join(graph, from.name(), from.fields())));
     transform.lookups().forEach(join -> lookUp(join, transform.fields()));
-    transform.derived().forEach(each -> derive(each, from.name()));
+    transform.derived().forEach(this::derive);
     Stream.ofNullable(transform.where()).forEach(sql -> rows.use(valueOf(sql), ColumnUse.FILTERED));
     transform.checks().values().forEach(sql -> rows.use(valueOf(sql), ColumnUse.CHECKED));
   }
@@ -62,13 +62,28 @@ public final class TransformTracer {
   }
 
   /** The rows that several sources make together, as a union of each one's shaped rows. */
-  private Map<String, TracedColumn> combine(CombinedEvents events) {
+  private Map<String, TracedColumn> combine(CombinedEvents events, List<String> memberKey) {
     Map<String, TracedColumn> combined = new LinkedHashMap<>();
     for (CombinedEvents.Contributor contributor : events.contributors()) {
       TransformTracer own = of(graph, contributor.transform());
       Map<String, RowValue> row = new LinkedHashMap<>(own.columns);
       row.keySet().removeIf(column -> !events.contributorsOf(column).contains(contributor));
-      own.rows.trace(row).forEach((name, each) -> combined.merge(name, each, TracedColumn::union));
+      // Any other column may have another source's value.
+      List<String> telling =
+          row.keySet().stream()
+              .filter(name -> memberKey.contains(name) || events.contributorsOf(name).size() == 1)
+              .toList();
+      own.rows
+          .trace(row)
+          .forEach(
+              (name, each) -> {
+                TracedColumn told =
+                    each.keepingKeys((trace, key) -> telling.containsAll(key.columns()));
+                combined.merge(
+                    name,
+                    events.contributorsOf(name).size() == 1 ? told : told.mixed(),
+                    TracedColumn::union);
+              });
       own.rows.rowUses().forEach((column, use) -> rows.rowUses().merge(column, use, ColumnUse::or));
     }
     events.fields().forEach(field -> combined.putIfAbsent(field.name(), TracedColumn.GENERATED));
@@ -108,12 +123,9 @@ public final class TransformTracer {
         : Optional.empty();
   }
 
-  private void derive(RowTransform.DerivedColumn column, String alias) {
-    Optional<RowValue> copied = UserSql.of(column.sql()).asName().map(columns::get);
-    RowValue value = copied.orElseGet(() -> valueOf(column.sql()));
-    if (copied.isEmpty() && !UserSql.of(column.sql()).readsClock()) {
-      rows.define(value, column.sql(), alias, argumentsOf(column.sql()));
-    }
+  private void derive(RowTransform.DerivedColumn column) {
+    RowValue value =
+        UserSql.of(column.sql()).asName().map(columns::get).orElseGet(() -> valueOf(column.sql()));
     rows.use(value, ColumnUse.NAMED);
     derived.add(rows.trace(value, columns));
     columns.put(column.column().name(), value);

@@ -71,6 +71,11 @@ public record ObservationLog(LoadContext context, ScdTable target) {
     }
   }
 
+  /** SQL that is true of an observation that was taken over from another system. */
+  public static String isAdopted(String alias) {
+    return Provenance.ADOPTED.of(alias);
+  }
+
   /** Stores rows with the observed columns; {@code at} and {@code isDeleted} are SQL over them. */
   public long add(Relation rows, String at, String isDeleted, Provenance origin) {
     List<String> columns = target.observedColumns();
@@ -125,8 +130,12 @@ public record ObservationLog(LoadContext context, ScdTable target) {
     add(Relations.where(held, "not " + Markers.DELETED), "__moment", "false", Provenance.TIMELINE);
   }
 
-  /** Gives these values to the observations of each member's current version. */
-  public void restateCurrent(Relation present, List<String> columns) {
+  /**
+   * Gives these values to the observations of each member's current version.
+   *
+   * @param alike the columns in which an observation must agree with the present row
+   */
+  public void restateCurrent(Relation present, List<String> columns, List<String> alike) {
     List<String> key = target.keyNames();
     // A parent may have opened the current version, after the last observation.
     Relation withStart =
@@ -151,7 +160,10 @@ public record ObservationLog(LoadContext context, ScdTable target) {
                 target.observationTable(),
                 columns,
                 withStart,
-                equalOn("t", "s", key) + " and t." + Markers.AT + " >= s.__start"));
+                equalOn("t", "s", Relations.plus(key, alike))
+                    + " and t."
+                    + Markers.AT
+                    + " >= s.__start"));
   }
 
   /** Removes the observations, alias {@code t}, of the keys in {@code rows}, alias {@code s}. */
@@ -201,7 +213,7 @@ public record ObservationLog(LoadContext context, ScdTable target) {
     List<String> others = Relations.minus(Relations.minus(columns, versioned), key);
     Session session = context.session();
     if (!versioned.isEmpty()) {
-      restateCurrent(present, versioned);
+      restateCurrent(present, versioned, List.of());
     }
     if (!others.isEmpty()) {
       session.execute(Update.copying(target.observationTable(), others, present, sameKey));

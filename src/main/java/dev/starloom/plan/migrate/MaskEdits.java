@@ -8,10 +8,41 @@ import dev.starloom.project.spec.Source;
 import dev.starloom.source.MaskSecret;
 import dev.starloom.source.state.SourceState;
 import dev.starloom.source.value.Masking;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** Refuses a mask that the stored values of its column do not have. */
 public record MaskEdits(
     Project project, Catalog catalog, Renames renames, DataLossGuard lossGuard) {
+  private static final String EDITED = "masks_edited";
+
+  /** The columns whose mask was added or changed after they were loaded. */
+  public static List<String> editedIn(SourceState state) {
+    return SourceState.split(state.entries().getOrDefault(EDITED, ""));
+  }
+
+  /** A source's state after a read, with those columns noted. */
+  public static SourceState noted(Catalog before, String source, SourceState read) {
+    SourceState stored = before.sourceState(source);
+    Set<String> edited = new TreeSet<>(editedIn(stored));
+    for (Field column : before.entry(source).map(Catalog.Entry::sourceColumns).orElse(List.of())) {
+      String entry = MaskSecret.entryOf(column.name());
+      String mask = read.entries().get(entry);
+      if (mask != null && !mask.equals(stored.entries().get(entry))) {
+        edited.add(column.name());
+      }
+    }
+    if (edited.isEmpty()) {
+      return read;
+    }
+    Map<String, String> entries = new TreeMap<>(read.entries());
+    entries.put(EDITED, SourceState.join(edited));
+    return new SourceState(entries);
+  }
+
   public void check() {
     for (Source source : project.definition().sources().values()) {
       if (!source.mask().isEmpty()) {

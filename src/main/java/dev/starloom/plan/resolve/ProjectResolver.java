@@ -85,7 +85,7 @@ public final class ProjectResolver {
     models.problems.throwIfAny();
     List<Target> targets = List.copyOf(models.resolved.values());
     if (project.definition().hasPersonalData()) {
-      PersonalKeys.requireMasked(ColumnGraph.of(targets, scratch), project);
+      PersonalKeys.requireErasable(ColumnGraph.of(targets, scratch), project);
     }
     return targets;
   }

@@ -33,20 +33,21 @@ public record ErasureFile(Path path) {
   /** Gives the warehouse the keys that only this file has, and the file those of the warehouse. */
   public ErasedKeys exchangeWith(WarehouseSession session, Definition definition) {
     ErasedKeys erased = ErasedKeys.read(session, definition);
-    if (definition.hasPersonalData()) {
+    exchangeWith(session, erased);
+    return erased;
+  }
+
+  /** The same, for the warehouse's keys as they were just read. */
+  public void exchangeWith(WarehouseSession session, ErasedKeys erased) {
+    if (erased.definition().hasPersonalData()) {
       Set<ErasedKey> own = read();
       if (erased.addMissing(own)) {
-        session.inTransaction(
-            () -> {
-              erased.store(session);
-              return erased;
-            });
+        erased.commit(session);
       }
       if (!own.equals(erased.all())) {
         write(erased.all());
       }
     }
-    return erased;
   }
 
   private Set<ErasedKey> read() {

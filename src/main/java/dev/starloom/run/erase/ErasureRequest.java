@@ -28,7 +28,7 @@ import java.util.stream.IntStream;
  * Whom to erase.
  *
  * @param keys as typed; the values of a key with several columns are separated by commas
- * @param allowed the facts that may lose rows
+ * @param allowed the tables and columns that may lose more than those people's values
  */
 public record ErasureRequest(String source, List<String> keys, Set<String> allowed) {
   private static final int MOST_KEYS = 100_000;

@@ -1,10 +1,8 @@
 package dev.starloom.run.erase;
 
 import dev.starloom.engine.Warehouse;
-import dev.starloom.engine.sql.Table;
 import dev.starloom.error.Words;
 import dev.starloom.load.erase.Erasable;
-import dev.starloom.load.schema.TableColumn;
 import dev.starloom.project.Project;
 import dev.starloom.project.spec.Publication;
 import dev.starloom.project.spec.Source;
@@ -28,7 +26,10 @@ public record Leftovers(Project project, Warehouse warehouse) {
             .toList();
   }
 
-  public List<String> outOfReach(Erasable erasable, List<TableColumn> untold, List<Table> copies) {
+  /**
+   * @param remasked the source's columns whose mask was added or changed after they were loaded
+   */
+  public List<String> outOfReach(Erasable erasable, List<String> remasked) {
     Source source = erasable.source().source();
     List<String> places = new ArrayList<>();
     erasable
@@ -38,16 +39,17 @@ public record Leftovers(Project project, Warehouse warehouse) {
                 places.add(
                     "The hash in %s.%s, which stays since %s is a key."
                         .formatted(source.name(), column, key)));
-    untold.forEach(
-        column ->
-            places.add(
-                "Earlier values of %s that no other table had. Its rows do not have the key of %s, so they were found by their values."
-                    .formatted(column, source.name())));
-    copies.forEach(
-        copy ->
-            places.add(
-                "%s.%s, which a rollback kept. Nothing tells whose its values are, so drop it."
-                    .formatted(copy.schema(), copy.name())));
+    for (String column : remasked) {
+      if (source.key().contains(column)) {
+        places.add(
+            "All rows that %s had before --allow %1$s.%s changed the mask of its key. They are stored under another key, and keep their values."
+                .formatted(source.name(), column));
+      } else if (!erasable.columns().contains(column)) {
+        places.add(
+            "What earlier versions, archives and rejects had in %s.%s before --allow %1$s.%2$s changed its mask."
+                .formatted(source.name(), column));
+      }
+    }
     places.add(
         project
             .secrets()
@@ -63,15 +65,16 @@ public record Leftovers(Project project, Warehouse warehouse) {
               + (backups > 0
                   ? ", such as the " + Words.count(backups, "file") + " in backups/"
                   : "")
-              + ". `starloom restore` erases the values again.");
+              + ". `starloom restore` erases the values again; after a restore by another tool, the next run does.");
     } else {
       places.add(
-          "The database's old row versions, logs, snapshots and backups, until it vacuums or expires them.");
+          "The database's old row versions, logs, snapshots and backups, until it vacuums or expires them. After a restore from those, the next run erases the values again.");
     }
     if (!project.deliveries().isEmpty()) {
       places.add("The same in the databases that are delivered to.");
     }
-    places.add("Clones, exported rejects, and reports and alerts that were downloaded or sent.");
+    places.add(
+        "Clones, exported rejects, a server's console output, and reports and alerts that were downloaded or sent.");
     return places;
   }
 

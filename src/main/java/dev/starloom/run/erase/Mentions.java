@@ -26,18 +26,13 @@ public final class Mentions {
   private final Set<String> values;
 
   /**
-   * @param values in lower case. Short ones are left out, since any text has them
+   * @param values in lower case
    */
   public Mentions(List<ErasedKey> keys, Set<String> values) {
     this.byFirstValue = keys.stream().collect(Collectors.groupingBy(key -> key.values().get(0)));
     this.values =
         values.stream()
-            .filter(
-                value ->
-                    value.length()
-                        >= (value.codePoints().anyMatch(Character::isLetter)
-                            ? SHORTEST_WORD
-                            : SHORTEST_NUMBER))
+            .filter(value -> !value.isBlank())
             .map(value -> value.substring(0, Math.min(value.length(), LONGEST_VALUE)))
             .collect(Collectors.toSet());
   }
@@ -53,7 +48,9 @@ public final class Mentions {
     for (String separators : List.of("[,;|\\t\"]", "[,;|\"':={}<>\\[\\]\\s]")) {
       Stream.of(line.split(separators, -1)).map(String::strip).forEach(fields::add);
     }
-    return hasKeyAmong(fields) || !withoutValues(line).equals(line);
+    return hasKeyAmong(fields)
+        || fields.stream().anyMatch(field -> values.contains(field.toLowerCase(Locale.ROOT)))
+        || !withoutValues(line, Set.of()).equals(line);
   }
 
   private boolean hasKeyAmong(Set<String> texts) {
@@ -66,10 +63,11 @@ public final class Mentions {
    * A message without the values, and without each line that describes a row of theirs.
    *
    * @param keyNames the columns by which a message may name a key, as in {@code id = 7}
+   * @param valueNames those by which it may name a value
    */
-  public String removedFrom(String message, Set<String> keyNames) {
+  public String removedFrom(String message, Set<String> keyNames, Set<String> valueNames) {
     return Stream.of(message.split("\n", -1))
-        .map(line -> namesKey(line, keyNames) ? ERASED : withoutValues(line))
+        .map(line -> namesKey(line, keyNames) ? ERASED : withoutValues(line, valueNames))
         .collect(joining("\n"));
   }
 
@@ -87,7 +85,7 @@ public final class Mentions {
     return hasKeyAmong(named);
   }
 
-  private String withoutValues(String line) {
+  private String withoutValues(String line, Set<String> valueNames) {
     StringBuilder kept = new StringBuilder();
     int at = 0;
     while (!values.isEmpty() && at < line.length()) {
@@ -96,6 +94,7 @@ public final class Mentions {
           isBoundary(line, from)
               ? endsFrom(line, from)
                   .filter(to -> values.contains(line.substring(from, to).toLowerCase(Locale.ROOT)))
+                  .filter(to -> isValue(line, from, to, valueNames))
                   .max()
                   .orElse(from)
               : from;
@@ -103,6 +102,17 @@ public final class Mentions {
       at = Math.max(end, from + 1);
     }
     return kept + line.substring(at);
+  }
+
+  /** Any text has short words and numbers, so those count only in quotes or after their name. */
+  private static boolean isValue(String line, int from, int to, Set<String> names) {
+    boolean isWord = line.substring(from, to).codePoints().anyMatch(Character::isLetter);
+    return to - from >= (isWord ? SHORTEST_WORD : SHORTEST_NUMBER)
+        || Stream.of("'", "\"")
+            .anyMatch(mark -> line.startsWith(mark, from - 1) && line.startsWith(mark, to))
+        || names.stream()
+            .map(name -> name + " = ")
+            .anyMatch(start -> line.startsWith(start, from - start.length()));
   }
 
   /** Where a value that starts here may end. */

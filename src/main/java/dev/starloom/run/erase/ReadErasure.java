@@ -43,7 +43,7 @@ public record ReadErasure(
   /** One for each source that has such values, by its name. */
   public static Map<String, ReadErasure> allOf(
       Plan plan, Session warehouse, ScratchDatabase scratch) {
-    ErasedKeys erased = ErasedKeys.read(warehouse, plan.modelTables().definition());
+    ErasedKeys erased = plan.erasedKeys();
     CloneRecord clone = CloneRecord.read(warehouse);
     Map<String, ReadErasure> all = new HashMap<>();
     if (!erased.all().isEmpty() || !clone.withheld().isEmpty()) {

@@ -1,7 +1,6 @@
 package dev.starloom.run.execute;
 
 import dev.starloom.engine.Warehouse;
-import dev.starloom.engine.WarehouseSession;
 import dev.starloom.error.Failure;
 import dev.starloom.error.Problem;
 import dev.starloom.error.Problems;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -29,14 +29,14 @@ public record Eraser(Runner runner, Warehouse warehouse) {
     try (Warehouse warehouse = open(runner, request)) {
       Eraser eraser = new Eraser(runner.isolatedIn(warehouse), warehouse);
       ErasedKeys erased = eraser.exchangeKeys();
-      ErasureRun run = new ErasureRun(eraser.runner(), warehouse, request.source());
+      ErasureRun run = new ErasureRun(eraser.runner(), warehouse, erased, request.source());
       List<ErasedKey> keys =
           Stream.concat(
                   run.keysOf(request).stream(),
                   erased.pending().getOrDefault(request.source(), List.of()).stream())
               .distinct()
               .toList();
-      Supplier<RunReport> commit = () -> run.commit(erased, keys, request.allowed(), shown);
+      Supplier<RunReport> commit = () -> run.commit(keys, request.allowed(), shown);
       RunReport committed =
           warehouse.copies().map(copies -> copies.withoutCheckpoint(commit)).orElseGet(commit);
       return eraser.finish(run, committed, erased);
@@ -46,18 +46,19 @@ public record Eraser(Runner runner, Warehouse warehouse) {
   /** Shows what an erasure would touch, and changes nothing. */
   public static void tryOut(Runner runner, ErasureRequest request, Consumer<ErasureReport> shown) {
     try (Warehouse warehouse = open(runner, request)) {
-      ErasureRun run = new ErasureRun(runner, warehouse, request.source());
-      run.tryOut(
-          ErasedKeys.read(warehouse.session(), runner.project().definition()),
-          run.keysOf(request),
-          request.allowed(),
-          shown);
+      ErasedKeys erased = new Eraser(runner, warehouse).storedKeys();
+      ErasureRun run = new ErasureRun(runner, warehouse, erased, request.source());
+      run.tryOut(run.keysOf(request), request.allowed(), shown);
     }
   }
 
   private static Warehouse open(Runner runner, ErasureRequest request) {
     request.sourceIn(runner.project());
     return runner.warehouses().open(runner.project(), Warehouse.Access.WRITE);
+  }
+
+  private ErasedKeys storedKeys() {
+    return ErasedKeys.read(warehouse.session(), runner.project().definition());
   }
 
   /** Makes the warehouse's erased keys and those beside the project the same. */
@@ -72,14 +73,16 @@ public record Eraser(Runner runner, Warehouse warehouse) {
    * @return why it could not; empty once no erased value is left
    */
   public List<Problem> catchUp(Set<String> allowed) {
-    ErasedKeys erased = exchangeKeys();
+    return catchUp(exchangeKeys(), allowed);
+  }
+
+  private List<Problem> catchUp(ErasedKeys erased, Set<String> allowed) {
     try {
       List<Problem> problems = new ArrayList<>();
       for (Map.Entry<String, List<ErasedKey>> pending : erased.pending().entrySet()) {
-        ErasureRun run = new ErasureRun(runner, warehouse, pending.getKey());
+        ErasureRun run = new ErasureRun(runner, warehouse, erased, pending.getKey());
         problems.addAll(
-            finish(run, run.commit(erased, pending.getValue(), allowed, report -> {}), erased)
-                .problems());
+            finish(run, run.commit(pending.getValue(), allowed, report -> {}), erased).problems());
       }
       purge(erased);
       return problems;
@@ -89,11 +92,16 @@ public record Eraser(Runner runner, Warehouse warehouse) {
   }
 
   /** A run, with the erasures that are owed: before it if the tables allow, and else after it. */
-  RunReport around(Supplier<RunReport> run, RunOptions options) {
+  RunReport around(Function<ErasedKeys, RunReport> run, RunOptions options) {
     Set<String> allowed = options.planRequest().allowed();
-    requireStillPersonal(allowed);
-    boolean isOwed = !runner.warehouses().isStandIn() && !catchUp(allowed).isEmpty();
-    RunReport report = run.get();
+    ErasedKeys erased = storedKeys();
+    requireStillPersonal(erased, allowed);
+    boolean isOwed = false;
+    if (!runner.warehouses().isStandIn()) {
+      ErasureFile.of(runner.project()).exchangeWith(warehouse.session(), erased);
+      isOwed = !catchUp(erased, allowed).isEmpty();
+    }
+    RunReport report = run.apply(erased);
     return isOwed && report.status() != RunReport.Status.FAILED
         ? report.withProblems(
             afterCommit(
@@ -102,9 +110,7 @@ public record Eraser(Runner runner, Warehouse warehouse) {
   }
 
   /** A read blanks only the columns that are personal now. */
-  private void requireStillPersonal(Set<String> allowed) {
-    WarehouseSession session = warehouse.session();
-    ErasedKeys erased = ErasedKeys.read(session, runner.project().definition());
+  private void requireStillPersonal(ErasedKeys erased, Set<String> allowed) {
     Set<String> unmarked = erased.unmarkedColumns();
     Problems refusals = new Problems();
     for (String column : unmarked) {
@@ -118,11 +124,7 @@ public record Eraser(Runner runner, Warehouse warehouse) {
     refusals.throwIfAny();
     if (!unmarked.isEmpty() && !runner.warehouses().isStandIn()) {
       erased.forgetUnmarkedColumns();
-      session.inTransaction(
-          () -> {
-            erased.store(session);
-            return erased;
-          });
+      erased.commit(warehouse.session());
     }
   }
 
@@ -149,13 +151,8 @@ public record Eraser(Runner runner, Warehouse warehouse) {
   private void purge(ErasedKeys erased) {
     if (erased.needsPurge()) {
       warehouse.copies().ifPresent(copies -> runner.warehouses().withoutLogWrites(copies::rewrite));
-      warehouse
-          .session()
-          .inTransaction(
-              () -> {
-                erased.markPurged(warehouse.session());
-                return erased;
-              });
+      erased.markPurged();
+      erased.commit(warehouse.session());
     }
   }
 }

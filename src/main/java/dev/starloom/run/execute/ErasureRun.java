@@ -35,8 +35,10 @@ import dev.starloom.plan.AggregateStep;
 import dev.starloom.plan.Plan;
 import dev.starloom.plan.PlanRequest;
 import dev.starloom.plan.Planner;
+import dev.starloom.plan.catalog.BackfillRecord;
 import dev.starloom.plan.catalog.Catalog;
 import dev.starloom.plan.catalog.StoredFormat;
+import dev.starloom.plan.migrate.MaskEdits;
 import dev.starloom.plan.personal.PersonalColumns;
 import dev.starloom.project.Project;
 import dev.starloom.run.RunOptions;
@@ -78,6 +80,7 @@ final class ErasureRun {
   private final Warehouse warehouse;
   private final WarehouseSession session;
   private final Stopwatch watch = new Stopwatch();
+  private final ErasedKeys erased;
   private final Plan plan;
   private final ColumnGraph graph;
   private final SourceTarget source;
@@ -88,14 +91,23 @@ final class ErasureRun {
   }
 
   /** Fails unless the stored tables are as the project describes them, for lineage to be right. */
-  ErasureRun(Runner runner, Warehouse warehouse, String sourceName) {
+  ErasureRun(Runner runner, Warehouse warehouse, ErasedKeys erased, String sourceName) {
+    this.erased = erased;
     this.runner = runner;
     this.project = runner.project();
     this.warehouse = warehouse;
     this.session = warehouse.session();
     try (ScratchDatabase scratch = warehouse.newScratchDatabase();
         SourceReader sourceReader = new SourceReader(project, scratch)) {
-      plan = Planner.plan(project, warehouse, scratch, sourceReader, PlanRequest.ORDINARY);
+      plan =
+          Planner.plan(
+              project,
+              warehouse,
+              scratch,
+              sourceReader,
+              PlanRequest.ORDINARY,
+              StoredFormat.versionOf(session),
+              erased);
       graph = ColumnGraph.of(plan.modelTables().targets(), scratch);
     }
     source = (SourceTarget) graph.target(sourceName);
@@ -145,11 +157,9 @@ final class ErasureRun {
   }
 
   /** Does it all and takes it back. */
-  void tryOut(
-      ErasedKeys erased, List<ErasedKey> keys, Set<String> allowed, Consumer<ErasureReport> shown) {
+  void tryOut(List<ErasedKey> keys, Set<String> allowed, Consumer<ErasureReport> shown) {
     try {
       commit(
-          erased,
           keys,
           allowed,
           report -> {
@@ -162,8 +172,7 @@ final class ErasureRun {
   }
 
   /** {@code shown} is told what is touched, before the commit. */
-  RunReport commit(
-      ErasedKeys erased, List<ErasedKey> keys, Set<String> allowed, Consumer<ErasureReport> shown) {
+  RunReport commit(List<ErasedKey> keys, Set<String> allowed, Consumer<ErasureReport> shown) {
     PastRuns past = PastRuns.read(session);
     RunTimestamp time = past.lastCommitted().orElseThrow();
     boolean isGuarded = !erased.of(source).isEmpty();
@@ -226,13 +235,20 @@ final class ErasureRun {
     ControlLedger ledger = plan.newControlLedger(context.session());
     targets.forEach(target -> ledger.open(context, target, null, List.of()));
     Erasable erasable = Erasable.of(graph, source);
-    StoredErasure stored = new StoredErasure(context, graph, targets, erasable, keys);
+    StoredErasure stored =
+        new StoredErasure(
+            context,
+            graph,
+            targets,
+            erasable,
+            keys,
+            name -> BackfillRecord.of(plan.catalog(), name));
     List<String> unknown =
         stored.unknownKeys().stream()
             .map(row -> row.values().stream().map(Sql::text).collect(joining(", ")))
             .sorted()
             .toList();
-    List<StoredErasure.Touched> touched = stored.apply();
+    List<StoredErasure.Touched> touched = stored.apply(allowed);
     targets.forEach(target -> requireRowsKept(context, target, allowed));
     ledger.close(runId);
     targets.stream()
@@ -247,6 +263,12 @@ final class ErasureRun {
       // A server keeps common values among its statistics.
       session.execute(new Statement.Analyze(table.table()));
     }
+    stored
+        .dropped()
+        .forEach(
+            copy ->
+                places.add(
+                    ErasureReport.ErasedPlace.of(copy.table(), copy.columns(), copy.rows())));
     places.addAll(eraseFromLog(stored, targets, keys));
 
     Catalog after = catalogAfter(context);
@@ -265,7 +287,8 @@ final class ErasureRun {
         unknown,
         places,
         renewed,
-        leftovers.outOfReach(erasable, stored.untoldColumns(), stored.missedCopies()));
+        leftovers.outOfReach(
+            erasable, MaskEdits.editedIn(plan.catalog().sourceState(source.name()))));
   }
 
   private void requireRowsKept(LoadContext context, Target target, Set<String> allowed) {
@@ -309,11 +332,13 @@ final class ErasureRun {
             .map(Target::name)
             .collect(Collectors.toSet());
     Set<String> keyNames = stored.keyNames();
+    Set<String> valueNames = stored.valueNames();
     places.addAll(
         new LogErasure(
                 session,
                 text ->
-                    mentions.removedFrom(LogErasure.withoutQuotedValues(text, readers), keyNames))
+                    mentions.removedFrom(
+                        LogErasure.withoutQuotedValues(text, readers), keyNames, valueNames))
             .apply());
     return places;
   }

@@ -10,6 +10,7 @@ import dev.starloom.load.LoadContext;
 import dev.starloom.load.StepMetrics;
 import dev.starloom.load.Target;
 import dev.starloom.load.audit.BoundCheck;
+import dev.starloom.load.lineage.PersonalKeys;
 import dev.starloom.load.stage.SourceBacklog;
 import dev.starloom.load.stage.SourceTarget;
 import dev.starloom.load.totals.ControlLedger;
@@ -17,8 +18,10 @@ import dev.starloom.plan.AggregateStep;
 import dev.starloom.plan.CollatedKeys;
 import dev.starloom.plan.Plan;
 import dev.starloom.plan.Plan.Step;
+import dev.starloom.plan.catalog.BackfillRecord;
 import dev.starloom.plan.catalog.Catalog;
 import dev.starloom.plan.catalog.StoredFormat;
+import dev.starloom.plan.migrate.MaskEdits;
 import dev.starloom.run.Progress;
 import dev.starloom.run.StepReport;
 import dev.starloom.source.SourceBatch;
@@ -324,8 +327,15 @@ final class LoadPhase {
           name,
           Catalog.Entry.of(
               step.target(), step.migration().settings(), context.table(name).state()));
+      String storedName = step.migration().storedName();
       if (step.target() instanceof SourceTarget source && hasConsumed(source)) {
-        states.put(name, requireNonNull(batches.get(name)).state());
+        states.put(
+            name, MaskEdits.noted(before, storedName, requireNonNull(batches.get(name)).state()));
+      } else if (PersonalKeys.keepsPast(step.target())) {
+        states.put(
+            name,
+            BackfillRecord.after(
+                before, storedName, step.target(), step.backfill(), context.runInfo().time()));
       }
     }
     for (Step step : plan.steps()) {

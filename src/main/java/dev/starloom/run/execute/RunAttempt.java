@@ -5,6 +5,7 @@ import dev.starloom.engine.Warehouse;
 import dev.starloom.engine.WarehouseSession;
 import dev.starloom.error.Failure;
 import dev.starloom.load.RunInfo;
+import dev.starloom.load.erase.ErasedKeys;
 import dev.starloom.plan.Plan;
 import dev.starloom.plan.Planner;
 import dev.starloom.plan.SourceDrift;
@@ -53,7 +54,7 @@ final class RunAttempt {
     this.past = format == 0 ? PastRuns.NONE : PastRuns.read(session);
   }
 
-  RunReport load(Consumer<SourceReader> preparation) {
+  RunReport load(ErasedKeys erased, Consumer<SourceReader> preparation) {
     RunTimestamp time;
     try {
       time = decideTime();
@@ -68,7 +69,7 @@ final class RunAttempt {
       log = openLog(time);
       try {
         preparation.accept(sourceReader);
-        Supplier<Plan> planner = () -> plan(scratch, sourceReader, StoredFormat.VERSION);
+        Supplier<Plan> planner = () -> plan(scratch, sourceReader, StoredFormat.VERSION, erased);
         plan =
             options.has(RunOptions.Flag.KEEP_GOING)
                 ? new SourceDrift(project, session, sourceReader, planner).planAround()
@@ -108,7 +109,9 @@ final class RunAttempt {
     try (ScratchDatabase scratch = warehouse.newScratchDatabase();
         SourceReader sourceReader = new SourceReader(project, scratch)) {
       sourceReader.leaveLogsAlone();
-      Plan plan = plan(scratch, sourceReader, format);
+      Plan plan =
+          plan(
+              scratch, sourceReader, format, ErasedKeys.readInForce(session, project.definition()));
       if (plan.refusals().stream().anyMatch(refusal -> refusal.permit() == null)) {
         plan.throwIfRefused();
       }
@@ -128,9 +131,10 @@ final class RunAttempt {
     return RunTimestamp.decide(project, options, now, past.lastCommitted());
   }
 
-  private Plan plan(ScratchDatabase scratch, SourceReader sourceReader, int storedFormat) {
+  private Plan plan(
+      ScratchDatabase scratch, SourceReader sourceReader, int storedFormat, ErasedKeys erased) {
     return Planner.plan(
-        project, warehouse, scratch, sourceReader, options.planRequest(), storedFormat);
+        project, warehouse, scratch, sourceReader, options.planRequest(), storedFormat, erased);
   }
 
   private PlanExecution executionOf(Plan plan, RunLog log, RunTimestamp time) {

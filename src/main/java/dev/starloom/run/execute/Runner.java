@@ -38,7 +38,9 @@ public record Runner(Warehouses warehouses, Project project, Clock clock, Progre
       Runner isolated = isolatedIn(warehouse);
       return new Eraser(isolated, warehouse)
           .around(
-              () -> new RunAttempt(isolated, warehouse, options, watch).load(preparation), options);
+              erased ->
+                  new RunAttempt(isolated, warehouse, options, watch).load(erased, preparation),
+              options);
     }
   }
 

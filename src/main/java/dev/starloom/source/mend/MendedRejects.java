@@ -102,6 +102,11 @@ public final class MendedRejects extends SpooledRawRows {
             layout.positions().stream().map(records::field).map(RejectsExport::unguarded).toList();
         String origin = fields.get(width);
         String line = fields.get(width + 1).strip();
+        if (!context.masking().isNone() && fields.stream().limit(width).allMatch(String::isEmpty)) {
+          throw refusal(
+              records,
+              "the row is empty, as a masked source's rejects are exported. Copy its values from the source, or remove it");
+        }
         if (isNew(origin, line, records)) {
           if (fileNos.putIfAbsent(origin, origins.size()) == null) {
             origins.add(origin);
@@ -119,7 +124,7 @@ public final class MendedRejects extends SpooledRawRows {
     }
   }
 
-  /** An export has masked values, and a person may have typed clear ones. */
+  /** A person may have typed a value or its hash. */
   private String asMended(String text, String column) {
     return context.masking().of(column).map(mask -> mask.markedIfMasked(text)).orElse(text);
   }

@@ -14,18 +14,22 @@ import static java.util.stream.Collectors.joining;
 import dev.starloom.engine.sql.Relation;
 import dev.starloom.engine.sql.Sql;
 import dev.starloom.project.spec.Source;
+import dev.starloom.project.spec.SourceKind;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** The SQL that gives each rejected row its place and its reason in words. */
+/**
+ * The SQL that gives each rejected row its place and its reason in words. One of a masked source
+ * keeps no text, since the value to mask may have slipped into any of its cells.
+ */
 public record RejectReasons(
     ReadContext context, RawRows rawRows, RowRules rules, List<RowRules.RejectRule> rejectRules) {
 
   private static final int LONGEST_QUOTED = 80;
 
   Relation of(Relation bad) {
-    Optional<Relation> raw = context.masking().isNone() ? rawRows.rawText(bad) : Optional.empty();
+    Optional<Relation> raw = isMasked() ? Optional.empty() : rawRows.rawText(bad);
     return query(
         """
         select %s as file, %s::bigint as line, (%s)::varchar as cell, (%s)[__blamed] as column_name,
@@ -38,12 +42,26 @@ public record RejectReasons(
         context.columnNames().stream().map(Sql::literal).toList(),
         cause(),
         whose(),
-        raw.isPresent() ? "__raw" : asCsv(),
+        isMasked() ? checksum() : raw.isPresent() ? "__raw" : asCsv(),
         asJson(),
         blamedColumn(),
         bad,
         raw.map(text -> "left join " + text + " as t using (" + FILE_NO + ", " + LINE + ")")
             .orElse(""));
+  }
+
+  private boolean isMasked() {
+    return !context.masking().isNone();
+  }
+
+  /**
+   * Without a key, a full source knows its last read's rejects only by this. It is too short to
+   * find a value by.
+   */
+  private String checksum() {
+    return context.source().key().isEmpty() && !context.source().isDelta()
+        ? "'checksum ' || left(md5(" + asCsv() + "), 6)"
+        : "''";
   }
 
   private String blamedColumn() {
@@ -61,13 +79,15 @@ public record RejectReasons(
   private String cause() {
     StringBuilder cause =
         new StringBuilder(
-            "case when %s is not null then %1$s when %s is not null then %s[%2$s] || ' \"' || left(%s[%2$s], %d) || '\" ' || %s"
+            "case when %s is not null then %1$s when %s is not null then %s[%2$s] || ' ' || %s || %s"
                 .formatted(
                     FAULT,
                     UNFIT,
                     context.columnNames().stream().map(Sql::literal).toList(),
-                    CELLS,
-                    LONGEST_QUOTED,
+                    isMasked()
+                        ? "''"
+                        : "'\"' || left(%s[%s], %d) || '\" '"
+                            .formatted(CELLS, UNFIT, LONGEST_QUOTED),
                     ParsedRows.REASON));
     for (int i = 0; i < rejectRules.size(); i++) {
       cause.append(
@@ -106,7 +126,9 @@ public record RejectReasons(
   /** The key's value, where it is known. */
   private String whose() {
     List<String> key = context.source().key();
-    if (key.isEmpty()) {
+    // A database's row has no line to be found by, and its columns cannot slip.
+    if (key.isEmpty()
+        || (isMasked() && !(context.source().kind() instanceof SourceKind.FromDatabase))) {
       return "''";
     }
     String values =
@@ -125,7 +147,7 @@ public record RejectReasons(
     return IntStream.range(0, context.columnNames().size())
         .mapToObj(
             i ->
-                "%s, coalesce(%s::varchar, %s)"
+                (isMasked() ? "%s, null" : "%s, coalesce(%s::varchar, %s)")
                     .formatted(
                         literal(context.columnNames().get(i)),
                         quote(context.columnNames().get(i)),

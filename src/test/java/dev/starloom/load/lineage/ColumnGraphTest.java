@@ -97,7 +97,11 @@ class ColumnGraphTest {
         "c.name* / nobody");
     cases.put("select amount, count(name) x from o join c on id = buyer group by 1", "c.name*");
     cases.put("select city, string_agg(name) x from c group by city", "c.name* / nobody");
-    cases.put("select id, name x from c union all select no, 'o' from o", "c.name / id?");
+    cases.put("select id, name x from c union all select no, 'o' from o", "c.name / nobody");
+    cases.put(
+        "select id, name x from c union select null::int, 'o' from o union select null, 'p'",
+        "c.name / id");
+    cases.put("select id, name x from c union all select id, upper(name) from c", "c.name / id");
     cases.put("select id, c::text x from c", "c.city* c.id* c.name* / id");
     cases.put("select id, x from c, unnest(string_split(name, ' ')) u(x)", "c.name* / id");
     cases.put(
@@ -129,7 +133,7 @@ class ColumnGraphTest {
             """
             dimensions:
               dim_c: {from: c, key: [id], type3: [name]}
-              dim_code: {from: c, key: [code], derive: {code: "'C' || id"}, type2: [name]}
+              dim_code: {from: c, key: [code], derive: {code: "'C' || id"}, type2: [id, name]}
               dim_vault: {from: now_c, key: [id], type2: [name]}
             facts:
               f:
@@ -146,13 +150,29 @@ class ColumnGraphTest {
             """);
 
     assertThat(described(graph, "dim_c", "previous_name")).isEqualTo("c.name / id");
-    assertThat(described(graph, "dim_code", "name")).isEqualTo("c.name / code?");
+    assertThat(described(graph, "dim_code", "name")).isEqualTo("c.name / id");
     assertThat(described(graph, "s_c", "name")).isEqualTo("c.name / c_hk");
     assertThat(described(graph, "dim_vault", "name")).isEqualTo("now_c.name / id");
     assertThat(described(graph, "f", "name")).isEqualTo("c.name o.buyer* / c_sk");
     assertThat(described(graph, "f", "v_name")).isEqualTo("o.buyer* s_c.name / c_sk");
     assertThat(graph.rowUsesOf("f"))
         .containsEntry(new TableColumn("o", "amount"), ColumnUse.FILTERED);
+  }
+
+  @Test
+  void anOldVersionDoesNotBelongToThePresentOwner() throws IOException {
+    String dimension =
+        "{from: o, key: [no], lookups: {c: {by: [buyer], take: [name]}}, type2: [name], %s: [buyer]}";
+    ColumnGraph graph =
+        graphOf(
+            """
+            dimensions: {d1: %s, d6: %s}
+            views: {v1: {sql: "select buyer, name from d1"}, v6: {sql: "select buyer, name from d6"}}
+            """
+                .formatted(dimension.formatted("type1"), dimension.formatted("type6")));
+
+    assertThat(described(graph, "v1", "name")).isEqualTo("d1.name / nobody");
+    assertThat(described(graph, "v6", "name")).isEqualTo("d6.name / buyer");
   }
 
   @OnEveryEngine

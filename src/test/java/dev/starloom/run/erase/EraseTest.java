@@ -63,8 +63,8 @@ class EraseTest {
             sources:
               c: {file: in/c*.csv, load: delta, key: [id], personal: [pay], columns: {id: int, pay: int}}
               o: {file: in/o.csv, key: [no], columns: {no: int, buyer: int}}
-            views: {v: {sql: "select no, (select sum(pay) from c where id = buyer) as pay from o"}}
-            dimensions: {d: {from: v, key: [no], type2: [pay]}}
+            views: {v: {sql: "select no, buyer, (select sum(pay) from c where id = buyer) as pay from o"}}
+            dimensions: {d: {from: v, key: [no], type2: [buyer, pay]}}
             """)
         .file("in/o.csv", "no,buyer", "1,1", "2,2")
         .file("in/c1.csv", "id,pay", "1,987654321", "2,5")
@@ -127,7 +127,7 @@ class EraseTest {
                 references: {c: {dimension: dim_c, by: [buyer]}}
                 measures: [amount]
                 attributes: [name]
-              lines: {from: o, lookups: {c: {by: [buyer], take: [name]}}, measures: [amount], attributes: [name]}
+              lines: {from: o, lookups: {c: {by: [buyer], take: [name]}}, measures: [amount], attributes: [buyer, name]}
             vault:
               hubs: {h_c: {key: [id], from: [c]}}
               satellites: {s_c: {parent: h_c, from: c, attributes: [name, born]}}
@@ -265,13 +265,15 @@ class EraseTest {
                   a: {file: in/a.csv, key: [no], columns: {no: int, owner: int, firm: text}}
                 views:
                   named: {sql: "select id as who, coalesce(name, 'n/a') as name from c"}
-                  parties: {sql: "select 'c' as kind, id, name from c union all select 'a', no, firm from a"}
-                  owned: {sql: "select no, name from a left join c on c.id = a.owner"}
+                  parties: {sql: "select 'c' as kind, id, id as who, name from c union all select 'a', no, null, firm from a"}
+                  owned: {sql: "select no, owner, name from a left join c on c.id = a.owner"}
+                facts:
+                  f: {from: a, key: [no], lookups: {dim_both: {by: [owner], take: [name]}}, attributes: [owner, name]}
                 dimensions:
                   dim_named: {from: named, key: [who], type2: [name]}
-                  dim_party: {from: parties, key: [kind, id], type2: [name]}
-                  dim_account: {from: owned, key: [no], type2: [name]}
-                  dim_code: {from: c, key: [code], derive: {code: "'C' || id"}, type2: [name]}
+                  dim_party: {from: parties, key: [kind, id], type2: [who, name]}
+                  dim_account: {from: owned, key: [no], type2: [owner, name]}
+                  dim_code: {from: c, key: [code], derive: {code: "'C' || id"}, type2: [id, name]}
                   dim_both: {from: {c: {where: name is not null}, a: {derive: {id: no + 1, name: firm}}}, key: [id], type2: [name]}
                 """)
         .file("in/a.csv", "no,owner,firm", "1,1,Acme", "2,1,Bolt", "3,2,Cog");
@@ -279,9 +281,7 @@ class EraseTest {
     warehouse.file("in/a.csv", "no,owner,firm", "1,1,Acme AS", "2,2,Bolt", "3,2,Cog");
     people(warehouse, "2024-03-02", "1,Xenobia B,Oslo", "2,Yuri,Bern");
 
-    warehouse
-        .command("erase", "c", "--key", "1", "--key", "9")
-        .exits(0, "Earlier values of dim_account.name");
+    warehouse.command("erase", "c", "--key", "1", "--key", "9").exits(0, "dim_account");
     warehouse.command("erase", "c", "--key", "1").exits(0);
 
     assertSettled(warehouse, "2024-03-03");
@@ -298,6 +298,129 @@ class EraseTest {
             warehouse.rows(
                 "select id, name, is_deleted from dim_both where id in (1, 2) order by id, valid_from"))
         .containsExactly("1,,false", "1,,false", "2,Yuri,false");
+  }
+
+  private static final String ACCOUNTS =
+      PEOPLE
+          + """
+            a: {file: in/a.csv, key: [no], load: full, columns: {no: int, owner: int}}
+          views:
+            owned: {sql: "select no, owner, coalesce(name, 'n/a') as name from a left join c on c.id = a.owner"}
+          """;
+
+  private static void accounts(TestWarehouse warehouse, String... rows) {
+    warehouse.file("in/a.csv", "no,owner\n" + String.join("\n", rows));
+  }
+
+  /** Account 1 goes from 7 to 8, and 2 the other way. 3 is closed while it is 7's. */
+  private static void renameAndMove(TestWarehouse warehouse) {
+    accounts(warehouse, "1,7", "2,8", "3,7", "4,", "5,7");
+    people(warehouse, "2024-03-01", "7,Xenobia A,Oslo", "8,Yuri A,Bern");
+    people(warehouse, "2024-03-02", "7,Xenobia B,Oslo", "8,Yuri A,Bern");
+    accounts(warehouse, "1,8", "2,7", "4,", "5,7");
+    people(warehouse, "2024-03-03", "7,Xenobia C,Oslo", "8,Yuri B,Bern");
+  }
+
+  @OnEveryEngine
+  void aValueIsErasedByWhoseItWasThen(TestWarehouse warehouse) {
+    warehouse.project(
+        ACCOUNTS
+            + """
+            dimensions:
+              d2: {from: owned, key: [no], type2: [name, owner]}
+              d21: {from: owned, key: [no], type2: [name], type1: [owner]}
+              d0: {from: owned, key: [no], type0: [name, owner]}
+              d12: {from: owned, key: [no], type1: [name], type2: [owner]}
+              d3: {from: owned, key: [no], type3: [name], type1: [owner]}
+            """);
+    renameAndMove(warehouse);
+    accounts(warehouse, "1,8", "4,", "5,7");
+    warehouse.load("2024-03-04");
+
+    warehouse.command("erase", "c", "--key", "7").exits(0);
+
+    assertSettled(warehouse, "2024-03-05");
+    for (String table : List.of("d2", "d21")) {
+      assertThat(
+              warehouse.rows(
+                  "select no, name from %s where no in (1, 2) and not is_deleted order by no, valid_from"
+                      .formatted(table)))
+          .containsExactly("1,", "1,", "1,Yuri B", "2,Yuri A", "2,");
+    }
+    assertThat(warehouse.rows("select name, previous_name from d3 where no = 1"))
+        .containsExactly("Yuri B,");
+    assertThat(warehouse.rows("select name from d0 where no in (1, 2) order by no"))
+        .containsExactly("", "Yuri A");
+    warehouse.command("erase", "c", "--key", "8").exits(0);
+    assertThat(Traces.inTables(warehouse, "Yuri")).isEmpty();
+    warehouse
+        .project(
+            ACCOUNTS + "dimensions: {d: {from: owned, key: [no], type2: [name], type0: [owner]}}")
+        .command("validate")
+        .exits(2, "but not whose they are");
+  }
+
+  @OnEveryEngine
+  @Slow
+  void valuesFromBeforeTheOwnersKeyGoOnlyOnTheUsersWord(TestWarehouse warehouse) {
+    String tables =
+        ACCOUNTS
+            + """
+            dimensions:
+              d2: {from: owned, key: [no], type2: [name%1$s]}
+              d1: {from: owned, key: [no], type2: [name], type1: [%2$s]}
+            facts: {f: {from: owned, key: [no], attributes: [name%1$s]}}
+            """;
+    String without = tables.formatted("", "");
+    String with = tables.formatted(", owner", "owner");
+    warehouse
+        .project(without)
+        .command("validate")
+        .exits(2, "d2 keeps past values of name", "c.id", "add that to type2", "to attributes");
+    renameAndMove(warehouse.project(without.replace("personal: [name], ", "")));
+    // The key comes before anything is personal, and as 5 changes hands.
+    accounts(warehouse.project(with.replace("personal: [name], ", "")), "1,8", "2,7", "4,", "5,8");
+    warehouse.load("2024-03-04");
+    people(warehouse.project(with), "2024-03-05", "7,Xenobia D,Oslo", "8,Yuri C,Bern");
+
+    warehouse
+        .command("erase", "c", "--key", "7")
+        .exits(2, "--allow d2.name", "--allow d1.name", "--allow f.name");
+    assertThat(Traces.inTables(warehouse, NAME)).contains("stage.c");
+    warehouse.command("erase", "c", "--key", "7", "--allow", "d2.name,d1.name,f.name").exits(0);
+
+    assertSettled(warehouse, "2024-03-06");
+    for (String table : List.of("d1", "d2")) {
+      assertThat(
+              warehouse.rows(
+                  "select no, name from %s where no in (1, 4) order by no, valid_from"
+                      .formatted(table)))
+          .containsExactly("1,", "1,", "1,Yuri B", "1,Yuri C", "4,n/a");
+    }
+    warehouse.command("erase", "c", "--key", "8").exits(0);
+    assertThat(Traces.inTables(warehouse, "Yuri")).isEmpty();
+  }
+
+  @Test
+  void aShortValueLeavesTheLog() throws IOException {
+    try (TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.DUCKDB)) {
+      String table = "dimensions: {d: {from: owned, key: [no], type2: [owner, name]%s}}";
+      accounts(warehouse.project(ACCOUNTS + table.formatted("")), "1,7");
+      people(warehouse, "2024-03-01", "7,Xu,Oslo");
+      accounts(
+          warehouse.project(ACCOUNTS + table.formatted(", checks: {long: length(name) > 2}")),
+          "1,7",
+          "2,7");
+      warehouse.run("2024-03-02").exits(1, "name = Xu");
+
+      warehouse
+          .project(ACCOUNTS + table.formatted(""))
+          .command("erase", "c", "--key", "7")
+          .exits(0);
+
+      assertThat(warehouse.value("select error from starloom.runs where run_id = 2"))
+          .contains("name = [erased]");
+    }
   }
 
   @OnEveryEngine

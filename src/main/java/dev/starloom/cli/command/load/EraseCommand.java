@@ -48,9 +48,10 @@ public final class EraseCommand extends ProjectCommand {
 
   @Option(
       names = "--allow",
-      paramLabel = "FACT",
+      paramLabel = "NAME",
       split = ",",
-      description = "Accept that this fact loses the rows which need an erased value.")
+      description =
+          "Accept the loss that a refusal names: a fact's rows, or values of unknown people.")
   private List<String> allowed = new ArrayList<>();
 
   @Override
