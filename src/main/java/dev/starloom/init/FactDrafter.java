@@ -16,6 +16,7 @@ import dev.starloom.init.profile.TableProfile;
 import dev.starloom.load.Relations;
 import dev.starloom.type.ColumnType;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -258,6 +259,10 @@ final class FactDrafter {
     // After the header's own header, whose time comes first.
     dates.addAll(namesOf(times, names));
     attributes.addAll(namesOf(described, names));
+    if (!Collections.disjoint(take, table.personalColumns())) {
+      // They tell whose those values are.
+      attributes.addAll(by);
+    }
     split.stream()
         .filter(each -> names.keySet().containsAll(each.by()))
         .forEach(

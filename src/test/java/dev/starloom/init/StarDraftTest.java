@@ -143,7 +143,9 @@ class StarDraftTest {
 
     assertThat(draft.dimensions())
         .containsOnlyKeys("dim_article", "dim_channel", "dim_client", "dim_date", "dim_location");
-    assertThat(draft.dimensions().get("dim_client").key()).containsExactly("client_id");
+    assertThat(draft.dimensions().get("dim_article").key()).containsExactly("article_code");
+    assertThat(draft.dimensions().get("dim_client").junk())
+        .containsOnlyKeys("client_id", "client_name");
     assertThat(draft.facts().get("fact_sale").attributes()).containsExactly("order_no", "account");
     assertThat(draft.cubes().get("Sales").measures())
         .containsOnlyKeys("Amount", "Sale Count", "Average Freight");
@@ -159,6 +161,7 @@ class StarDraftTest {
         .containsExactly("Family", "Kind", "Article");
     assertThat(project.report())
         .contains("7,320.00 120 30.50", "Family 0 3,540.00", "Family 1 3,780.00");
+    project.starloom("erase", "sales", "--key", "1").exits(0);
   }
 
   @Test

@@ -26,9 +26,7 @@ public record Leftovers(Project project, Warehouse warehouse) {
             .toList();
   }
 
-  /**
-   * @param remasked the source's columns whose mask was added or changed after they were loaded
-   */
+  /** {@code remasked} are the columns whose mask was added or changed after they were loaded. */
   public List<String> outOfReach(Erasable erasable, List<String> remasked) {
     Source source = erasable.source().source();
     List<String> places = new ArrayList<>();

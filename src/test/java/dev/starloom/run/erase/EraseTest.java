@@ -401,6 +401,22 @@ class EraseTest {
     assertThat(Traces.inTables(warehouse, "Yuri")).isEmpty();
   }
 
+  @OnEveryEngine
+  void anOlderFormatDoesNotSayWhenTheKeyCame(TestWarehouse warehouse) {
+    String table = "dimensions: {d: {from: owned, key: [no], type2: [name%s]}}";
+    String impersonal = ACCOUNTS.replace("personal: [name], ", "");
+    renameAndMove(warehouse.project(impersonal + table.formatted("")));
+    warehouse.project(impersonal + table.formatted(", owner")).load("2024-03-04");
+    warehouse.tamper("delete from starloom.source_state where source = 'd'");
+    warehouse.tamper("update starloom.models set logic_format = 1 where name = 'd'");
+    warehouse.project(ACCOUNTS + table.formatted(", owner")).load("2024-03-05", "--allow", "d");
+
+    warehouse.command("erase", "c", "--key", "7").exits(2, "--allow d.name");
+    warehouse.command("erase", "c", "--key", "7", "--allow", "d.name").exits(0);
+
+    assertNowhere(warehouse);
+  }
+
   @Test
   void aShortValueLeavesTheLog() throws IOException {
     try (TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.DUCKDB)) {
