@@ -134,7 +134,7 @@ public final class ApiPages {
   /** Empty if records moved in a way that cannot be made up for, or may follow the last page. */
   private Optional<Fetched> tryFetch(FetchedFile file) {
     Pager pager = new Pager(api.pagingInForce(), start());
-    Envelopes envelopes = new Envelopes();
+    Envelopes envelopes = new Envelopes(context.state());
     int number = 1;
     size = 0;
     try {

@@ -83,6 +83,18 @@ class ApiLoadTest {
   }
 
   @Test
+  void anEmptyAnswerMayOnlySayWhatTheLastOneWithRecordsDid() {
+    duckDb.project(project("retries: 0", "", "records: data, columns: {id: int}"));
+    serve("{'title': 'Open tickets', 'data': [{'id': 1}]}");
+    duckDb.command("run").exits(0);
+    serve("{'title': 'Please log in', 'data': []}");
+    duckDb.command("run").exits(1, "but says \"title: Please log in\"");
+    assertThat(duckDb.rows("select id from stage.t")).containsExactly("1");
+    serve("{'title': 'Open tickets', 'data': []}");
+    assertThat(duckDb.command("run").said()).doesNotContain("but says").contains("0 rows");
+  }
+
+  @Test
   void anApiThatHasPagedByLinksNeedsNoPagingOnANightOfOnePage() {
     duckDb.project(
         project("retries: 0", "", "columns: {id: int}").replace("paging: {by: link}, ", ""));

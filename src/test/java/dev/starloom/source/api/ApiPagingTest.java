@@ -185,6 +185,9 @@ class ApiPagingTest {
         "'meta': {'hints': [{'text': '游标已过期'}]}",
         "'why': 'CURSOR_EXPIRED'",
         "'message': 'No cursor found'",
+        "'message': 'No capacity available'",
+        "'cursor': 'It is too old'",
+        "'cursor_invalid': true",
         "'code': 4010",
         "'timed_out': true"
       })
@@ -203,6 +206,7 @@ class ApiPagingTest {
         "'next': null, 'code': 0, 'note': 'Page 2 of results', 'took': 7, 'request_id': 'xKf'",
         "'prev': 'a', 'has_previous': true, 'done': true, '@odata.deltaLink': 'https://a.example/d'",
         "'message': 'No more records.', 'code': 404",
+        "'message': 'No orders were found', 'status': 'Fetched successfully'",
         "'message': 'Keine weiteren Daten'"
       })
   void anEmptyLastPageMaySayThatItIsLast(String beside) {
