@@ -1,7 +1,7 @@
 package dev.starloom.engine;
 
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Shares a machine's cores among the threads that parse blocks of files. */
 public final class ParserCores {
@@ -9,9 +9,9 @@ public final class ParserCores {
    * A JVM's first blocks are parsed one at a time. Until the code is compiled, more threads only
    * slow each other and the compiler.
    */
-  private static final int COLD_BLOCKS = 6;
+  private static final long COLD_BYTES = 16 << 20;
 
-  private final AtomicInteger parsedBlocks = new AtomicInteger();
+  private final AtomicLong parsedBytes = new AtomicLong();
   private final Semaphore cores = new Semaphore(1);
 
   /** Waits for a core, to parse one block on. */
@@ -19,10 +19,10 @@ public final class ParserCores {
     cores.acquireUninterruptibly();
   }
 
-  public void release() {
-    cores.release(
-        parsedBlocks.incrementAndGet() == COLD_BLOCKS
-            ? Runtime.getRuntime().availableProcessors()
-            : 1);
+  /** Gives the core back, after a block of so many bytes. */
+  public void release(int bytes) {
+    long before = parsedBytes.getAndAdd(bytes);
+    boolean isWarmNow = before < COLD_BYTES && before + bytes >= COLD_BYTES;
+    cores.release(isWarmNow ? Runtime.getRuntime().availableProcessors() : 1);
   }
 }

@@ -9,7 +9,6 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** One column of a row group: it collects values, and encodes them as Parquet's pages. */
 public final class ColumnChunk implements ValueSink {
@@ -46,7 +45,7 @@ public final class ColumnChunk implements ValueSink {
   private long least;
   private long most;
   private boolean isRising;
-  private @Nullable ColumnChunk lostDigits;
+  private long[] lostDigits = {};
 
   /** What a thread's chunks share while they encode. */
   static final class EncodingBuffers {
@@ -107,24 +106,28 @@ public final class ColumnChunk implements ValueSink {
     nextRow = row + 1;
   }
 
-  /** Without this, lost digits are not kept. Several columns may share the other chunk. */
-  public void keepLostDigitsIn(ColumnChunk other) {
-    lostDigits = other;
+  /**
+   * Without this, lost digits are not kept. Several columns may share the array, in which row
+   * numbers wrap around.
+   */
+  public void keepLostDigitsIn(long[] byRow) {
+    lostDigits = byRow;
   }
 
   @Override
   public void addLostDigits(int row, long lost) {
-    ColumnChunk other = lostDigits;
-    if (other != null && other.nextRow > row) {
-      other.values[other.present - 1] = other.values[other.present - 1] * 1_000_003 + lost;
-    } else if (other != null) {
-      other.append(row, lost);
+    if (lostDigits.length > 0) {
+      int at = row % lostDigits.length;
+      lostDigits[at] = lostDigits[at] * 1_000_003 + lost;
     }
   }
 
   /** A row's whole number, or 0 if it has none. */
   public long valueAt(int row) {
-    return row >= nextRow || absent.get(row) ? 0 : values[row - absent.get(0, row).cardinality()];
+    if (row >= nextRow || absent.get(row)) {
+      return 0;
+    }
+    return values[absent.isEmpty() ? row : row - absent.get(0, row).cardinality()];
   }
 
   /** Adds a number to the first values. */

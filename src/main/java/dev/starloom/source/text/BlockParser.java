@@ -35,7 +35,10 @@ public final class BlockParser {
   private final ValueSink[] sinks;
 
   private final List<Optional<Masking.ColumnMask>> masks;
-  private final boolean[] isEssential;
+  private final RowBatch batch;
+
+  /** By row of the batch, what the times in its key have lost; empty if the key has none. */
+  private final long[] lostDigits;
 
   private final ColumnChunk fileNos;
   private final ColumnChunk lines;
@@ -72,7 +75,9 @@ public final class BlockParser {
     chunks = new ColumnChunk[width];
     sinks = new ValueSink[width];
     masks = rules.names().stream().map(rules.masking()::of).toList();
-    isEssential = new boolean[width];
+    boolean[] isEssential = new boolean[width];
+    batch = new RowBatch(isEssential);
+    long[] lost = {};
     folderCells = new byte[width][];
     for (int column = 0; column < width; column++) {
       String name = rules.names().get(column);
@@ -81,11 +86,12 @@ public final class BlockParser {
       chunks[column] = chunk;
       sinks[column] = masks.get(column).map(mask -> mask.before(chunk)).orElse(chunk);
       isEssential[column] = rules.essential().contains(name);
-      if (rules.grain().contains(name)) {
-        chunks[column].keepLostDigitsIn(chunkOf(ParsedColumn.LOST_DIGITS));
+      if (rules.grain().contains(name) && ColumnType.isTime(rules.formats().get(column).type())) {
+        lost = lost.length == 0 ? new long[batch.capacity()] : lost;
+        chunk.keepLostDigitsIn(lost);
       }
     }
-
+    lostDigits = lost;
     fileNos = chunkOf(ParsedColumn.FILE_NO);
     lines = chunkOf(ParsedColumn.LINE);
   }
@@ -100,15 +106,17 @@ public final class BlockParser {
     group.clear();
     unread.clear();
     Arrays.stream(parsers).forEach(CellParser::takeTally);
+    batch.clear();
+    Arrays.fill(lostDigits, 0);
     rows = 0;
     Position end = Position.START;
     for (int i = 0; i < pieces.size(); i++) {
       Piece piece = pieces.get(i);
       DelimitedText text = texts.get(piece.textNo());
+      CsvDialect dialect = text.layout().dialect();
       CsvTokenizer records =
-          new CsvTokenizer(
-              text.file(), block, piece, text.layout().dialect(), i == 0 ? linesBefore : 0);
-      parseRows(text, piece, records);
+          new CsvTokenizer(text.file(), block, piece, dialect, i == 0 ? linesBefore : 0);
+      parseRows(text, piece, records, new CsvTokenizer(text.file(), block, piece, dialect, 0));
       rowsToShift = i > 0 ? rowsToShift : text.layout().isLocated() ? 0 : rows;
       end =
           piece.endsText()
@@ -121,35 +129,73 @@ public final class BlockParser {
     return end;
   }
 
-  private void parseRows(DelimitedText text, Piece piece, CsvTokenizer records) {
+  /** {@code again} walks the same piece, and goes back to rows that need a second look. */
+  private void parseRows(
+      DelimitedText text, Piece piece, CsvTokenizer records, CsvTokenizer again) {
     CsvLayout layout = text.layout();
     int[] positions = layout.positions().stream().mapToInt(Integer::intValue).toArray();
-    boolean isScratch = layout.dialect().isScratch();
-    boolean isLocated = layout.isLocated();
     header = new RepeatedHeader(layout.header(), layout.twoRows(), positions);
     headerWouldFit =
         !layout.twoRows().isEmpty()
-            || (!isScratch
+            || (!layout.dialect().isScratch()
                 && IntStream.range(0, positions.length)
                     .allMatch(
                         column ->
                             positions[column] >= layout.width()
                                 || rules.formats().get(column).type().equals(ColumnType.TEXT)));
+    for (boolean hasRow = nextRow(layout, piece, records); hasRow; ) {
+      int fileNo = fileNoOf(layout, piece, records);
+      hasRow = fillBatch(text, piece, records, positions, fileNo);
+      readBatch(again, positions, fileNo);
+    }
+  }
+
+  private static boolean nextRow(CsvLayout layout, Piece piece, CsvTokenizer records) {
     while (records.nextInBlock()) {
-      if (isLocated) {
-        addRow(
-            records,
-            positions,
-            (int) records.number(0),
-            records.number(1),
-            records.isNull(2) ? null : records.field(2));
-      } else if (isScratch) {
-        addRow(records, positions, 0, records.line(), null);
-      } else if (!piece.startsText() || layout.hasRowAt(records.line())) {
-        requireWhole(text, records);
-        addRow(records, positions, piece.textNo(), records.line(), layout.faultOf(records));
+      if (!piece.startsText() || layout.hasRowAt(records.line())) {
+        return true;
       }
     }
+    return false;
+  }
+
+  private static int fileNoOf(CsvLayout layout, Piece piece, CsvTokenizer record) {
+    if (!layout.dialect().isScratch()) {
+      return piece.textNo();
+    }
+    return layout.isLocated() ? (int) record.number(0) : 0;
+  }
+
+  /** Takes one file's rows from the one at hand on, and tells whether another is at hand then. */
+  private boolean fillBatch(
+      DelimitedText text, Piece piece, CsvTokenizer records, int[] positions, int fileNo) {
+    CsvLayout layout = text.layout();
+    boolean isLocated = layout.isLocated();
+    boolean isScratch = layout.dialect().isScratch();
+    do {
+      batch.add(records, positions);
+      if (fileNo > 0) {
+        fileNos.add(rows, fileNo);
+      }
+      lines.add(rows++, isLocated ? records.number(1) : records.line());
+      String fault = null;
+      if (!isScratch) {
+        requireWhole(text, records);
+        fault = layout.faultOf(records);
+      } else if (isLocated && !CsvTokenizer.isNull(records.spanOf(2))) {
+        fault = records.field(2);
+      }
+      if (fault == null && headerWouldFit) {
+        fault = asHeader(records, fileNo, rows - 1);
+      }
+      if (fault != null) {
+        batch.faultLast(fault);
+      }
+      if (!nextRow(layout, piece, records)) {
+        return false;
+      }
+    } while (batch.size() < batch.capacity() && (!isLocated || records.number(0) == fileNo));
+    return true;
   }
 
   private static void requireWhole(DelimitedText text, CsvTokenizer record) {
@@ -166,42 +212,60 @@ public final class BlockParser {
     }
   }
 
-  private void addRow(
-      CsvTokenizer record, int[] positions, int fileNo, long line, @Nullable String fault) {
-    int row = rows++;
-    if (fileNo > 0) {
-      fileNos.add(row, fileNo);
-    }
-    lines.add(row, line);
+  private void readBatch(CsvTokenizer records, int[] positions, int fileNo) {
     if (fileNo != folderCellsFileNo) {
       takeFolderCellsOf(fileNo);
     }
-    int blamed = -1;
-    String reason = null;
-    for (int column = 0; fault == null && column < positions.length; column++) {
+    int firstRow = rows - batch.size();
+    for (int column = 0; column < positions.length; column++) {
       byte[] given = folderCells[column];
-      String unfit =
-          given == null
-              ? record.read(positions[column], parsers[column], sinks[column], row)
-              : parsers[column].read(given, 0, given.length, sinks[column], row);
-      if (unfit != null && (blamed < 0 || (isEssential[column] && !isEssential[blamed]))) {
-        blamed = column;
-        reason = unfit;
+      if (given == null) {
+        batch.read(column, records, parsers[column], sinks[column], firstRow);
+      } else {
+        batch.read(column, given, parsers[column], sinks[column], firstRow);
       }
     }
-    String noRow =
-        fault == null && (reason != null || headerWouldFit) && header.mayBe(record::field)
-            ? header.faultOf(record.fields(), rules.files().get(fileNo), line)
-            : fault;
+    for (int at = batch.nextUnread(0); at >= 0; at = batch.nextUnread(at + 1)) {
+      records.moveTo(batch.offsetOf(at));
+      addUnread(records, positions, fileNo, at, firstRow + at);
+    }
+    if (lostDigits.length > 0) {
+      addLostDigits(firstRow);
+    }
+    batch.clear();
+  }
+
+  private void addUnread(CsvTokenizer record, int[] positions, int fileNo, int index, int row) {
+    String fault = batch.faultOf(index);
+    String reason = batch.reasonOf(index);
+    String noRow = fault == null && !headerWouldFit ? asHeader(record, fileNo, row) : fault;
     if (noRow != null) {
       addText(ParsedColumn.FAULT, row, noRow);
       // In such a row, any field may be the one to mask.
       addCells(record, rules.masking().isNone() ? positions : new int[0], row);
     } else if (reason != null) {
       addCells(record, positions, row);
-      chunkOf(ParsedColumn.UNFIT).add(row, blamed + 1);
+      chunkOf(ParsedColumn.UNFIT).add(row, batch.blamedIn(index) + 1);
       addText(ParsedColumn.REASON, row, reason);
     }
+  }
+
+  /** Why a row is no data, if it is the header again. */
+  private @Nullable String asHeader(CsvTokenizer record, int fileNo, int row) {
+    return header.mayBe(record::field)
+        ? header.faultOf(record.fields(), rules.files().get(fileNo), lines.valueAt(row))
+        : null;
+  }
+
+  private void addLostDigits(int firstRow) {
+    ColumnChunk chunk = chunkOf(ParsedColumn.LOST_DIGITS);
+    for (int row = firstRow; row < rows; row++) {
+      long lost = lostDigits[row % lostDigits.length];
+      if (lost != 0) {
+        chunk.add(row, lost);
+      }
+    }
+    Arrays.fill(lostDigits, 0);
   }
 
   private void takeFolderCellsOf(int fileNo) {

@@ -12,21 +12,29 @@ public final class CsvBlocks implements AutoCloseable {
   /** One text's part of a block. */
   public record Piece(int textNo, int from, int to, boolean startsText, boolean endsText) {}
 
+  /**
+   * The first blocks are small. A wrong guess at a format then shows early, and the compiler has
+   * seen blocks end before it sets to work.
+   */
+  private static final int FIRST_SIZE = 16 << 10;
+
   private final List<DelimitedText> texts;
-  private final int size;
+  private final int fullSize;
+  private int size;
   private int textNo;
   private @Nullable InputStream in;
   private byte[] carried = new byte[0];
 
   public CsvBlocks(List<DelimitedText> texts, int size) {
     this.texts = texts;
-    this.size = size;
+    this.fullSize = size;
   }
 
   /** Fills a block; no pieces at the end. */
   public List<Piece> fill(byte[] block) {
     List<Piece> pieces = new ArrayList<>();
     int from = 0;
+    size = Math.min(fullSize, Math.max(FIRST_SIZE, 2 * size));
     while (textNo < texts.size() && from < size / 2) {
       boolean startsText = in == null;
       System.arraycopy(carried, 0, block, from, carried.length);

@@ -11,9 +11,6 @@ import dev.starloom.source.value.ValueSink;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.charset.CharsetDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
@@ -30,10 +27,14 @@ public final class CsvTokenizer implements AutoCloseable {
   private static final int USUAL_BUFFER = 512 << 10;
   private static final int NONE = 256;
 
-  // How a field is written.
-  private static final byte BARE = 0;
-  private static final byte QUOTED = 1;
-  private static final byte ESCAPED = 2;
+  // How a field is written. A span has that in its lowest bits, below its start and end.
+  private static final int BARE = 0;
+  private static final int QUOTED = 1;
+  private static final int ESCAPED = 2;
+  private static final int KIND_BITS = 2;
+
+  /** The span of a field that a record lacks. It reads as NULL. */
+  static final long NO_FIELD = 0;
 
   /** NULs, tabs and line ends come before this. */
   private static final int FIRST_ORDINARY = '\r' + 1;
@@ -44,8 +45,14 @@ public final class CsvTokenizer implements AutoCloseable {
   private final int quote;
   private final int escape;
   private final boolean isScratch;
-  private final CharsetDecoder utf8 = StandardCharsets.UTF_8.newDecoder();
-  private CharBuffer decoded = CharBuffer.allocate(0);
+
+  /** The delimiter, if it is one byte that ends no line. */
+  private final int loneSeparator;
+
+  // Words full of the delimiter's first byte, the quote and the escape.
+  private final long separators;
+  private final long quotes;
+  private final long escapes;
 
   private byte[] buffer = new byte[1 << 13];
   private int limit;
@@ -56,8 +63,7 @@ public final class CsvTokenizer implements AutoCloseable {
   private long line;
   private long nextLine = 1;
 
-  private int[] bounds = new int[64];
-  private byte[] kinds = new byte[32];
+  private long[] spans = new long[32];
   private byte[] unescaped = {};
   private int count;
   private boolean hasStrayQuote;
@@ -74,6 +80,10 @@ public final class CsvTokenizer implements AutoCloseable {
     this.delimiter = dialect.delimiter().getBytes(StandardCharsets.UTF_8);
     this.quote = dialect.quote().isEmpty() ? NONE : dialect.quote().charAt(0);
     this.escape = dialect.escape().isEmpty() ? NONE : dialect.escape().charAt(0);
+    this.loneSeparator = delimiter.length == 1 && delimiter[0] != '\n' ? delimiter[0] : NONE;
+    this.separators = ONES * (delimiter[0] & 0xFF);
+    this.quotes = ONES * (quote & 0xFF);
+    this.escapes = ONES * (escape & 0xFF);
   }
 
   /** Walks a piece of a text that is in memory, and comes after so many lines. */
@@ -97,6 +107,17 @@ public final class CsvTokenizer implements AutoCloseable {
     }
     requireShort(limit - next, nextLine);
     return false;
+  }
+
+  /** Where the record starts in its block. */
+  int offset() {
+    return start;
+  }
+
+  /** Moves to the record at an {@link #offset}, and loses count of the lines. */
+  void moveTo(int offset) {
+    next = offset;
+    parse();
   }
 
   /** What follows the piece's last whole record. */
@@ -157,8 +178,6 @@ public final class CsvTokenizer implements AutoCloseable {
     if (at == stop) {
       return false;
     }
-    byte separator = delimiter[0];
-    boolean isOneByte = delimiter.length == 1;
     lineBreaks = 0;
     seenBits = 0;
     count = 0;
@@ -170,13 +189,13 @@ public final class CsvTokenizer implements AutoCloseable {
       if (opening >= 0) {
         at = afterQuotedField(opening + 1);
       } else {
-        at = seek(at, separator, separator);
-        if (at < stop && isOneByte && bytes[at] == separator && separator != '\n') {
+        at = seek(at, separators);
+        if (at < stop && bytes[at] == loneSeparator) {
           addField(from, at++, BARE);
           continue;
         }
         while (at < stop && !endsField(at)) {
-          at = seek(at + 1, separator, separator);
+          at = seek(at + 1, separators);
         }
         addField(from, at, BARE);
       }
@@ -212,9 +231,9 @@ public final class CsvTokenizer implements AutoCloseable {
 
   private int afterQuotedField(int from) {
     byte[] bytes = buffer;
-    byte kind = QUOTED;
+    int kind = QUOTED;
     int at = from;
-    for (; (at = seek(at, quote, escape)) < limit; at++) {
+    for (; (at = seek(at, quotes, escapes)) < limit; at++) {
       byte each = bytes[at];
       if (each == escape && at + 1 < limit && (bytes[at + 1] == quote || bytes[at + 1] == escape)) {
         kind = ESCAPED;
@@ -239,28 +258,26 @@ public final class CsvTokenizer implements AutoCloseable {
     return Math.min(limit, at + (isPair ? 2 : 1));
   }
 
-  /** Where the next control character or one of two bytes is, looking at eight at a time. */
-  private int seek(int from, int one, int other) {
+  private int seek(int from, long ones) {
+    return seek(from, ones, ones);
+  }
+
+  /** Where the next control character is, or a byte that one of two words is full of. */
+  private int seek(int from, long ones, long others) {
     byte[] bytes = buffer;
-    long ones = ONES * (one & 0xFF);
-    long others = ONES * (other & 0xFF);
-    int at = from;
-    for (; at + Long.BYTES <= limit; at += Long.BYTES) {
-      long word = ByteWords.get(bytes, at);
+    for (int at = from; at < limit; at += Long.BYTES) {
+      long word = at + Long.BYTES <= bytes.length ? ByteWords.get(bytes, at) : lastWord(at);
       seenBits |= word;
       long found = below(word, FIRST_ORDINARY) | below(word ^ ones, 1) | below(word ^ others, 1);
       if (found != 0) {
-        return at + ByteWords.before(found);
+        return Math.min(limit, at + ByteWords.before(found));
       }
     }
-    for (; at < limit; at++) {
-      byte each = bytes[at];
-      seenBits |= each;
-      if ((each & 0xFF) < FIRST_ORDINARY || each == one || each == other) {
-        break;
-      }
-    }
-    return at;
+    return limit;
+  }
+
+  private long lastWord(int at) {
+    return ByteWords.get(Arrays.copyOfRange(buffer, at, at + Long.BYTES), 0);
   }
 
   private boolean isDelimiterAt(int at) {
@@ -269,21 +286,26 @@ public final class CsvTokenizer implements AutoCloseable {
             buffer, at, Math.min(limit, at + delimiter.length), delimiter, 0, delimiter.length);
   }
 
-  private void addField(int from, int to, byte kind) {
-    if (count == kinds.length) {
+  private void addField(int from, int to, int kind) {
+    if (count == spans.length) {
       makeRoomForFields();
     }
-    bounds[2 * count] = from;
-    bounds[2 * count + 1] = to;
-    kinds[count++] = kind;
+    spans[count++] = ((long) from << (Integer.SIZE + 1)) | ((long) to << KIND_BITS) | kind;
+  }
+
+  private static int from(long span) {
+    return (int) (span >>> (Integer.SIZE + 1));
+  }
+
+  private static int to(long span) {
+    return (int) (span >>> KIND_BITS) & Integer.MAX_VALUE;
   }
 
   private void makeRoomForFields() {
     if (count == MOST_COLUMNS && !isScratch) {
       throw file.tooLarge("has more than " + MOST_COLUMNS + " columns in line " + nextLine);
     }
-    kinds = Arrays.copyOf(kinds, isScratch ? 2 * count : Math.min(MOST_COLUMNS, 2 * count));
-    bounds = Arrays.copyOf(bounds, 2 * kinds.length);
+    spans = Arrays.copyOf(spans, isScratch ? 2 * count : Math.min(MOST_COLUMNS, 2 * count));
   }
 
   private boolean isBlank() {
@@ -296,7 +318,7 @@ public final class CsvTokenizer implements AutoCloseable {
   }
 
   public boolean isBlank(int field) {
-    for (int at = bounds[2 * field]; at < bounds[2 * field + 1]; at++) {
+    for (int at = from(spans[field]); at < to(spans[field]); at++) {
       // 0x1A is the end-of-file mark of old Windows tools.
       if (buffer[at] != ' ' && buffer[at] != '\t' && buffer[at] != 0x1A) {
         return false;
@@ -308,7 +330,7 @@ public final class CsvTokenizer implements AutoCloseable {
   /** Passes lines without looking at their fields, up to one on which a record starts. */
   public void skipToLine(long wanted) throws IOException {
     for (int at = next; nextLine < wanted; ) {
-      at = seek(at, '\n', '\r');
+      at = seek(at, 0);
       if (!isDrained && at + 1 >= limit) {
         refill();
         at = next;
@@ -350,77 +372,63 @@ public final class CsvTokenizer implements AutoCloseable {
   }
 
   public void requireUtf8() {
-    if ((seenBits & TOP_BITS) == 0) {
-      return;
-    }
-    if (decoded.capacity() < end - start) {
-      decoded = CharBuffer.allocate(2 * (end - start));
-    }
-    ByteBuffer record = ByteBuffer.wrap(buffer, start, end - start);
-    if (utf8.reset().decode(record, decoded.clear(), /* endOfInput= */ true).isError()) {
+    if ((seenBits & TOP_BITS) != 0 && !Utf8.isValid(buffer, start, end)) {
       throw file.wrongEncoding(", line " + line + ",");
     }
   }
 
-  /** Has a parser read a field, unless the record lacks it or it is NULL. */
-  @Nullable String read(int field, CellParser parser, ValueSink out, int row) {
-    if (field >= count || isNull(field)) {
+  /** Where a field lies in the block, which stays true after the record is left. */
+  long spanOf(int field) {
+    return field < count ? spans[field] : NO_FIELD;
+  }
+
+  /** Has a parser read the field at a span, unless it is NULL. */
+  @Nullable String read(long span, CellParser parser, ValueSink out, int row) {
+    if (isNull(span)) {
       return null;
     }
-    if (kinds[field] != ESCAPED) {
-      return parser.read(buffer, from(field), to(field), out, row);
-    }
-    int length = unescape(field);
-    return parser.read(unescaped, 0, length, out, row);
+    boolean isEscaped = (span & ESCAPED) != 0;
+    int to = isEscaped ? unescape(span) : to(span);
+    return parser.read(isEscaped ? unescaped : buffer, isEscaped ? 0 : from(span), to, out, row);
   }
 
-  boolean isNull(int field) {
-    return isScratch && kinds[field] == BARE && from(field) == to(field);
-  }
-
-  byte[] bytes() {
-    return buffer;
-  }
-
-  int from(int field) {
-    return bounds[2 * field];
-  }
-
-  int to(int field) {
-    return bounds[2 * field + 1];
+  /** An empty field without quotes is NULL in any file. */
+  static boolean isNull(long span) {
+    return from(span) == to(span) && (span & (QUOTED | ESCAPED)) == 0;
   }
 
   /** A field of a scratch file that is known to be digits. */
   long number(int field) {
     long number = 0;
-    for (int at = from(field); at < to(field); at++) {
+    for (int at = from(spans[field]); at < to(spans[field]); at++) {
       number = number * 10 + (buffer[at] - '0');
     }
     return number;
   }
 
   /** Puts a field's text in {@link #unescaped}, and gives its length. */
-  private int unescape(int field) {
-    int to = to(field);
-    if (unescaped.length < to - from(field)) {
-      unescaped = new byte[2 * (to - from(field))];
+  private int unescape(long span) {
+    int to = to(span);
+    if (unescaped.length < to - from(span)) {
+      unescaped = new byte[2 * (to - from(span))];
     }
     int length = 0;
-    for (int at = from(field); at < to; at++) {
-      boolean escapes =
+    for (int at = from(span); at < to; at++) {
+      boolean isEscape =
           buffer[at] == escape
               && at + 1 < to
               && (buffer[at + 1] == quote || buffer[at + 1] == escape);
-      unescaped[length++] = buffer[escapes ? ++at : at];
+      unescaped[length++] = buffer[isEscape ? ++at : at];
     }
     return length;
   }
 
   public String field(int field) {
-    if (kinds[field] != ESCAPED) {
-      return new String(buffer, from(field), to(field) - from(field), StandardCharsets.UTF_8);
+    long span = spans[field];
+    if ((span & ESCAPED) == 0) {
+      return new String(buffer, from(span), to(span) - from(span), StandardCharsets.UTF_8);
     }
-    int length = unescape(field);
+    int length = unescape(span);
     return new String(unescaped, 0, length, StandardCharsets.UTF_8);
   }
 

@@ -25,7 +25,11 @@ import org.jspecify.annotations.Nullable;
  * it turns out to end within quotes, it parses its own again from that record's start.
  */
 public final class ParallelParser {
-  private static final int SMALLEST_BLOCK = 4 << 20;
+  /** Small blocks take less fresh memory, and large ones are quicker for DuckDB to read. */
+  private static final int SMALLEST_BLOCK = 1 << 20;
+
+  private static final int LARGEST_BLOCK = 4 << 20;
+  private static final int BLOCKS_PER_READ = 128;
   private static final int BLOCK_PER_COLUMN = 64 << 10;
 
   /** More would only wait for the one that reads. */
@@ -62,10 +66,10 @@ public final class ParallelParser {
     this.summary = summary;
     this.isPointless = isPointless;
     this.size = texts.stream().mapToLong(text -> text.file().size()).sum();
+    int bySize = (int) Math.max(SMALLEST_BLOCK, Math.min(LARGEST_BLOCK, size / BLOCKS_PER_READ));
     int usual =
         Math.min(
-            CsvTokenizer.LONGEST_RECORD,
-            Math.max(SMALLEST_BLOCK, rules.names().size() * BLOCK_PER_COLUMN));
+            CsvTokenizer.LONGEST_RECORD, Math.max(bySize, rules.names().size() * BLOCK_PER_COLUMN));
     this.blockSize = (int) Math.min(usual, size * SMALL_TEXT_FACTOR + BLOCK_PER_COLUMN);
   }
 
@@ -101,7 +105,8 @@ public final class ParallelParser {
     boolean isDone = false;
     try {
       BlockParser parser = new BlockParser(rules);
-      byte[] block = new byte[blockSize];
+      // Words are read whole, also at the end.
+      byte[] block = new byte[blockSize + Long.BYTES];
       for (; !isStopped; turn = new CompletableFuture<>()) {
         work.cancellation().check();
         List<Piece> pieces;
@@ -165,7 +170,7 @@ public final class ParallelParser {
     } catch (Failure metAgainWithItsLine) {
       return null;
     } finally {
-      work.parserCores().release();
+      work.parserCores().release(pieces.get(pieces.size() - 1).to());
     }
   }
 

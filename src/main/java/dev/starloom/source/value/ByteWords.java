@@ -3,6 +3,7 @@ package dev.starloom.source.value;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /** Works on eight bytes at a time. A word's lowest byte is the first. */
 public final class ByteWords {
@@ -29,18 +30,34 @@ public final class ByteWords {
     return (word - ONES * bound) & ~word & TOP_BITS;
   }
 
-  static boolean isAsciiWithoutNul(byte[] text, int from, int to) {
+  /** Whether a text has neither a NUL nor a byte from {@code bound} on, which is over 127. */
+  static boolean isBelowWithoutNul(int bound, byte[] text, int from, int to) {
+    if (to + Long.BYTES > text.length) {
+      return isBelowWithoutNul(
+          bound, Arrays.copyOfRange(text, from, to + Long.BYTES), 0, to - from);
+    }
     long seen = 0;
     int at = from;
-    for (; at < to && at + Long.BYTES <= text.length; at += Long.BYTES) {
-      long word = get(text, at);
-      long beyond = to - at >= Long.BYTES ? 0 : -1L << (Byte.SIZE * (to - at));
-      seen |= (word | (word - ONES)) & ~beyond;
+    for (; to - at > Long.BYTES; at += Long.BYTES) {
+      seen |= outside(get(text, at), bound);
     }
-    for (; at < to; at++) {
-      seen |= text[at] | (text[at] - 1);
+    return (seen | (outside(get(text, at), bound) << (Byte.SIZE * (at - to)))) == 0 || from == to;
+  }
+
+  private static long outside(long word, int bound) {
+    return below(word, 1) | (word & ((word & ~TOP_BITS) + ONES * (256 - bound)) & TOP_BITS);
+  }
+
+  /** Where the first byte that is not ASCII is, or {@code to}. */
+  public static int afterAscii(byte[] text, int from, int to) {
+    int at = from;
+    while (at + Long.BYTES <= to && (get(text, at) & TOP_BITS) == 0) {
+      at += Long.BYTES;
     }
-    return (seen & TOP_BITS) == 0;
+    while (at < to && text[at] >= 0) {
+      at++;
+    }
+    return at;
   }
 
   /** A hash of all that went into another, and then a word. */

@@ -17,19 +17,21 @@ final class TextParser extends CellParser {
   @Override
   @Nullable String parse(byte[] text, int from, int to, ValueSink out, int row) {
     tally.mayHaveTotalLabel |= TotalLabel.mayBe(text, from, to);
-    if (ByteWords.isAsciiWithoutNul(text, from, to)) {
+    if (ByteWords.isBelowWithoutNul(FIRST_COMPOSING, text, from, to)) {
       out.add(row, text, from, to);
       return null;
     }
-    boolean mayCompose = false;
+    return compose(text, from, to, out, row);
+  }
+
+  private @Nullable String compose(byte[] text, int from, int to, ValueSink out, int row) {
     for (int at = from; at < to; at++) {
       if (text[at] == 0) {
         // PostgreSQL stores no NUL, and a load must not depend on the engine.
         return "holds a NUL character";
       }
-      mayCompose |= (text[at] & 0xFF) >= FIRST_COMPOSING;
     }
-    if (mayCompose && format.kind().isWritten()) {
+    if (format.kind().isWritten()) {
       String cell = Normalizer.normalize(textOf(text, from, to), Normalizer.Form.NFC);
       if (!format.nulls().contains(cell)) {
         byte[] composed = cell.getBytes(UTF_8);

@@ -51,7 +51,10 @@ final class TimeScanner {
   }
 
   private void start(byte[] cell, int from, int to) {
-    text = cell;
+    // Storing a reference costs more than comparing one.
+    if (text != cell) {
+      text = cell;
+    }
     at = from;
     end = to;
     hour = minute = second = nanos = 0;

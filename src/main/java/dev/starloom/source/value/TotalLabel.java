@@ -1,9 +1,10 @@
 package dev.starloom.source.value;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.List;
 import java.util.function.ToIntFunction;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The texts that may label a line of totals: those that start or end with a word for a total. */
@@ -51,10 +52,10 @@ public final class TotalLabel {
   /** Each word has one of these, all in lower or all in upper case. */
   public static final List<String> FRAGMENTS = List.of("ota", "um", "sam", "geb");
 
-  /** The words, by the number of their first letter and by that of their last. */
-  private static final String[][] BY_FIRST = byLetter(word -> word.charAt(0));
+  /** By {@link #pairAt}, whether some word starts with those letters, or ends with them. */
+  private static final boolean[] STARTS = pairs(word -> 0);
 
-  private static final String[][] BY_LAST = byLetter(word -> word.charAt(word.length() - 1));
+  private static final boolean[] ENDS = pairs(word -> word.length - 2);
 
   private TotalLabel() {}
 
@@ -67,17 +68,21 @@ public final class TotalLabel {
     return "(?is)%2$s*(?:%1$s)(?:%3$s.*)?|.*%3$s(?:%1$s)%2$s*".formatted(words, DECORATION, GAP);
   }
 
-  private static String[][] byLetter(ToIntFunction<String> letter) {
-    return IntStream.range(0, 32)
-        .mapToObj(
-            number ->
-                WORDS.stream()
-                    .filter(word -> (letter.applyAsInt(word) & 31) == number)
-                    .toArray(String[]::new))
-        .toArray(String[][]::new);
+  private static boolean[] pairs(ToIntFunction<byte[]> place) {
+    boolean[] pairs = new boolean[1 << 10];
+    for (String word : WORDS) {
+      byte[] letters = word.getBytes(UTF_8);
+      pairs[pairAt(letters, place.applyAsInt(letters))] = true;
+    }
+    return pairs;
   }
 
-  /** True of every label, and of few other cells. Most take a look at two bytes. */
+  /** A number for two letters in any case, which some other characters share. */
+  private static int pairAt(byte[] text, int at) {
+    return ((text[at] & 31) << 5) | (text[at + 1] & 31);
+  }
+
+  /** True of every label, and of few other cells. Most take a look at four bytes. */
   static boolean mayBe(byte[] text, int start, int end) {
     int from = start;
     int to = end;
@@ -87,20 +92,17 @@ public final class TotalLabel {
     while (from < to && isDecoration(text[to - 1])) {
       to--;
     }
-    if (from == to) {
-      return false;
-    }
-    for (String word : BY_FIRST[text[from] & 31]) {
-      if (word.length() <= to - from && isAt(word, text, from)) {
-        int after = from + word.length();
-        if (after == to || isGap(text[after])) {
-          return true;
-        }
-      }
-    }
-    for (String word : BY_LAST[text[to - 1] & 31]) {
-      int at = to - word.length();
-      if (at > from && isGap(text[at - 1]) && isAt(word, text, at)) {
+    return to - from > 2
+        && (STARTS[pairAt(text, from)] || ENDS[pairAt(text, to - 2)])
+        && startsOrEndsWithWord(text, from, to);
+  }
+
+  private static boolean startsOrEndsWithWord(byte[] text, int from, int to) {
+    for (int i = 0; i < WORDS.size(); i++) {
+      String word = WORDS.get(i);
+      int rest = to - from - word.length();
+      if ((rest >= 0 && (rest == 0 || isGap(text[to - rest])) && isAt(word, text, from))
+          || (rest > 0 && isGap(text[from + rest - 1]) && isAt(word, text, from + rest))) {
         return true;
       }
     }
