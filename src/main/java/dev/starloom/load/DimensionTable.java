@@ -46,6 +46,11 @@ public interface DimensionTable extends Target {
   /** Adds the members that it lacks. The rows have its key's columns, and may repeat. */
   void addMissingMembers(LoadContext context, Relation members);
 
+  /** The same for the members that rows refer to. */
+  default void addMembersFor(LoadContext context, DimensionReference reference, Relation rows) {
+    addMissingMembers(context, reference.membersIn(context.dialect(), rows));
+  }
+
   /**
    * How a row finds its member, or the current version of it.
    *

@@ -32,11 +32,7 @@ public record SurrogateKeyLookup(
   /** Makes sure that every member the rows refer to exists. */
   public void addMissingMembers(Relation rows) {
     references.forEach(reference -> reference.requireKeysFit(context, rows));
-    references.forEach(
-        reference ->
-            reference
-                .dimension()
-                .addMissingMembers(context, reference.membersIn(context.dialect(), rows)));
+    references.forEach(reference -> reference.dimension().addMembersFor(context, reference, rows));
   }
 
   /** These columns of the rows, then each reference's surrogate key. */

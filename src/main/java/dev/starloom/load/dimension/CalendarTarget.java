@@ -14,6 +14,7 @@ import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
 import dev.starloom.load.Backfill;
 import dev.starloom.load.Changes;
+import dev.starloom.load.DimensionReference;
 import dev.starloom.load.DimensionTable;
 import dev.starloom.load.LoadContext;
 import dev.starloom.load.MergeResult;
@@ -161,6 +162,16 @@ public record CalendarTarget(String name, Dimension.Calendar calendar) implement
         .filter(Objects::nonNull)
         .forEach(years::add);
     addYears(context, years);
+  }
+
+  /** Only the years count, and without a cast an engine may know the bounds from statistics. */
+  @Override
+  public void addMembersFor(LoadContext context, DimensionReference reference, Relation rows) {
+    addMissingMembers(
+        context,
+        ColumnType.isTime(reference.byTypes().get(0))
+            ? query("select %s as %s from %s as m", quote(reference.by().get(0)), DAY, rows)
+            : reference.membersIn(context.dialect(), rows));
   }
 
   @Override

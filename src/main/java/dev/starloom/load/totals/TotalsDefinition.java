@@ -110,14 +110,14 @@ public record TotalsDefinition(
   Map<String, BigDecimal> ofRead(Session session, Relation rows) {
     StringBuilder members = new StringBuilder();
     for (DimensionReference reference : references) {
-      String isKnown =
-          reference.dimension() instanceof JunkTarget ? "true" : noneNull("r", reference.by());
+      List<String> values = reference.keyValues(session.dialect(), "r");
+      // A key of which one part is NULL finds the Unknown member.
+      boolean hasParts = values.size() > 1 && !(reference.dimension() instanceof JunkTarget);
+      String known = "case when " + noneNull("r", reference.by()) + " then ";
       members.append(
           asMember(
               reference,
-              reference.keyValues(session.dialect(), "r").stream()
-                  .map(value -> "case when " + isKnown + " then " + value + " end")
-                  .toList()));
+              hasParts ? values.stream().map(value -> known + value + " end").toList() : values));
     }
     return of(session, query("select r.*%s from %s as r", members, rows));
   }

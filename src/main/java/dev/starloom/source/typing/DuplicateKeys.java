@@ -47,11 +47,9 @@ public final class DuplicateKeys {
     if (grain.isEmpty() || atMost < 2) {
       return false;
     }
-    // Quicker than count(distinct), and than counting each key's rows.
+    // Quicker than counting each key's rows.
     Relation repeats =
-        query(
-            "select (select count(*) from %s) <> count(*) from (select distinct hash(%s) from %1$s)",
-            rows, names(grain));
+        query("select count(*) <> count(distinct hash(%s)) from %s", names(grain), rows);
     if (atMost > FEW_ROWS && rules.isGrainOneNumber()) {
       Row range =
           context
