@@ -50,7 +50,10 @@ class RefreshByTest {
             "select day, amount as n from moves union all select null, sum(amount) from moves",
             "select max(day) as day, sum(amount) as n from moves",
             "select cast(date_trunc('month', day) as date) as day, sum(amount) as n from moves group by 1",
-            "select distinct on (id > 0) day, amount as n from moves order by id > 0, amount desc",
+            // Spark has no DISTINCT ON.
+            warehouse.engine() == TestWarehouse.Engine.SPARK
+                ? "select max_by(day, amount) as day, max(amount) as n from moves group by id > 0"
+                : "select distinct on (id > 0) day, amount as n from moves order by id > 0, amount desc",
             "select day, sum(amount) over w as n from moves window w as (order by day)",
             "select day, amount as n from moves order by amount desc limit 1"));
     loadDayBetween(warehouse);
