@@ -104,6 +104,9 @@ class RemoteDraftTest {
           sales  | skip      | 0 2 4 | {'data': LIST, 'total': 6}                | by: offset
           sales  | page      | 1 2 3 | LIST_ALONE                                | first: 1
           sales  | page      | 0 1 2 | {'data': LIST, 'pages': 3}                | first: 0
+          sales  | continue  | a b c | {'data': LIST, 'm': {'continue': 'NEXT'}} | by: cursor
+          sales  | offset    | a b c | {'data': LIST, 'offset': 'NEXT'}          | by: cursor
+          sales  | p         | a b c | {'data': LIST, 'link': [{'relation': 'next', 'url': 'URL'}]} | link.next
           """)
   void everyPageOfAnApiIsLoaded(
       String path, String parameter, String values, String form, String drafted) {
@@ -117,10 +120,46 @@ class RemoteDraftTest {
     }
   }
 
+  /** 23 sales in pages of ten, by an offset that starts at {@code first}. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          sales.json | $offset      | 0 | LIST
+          sales      | startIndex   | 1 | {'data': LIST, 'totalResults': 23}
+          sales      | resultOffset | 0 | {'data': LIST MORE}
+          sales      | at           | 0 | {'data': LIST, 'total': 23, 'next': '?at=NEXT'}
+          """)
+  void everyOffsetOfAnApiIsLoaded(String path, String parameter, int first, String form) {
+    try (WebSite site = new WebSite()) {
+      site.serve(
+          call -> {
+            int asked = Integer.parseInt(call.query().getOrDefault(parameter, "0"));
+            int from = Math.max(0, asked - first);
+            String sales =
+                IntStream.range(from, Math.min(23, from + 10))
+                    .mapToObj("{'id': %d, 'sold': '2024-01-01', 'amount': 2}"::formatted)
+                    .collect(Collectors.joining(",", "[", "]"));
+            call.answer(
+                call.method().equals("HEAD") ? 405 : 200,
+                form.replace("LIST", sales)
+                    .replace("MORE", from < 20 ? ", 'exceededTransferLimit': true" : "")
+                    .replace("NEXT", Integer.toString(from + 10))
+                    .replace('\'', '"'));
+          });
+
+      project.starloom("init", site.url() + "/v1/" + path).exits(0);
+
+      assertLoads("46");
+    }
+  }
+
   @Test
   void anApiThatShowsNoOtherPageIsDraftedAsHavingOne() {
     try (WebSite site = new WebSite()) {
-      servePages(site, "unusual", "a b c", "{'data': LIST}");
+      servePages(site, "unusual", "a b c", "{'kind': 'list', 'data': LIST}");
 
       project.starloom("init", site.url() + "/sales").exits(0, "no usual parameter gave others");
 

@@ -123,12 +123,18 @@ final class PageScanner {
       List<FieldPath.Step> item = below(path, new FieldPath.Index(index));
       read(parser, item);
       // In a list of links, {"rel": "next", "href": ...} has no fixed place, so it gets a name.
-      String relation = fields.get(below(item, new FieldPath.Name("rel")));
-      String link = fields.get(below(item, new FieldPath.Name("href")));
+      String relation = fieldOf(item, "rel", "relation");
+      String link = fieldOf(item, "href", "url");
       if (relation != null && link != null) {
         fields.put(below(path, new FieldPath.Name(relation)), link);
       }
     }
+  }
+
+  private @Nullable String fieldOf(List<FieldPath.Step> item, String name, String otherName) {
+    return fields.getOrDefault(
+        below(item, new FieldPath.Name(name)),
+        fields.get(below(item, new FieldPath.Name(otherName))));
   }
 
   private static List<FieldPath.Step> below(List<FieldPath.Step> path, FieldPath.Step step) {

@@ -17,10 +17,16 @@ import java.util.stream.Stream;
 final class PageSigns {
   private static final String NEXT =
       "(odata)?next(page|records)?(link|url|uri|href|cursor|token|offset|key|marker)?"
-          + "|continuation(token)?|after|hasmore|more|hasnext(page)?|istruncated";
+          + "|continuation(token)?|[a-z]{0,4}continue|after"
+          + "|hasmore|more|hasnext(page)?|istruncated|exceededtransferlimit";
+
+  /** These may as well repeat what was asked, or stand on the last page too. */
+  private static final String PLACE = "(end)?cursor|offset|marker|bookmark|pagetoken";
+
   private static final String TOTAL =
-      "(odata)?(total|count)|total(count|results|items|records|size|elements|entries|rows)";
-  private static final String PAGES = "(total|num)pages|pagecount|lastpage|pages";
+      "(odata)?(total|count)|total(count|results|items|records|size|elements|entries|rows)"
+          + "|numfound|(total|nb)hits";
+  private static final String PAGES = "(total|num|nb)pages|pagecount|lastpage|pages";
   private static final String LAST = "(is)?last(page)?|done";
   private static final Pattern NO_LETTER = Pattern.compile("[^a-z]");
   private static final Set<String> NOTHING = Set.of("", "false", "0", "-1");
@@ -81,6 +87,20 @@ final class PageSigns {
   /** The paths of what may be the next page's link or cursor. */
   static List<String> leadsIn(ApiPage page) {
     return pathsIn(page, (name, value) -> isNext(name, value) && !value.equals("true")).toList();
+  }
+
+  /** The paths of what may be a cursor, though its name does not tell of a further page. */
+  static List<String> placesIn(ApiPage page) {
+    return pathsIn(page, (name, value) -> name.matches(PLACE) && !value.matches("|false|-?\\d+"))
+        .toList();
+  }
+
+  /** Whether a page gives this as the number of records in all pages. */
+  static boolean statesTotal(ApiPage page, long records) {
+    return pathsIn(
+            page, (name, value) -> name.matches(TOTAL) && value.equals(Long.toString(records)))
+        .findAny()
+        .isPresent();
   }
 
   /** The path of a field that is true if there is more. */

@@ -139,13 +139,17 @@ final class Pager {
       return Optional.empty();
     }
     String value = page.valueAt(path).orElse("");
+    // Some APIs leave out what is false. An empty page must then show the end.
+    if (value.isEmpty() && pages > 0 && paging.isByPosition()) {
+      return Optional.empty();
+    }
     if (!value.matches("(?i)true|false|1|0")) {
       throw new IOException("it has neither true nor false at " + path);
     }
     return Optional.of(value.matches("(?i)true|1"));
   }
 
-  /** Where a page leads. By link or cursor, that does not depend on the pages before it. */
+  /** Where a page leads. By link or cursor, that is the same for a page that is asked for again. */
   Optional<URI> nextOf(ApiPage page) throws IOException {
     Optional<URI> next =
         switch (paging.by()) {
@@ -163,8 +167,12 @@ final class Pager {
                   ? Optional.empty()
                   : Optional.of(byPosition(pages + 1));
         };
-    // Some APIs mark their end by an empty page that leads to itself.
-    return next.filter(uri -> page.count() > 0 || !uri.equals(page.uri()));
+    return next.filter(uri -> page.count() > 0 || !isEndThatLeadsTo(uri, page));
+  }
+
+  /** Some APIs' empty last page leads to itself, and others' leads on past their total for ever. */
+  private boolean isEndThatLeadsTo(URI next, ApiPage empty) {
+    return next.equals(empty.uri()) || (records > 0 && PageSigns.statesTotal(empty, records));
   }
 
   private Optional<String> statedNext(ApiPage page) {

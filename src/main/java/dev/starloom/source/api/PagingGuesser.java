@@ -33,7 +33,13 @@ import org.jspecify.annotations.Nullable;
 /** Finds out from its answers whether a URL is an API's first page, and how to get the others. */
 public final class PagingGuesser {
   private static final List<String> OFFSETS =
-      List.of("offset", "skip", "$skip", "start", "startAt");
+      List.of(
+          "offset", "skip", "$skip", "$offset", "start", "startAt", "startIndex", "resultOffset");
+  private static final List<String> OFFSETS_FROM_ONE = List.of("offset", "start", "startIndex");
+
+  /** The largest page that an API is likely to give unasked. */
+  private static final int LARGEST_DEFAULT = 1_000;
+
   private static final List<String> PAGE_NUMBERS = List.of("page", "pageNumber", "page[number]");
   private static final List<String> FILE_HEADERS = List.of("Accept-Ranges", "Content-Disposition");
   private static final Pattern LINK = Pattern.compile("(?is)(https?://|\\?|/.*[/?]).*");
@@ -110,7 +116,10 @@ public final class PagingGuesser {
       return isFile(page)
           ? Optional.empty()
           : Optional.of(ofLonePage(records, page))
-              .filter(guess -> lists.stream().allMatch(list -> isPaged(list, guess)));
+              .filter(
+                  guess ->
+                      lists.stream()
+                          .allMatch(list -> firstAs(list).isEmpty() || isPaged(list, guess)));
     }
     throw Failure.of(
         ErrorCode.REMOTE_FAILED,
@@ -129,7 +138,7 @@ public final class PagingGuesser {
     String doubt =
         "The API gave %s, and no usual parameter gave others. "
             .formatted(Words.count(page.count(), "record"));
-    return page.count() % 10 == 0 || page.count() == 25
+    return mayBeFull(page)
         ? new Guess(
             records,
             null,
@@ -139,9 +148,25 @@ public final class PagingGuesser {
             records, Api.Paging.ONE_PAGE, doubt + "Change paging if its manual tells of more.");
   }
 
+  private static boolean mayBeFull(ApiPage page) {
+    return page.count() % 10 == 0 || page.count() == 25;
+  }
+
   private boolean isFile(ApiPage page) {
-    return FILE_HEADERS.stream().anyMatch(name -> page.headers().firstValue(name).isPresent())
-        || url.path().matches("(?i).*\\.\\w*json\\w*");
+    return isDownload(page) || url.path().matches("(?i).*\\.\\w*json\\w*");
+  }
+
+  private static boolean isDownload(ApiPage page) {
+    return FILE_HEADERS.stream().anyMatch(name -> page.headers().firstValue(name).isPresent());
+  }
+
+  /** Whether to ask for more of an answer that shows no sign of it. APIs end in .json too. */
+  private boolean isWorthProbing(ApiPage page) {
+    boolean hasPageSize =
+        mayBeFull(page)
+            && (page.count() <= LARGEST_DEFAULT
+                || ("&" + url.query()).contains("=" + page.count()));
+    return !PageSigns.isOnlyPage(page) && (!isFile(page) || (hasPageSize && !isDownload(page)));
   }
 
   /** Whether a path leads to the paged list, or to a list within its records. */
@@ -180,7 +205,7 @@ public final class PagingGuesser {
     }
   }
 
-  /** The likeliest first. Without a sign, only positions; for a file, only those in its URL. */
+  /** The likeliest first. For a file, only the positions in its URL. */
   private List<Api.Paging> candidates(ApiPage page, Optional<String> sign) {
     if (page.linkInHeader().isPresent()) {
       return List.of(Api.Paging.BY_LINK_HEADER);
@@ -194,11 +219,14 @@ public final class PagingGuesser {
       all.add(new Api.Paging(Api.By.PAGE, name, null, null, 1, more, total, null));
       all.add(new Api.Paging(Api.By.PAGE, name, null, null, 0, more, total, null));
     }
+    OFFSETS_FROM_ONE.forEach(
+        name -> all.add(new Api.Paging(Api.By.OFFSET, name, null, null, 1, more, total, null)));
+    if (sign.isEmpty() && !isWorthProbing(page)) {
+      all.removeIf(paging -> !("&" + url.query()).contains("&" + paging.parameter() + "="));
+      return all;
+    }
+    PageSigns.placesIn(page).forEach(place -> all.addAll(0, cursorsAt(place, more)));
     if (sign.isEmpty()) {
-      all.removeIf(
-          paging ->
-              (isFile(page) || PageSigns.isOnlyPage(page))
-                  && !("&" + url.query()).contains("&" + paging.parameter() + "="));
       return all;
     }
     for (String next : PageSigns.leadsIn(page)) {
@@ -207,14 +235,16 @@ public final class PagingGuesser {
         return List.of(new Api.Paging(Api.By.LINK, null, next, null, null, null, null, null));
       }
       // A number is likely a position, and paging by one notices records that move.
-      all.addAll(
-          value.matches("\\d+") ? all.size() : 0,
-          parametersFor(next).stream()
-              .map(name -> new Api.Paging(Api.By.CURSOR, name, next, null, null, more, null, null))
-              .toList());
+      all.addAll(value.matches("\\d+") ? all.size() : 0, cursorsAt(next, more));
     }
     all.add(new Api.Paging(Api.By.CURSOR, "starting_after", null, "id", null, more, null, null));
     return all;
+  }
+
+  private static List<Api.Paging> cursorsAt(String path, @Nullable String more) {
+    return parametersFor(path).stream()
+        .map(name -> new Api.Paging(Api.By.CURSOR, name, path, null, null, more, null, null))
+        .toList();
   }
 
   /** For {@code meta.nextPageToken}: pageToken, nextPageToken, and the usual names. */
@@ -255,7 +285,8 @@ public final class PagingGuesser {
   /** Some APIs' offset counts pages. */
   private boolean countsRecords(Api.Paging paging, String records, ApiPage known)
       throws IOException {
-    URI uri = Urls.with(Urls.of(url), Map.of(Objects.requireNonNull(paging.parameter()), "1"));
+    String second = Integer.toString(Objects.requireNonNullElse(paging.first(), 0) + 1);
+    URI uri = Urls.with(Urls.of(url), Map.of(Objects.requireNonNull(paging.parameter()), second));
     return known.count() < 2
         || identified(fetcher.get(uri), records).identities().indexOf(known.identities().get(1))
             == 0;
