@@ -41,7 +41,10 @@ class RenamedRecordsTest {
   @Test
   void anyStepMayBeRenamedAndTheListMayHaveMovedDown() {
     assertThatThrownBy(json("orders.lines", "{'cart': {'lines': " + OTHER + "}}", FIRST)::read)
-        .hasMessageContaining("has cart in the place of lines");
+        .hasMessageContainingAll("has cart in the place of lines", "a source of their own");
+    assertThatThrownBy(
+            json("orders.box.lines", "{'box': " + FIRST + "}", "{'lines': " + OTHER + "}")::read)
+        .hasMessageContainingAll("a source of their own", "not_records: [lines]");
     assertThatThrownBy(
             json("orders.box.lines", "{'box': " + FIRST + "}", "{'bag': " + FIRST + "}")::read)
         .hasMessageContaining("records: orders.box|bag.lines");

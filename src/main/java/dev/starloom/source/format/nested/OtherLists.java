@@ -42,7 +42,9 @@ final class OtherLists {
     EMPTY
   }
 
-  private record Suspect(String file, long line, int level, String name, Absence absence) {}
+  /** {@code isAtSameDepth} if another name for one step of {@code records} would reach it. */
+  private record Suspect(
+      String file, long line, int level, String name, Absence absence, boolean isAtSameDepth) {}
 
   OtherLists(ReadContext context, PathSyntax syntax) {
     this.context = context;
@@ -102,7 +104,13 @@ final class OtherLists {
               if (suspects.size() < MOST_NAMES && mayBeRecords(outline, level, paths)) {
                 suspects.merge(
                     pathOf(level, name),
-                    new Suspect(file.name(), line, level, name, absence),
+                    new Suspect(
+                        file.name(),
+                        line,
+                        level,
+                        name,
+                        absence,
+                        isAtSameDepth(outline, level, paths)),
                     (first, next) -> next.absence.compareTo(first.absence) < 0 ? next : first);
               }
             });
@@ -112,6 +120,15 @@ final class OtherLists {
   /** They may also have moved one step further down. */
   private boolean mayBeRecords(Outline outline, int level, RecordPaths paths) {
     return outline.hasWithin(steps.size() - level, paths::couldBeRecord);
+  }
+
+  /** What holds the records under their own name is a parent, even if it has fields like theirs. */
+  private boolean isAtSameDepth(Outline outline, int level, RecordPaths paths) {
+    int below = steps.size() - level - 1;
+    String last = steps.get(steps.size() - 1);
+    return outline.hasAt(below, paths::couldBeRecord)
+        && !outline.hasAt(
+            below + 1, each -> FieldPath.areAlike(each.name(), last) && paths.couldBeRecord(each));
   }
 
   private String pathOf(int level, String name) {
@@ -138,18 +155,21 @@ final class OtherLists {
     String step = steps.get(suspect.level);
     List<String> both = new ArrayList<>(steps);
     both.set(suspect.level, step + FieldPath.OR + suspect.name);
+    String advice =
+        suspect.isAtSameDepth
+            ? "If those are rows too, name both, as in records: %s. If not,"
+                .formatted(syntax.write(both))
+            : "They are at another depth, so to load them, give them a source of their own. In any case,";
     return Failure.of(
         ErrorCode.RENAMED_RECORDS,
-        ("%s, line %d has no rows at %s, but has %s in the place of %s, with the same fields. If"
-                + " those are rows too, name both, as in records: %s. If not, set not_records: [%s]."
-                + " Nothing was loaded.")
+        "%s, line %d has no rows at %s, but has %s in the place of %s, with the same fields. %s set not_records: [%s]. Nothing was loaded."
             .formatted(
                 suspect.file,
                 suspect.line,
                 Objects.requireNonNullElse(context.source().records(), "its root"),
                 suspect.name,
                 step,
-                syntax.write(both),
+                advice,
                 suspect.name));
   }
 }

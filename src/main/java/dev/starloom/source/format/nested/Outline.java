@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -98,9 +99,14 @@ public final class Outline {
 
   /** Whether this place passes a test, or one that is at most so many steps below it. */
   boolean hasWithin(int steps, Predicate<Outline> test) {
-    return test.test(this)
-        || (steps > 0
-            && children.values().stream().anyMatch(child -> child.hasWithin(steps - 1, test)));
+    return IntStream.rangeClosed(0, steps).anyMatch(each -> hasAt(each, test));
+  }
+
+  /** Whether a place that is just so many steps below this one passes a test. */
+  boolean hasAt(int steps, Predicate<Outline> test) {
+    return steps == 0
+        ? test.test(this)
+        : children.values().stream().anyMatch(child -> child.hasAt(steps - 1, test));
   }
 
   /** A table for each list of records, the outer ones first. */
@@ -254,7 +260,7 @@ public final class Outline {
     return rivals;
   }
 
-  private String name() {
+  String name() {
     return path.isEmpty() ? "parent" : path.get(path.size() - 1);
   }
 
