@@ -79,6 +79,10 @@ final class FileSourceReader {
     FileFormats.requireComplete(
         context, matches.stream().filter(match -> match.state() != State.SAME).toList());
 
+    if (!source.isFeed()) {
+      requireNoneEmptied(matches);
+    }
+
     Map<String, FileMatch> byLabel = new LinkedHashMap<>();
     matches.forEach(match -> byLabel.put(ledger.record(match, pattern), match));
     if (!source.isFeed()) {
@@ -101,6 +105,25 @@ final class FileSourceReader {
             List.copyOf(labelsOf(byLabel, State.SAME)),
             List.copyOf(labelsOf(byLabel, State.CHANGED)));
     return read(order, byLabel, feed);
+  }
+
+  /**
+   * A file of no bytes is an empty one in formats without a header, but it is also what a failed
+   * export leaves. Among others, it may hold too few of the rows for the guard against deletes.
+   */
+  private void requireNoneEmptied(List<FileMatch> matches) {
+    long filled = matches.stream().filter(match -> match.content().size() > 0).count();
+    if (filled == 0 || filled >= ledger.countOfFilledFiles()) {
+      return;
+    }
+    for (FileMatch match : matches) {
+      if (match.content().size() == 0 && match.state() != State.SAME) {
+        throw Failure.of(
+            ErrorCode.EMPTY_FILE,
+            "%s is empty, so %s has fewer files with rows than it had. Get the file again, or remove it if its rows really are gone. Nothing was loaded."
+                .formatted(match.file().name(), source.name()));
+      }
+    }
   }
 
   /** Only a feed may have no file, and only in a folder that is there. */

@@ -53,6 +53,41 @@ class RepeatedHeaderTest {
 
   @ParameterizedTest
   @EnumSource
+  void aHeaderThatRenamesAColumnOfTheSourceFailsTheRead(TestTables format) {
+    for (String again : List.of("code,name,city,land", "Code,City,Name,Land")) {
+      assertThatThrownBy(
+              format.source(
+                      folder,
+                      "columns: {town: text, name: text}",
+                      "code,name,town,land\nA,Ida,Graz,AT\n" + again + "\nB,Linz,Max,AT\n")
+                  ::read)
+          .hasMessageContaining("line 3 repeats the header with other headings");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void yearsAsHeadingsAreNoAmounts(TestTables format) {
+    String columns = "columns: {shop: text, '2023': int, '2024': int}";
+    String rows = "Shop,2023,2024\na,1,2\n%s\nb,2023,2024\n";
+
+    assertThat(format.source(folder, columns, rows.formatted("Shop,2023,2024")).read().rows())
+        .containsExactly("a|1|2", "b|2023|2024");
+    assertThatThrownBy(format.source(folder, columns, rows.formatted("Shop,2024,2025"))::read)
+        .hasMessageContaining("line 3 repeats the header with other headings");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void tickedBoxesThatRepeatTheirHeadingsAreData(TestTables format) {
+    String columns = "columns: {who: text, mon: text, wed: text}";
+
+    assertThat(format.source(folder, columns, "who,Mon,Tue,Wed\nIda,Mon,Tue,Wed\n").read().rows())
+        .containsExactly("Ida|Mon|Wed");
+  }
+
+  @ParameterizedTest
+  @EnumSource
   void columnsThatAreNotReadMayMove(TestTables format) {
     assertThat(
             format

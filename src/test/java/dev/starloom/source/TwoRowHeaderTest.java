@@ -88,6 +88,18 @@ class TwoRowHeaderTest {
   }
 
   @Test
+  void aRenamedRepeatIsKnownWhereABlockEndsBetweenItsRows() {
+    String header = "Shop,2023,,2024,\n,Units,Value,Units,Value\n";
+    String upper = "Shop,2023,,2025,\n";
+    String row = ",1,2,3,4\n";
+    int padding = (16 << 10) - header.length() - row.length() - upper.length() - 1;
+    String text = header + "a".repeat(padding) + row + upper + ",Units,Value,Units,Value\nb" + row;
+
+    assertThatThrownBy(csv("shop: text, 2024_units: text").file("t.csv", text)::read)
+        .hasMessageContaining("line 4 repeats the header with other headings");
+  }
+
+  @Test
   void aGroupsHeadingIsNoColumn() {
     assertThatThrownBy(
             csv("shop: text, sales: int").file("t.csv", "Shop,Sales,\n,2023,2024\na,1,2\n")::read)

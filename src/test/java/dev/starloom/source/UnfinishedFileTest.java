@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
@@ -34,6 +35,27 @@ class UnfinishedFileTest {
 
   private static String cut(String text, int characters) {
     return text.substring(0, text.length() - characters);
+  }
+
+  @Test
+  void aFileOfNoBytesInThePlaceOfOneWithRowsFailsAFullRead() {
+    Map.of("format: json", "{\"id\": %d}\n", "format: fixed, positions: {id: 1-1}", "%d\n")
+        .forEach(
+            (format, row) -> {
+              TestSource reading =
+                  new TestSource(folder)
+                      .source("file: '*.dat', key: id, columns: {id: int}, " + format)
+                      .file("a.dat", row.formatted(1))
+                      .file("b.dat", row.formatted(2))
+                      .file("never.dat", "");
+              assertThat(reading.read().rows()).containsExactly("1", "2");
+              assertThat(reading.read().rows()).containsExactly("1", "2");
+
+              assertThatThrownBy(reading.file("b.dat", "")::read)
+                  .hasMessageContainingAll("EMPTY_FILE", "b.dat is empty");
+              assertThat(folder.resolve("b.dat").toFile().delete()).isTrue();
+              assertThat(reading.read().rows()).containsExactly("1");
+            });
   }
 
   @Test

@@ -121,7 +121,7 @@ record SplitTask(
         endsText = count < wanted;
         read += count;
         Piece piece = new Piece(number, 0, carried + count, isAtTop, endsText);
-        at = parser.parse(Collections.nCopies(number + 1, text), block, List.of(piece), at.lines());
+        at = parser.parse(Collections.nCopies(number + 1, text), block, List.of(piece), at);
         parser.writeTo(out, summary, 0);
       }
     }

@@ -127,6 +127,11 @@ public final class FileLedger {
         .findFirst();
   }
 
+  /** How many of its files have any bytes. */
+  public long countOfFilledFiles() {
+    return files().stream().filter(file -> file.content().size() > 0).count();
+  }
+
   /** Whether any file was ever found in or under a folder. */
   public boolean hasFileUnder(String folder) {
     return files().stream()

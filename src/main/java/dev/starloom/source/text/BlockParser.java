@@ -46,7 +46,7 @@ public final class BlockParser {
 
   private RepeatedHeader header = RepeatedHeader.NONE;
 
-  /** Whether no unfit cell need give the header away: all columns are text, or it has two rows. */
+  /** Whether no unfit cell need give the header away: its headings may be values, or two rows. */
   private boolean headerWouldFit;
 
   /** By column, the cells that the folders of the file at hand give. */
@@ -61,10 +61,20 @@ public final class BlockParser {
    *
    * @param lines the whole lines so far
    * @param unfinished the start of a record that goes on in the next block
+   * @param undecided the last row, if the next may show that it starts a repeated header
    */
   @SuppressWarnings("ArrayRecordComponent")
-  public record Position(long lines, byte[] unfinished) {
-    public static final Position START = new Position(0, new byte[0]);
+  public record Position(long lines, byte[] unfinished, List<String> undecided) {
+    public static final Position START = new Position(0, new byte[0], List.of());
+
+    /** Whether the next block can be parsed without knowing this one. */
+    boolean leavesNothingOpen() {
+      return unfinished.length == 0 && undecided.isEmpty();
+    }
+
+    Position after(long moreLines) {
+      return new Position(lines + moreLines, unfinished, undecided);
+    }
   }
 
   public BlockParser(ParseRules rules) {
@@ -100,9 +110,9 @@ public final class BlockParser {
     return group.chunk(rules.numberOf(column));
   }
 
-  /** Parses a block, whose first piece comes after so many lines of its text. */
+  /** Parses a block, whose first piece goes on from a position, and has its unfinished bytes. */
   public Position parse(
-      List<DelimitedText> texts, byte[] block, List<Piece> pieces, long linesBefore) {
+      List<DelimitedText> texts, byte[] block, List<Piece> pieces, Position start) {
     group.clear();
     unread.clear();
     Arrays.stream(parsers).forEach(CellParser::takeTally);
@@ -114,14 +124,15 @@ public final class BlockParser {
       Piece piece = pieces.get(i);
       DelimitedText text = texts.get(piece.textNo());
       CsvDialect dialect = text.layout().dialect();
-      CsvTokenizer records =
-          new CsvTokenizer(text.file(), block, piece, dialect, i == 0 ? linesBefore : 0);
-      parseRows(text, piece, records, new CsvTokenizer(text.file(), block, piece, dialect, 0));
+      Position from = i == 0 ? start : Position.START;
+      CsvTokenizer records = new CsvTokenizer(text.file(), block, piece, dialect, from.lines());
+      parseRows(
+          text, piece, from, records, new CsvTokenizer(text.file(), block, piece, dialect, 0));
       rowsToShift = i > 0 ? rowsToShift : text.layout().isLocated() ? 0 : rows;
       end =
           piece.endsText()
               ? Position.START
-              : new Position(records.nextLine() - 1, records.unfinished());
+              : new Position(records.nextLine() - 1, records.unfinished(), header.undecided());
     }
     for (int column = 0; column < chunks.length; column++) {
       group.encode(column, rows);
@@ -131,10 +142,11 @@ public final class BlockParser {
 
   /** {@code again} walks the same piece, and goes back to rows that need a second look. */
   private void parseRows(
-      DelimitedText text, Piece piece, CsvTokenizer records, CsvTokenizer again) {
+      DelimitedText text, Piece piece, Position from, CsvTokenizer records, CsvTokenizer again) {
     CsvLayout layout = text.layout();
     int[] positions = layout.positions().stream().mapToInt(Integer::intValue).toArray();
     header = new RepeatedHeader(layout.header(), layout.twoRows(), positions);
+    header.resumeAfter(from.undecided(), from.lines());
     headerWouldFit =
         !layout.twoRows().isEmpty()
             || (!layout.dialect().isScratch()
@@ -142,7 +154,8 @@ public final class BlockParser {
                     .allMatch(
                         column ->
                             positions[column] >= layout.width()
-                                || rules.formats().get(column).type().equals(ColumnType.TEXT)));
+                                || rules.formats().get(column).type().equals(ColumnType.TEXT)
+                                || header.mayBeNumberAt(positions[column])));
     for (boolean hasRow = nextRow(layout, piece, records); hasRow; ) {
       int fileNo = fileNoOf(layout, piece, records);
       hasRow = fillBatch(text, piece, records, positions, fileNo);

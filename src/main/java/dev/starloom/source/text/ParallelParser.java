@@ -148,10 +148,10 @@ public final class ParallelParser {
     Piece first = pieces.get(0);
     boolean isAmongTitles =
         start.lines() < texts.get(first.textNo()).layout().linesAbove() && !first.startsText();
-    if (guessed != null && start.unfinished().length == 0 && !isAmongTitles) {
+    if (guessed != null && start.leavesNothingOpen() && !isAmongTitles) {
       parser.writeTo(out, summary, start.lines());
       boolean isSameText = pieces.size() == 1 && !first.endsText();
-      end = new Position(guessed.lines() + (isSameText ? start.lines() : 0), guessed.unfinished());
+      end = guessed.after(isSameText ? start.lines() : 0);
     } else {
       end = parseAfter(start, parser, block, pieces);
       parser.writeTo(out, summary, 0);
@@ -166,7 +166,7 @@ public final class ParallelParser {
   private @Nullable Position tryParse(BlockParser parser, byte[] block, List<Piece> pieces) {
     work.parserCores().acquire();
     try {
-      return parser.parse(texts, block, pieces, 0);
+      return parser.parse(texts, block, pieces, Position.START);
     } catch (Failure metAgainWithItsLine) {
       return null;
     } finally {
@@ -192,6 +192,6 @@ public final class ParallelParser {
                             || start.lines() < texts.get(each.textNo()).layout().linesAbove(),
                         each.endsText()))
             .toList();
-    return parser.parse(texts, joined, shifted, start.lines());
+    return parser.parse(texts, joined, shifted, start);
   }
 }

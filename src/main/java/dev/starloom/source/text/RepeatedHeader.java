@@ -33,6 +33,9 @@ public final class RepeatedHeader {
   /** Headings such as A and B are ordinary values too, so only an exact repeat counts. */
   private final boolean hasOnlyLetters;
 
+  /** The first place that has a heading, where a row of data has its own name or id. */
+  private final int lead;
+
   /** The last row, if it was at all like the upper of two, and then the one before this. */
   private @Nullable Candidate last;
 
@@ -133,8 +136,28 @@ public final class RepeatedHeader {
             .toArray();
     this.positions = Arrays.stream(positions).filter(at -> at < header.size()).toArray();
     this.names = namesIn(header);
+    this.lead =
+        IntStream.range(0, header.size())
+            .filter(at -> nameAt(header, at) != NO_NAME)
+            .findFirst()
+            .orElse(0);
     this.hasOnlyLetters =
         Arrays.stream(this.positions).allMatch(at -> header.get(at).strip().matches("[A-Za-z]"));
+  }
+
+  /** Whether a heading has no letter, as a year has, and so may fit a column that is not text. */
+  boolean mayBeNumberAt(int at) {
+    return at < header.size() && header.get(at).chars().noneMatch(Character::isLetter);
+  }
+
+  /** The last row, if only the next can tell whether it is the upper of two; else empty. */
+  List<String> undecided() {
+    return last == null ? List.of() : last.row;
+  }
+
+  /** Goes on after the row at a line, which another block left {@link #undecided}. */
+  void resumeAfter(List<String> undecided, long line) {
+    last = undecided.isEmpty() ? null : new Candidate(undecided, line);
   }
 
   /** A quick test of a row, whose cells the function gives: only few rows need {@link #faultOf}. */
@@ -154,7 +177,13 @@ public final class RepeatedHeader {
         }
       }
     }
-    return above != null || Arrays.binarySearch(names, digestOf(cells.apply(positions[0]))) >= 0;
+    return above != null
+        || isName(cells.apply(positions[0]))
+        || (lead != positions[0] && isName(cells.apply(lead)));
+  }
+
+  private boolean isName(String cell) {
+    return Arrays.binarySearch(names, digestOf(cell)) >= 0;
   }
 
   /**
@@ -167,8 +196,13 @@ public final class RepeatedHeader {
     }
     long[] found = namesIn(row);
     if (2 * sharedBy(names, found) <= names.length
-        || (hasOnlyLetters && !trimmed(row).equals(trimmed(header)))
-        || wanted().anyMatch(at -> Arrays.binarySearch(found, digestOf(header.get(at))) < 0)) {
+        || (hasOnlyLetters && !trimmed(row).equals(trimmed(header)))) {
+      return null;
+    }
+    if (wanted().anyMatch(at -> Arrays.binarySearch(found, digestOf(header.get(at))) < 0)) {
+      if (isRenamedHeader(row)) {
+        throw renamed(file, line);
+      }
       return null;
     }
     if (wanted()
@@ -176,6 +210,16 @@ public final class RepeatedHeader {
       throw reordered(file, line);
     }
     return REPEATS;
+  }
+
+  /**
+   * Of a row that has most of the headings. So has a form's row whose ticked boxes repeat theirs,
+   * but that starts with who or when, or leaves the other boxes blank.
+   */
+  private boolean isRenamedHeader(List<String> row) {
+    return nameAt(row, lead) == nameAt(header, lead)
+        && header.get(lead).chars().filter(Character::isLetter).count() > 1
+        && wanted().allMatch(at -> nameAt(row, at) != NO_NAME);
   }
 
   private boolean repeatsOneOfTwo(List<String> row, String file, long line) {
@@ -188,10 +232,7 @@ public final class RepeatedHeader {
     }
     if (above != null && areHeader(above.row, row)) {
       if (!upper.isRepeatedBy(above.row) || !lower.isKeptBy(row)) {
-        throw Failure.of(
-            ErrorCode.REORDERED_HEADER,
-            "%s, line %d repeats the header with other headings, so the rows below may have other columns. Split the file there, or make the headings the same. Nothing was loaded."
-                .formatted(file, above.line));
+        throw renamed(file, above.line);
       }
       return true;
     }
@@ -219,6 +260,13 @@ public final class RepeatedHeader {
 
   private static long sharedBy(long[] some, long[] others) {
     return Arrays.stream(some).filter(name -> Arrays.binarySearch(others, name) >= 0).count();
+  }
+
+  private static Failure renamed(String file, long line) {
+    return Failure.of(
+        ErrorCode.REORDERED_HEADER,
+        "%s, line %d repeats the header with other headings, so the rows below may have other columns. Split the file there, or make the headings the same. Nothing was loaded."
+            .formatted(file, line));
   }
 
   private static Failure reordered(String file, long line) {
