@@ -303,6 +303,9 @@ public enum ErrorCode {
   OUT_OF_MEMORY(
       WORK,
       "Java ran out of memory. Narrow the query, or give Java more, for example with `JAVA_OPTS=-Xmx2g`."),
+  PARTLY_ERASED(
+      WORK,
+      "An erasure cannot reach values that were stored before a mask was edited. Do as the message says."),
   PAST_LIMIT(
       WORK,
       "A source file exceeds a limit on what Starloom reads. The message names the limit; split or correct the file."),

@@ -30,6 +30,8 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class MaskTest {
   private static final String CLEAR = "xenobia";
@@ -261,8 +263,50 @@ class MaskTest {
           .isEqualTo(hash)
           .hasSize(64)
           .isNotEqualTo(HASH);
-      warehouse.command("erase", "c", "--key", "1").exits(0, "before --allow c.email changed");
-      warehouse.project(SECRET + masked).run("2024-03-04").exits(2, "another secret");
+      warehouse.command("erase", "c", "--key", "1").exits(1, "add email to personal");
+      String mended = masked.replace("[name]", "[name, email]");
+      warehouse.project(mended).command("erase", "c", "--key", "1").exits(0);
+      warehouse.project(SECRET + mended).run("2024-03-04").exits(2, "another secret");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'', 'mask: {email: hash}'", "'mask: {email: hash}', ''"})
+  void anErasureThatMissesRowsUnderAKeysOldMaskFails(String before, String after)
+      throws IOException {
+    try (TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.DUCKDB)) {
+      String project =
+          """
+          sources:
+            c:
+              file: c.csv
+              key: [email]
+              columns: {email: text, name: text}
+              personal: [name]
+              %s
+          dimensions: {d: {from: c, key: [email], type2: [name]}}
+          """;
+      warehouse
+          .project(project.formatted(before))
+          .file("c.csv", "email,name", "xe@example.org,Xenobia")
+          .load("2024-03-01");
+      warehouse.project(project.formatted(after)).run("2024-03-02").exits(2, "--allow c.email");
+      warehouse.load("2024-03-02", "--allow", "c.email,c,d.name", "--allow-deletes");
+
+      warehouse
+          .command("erase", "c", "--key", "xe@example.org", "--dry-run")
+          .exits(1, "PARTLY_ERASED");
+      warehouse
+          .command("erase", "c", "--key", "xe@example.org")
+          .exits(1, "Erased in part", "stored under other keys");
+
+      assertThat(
+              warehouse.rows(
+                  "select name from d where name is not null and not is_deleted and is_current"))
+          .isEmpty();
+      assertThat(warehouse.value("select error from starloom.runs order by run_id desc limit 1"))
+          .contains("stored under other keys");
+      warehouse.load("2024-03-03");
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.starloom.plan.migrate;
 
 import dev.starloom.error.LocationTree;
+import dev.starloom.load.Relations;
 import dev.starloom.load.schema.Field;
 import dev.starloom.plan.catalog.Catalog;
 import dev.starloom.project.Project;
@@ -10,6 +11,7 @@ import dev.starloom.source.state.SourceState;
 import dev.starloom.source.value.Masking;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -19,20 +21,33 @@ public record MaskEdits(
     Project project, Catalog catalog, Renames renames, DataLossGuard lossGuard) {
   private static final String EDITED = "masks_edited";
 
-  /** The columns whose mask was added or changed after they were loaded. */
+  /** The columns whose mask was added or changed after they were loaded, or taken off a key. */
   public static List<String> editedIn(SourceState state) {
     return SourceState.split(state.entries().getOrDefault(EDITED, ""));
   }
 
   /** A source's state after a read, with those columns noted. */
-  public static SourceState noted(Catalog before, String source, SourceState read) {
-    SourceState stored = before.sourceState(source);
+  public static SourceState noted(
+      Catalog before, String storedName, Source source, SourceState read) {
+    SourceState stored = before.sourceState(storedName);
+    List<Field> fields =
+        before.entry(storedName).map(Catalog.Entry::sourceColumns).orElse(List.of());
     Set<String> edited = new TreeSet<>(editedIn(stored));
-    for (Field column : before.entry(source).map(Catalog.Entry::sourceColumns).orElse(List.of())) {
-      String entry = MaskSecret.entryOf(column.name());
-      String mask = read.entries().get(entry);
-      if (mask != null && !mask.equals(stored.entries().get(entry))) {
-        edited.add(column.name());
+    source
+        .renamed()
+        .forEach(
+            (column, former) -> {
+              if (storedNameOf(column, source, fields).equals(former) && edited.remove(former)) {
+                edited.add(column);
+              }
+            });
+    for (String column : watchedIn(source)) {
+      String former = storedNameOf(column, source, fields);
+      if (Field.find(fields, former).isPresent()
+          && !Objects.equals(
+              read.entries().get(MaskSecret.entryOf(column)),
+              stored.entries().get(MaskSecret.entryOf(former)))) {
+        edited.add(column);
       }
     }
     if (edited.isEmpty()) {
@@ -43,25 +58,31 @@ public record MaskEdits(
     return new SourceState(entries);
   }
 
+  /** A key that loses its mask no longer finds its stored rows either. */
+  private static List<String> watchedIn(Source source) {
+    return Relations.plus(source.mask().keySet(), source.key());
+  }
+
+  private static String storedNameOf(String column, Source source, List<Field> stored) {
+    return Field.find(stored, column).isPresent()
+        ? column
+        : source.renamed().getOrDefault(column, column);
+  }
+
   public void check() {
     for (Source source : project.definition().sources().values()) {
-      if (!source.mask().isEmpty()) {
-        String stored = renames.storedName(source.name());
-        catalog.entry(stored).ifPresent(entry -> check(source, entry, catalog.sourceState(stored)));
-      }
+      String stored = renames.storedName(source.name());
+      catalog.entry(stored).ifPresent(entry -> check(source, entry, catalog.sourceState(stored)));
     }
   }
 
   private void check(Source source, Catalog.Entry entry, SourceState state) {
     Masking masking = MaskSecret.maskingOf(project, source);
-    for (String column : source.mask().keySet()) {
-      String stored =
-          Field.find(entry.sourceColumns(), column).isPresent()
-              ? column
-              : source.renamed().getOrDefault(column, column);
+    for (String column : watchedIn(source)) {
+      String stored = storedNameOf(column, source, entry.sourceColumns());
       String before = state.entries().get(MaskSecret.entryOf(stored));
-      String now = masking.of(column).orElseThrow().fingerprint();
-      if (Field.find(entry.sourceColumns(), stored).isEmpty() || now.equals(before)) {
+      String now = masking.of(column).map(Masking.ColumnMask::fingerprint).orElse(null);
+      if (Field.find(entry.sourceColumns(), stored).isEmpty() || Objects.equals(now, before)) {
         continue;
       }
       String name = source.name() + "." + column;

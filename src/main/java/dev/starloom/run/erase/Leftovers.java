@@ -2,6 +2,7 @@ package dev.starloom.run.erase;
 
 import dev.starloom.engine.Warehouse;
 import dev.starloom.error.Words;
+import dev.starloom.load.Relations;
 import dev.starloom.load.erase.Erasable;
 import dev.starloom.project.Project;
 import dev.starloom.project.spec.Publication;
@@ -26,8 +27,34 @@ public record Leftovers(Project project, Warehouse warehouse) {
             .toList();
   }
 
-  /** {@code remasked} are the columns whose mask was added or changed after they were loaded. */
-  public List<String> outOfReach(Erasable erasable, List<String> remasked) {
+  /**
+   * The values that may stay in the warehouse, each with what to do about it.
+   *
+   * @param remasked the source's columns whose mask was edited after they were loaded
+   */
+  public static List<String> leftInWarehouse(Erasable erasable, List<String> remasked) {
+    Source source = erasable.source().source();
+    List<String> left = new ArrayList<>();
+    for (String column : Relations.minus(remasked, erasable.columns())) {
+      if (source.key().contains(column)) {
+        left.add(
+            "The rows that %s had before --allow %1$s.%s changed the mask of its key are stored under other keys, and keep their values. To be rid of them, load a new warehouse."
+                .formatted(source.name(), column));
+      } else if (erasable.source().columnNames().contains(column)) {
+        left.add(
+            "Earlier versions, archives and rejects keep what they had in %s.%s before --allow %1$s.%2$s changed its mask. To be rid of that, %s."
+                .formatted(
+                    source.name(),
+                    column,
+                    erasable.kept().containsKey(column)
+                        ? "load a new warehouse"
+                        : "add " + column + " to personal, and erase again"));
+      }
+    }
+    return left;
+  }
+
+  public List<String> outOfReach(Erasable erasable) {
     Source source = erasable.source().source();
     List<String> places = new ArrayList<>();
     erasable
@@ -37,17 +64,6 @@ public record Leftovers(Project project, Warehouse warehouse) {
                 places.add(
                     "The hash in %s.%s, which stays since %s is a key."
                         .formatted(source.name(), column, key)));
-    for (String column : remasked) {
-      if (source.key().contains(column)) {
-        places.add(
-            "All rows that %s had before --allow %1$s.%s changed the mask of its key. They are stored under another key, and keep their values."
-                .formatted(source.name(), column));
-      } else if (!erasable.columns().contains(column)) {
-        places.add(
-            "What earlier versions, archives and rejects had in %s.%s before --allow %1$s.%2$s changed its mask."
-                .formatted(source.name(), column));
-      }
-    }
     places.add(
         project
             .secrets()

@@ -39,16 +39,22 @@ public record Eraser(Runner runner, Warehouse warehouse) {
       Supplier<RunReport> commit = () -> run.commit(keys, request.allowed(), shown);
       RunReport committed =
           warehouse.copies().map(copies -> copies.withoutCheckpoint(commit)).orElseGet(commit);
-      return eraser.finish(run, committed, erased);
+      return eraser.finish(run, run.withShortfalls(committed), erased);
     }
   }
 
-  /** Shows what an erasure would touch, and changes nothing. */
-  public static void tryOut(Runner runner, ErasureRequest request, Consumer<ErasureReport> shown) {
+  /**
+   * Shows what an erasure would touch, and changes nothing.
+   *
+   * @return why it would leave values in the warehouse
+   */
+  public static List<Problem> tryOut(
+      Runner runner, ErasureRequest request, Consumer<ErasureReport> shown) {
     try (Warehouse warehouse = open(runner, request)) {
       ErasedKeys erased = new Eraser(runner, warehouse).storedKeys();
       ErasureRun run = new ErasureRun(runner, warehouse, erased, request.source());
       run.tryOut(run.keysOf(request), request.allowed(), shown);
+      return run.shortfalls();
     }
   }
 

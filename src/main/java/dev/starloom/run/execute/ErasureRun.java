@@ -16,6 +16,7 @@ import dev.starloom.error.Blame;
 import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
 import dev.starloom.error.Permit;
+import dev.starloom.error.Problem;
 import dev.starloom.error.Words;
 import dev.starloom.load.LoadContext;
 import dev.starloom.load.RunInfo;
@@ -198,6 +199,23 @@ final class ErasureRun {
             });
   }
 
+  /** Why the warehouse may keep some of the values. */
+  List<Problem> shortfalls() {
+    return Leftovers.leftInWarehouse(
+            Erasable.of(graph, source),
+            MaskEdits.editedIn(plan.catalog().sourceState(source.name())))
+        .stream()
+        .flatMap(left -> Failure.of(ErrorCode.PARTLY_ERASED, left).problems().stream())
+        .toList();
+  }
+
+  /** Adds those to the erasure's entry in the log. */
+  RunReport withShortfalls(RunReport committed) {
+    return amended(
+        committed,
+        committed.withProblems(shortfalls().stream().map(Problem::afterCommit).toList()));
+  }
+
   /** Renews the published files and delivers. */
   RunReport afterCommit(RunReport committed) {
     RunReport whole =
@@ -206,6 +224,10 @@ final class ErasureRun {
                 plan,
                 new Housekeeping(project, warehouse)
                     .afterRun(plan, committed, options(), runner.clock().instant()));
+    return amended(committed, whole);
+  }
+
+  private RunReport amended(RunReport committed, RunReport whole) {
     if (!whole.equals(committed)) {
       new RunLog(session, project.secrets(), committed.runId()).amend(committed, whole);
     }
@@ -282,13 +304,7 @@ final class ErasureRun {
     CopyUpdates.distrustAmendedFiles(session);
     plan.catalog().replaceWith(session, after);
     return new ErasureReport(
-        source.name(),
-        keys.size(),
-        unknown,
-        places,
-        renewed,
-        leftovers.outOfReach(
-            erasable, MaskEdits.editedIn(plan.catalog().sourceState(source.name()))));
+        source.name(), keys.size(), unknown, places, renewed, leftovers.outOfReach(erasable));
   }
 
   private void requireRowsKept(LoadContext context, Target target, Set<String> allowed) {

@@ -330,7 +330,9 @@ final class LoadPhase {
       String storedName = step.migration().storedName();
       if (step.target() instanceof SourceTarget source && hasConsumed(source)) {
         states.put(
-            name, MaskEdits.noted(before, storedName, requireNonNull(batches.get(name)).state()));
+            name,
+            MaskEdits.noted(
+                before, storedName, source.source(), requireNonNull(batches.get(name)).state()));
       } else if (PersonalKeys.keepsPast(step.target())) {
         states.put(
             name,

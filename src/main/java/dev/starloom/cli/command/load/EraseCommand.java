@@ -6,6 +6,7 @@ import dev.starloom.cli.output.OutputFormat;
 import dev.starloom.cli.output.TextTable;
 import dev.starloom.error.ErrorCode;
 import dev.starloom.error.Failure;
+import dev.starloom.error.Problem;
 import dev.starloom.error.Words;
 import dev.starloom.plan.PlanRequest;
 import dev.starloom.run.Progress;
@@ -65,15 +66,23 @@ public final class EraseCommand extends ProjectCommand {
     return betweenLoads(
         () -> {
           if (isDryRun) {
-            Eraser.tryOut(runner, request, this::show);
+            List<Problem> shortfalls = Eraser.tryOut(runner, request, this::show);
             say("Nothing was changed.");
-            return DONE;
+            return exitAfter(shortfalls);
           }
           RunReport report = Eraser.erase(runner, request, this::show);
-          say("Erased, as run " + report.runId() + ".");
-          printProblems(report.problems());
-          return report.problems().isEmpty() ? DONE : WORK_FAILED;
+          say(
+              (report.problems().isEmpty() ? "Erased" : "Erased in part")
+                  + ", as run "
+                  + report.runId()
+                  + ".");
+          return exitAfter(report.problems());
         });
+  }
+
+  private int exitAfter(List<Problem> problems) {
+    printProblems(problems);
+    return problems.isEmpty() ? DONE : WORK_FAILED;
   }
 
   private Stream<String> linesOfFile() {
