@@ -26,13 +26,13 @@ public final class TrialRun {
       Project project, List<TableDiff> tables, List<Target> targets, ScratchDatabase scratch) {
     List<String> reports =
         project.definition().reports().values().stream().map(Report::name).toList();
-    if (reports.isEmpty() || tables.isEmpty()) {
+    if (reports.isEmpty()) {
       return List.of();
     }
     try {
       ProjectLineage lineage = ProjectLineage.of(project, targets, scratch);
       return reports.stream()
-          .filter(report -> tables.stream().anyMatch(lineage.readsOf(report)::isAffectedBy))
+          .filter(report -> lineage.readsOf(report).isAffectedBy(tables))
           .toList();
     } catch (Failure ofABrokenReport) {
       // A run does not depend on the reports, so neither may its diff.

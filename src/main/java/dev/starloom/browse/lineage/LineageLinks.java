@@ -14,6 +14,7 @@ final class LineageLinks {
   private final Map<LineageItem, Map<LineageItem, ColumnUse>> inputs = new LinkedHashMap<>();
   private final Map<LineageItem, Map<LineageItem, ColumnUse>> users = new HashMap<>();
   private final Map<LineageItem, Set<LineageItem>> possibleInputs = new HashMap<>();
+  private final Set<LineageItem> untraced = new HashSet<>();
   private final Set<String> sources;
 
   LineageLinks(Set<String> sources) {
@@ -60,6 +61,16 @@ final class LineageLinks {
         .filter(item -> item.kind() == LineageItem.Kind.COLUMN && tables.contains(item.owner()))
         .toList()
         .forEach(column -> mayUse(user, column));
+  }
+
+  /** Notes that it may read a table that lineage does not know: a stage, or one that is dropped. */
+  void mayUseAnything(LineageItem user) {
+    add(user);
+    untraced.add(user);
+  }
+
+  boolean isUntraced(LineageItem item) {
+    return untraced.contains(item);
   }
 
   Set<LineageItem> possibleInputsOf(LineageItem item) {

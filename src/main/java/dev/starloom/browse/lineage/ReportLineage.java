@@ -3,7 +3,6 @@ package dev.starloom.browse.lineage;
 import dev.starloom.cube.model.Labels;
 import dev.starloom.engine.Session;
 import dev.starloom.engine.sql.Markers;
-import dev.starloom.load.Target;
 import dev.starloom.load.lineage.ColumnGraph;
 import dev.starloom.mdx.Mdx;
 import dev.starloom.project.spec.Definition;
@@ -117,7 +116,7 @@ record ReportLineage(
     links.link(whole, query.rowUses());
     query.tables().forEach(table -> links.mayUseRowsOf(whole, table));
     if (!query.isComplete()) {
-      links.mayUseAllOf(whole, graph.targets().stream().map(Target::name).toList());
+      links.mayUseAnything(whole);
     }
     query.columns().forEach((name, column) -> links.link(itemOfColumn.apply(name), column.uses()));
   }

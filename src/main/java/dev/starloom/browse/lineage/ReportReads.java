@@ -6,6 +6,7 @@ import dev.starloom.run.diff.TableDiff;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -14,6 +15,7 @@ public final class ReportReads {
   private final ColumnGraph graph;
   private final Set<String> tables = new HashSet<>();
   private final Set<TableColumn> columns = new HashSet<>();
+  private boolean isUntraced;
 
   ReportReads(String report, LineageLinks links, ColumnGraph graph) {
     this.graph = graph;
@@ -24,6 +26,7 @@ public final class ReportReads {
         .forEach(open::add);
     while (!open.isEmpty()) {
       LineageItem item = open.remove();
+      isUntraced |= links.isUntraced(item);
       if (item.kind().compareTo(LineageItem.Kind.TABLE) <= 0) {
         // What these are made from is of no matter: the diff tells whether they changed.
         tables.add(item.owner());
@@ -36,8 +39,13 @@ public final class ReportReads {
     }
   }
 
+  /** A run also changes tables that its diff leaves out, such as stages and the log. */
+  public boolean isAffectedBy(List<TableDiff> changed) {
+    return isUntraced || changed.stream().anyMatch(this::isAffectedBy);
+  }
+
   /** A column that was dropped has no lineage, and may have been under a {@code *}. */
-  public boolean isAffectedBy(TableDiff table) {
+  private boolean isAffectedBy(TableDiff table) {
     return tables.contains(table.name())
         && (table.fate() != TableDiff.Fate.KEPT
             || table.added() + table.removed() > 0

@@ -140,6 +140,17 @@ class AffectedReportsTest {
   }
 
   @Test
+  void aReportOnAnUntracedTableIsNamedThoughNoModelChanges() {
+    assertThat(affected()).isEmpty();
+  }
+
+  @Test
+  void aDroppedViewAffectsWhatStillReadsIt() {
+    warehouse.project(PROJECT.replace("views:\n  v: {sql: select id from s}\n", ""));
+    assertThat(affected()).containsExactly("all_of_v", "ids_of_v");
+  }
+
+  @Test
   void aViewsNewColumnAffectsAStar() {
     warehouse.project(PROJECT.replace("select id from s", "'select id, a from s'"));
     assertThat(affected()).containsExactly("all_of_v");
