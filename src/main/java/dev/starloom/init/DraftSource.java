@@ -45,6 +45,9 @@ final class DraftSource {
   /** The columns of a fact's source that have gone into dimensions. */
   final Set<String> splitOff = new HashSet<>();
 
+  /** The columns that another source of the same rows reads. */
+  private final Set<String> givenAway = new HashSet<>();
+
   /** Comments for the reader. */
   final List<String> notes = new ArrayList<>();
 
@@ -74,6 +77,36 @@ final class DraftSource {
     return new DraftSource(
         YamlWriter.unused(
             YamlWriter.shortened(valid, 40), others.stream().map(other -> other.name).toList()));
+  }
+
+  /**
+   * A second source of the same rows, with one for each person, so that {@code erase} can go by
+   * that person's id.
+   *
+   * @param order the columns by which a person's latest row is found
+   */
+  DraftSource splitOffPeople(String otherName, String id, List<String> taken, List<String> order) {
+    DraftSource people = new DraftSource(otherName);
+    people.settings.putAll(settings);
+    people.settings.remove("load", "full");
+    people.settings.putAll(YamlWriter.settings("keep_latest", order));
+    people.key.add(id);
+    Relations.plus(Relations.plus(List.of(id), taken), order)
+        .forEach(column -> people.columns.put(column, typeOf(column)));
+    people.catalogColumns.putAll(catalogColumns);
+    people.places.putAll(places);
+    people.used.addAll(people.columns.keySet());
+    people.personal = taken.stream().filter(personalColumns()::contains).toList();
+    people.notes.add(
+        "The people in %s. `starloom erase %s --key ID` forgets one.".formatted(name, otherName));
+    givenAway.addAll(taken);
+    return people;
+  }
+
+  /** No longer reads what it has given away, unless a table takes that from here too. */
+  void dropGivenAway() {
+    columns.keySet().removeAll(Relations.minus(givenAway, used));
+    personal = personalColumns().stream().filter(columns::containsKey).toList();
   }
 
   /** What one row is. */

@@ -93,7 +93,7 @@ final class FactDrafter {
         new LinkedHashSet<>(Relations.minus(source.columns.keySet(), source.splitOff));
     kept.addAll(attributes);
     kept.addAll(dates);
-    rows.use(Relations.plus(kept, source.splitOff));
+    rows.use(Relations.plus(kept, account));
     for (RoleReference reference : references) {
       rows.use(reference.by());
       if (!reference.isToCalendar()) {

@@ -159,7 +159,7 @@ public record ProjectDrafter(Warehouses warehouses, Path folder) {
       TrialReader reader, RemoteDraft origin, ApiSurvey api, TableFilter filter, DraftLog log) {
     log.leaveOut(api.outside(), "in the API's pages, but beside their records.");
     List<DraftSource> sources =
-        new FolderDraft(reader, log).draft(reader.files().location(), filter);
+        new ArrayList<>(new FolderDraft(reader, log).draft(reader.files().location(), filter));
     List<DraftSection> model = model(reader, sources, log);
     sources.forEach(
         source ->
@@ -175,7 +175,8 @@ public record ProjectDrafter(Warehouses warehouses, Path folder) {
       Function<String, Object> written,
       List<DraftSection> remotes,
       DraftLog log) {
-    List<DraftSource> sources = new FolderDraft(reader, log).draft(pattern, filter);
+    List<DraftSource> sources =
+        new ArrayList<>(new FolderDraft(reader, log).draft(pattern, filter));
     List<DraftSection> model = model(reader, sources, log);
     sources.forEach(
         source -> source.settings.compute("file", (unused, file) -> written.apply("" + file)));
@@ -208,7 +209,8 @@ public record ProjectDrafter(Warehouses warehouses, Path folder) {
           given,
           reader -> {
             DraftLog log = new DraftLog();
-            List<DraftSource> sources = new DatabaseDraft(database, reader, log).draft(filter);
+            List<DraftSource> sources =
+                new ArrayList<>(new DatabaseDraft(database, reader, log).draft(filter));
             return write(connection, List.of(), sources, model(reader, sources, log), log);
           });
     } catch (Failure e) {
@@ -262,7 +264,7 @@ public record ProjectDrafter(Warehouses warehouses, Path folder) {
     return YamlWriter.text(marked).replaceAll(MARK + "(\\w+)" + MARK, "\\${$1}");
   }
 
-  /** Completes the sources, and drafts every section that follows them. */
+  /** Completes the list of sources, and drafts every section that follows them. */
   private static List<DraftSection> model(
       TrialReader reader, List<DraftSource> sources, DraftLog log) {
     if (sources.isEmpty()) {
@@ -277,6 +279,9 @@ public record ProjectDrafter(Warehouses warehouses, Path folder) {
     new ForeignKeyGuesser(reader, sources, log).find();
     sources.forEach(source -> RejectAllowance.settle(source, reader.session(), log));
     StarSchemaDraft star = StarSchemaDraft.of(reader, sources, log);
+    List<CubeDrafter.Drafted> cubes = CubeDrafter.allOf(star);
+    sources.forEach(DraftSource::dropGivenAway);
+    sources.addAll(star.splitSources());
     log.leaveOut(
         sources.stream()
             .flatMap(
@@ -285,7 +290,6 @@ public record ProjectDrafter(Warehouses warehouses, Path folder) {
                         .map(column -> source.name + "." + column))
             .toList(),
         "read, but stored in no dimension or fact.");
-    List<CubeDrafter.Drafted> cubes = CubeDrafter.allOf(star);
     return List.of(
         new DraftSection("views", "", star.views()),
         new DraftSection(

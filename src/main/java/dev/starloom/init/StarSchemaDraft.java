@@ -39,6 +39,7 @@ final class StarSchemaDraft {
   private final List<FactDraft> facts = new ArrayList<>();
   private final List<BridgeDraft> bridges = new ArrayList<>();
 
+  private final List<DraftSource> splitSources = new ArrayList<>();
   private final List<DraftEntry> views = new ArrayList<>();
   private final DraftLog log;
 
@@ -91,6 +92,15 @@ final class StarSchemaDraft {
 
   void addFact(FactDraft fact) {
     facts.add(fact);
+  }
+
+  void addSplitSource(DraftSource source) {
+    splitSources.add(source);
+  }
+
+  /** Those that read some of a fact's source's columns. */
+  List<DraftSource> splitSources() {
+    return splitSources;
   }
 
   /** Gives its name. */

@@ -132,6 +132,14 @@ final class WideTableSplitter {
                 + ", so it takes both to tell a member.");
       }
     }
+
+    List<String> personal = personalOf(determinant, stem);
+    boolean isPerson =
+        isPerson(determinant, Relations.plus(Relations.plus(key, attributes), personal));
+    if (isPerson) {
+      attributes = open.stream().filter(Relations.plus(attributes, personal)::contains).toList();
+      key = List.of(determinant);
+    }
     // An id of a customer or a product is worth a dimension even alone.
     if (attributes.isEmpty() && key.size() == 1 && !TableNames.isEntity(stem)) {
       return;
@@ -152,9 +160,12 @@ final class WideTableSplitter {
             caption.orElse(determinant));
     // Tomorrow two members may share a name, which as a key would fail the load.
     // And a member could not tell which of the source's keys a personal value is erased by.
-    if (ColumnNames.ID.has(determinant)
+    if (isPerson) {
+      addPeople(stem, determinant, attributes, members);
+    } else if (ColumnNames.ID.has(determinant)
         && (source.key.isEmpty() || Collections.disjoint(columns, source.personalColumns()))
         && isKeyOf(key, columns)) {
+      source.used.addAll(columns);
       add(
           stem,
           columns,
@@ -165,6 +176,40 @@ final class WideTableSplitter {
     } else {
       addJunk(stem, columns, members);
     }
+  }
+
+  /** The personal columns that belong to an id, though a name or a phone may change. */
+  private List<String> personalOf(String id, String stem) {
+    return Relations.minus(open, List.of(id)).stream()
+        .filter(source.personalColumns()::contains)
+        .filter(
+            column -> column.startsWith(stem + "_") || profile.dependency(id, column).nearlyHolds())
+        .toList();
+  }
+
+  /** Whether a source with this key would have personal columns, and reject none of the rows. */
+  private boolean isPerson(String id, List<String> columns) {
+    return ColumnNames.ID.has(id)
+        && !source.personalColumns().contains(id)
+        && !Collections.disjoint(columns, source.personalColumns())
+        && isKeyOf(List.of(id), source.key.isEmpty() ? columns : List.of(id));
+  }
+
+  private void addPeople(
+      String stem, String id, List<String> attributes, HierarchyGuesser.Members members) {
+    List<String> order =
+        Relations.minus(
+            Relations.plus(TableRoles.eventTimesOf(source).stream().limit(1).toList(), source.key),
+            List.of(id));
+    String name = star.newName(YamlWriter.shortened(source.subject() + "_" + stem, 40) + "s");
+    star.addSplitSource(source.splitOffPeople(name, id, attributes, order));
+    add(
+        stem,
+        Relations.plus(List.of(id), attributes),
+        List.of(id),
+        List.of(),
+        YamlWriter.settings("from", name, "key", List.of(id), "type1", attributes),
+        members);
   }
 
   /** An order's number settles its date and its customer, but is no dimension. */

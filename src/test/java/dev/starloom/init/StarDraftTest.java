@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.starloom.project.spec.Definition;
 import dev.starloom.source.TestSource;
 import dev.starloom.testing.PostgresServer;
+import dev.starloom.testing.Traces;
 import java.nio.file.Path;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -144,8 +146,7 @@ class StarDraftTest {
     assertThat(draft.dimensions())
         .containsOnlyKeys("dim_article", "dim_channel", "dim_client", "dim_date", "dim_location");
     assertThat(draft.dimensions().get("dim_article").key()).containsExactly("article_code");
-    assertThat(draft.dimensions().get("dim_client").junk())
-        .containsOnlyKeys("client_id", "client_name");
+    assertThat(draft.dimensions().get("dim_client").key()).containsExactly("client_id");
     assertThat(draft.facts().get("fact_sale").attributes()).containsExactly("order_no", "account");
     assertThat(draft.cubes().get("Sales").measures())
         .containsOnlyKeys("Amount", "Sale Count", "Average Freight");
@@ -161,7 +162,35 @@ class StarDraftTest {
         .containsExactly("Family", "Kind", "Article");
     assertThat(project.report())
         .contains("7,320.00 120 30.50", "Family 0 3,540.00", "Family 1 3,780.00");
-    project.starloom("erase", "sales", "--key", "1").exits(0);
+  }
+
+  @Test
+  void aWideTablesPeopleAreErasedByTheirOwnId() {
+    String header = "booking_id,booked,member_id,member_name,member_phone,slots";
+    IntFunction<String> booking =
+        row ->
+            "%d,2024-0%d-11,%d,%s,555-%3$d%s,%d"
+                .formatted(
+                    row,
+                    row % 6 + 1,
+                    row % 9,
+                    row % 9 == 3 ? "Xenobia" : "Member " + row % 9,
+                    row > 195 ? "x" : "",
+                    row % 4 + 1);
+    TestSource files = new TestSource(folder.resolve("in"));
+    files.file("bookings.csv", lines(header, 200, booking) + "201,never,3,Xenobia,555-3,1\n");
+    Definition draft = draftAndRun(folder.resolve("in"));
+    assertThat(draft.sources().get("bookings").personal()).isEmpty();
+
+    project.starloom("erase", "booking_members", "--key", "3").exits(0);
+    assertThat(Traces.inFiles(folder, "Xenobia")).containsExactly("in/bookings.csv");
+
+    files.file("bookings.csv", lines(header, 220, booking) + "221,never,3,Xenobia,555-3,1\n");
+    project.starloom("run").exits(0);
+    assertThat(Traces.inFiles(folder, "Xenobia")).containsExactly("in/bookings.csv");
+    project
+        .starloom("sql", "select count(member_name) || ' named' as n from dim_member")
+        .exits(0, "8 named");
   }
 
   @Test

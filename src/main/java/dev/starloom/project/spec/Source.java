@@ -15,6 +15,7 @@ import dev.starloom.type.Column;
 import dev.starloom.type.ColumnType;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Rows from outside: a file, a feed of files, a database's table or query, or an API. */
@@ -258,6 +259,13 @@ public record Source(
         ? new SourceKind.FromDatabase(connection, SourceKind.Selector.QUERY, query)
         : new SourceKind.FromDatabase(
             connection, SourceKind.Selector.PROCEDURE, requireNonNull(procedure));
+  }
+
+  /** Whether both take their columns from the same records. */
+  public boolean sharesRowsWith(Source other) {
+    return kind().equals(other.kind())
+        && Objects.equals(sheet, other.sheet)
+        && Objects.equals(records, other.records);
   }
 
   /** The format that its settings say, if any. */

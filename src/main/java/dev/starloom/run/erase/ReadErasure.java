@@ -34,11 +34,13 @@ import org.jspecify.annotations.Nullable;
  * Blanks personal values in what a source has just sent, before the warehouse gets it.
  *
  * @param keys whose values; null for everybody's, in a clone without personal values
+ * @param ofRejects one for each source of the same rows that has erased keys
  */
 public record ReadErasure(
     SourceTarget source,
     List<String> columns,
     @Nullable List<ErasedKey> keys,
+    List<RejectErasure> ofRejects,
     CollatedKeys collations) {
   /** One for each source that has such values, by its name. */
   public static Map<String, ReadErasure> allOf(
@@ -51,17 +53,26 @@ public record ReadErasure(
       for (Plan.SourceRead read : plan.reads()) {
         SourceTarget source = read.source();
         Erasable erasable = Erasable.of(graph, source);
-        List<String> withheld = clone.withheldOf(source);
-        List<ErasedKey> keys = erased.of(source);
-        if (!withheld.isEmpty()) {
+        List<SourceTarget> alike = RejectErasure.readersOf(source, graph);
+        List<RejectErasure> ofRejects =
+            alike.stream()
+                .filter(owner -> !erased.of(owner).isEmpty())
+                .map(
+                    owner ->
+                        new RejectErasure(owner, source, new Mentions(erased.of(owner), Set.of())))
+                .toList();
+        if (alike.stream().anyMatch(owner -> !clone.withheldOf(owner).isEmpty())) {
           List<String> kept = Relations.plus(source.source().key(), erasable.kept().keySet());
+          List<String> columns = Relations.minus(clone.withheldOf(source), kept);
           all.put(
               source.name(),
-              new ReadErasure(source, Relations.minus(withheld, kept), null, plan.collatedKeys()));
-        } else if (!keys.isEmpty()) {
+              new ReadErasure(source, columns, null, List.of(), plan.collatedKeys()));
+        } else if (!ofRejects.isEmpty()) {
+          List<ErasedKey> keys = erased.of(source);
+          List<String> columns = keys.isEmpty() ? List.of() : erasable.columns();
           all.put(
               source.name(),
-              new ReadErasure(source, erasable.columns(), keys, plan.collatedKeys()));
+              new ReadErasure(source, columns, keys, ofRejects, plan.collatedKeys()));
         }
       }
     }
@@ -86,8 +97,7 @@ public record ReadErasure(
       session.execute(
           RejectErasure.withoutText(source, rejects, "the text is left out of this clone", "true"));
     } else {
-      new RejectErasure(source, new Mentions(keys, Set.of()))
-          .apply(session, rejects, "true", value -> {});
+      ofRejects.forEach(each -> each.apply(session, rejects, "true", value -> {}));
     }
   }
 

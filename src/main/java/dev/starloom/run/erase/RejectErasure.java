@@ -14,6 +14,7 @@ import dev.starloom.engine.sql.Sql;
 import dev.starloom.engine.sql.Statement;
 import dev.starloom.engine.sql.Table;
 import dev.starloom.load.erase.ErasedKey;
+import dev.starloom.load.lineage.ColumnGraph;
 import dev.starloom.load.stage.SourceTarget;
 import dev.starloom.source.typing.RejectReasons;
 import dev.starloom.type.Column;
@@ -26,8 +27,14 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
-/** Removes the text of a source's rejects that are, or may be, an erased person's. */
-public record RejectErasure(SourceTarget source, Mentions mentions) {
+/**
+ * Removes the text of rejects that are, or may be, an erased person's.
+ *
+ * @param source whose keys are erased
+ * @param reader whose rejects they are: that source, or another of the same rows, since a reject
+ *     has its whole line
+ */
+public record RejectErasure(SourceTarget source, SourceTarget reader, Mentions mentions) {
   public static final List<String> COLUMNS = List.of("reason", "raw", "cells");
 
   private static final String DIGEST = "md5(concat_ws('|', reason, raw, cells))";
@@ -49,9 +56,7 @@ public record RejectErasure(SourceTarget source, Mentions mentions) {
         row -> {
           JsonNode cells = parse(json, row.text(3));
           boolean hasKey = mentions.isKey(keyIn(cells));
-          if (hasKey
-              || (!RejectReasons.knowsKey(row.text(1), source.source())
-                  && mentions.isIn(row.text(2)))) {
+          if (hasKey || (!tellsKey(row.text(1)) && mentions.isIn(row.text(2)))) {
             found.add(row.text(0));
           }
           if (hasKey) {
@@ -64,7 +69,7 @@ public record RejectErasure(SourceTarget source, Mentions mentions) {
     if (!found.isEmpty()) {
       session.execute(
           withoutText(
-              source,
+              reader,
               rejects,
               REASON,
               condition
@@ -76,6 +81,22 @@ public record RejectErasure(SourceTarget source, Mentions mentions) {
                       .collect(joining(", ", " in (", ")"))));
     }
     return found.size();
+  }
+
+  /** Whether the cells of a reject with this reason have the erased source's key for certain. */
+  private boolean tellsKey(String reason) {
+    return reader.columnNames().containsAll(source.source().key())
+        && !reader.source().key().isEmpty()
+        && RejectReasons.knowsKey(reason, reader.source());
+  }
+
+  /** A graph's sources that have the same rows as this one, itself too. */
+  public static List<SourceTarget> readersOf(SourceTarget source, ColumnGraph graph) {
+    return graph.targets().stream()
+        .filter(SourceTarget.class::isInstance)
+        .map(SourceTarget.class::cast)
+        .filter(other -> other.source().sharesRowsWith(source.source()))
+        .toList();
   }
 
   /** Gives the rejects that meet a condition this reason, and no other text. */

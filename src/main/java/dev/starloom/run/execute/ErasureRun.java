@@ -205,15 +205,13 @@ final class ErasureRun {
             Erasable.of(graph, source),
             MaskEdits.editedIn(plan.catalog().sourceState(source.name())))
         .stream()
-        .flatMap(left -> Failure.of(ErrorCode.PARTLY_ERASED, left).problems().stream())
+        .map(left -> new Problem(ErrorCode.PARTLY_ERASED, left))
         .toList();
   }
 
   /** Adds those to the erasure's entry in the log. */
   RunReport withShortfalls(RunReport committed) {
-    return amended(
-        committed,
-        committed.withProblems(shortfalls().stream().map(Problem::afterCommit).toList()));
+    return amended(committed, committed.withProblems(shortfalls()));
   }
 
   /** Renews the published files and delivers. */
@@ -326,13 +324,17 @@ final class ErasureRun {
       StoredErasure stored, List<Target> targets, List<ErasedKey> keys) {
     Set<String> values = stored.values().read();
     List<ErasureReport.ErasedPlace> places = new ArrayList<>();
-    String isOwn =
-        Stream.concat(Stream.of(source.name()), Stream.ofNullable(source.source().renamedFrom()))
-            .map(Sql::literal)
-            .collect(joining(", ", "source in (", ")"));
-    long rejects =
-        new RejectErasure(source, new Mentions(keys, values))
-            .apply(session, StoredFormat.REJECTS, isOwn, values::add);
+    Mentions inRejects = new Mentions(keys, values);
+    long rejects = 0;
+    for (SourceTarget reader : RejectErasure.readersOf(source, graph)) {
+      String isOwn =
+          Stream.concat(Stream.of(reader.name()), Stream.ofNullable(reader.source().renamedFrom()))
+              .map(Sql::literal)
+              .collect(joining(", ", "source in (", ")"));
+      rejects +=
+          new RejectErasure(source, reader, inRejects)
+              .apply(session, StoredFormat.REJECTS, isOwn, values::add);
+    }
     if (rejects > 0) {
       places.add(
           ErasureReport.ErasedPlace.of(StoredFormat.REJECTS, RejectErasure.COLUMNS, rejects));
