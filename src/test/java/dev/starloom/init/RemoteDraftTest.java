@@ -129,6 +129,7 @@ class RemoteDraftTest {
           """
           sales.json | $offset      | 0 | LIST
           sales      | startIndex   | 1 | {'data': LIST, 'totalResults': 23}
+          sales      | skip         | 0 | [{'per_page': 10, 'total': 23}, LIST]
           sales      | resultOffset | 0 | {'data': LIST MORE}
           sales      | at           | 0 | {'data': LIST, 'total': 23, 'next': '?at=NEXT'}
           """)

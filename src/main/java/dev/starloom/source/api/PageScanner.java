@@ -36,6 +36,10 @@ final class PageScanner {
   private final @Nullable RecordIdentity identity;
   private final List<Long> identities = new ArrayList<>();
   private ApiPage.Shape shape = ApiPage.Shape.NOTHING;
+
+  /** Whether the page is {@code [{counts}, [records]]}, of which only the records are passed on. */
+  private boolean isPair;
+
   private long count;
   private long start;
   private long end;
@@ -64,7 +68,12 @@ final class PageScanner {
       if (parser.nextToken() == null) {
         throw new IOException("its answer is empty");
       }
-      read(parser, List.of());
+      isPair = parser.currentToken() == JsonToken.START_ARRAY && startsAsPair(body);
+      if (isPair) {
+        readPair(parser);
+      } else {
+        read(parser, List.of());
+      }
       if (parser.nextToken() != null) {
         throw new IOException("more follows its JSON. Read JSON Lines as a file");
       }
@@ -78,6 +87,27 @@ final class PageScanner {
     }
     return new ApiPage(
         reply.uri(), reply.headers(), shape, count, copy(body, pages), identities, fields, last);
+  }
+
+  private static boolean startsAsPair(FetchedFile list) throws IOException {
+    try (InputStream in = list.open(0);
+        JsonParser parser = JSON.createParser(in)) {
+      parser.nextToken();
+      return parser.nextToken() == JsonToken.START_OBJECT
+          && parser.skipChildren().nextToken() == JsonToken.START_ARRAY;
+    }
+  }
+
+  private void readPair(JsonParser parser) throws IOException {
+    parser.nextToken();
+    read(parser, List.of());
+    count = 0;
+    identities.clear();
+    parser.nextToken();
+    read(parser, List.of());
+    if (parser.nextToken() != JsonToken.END_ARRAY) {
+      throw new IOException("its list has both objects and lists");
+    }
   }
 
   private void read(JsonParser parser, List<FieldPath.Step> path) throws IOException {
@@ -209,7 +239,8 @@ final class PageScanner {
           }
         }
         int byteOrderMark = at == 0 && buffer[0] == (byte) 0xEF ? 3 : 0;
-        pages.write(buffer, byteOrderMark, length - byteOrderMark);
+        int skipped = isPair ? from : byteOrderMark;
+        pages.write(buffer, skipped, (isPair ? to : length) - skipped);
       }
     }
     return first.getValue() << 32 | second.getValue();
