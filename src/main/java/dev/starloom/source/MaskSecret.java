@@ -20,7 +20,7 @@ public final class MaskSecret {
   private MaskSecret() {}
 
   public static Masking maskingOf(Project project, Source source) {
-    return Masking.of(source, () -> of(project));
+    return Masking.of(source, project.definition(), () -> of(project));
   }
 
   /** Where the secret is kept if the project states none. All environments share it. */

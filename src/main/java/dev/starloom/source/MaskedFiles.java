@@ -18,7 +18,7 @@ record MaskedFiles(Source source, FileStore store) implements FileStore {
           && (file.handle().isRemote() || file.isInArchive() || file.isGzipped())) {
         throw Failure.of(
             ErrorCode.BAD_SETTING,
-            "%s has a mask, but %s could be read only from a copy with its clear text. Read it unpacked from a local or mounted folder, or export it as CSV or JSON."
+            "%s reads rows that have a mask, but %s could be read only from a copy with its clear text. Read it unpacked from a local or mounted folder, or export it as CSV or JSON."
                 .formatted(source.name(), file.name()));
       }
     }

@@ -273,7 +273,7 @@ public final class SourceReader implements AutoCloseable {
     FileStore store =
         new ZipStore(
             fileStore, scratch, () -> new FileLedger(source, state.entries()).knownFiles());
-    return source.mask().isEmpty() ? store : new MaskedFiles(source, store);
+    return project.definition().seesMaskedText(source) ? new MaskedFiles(source, store) : store;
   }
 
   private static void advanceWatermark(

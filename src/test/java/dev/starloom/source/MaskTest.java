@@ -270,6 +270,26 @@ class MaskTest {
     }
   }
 
+  @Test
+  void anotherSourceOfTheSameFileKeepsNoClearTextEither() throws IOException {
+    try (TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.DUCKDB)) {
+      warehouse
+          .project(
+              """
+              sources:
+                o: {file: o.csv, key: [no], columns: {no: int, amount: int}, max_rejects: 1, stage: keep}
+                c: {file: o.csv, key: [id], columns: {id: int, email: text}, mask: {email: hash}, stage: keep}
+              """)
+          .file(
+              "o.csv", "no,id,email,amount", "1,7,xenobia@example.org,many", "2,8,y@example.org,5")
+          .load("2024-03-01");
+
+      assertThat(warehouse.value("select count(*) from starloom.rejects")).isEqualTo("1");
+      assertThat(warehouse.value("select sum(amount) from stage.o")).isEqualTo("5");
+      assertThat(Traces.inTables(warehouse, "xenobia")).isEmpty();
+    }
+  }
+
   @ParameterizedTest
   @CsvSource({"'', 'mask: {email: hash}'", "'mask: {email: hash}', ''"})
   void anErasureThatMissesRowsUnderAKeysOldMaskFails(String before, String after)

@@ -146,7 +146,7 @@ public final class StoredErasure {
                     (column, count) ->
                         losses.put(
                             name + "." + column,
-                            "has a value in %s from before the table stored whose it is, which may be one to erase. To blank it there, whoever's it is,"
+                            "has a value in %s whose owner is not known, since it is older than the key beside it or than an edit of either. To blank it there, whoever's it is,"
                                 .formatted(Words.count(count, "row")))));
     targets.forEach(this::collectValues);
     for (Table copy : RollbackCopies.in(context.session())) {

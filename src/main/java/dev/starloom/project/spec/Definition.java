@@ -146,6 +146,14 @@ public record Definition(
     return sources.values().stream().anyMatch(source -> !source.personal().isEmpty());
   }
 
+  /** Whether a source's rows have a masked value: its own, or another's in the same lines. */
+  public boolean seesMaskedText(Source source) {
+    return !source.mask().isEmpty()
+        || (source.connection() == null
+            && sources.values().stream()
+                .anyMatch(other -> !other.mask().isEmpty() && other.sharesRowsWith(source)));
+  }
+
   /** A cube's facts and bridges, and the dimensions that they lead to. */
   public Set<String> tablesOf(Cube cube) {
     List<String> tables = new ArrayList<>(cube.allFacts());

@@ -2,6 +2,7 @@ package dev.starloom.source.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.starloom.project.spec.Definition;
 import dev.starloom.project.spec.Source;
 import dev.starloom.type.ColumnType;
 import java.io.Serializable;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A source's {@code mask}: what is kept of some columns' text, in place of the text itself. */
 public final class Masking implements Serializable {
-  public static final Masking NONE = new Masking(Map.of(), List.of(), "-");
+  public static final Masking NONE = new Masking(Map.of(), List.of(), "-", /* isNone= */ true);
 
   private static final long serialVersionUID = 1L;
   private static final String ALGORITHM = "HmacSHA256";
@@ -31,11 +32,14 @@ public final class Masking implements Serializable {
   private final Map<String, Source.Mask> masks;
   private final List<String> nulls;
   private final SecretKeySpec key;
+  private final boolean isNone;
 
   /** Leads a cell in a scratch file that is masked already. */
   private final String mark;
 
-  private Masking(Map<String, Source.Mask> masks, List<String> nulls, String secret) {
+  private Masking(
+      Map<String, Source.Mask> masks, List<String> nulls, String secret, boolean isNone) {
+    this.isNone = isNone;
     this.masks = masks;
     this.nulls = nulls;
     this.key = new SecretKeySpec(secret.getBytes(UTF_8), ALGORITHM);
@@ -43,13 +47,14 @@ public final class Masking implements Serializable {
         masks.isEmpty() ? "" : HexFormat.of().formatHex(newMac().doFinal(new byte[1]), 0, 8);
   }
 
-  public static Masking of(Source source, Supplier<String> secret) {
-    return source.mask().isEmpty()
+  public static Masking of(Source source, Definition definition, Supplier<String> secret) {
+    return !definition.seesMaskedText(source)
         ? NONE
         : new Masking(
             source.mask(),
             source.nulls(),
-            source.mask().containsValue(Source.Mask.HASH) ? secret.get() : "-");
+            source.mask().containsValue(Source.Mask.HASH) ? secret.get() : "-",
+            /* isNone= */ false);
   }
 
   private Mac newMac() {
@@ -62,8 +67,9 @@ public final class Masking implements Serializable {
     }
   }
 
+  /** Whether the text of the source's rows may be kept. */
   public boolean isNone() {
-    return masks.isEmpty();
+    return isNone;
   }
 
   /** The mask of a column, for one thread. */
