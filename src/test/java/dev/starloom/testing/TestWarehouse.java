@@ -66,6 +66,7 @@ public final class TestWarehouse implements AutoCloseable {
   private final Map<String, String> environment = new HashMap<>();
   private String url;
   private long writes;
+  private Clock clock = Clock.systemUTC();
 
   public TestWarehouse(Engine engine) {
     this.engine = engine;
@@ -113,6 +114,12 @@ public final class TestWarehouse implements AutoCloseable {
   /** Reaches the warehouse by another URL, in the project files that are written from now on. */
   public TestWarehouse at(String other) {
     url = other;
+    return this;
+  }
+
+  /** Stops the clock of its commands at this time. */
+  public TestWarehouse stopClockAt(String instant) {
+    clock = new TestClock(Instant.parse(instant));
     return this;
   }
 
@@ -170,7 +177,7 @@ public final class TestWarehouse implements AutoCloseable {
     }
   }
 
-  /** Runs any command on the project. */
+  /** Runs any command on the project, such as {@code run} or {@code release deploy}. */
   public Outcome command(String name, String... arguments) {
     Outcome outcome = unchecked(name, arguments);
     if (outcome.exitCode() == 0 && List.of("run", "rebuild").contains(name)) {
@@ -182,8 +189,11 @@ public final class TestWarehouse implements AutoCloseable {
   /** Runs a command without testing its counts afterwards. */
   public Outcome unchecked(String name, String... arguments) {
     return execute(
+        TestProcess.WAREHOUSES,
+        clock,
         environment,
-        Stream.concat(Stream.of(name, "-p", folder.toString()), Arrays.stream(arguments))
+        Stream.of(name.split(" ", -1), new String[] {"-p", folder.toString()}, arguments)
+            .flatMap(Arrays::stream)
             .toArray(String[]::new));
   }
 
@@ -202,22 +212,17 @@ public final class TestWarehouse implements AutoCloseable {
   }
 
   public static Outcome execute(Map<String, String> environment, String... arguments) {
-    return execute(TestProcess.WAREHOUSES, environment, arguments);
+    return execute(TestProcess.WAREHOUSES, Clock.systemUTC(), environment, arguments);
   }
 
   private static Outcome execute(
-      Warehouses warehouses, Map<String, String> environment, String... arguments) {
+      Warehouses warehouses, Clock clock, Map<String, String> environment, String... arguments) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     int exitCode =
         Main.execute(
             new Console(
-                warehouses,
-                new PrintWriter(out),
-                new PrintWriter(err),
-                environment,
-                Clock.systemUTC(),
-                false),
+                warehouses, new PrintWriter(out), new PrintWriter(err), environment, clock, false),
             arguments);
     return new Outcome(exitCode, out.toString(), err.toString());
   }
@@ -234,7 +239,7 @@ public final class TestWarehouse implements AutoCloseable {
   }
 
   public Outcome commandUnder(Warehouses warehouses, String name) {
-    return execute(warehouses, environment, name, "-p", folder.toString());
+    return execute(warehouses, clock, environment, name, "-p", folder.toString());
   }
 
   /** A run that must succeed. */

@@ -12,7 +12,6 @@ import dev.starloom.testing.TestProcess;
 import dev.starloom.testing.TestWarehouse;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 
 /** Sees a warehouse's tables as any other tool would. */
 final class Outsider implements AutoCloseable {
@@ -24,11 +23,16 @@ final class Outsider implements AutoCloseable {
     Project project = projectOf(warehouse);
     SparkUrl url = SparkUrl.parse(project.warehouse().url()).orElseThrow();
     iceberg = new IcebergCatalog(SERVER.connect(project, url, TestProcess.CONTEXT), url);
+    iceberg.createNamespace(url.namespace());
     iceberg.run("use " + iceberg.namespace(url.namespace()));
   }
 
+  IcebergCatalog iceberg() {
+    return iceberg;
+  }
+
   static Project projectOf(TestWarehouse warehouse) {
-    return ProjectFiles.read(warehouse.folder(), Map.of());
+    return ProjectFiles.read(warehouse.folder(), warehouse.environment());
   }
 
   static List<String> texts(List<Row> rows) {
