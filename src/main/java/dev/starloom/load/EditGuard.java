@@ -12,7 +12,7 @@ public record EditGuard(LoadContext context, String table) {
   public enum Reach {
     /** There is none, or the user has allowed it. */
     NONE,
-    /** In the table's own description. A row that its input no longer sends is not its doing. */
+    /** In the table's own definition. A row that its input no longer sends is not its doing. */
     OWN,
     /** In something that the table is built on, so that any row which goes may be its doing. */
     UPSTREAM
@@ -53,7 +53,7 @@ public record EditGuard(LoadContext context, String table) {
                 ErrorCode.DATA_LOSS,
                 "After the edit of %s, %s would lose %s. `starloom plan --diff` shows which. To accept that, run with --allow %2$s. Nothing was changed."
                     .formatted(
-                        reach() == Reach.OWN ? "its description" : "what it is built on",
+                        reach() == Reach.OWN ? "its definition" : "what it is built on",
                         table,
                         rows))
             .overridableBy(Permit.allowing(table)));
