@@ -126,13 +126,13 @@ public record ProjectDrafter(Warehouses warehouses, Path folder) {
                 JdbcSession session = scratch.newSession()) {
               RemoteFolder files = origin.filesIn(remotes);
               DraftLog log = new DraftLog();
-              log.warnings().addAll(origin.warnings());
+              origin.warnings().forEach(log::warn);
               Optional<ApiSurvey> api =
                   origin.mayBeApi(remotes, ApiSurvey::mayBePage)
-                      ? ApiSurvey.of(origin.url(), remotes, scratch)
+                      ? ApiSurvey.of(origin.url(), remotes, scratch, log::warn)
                       : Optional.empty();
               if (api.isPresent()) {
-                FileStore pages = api.get().pages(log.warnings()::add);
+                FileStore pages = api.get().pages(log::warn);
                 return fromApi(
                     new TrialReader(folder, pages, null, scratch, session),
                     origin,
@@ -329,8 +329,9 @@ public record ProjectDrafter(Warehouses warehouses, Path folder) {
     remotes.stream()
         .filter(section -> !section.entries().isEmpty())
         .forEach(section -> section.writeTo(yaml.line(0, "")));
-    if (!log.leftOut().isEmpty()) {
+    if (!log.notes().isEmpty() || !log.leftOut().isEmpty()) {
       yaml.line(0, "");
+      log.notes().forEach(note -> yaml.comment(0, "Check: " + note));
       log.leftOut().forEach(why -> yaml.comment(0, "Left out: " + why));
     }
     List<String> otherFiles = new ArrayList<>();

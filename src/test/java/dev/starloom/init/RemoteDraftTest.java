@@ -169,6 +169,26 @@ class RemoteDraftTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          sales.json | {'data': LIST}                            | 2 records.
+          sales      | {'data': LIST, 'shops': [{'shop_id': 1}]} | 2 records in its longest list.
+          """)
+  void whatCouldBeAPageIsSaidToBeTakenForAFile(String path, String form, String count) {
+    try (WebSite site = new WebSite()) {
+      servePages(site, "unusual", "a b c", form);
+      String doubt = "taken for one whole file, with " + count;
+
+      project.starloom("init", site.url() + "/" + path).exits(0, doubt);
+
+      assertThat(project.text()).contains(doubt);
+    }
+  }
+
   @Test
   void anApiWhosePagingIsNotFoundGetsNoDraft() {
     try (WebSite site = new WebSite()) {

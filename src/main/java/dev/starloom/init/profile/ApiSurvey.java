@@ -51,14 +51,15 @@ public record ApiSurvey(
   }
 
   /** Empty if the URL's answer is a file. */
-  public static Optional<ApiSurvey> of(RemoteUrl url, Remotes remotes, ScratchDatabase scratch) {
+  public static Optional<ApiSurvey> of(
+      RemoteUrl url, Remotes remotes, ScratchDatabase scratch, Consumer<String> warnings) {
     PagingGuesser guesser = new PagingGuesser(remotes.clientOf(url), url, scratch);
     List<FileSurvey> tables =
         guesser.firstPage().map(page -> fileOf(url, page)).filter(FormatGuesser::isJson).stream()
             .flatMap(page -> FormatGuesser.tablesIn(page, scratch).stream())
             .toList();
     return guesser
-        .guess(tables.stream().map(ApiSurvey::recordsOf).toList())
+        .guess(tables.stream().map(ApiSurvey::recordsOf).toList(), warnings)
         .map(guess -> new ApiSurvey(url, guesser, guess, tables));
   }
 

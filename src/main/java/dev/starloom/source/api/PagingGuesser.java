@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -90,8 +91,9 @@ public final class PagingGuesser {
    * Empty if the answer is a file. Fails if it shows a further page, but no way there is found.
    *
    * @param lists the paths of the first page's lists, of which the longest is taken for the paged
+   * @param warnings is told if what is taken for a file could be a page
    */
-  public Optional<Guess> guess(List<String> lists) {
+  public Optional<Guess> guess(List<String> lists, Consumer<String> warnings) {
     String records = null;
     ApiPage page = null;
     for (String list : lists) {
@@ -112,14 +114,20 @@ public final class PagingGuesser {
       }
     }
     if (sign.isEmpty()) {
+      Guess lone = ofLonePage(records, page);
       // Only a file gives a table for each of several lists.
-      return isFile(page)
-          ? Optional.empty()
-          : Optional.of(ofLonePage(records, page))
-              .filter(
-                  guess ->
-                      lists.stream()
-                          .allMatch(list -> firstAs(list).isEmpty() || isPaged(list, guess)));
+      if (!isFile(page)
+          && lists.stream().allMatch(list -> firstAs(list).isEmpty() || isPaged(list, lone))) {
+        return Optional.of(lone);
+      }
+      if (!PageSigns.isOnlyPage(page)) {
+        warnings.accept(
+            "The URL was taken for one whole file, with %s%s. If it is an API's first page, the other pages are not loaded: give the source api and paging in place of file."
+                .formatted(
+                    Words.count(page.count(), "record"),
+                    lists.size() > 1 ? " in its longest list" : ""));
+      }
+      return Optional.empty();
     }
     throw Failure.of(
         ErrorCode.REMOTE_FAILED,
