@@ -2,6 +2,7 @@ package dev.starloom.load;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -12,6 +13,8 @@ import java.util.Set;
  * @param restated columns whose logic changed
  * @param retracked a dimension's columns whose type of history changed
  * @param converted columns whose stored values took another type, in which some may be equal
+ * @param keptOwners those restated or retracked columns whose personal values stay tied to their
+ *     owner as they were, each with the columns that hold the owner's key
  * @param newParts the roles of its tables that were created in this run
  * @param addsValues whether a new column may have values in the rows that are stored
  * @param allowsMixedLogic whether the user accepts that rows which the input no longer has stay as
@@ -23,6 +26,7 @@ public record Backfill(
     Set<String> restated,
     Set<String> retracked,
     Set<String> converted,
+    Map<String, List<String>> keptOwners,
     Set<String> newParts,
     boolean addsValues,
     boolean allowsMixedLogic) {
@@ -54,6 +58,7 @@ public record Backfill(
         Set.of(),
         Set.of(),
         Set.of(),
+        Map.of(),
         Set.of(),
         /* addsValues= */ false,
         /* allowsMixedLogic= */ false);
@@ -61,7 +66,28 @@ public record Backfill(
 
   public Backfill withReason(Reason other) {
     return new Backfill(
-        other, added, restated, retracked, converted, newParts, addsValues, allowsMixedLogic);
+        other,
+        added,
+        restated,
+        retracked,
+        converted,
+        keptOwners,
+        newParts,
+        addsValues,
+        allowsMixedLogic);
+  }
+
+  public Backfill keepingOwners(Map<String, List<String>> owners) {
+    return new Backfill(
+        reason,
+        added,
+        restated,
+        retracked,
+        converted,
+        owners,
+        newParts,
+        addsValues,
+        allowsMixedLogic);
   }
 
   public boolean isNeeded() {

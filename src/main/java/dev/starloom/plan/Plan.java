@@ -20,6 +20,7 @@ import dev.starloom.load.dimension.DimensionTarget;
 import dev.starloom.load.erase.ErasedKeys;
 import dev.starloom.load.fact.DirectLoad;
 import dev.starloom.load.fact.FactTarget;
+import dev.starloom.load.lineage.OwnerTie;
 import dev.starloom.load.schema.Layout;
 import dev.starloom.load.stage.SourceBacklog;
 import dev.starloom.load.stage.SourceTarget;
@@ -44,6 +45,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a run will do, in order.
  *
+ * @param ties by table and column
  * @param refusals why it may not; a plan with any is only for showing
  * @param unreachableSources why some sources were planned with the columns that they last had
  */
@@ -57,6 +59,7 @@ public record Plan(
     ModelTables modelTables,
     CollatedKeys collatedKeys,
     ErasedKeys erasedKeys,
+    Map<String, Map<String, OwnerTie>> ties,
     List<Problem> refusals,
     List<Problem> unreachableSources) {
   /** A stored source, view or table that the project no longer has. */
@@ -196,6 +199,10 @@ public record Plan(
         && readers.get(0).backfill().isNew()
         && readers.get(0).target() instanceof FactTarget fact
         && DirectLoad.suits(fact);
+  }
+
+  public Map<String, OwnerTie> tiesOf(String table) {
+    return ties.getOrDefault(table, Map.of());
   }
 
   /** Every change to the schema or to logic, in words. */

@@ -18,6 +18,7 @@ import dev.starloom.load.dimension.DimensionTarget;
 import dev.starloom.load.erase.ErasedKeys;
 import dev.starloom.load.erase.ErasureGuards;
 import dev.starloom.load.lineage.ColumnGraph;
+import dev.starloom.load.lineage.OwnerTie;
 import dev.starloom.load.schema.Field;
 import dev.starloom.load.schema.Layout;
 import dev.starloom.load.schema.SqlLogic;
@@ -38,6 +39,7 @@ import dev.starloom.plan.migrate.MigrationContext;
 import dev.starloom.plan.migrate.PastReads;
 import dev.starloom.plan.migrate.Renames;
 import dev.starloom.plan.migrate.TableMigrator;
+import dev.starloom.plan.migrate.TieEdits;
 import dev.starloom.plan.migrate.ViewEdits;
 import dev.starloom.plan.resolve.ProjectResolver;
 import dev.starloom.plan.resolve.TableCheckResolver;
@@ -200,7 +202,13 @@ public final class Planner {
             ? exact
             : resolve(
                 session, scratch, edited, column -> ofKeys.getOrDefault(column, Collation.EXACT));
-    List<Target> targets = withErasureGuards(collated, erased, session, scratch);
+    List<Target> targets = collated;
+    Map<String, Map<String, OwnerTie>> ties = new HashMap<>();
+    if (project.definition().hasPersonalData()) {
+      ColumnGraph graph = ColumnGraph.of(collated, scratch);
+      collated.forEach(target -> ties.put(target.name(), OwnerTie.allIn(graph, target)));
+      targets = withErasureGuards(graph, erased, session);
+    }
     new MaskEdits(project, catalog, renames, lossGuard).check();
     ColumnRetyper retyper = new ColumnRetyper(project, warehouse, scratch, targets);
     PastReads pastReads = new PastReads(sourceReader, catalog, renames);
@@ -218,10 +226,12 @@ public final class Planner {
     List<Step> all =
         targets.stream()
             .map(
-                target ->
-                    new Step(
-                        target,
-                        withRequestedRebuild(target, new TableMigrator(target, context).migrate())))
+                target -> {
+                  Migration migration =
+                      new TieEdits(session, catalog, new TableMigrator(target, context).migrate())
+                          .keeping(ties.getOrDefault(target.name(), Map.of()));
+                  return new Step(target, withRequestedRebuild(target, migration));
+                })
             .toList();
     Set<String> chosen =
         new HashSet<>(Relations.plus(planRequest.selected(), planRequest.rebuilt()));
@@ -249,6 +259,7 @@ public final class Planner {
         modelTables,
         new CollatedKeys(modelTables, catalog, keys, collations),
         erased,
+        ties,
         lossGuard.refusals().inOrder(),
         List.copyOf(unreachableSources));
   }
@@ -262,26 +273,21 @@ public final class Planner {
         project, session, scratch, new StoredSchema(SqlLogic.CURRENT, keepingLogic, collations));
   }
 
-  private List<Target> withErasureGuards(
-      List<Target> targets, ErasedKeys erased, Session session, ScratchDatabase scratch) {
-    if (!project.definition().hasPersonalData()) {
-      return targets;
-    }
+  private static List<Target> withErasureGuards(
+      ColumnGraph graph, ErasedKeys erased, Session session) {
+    List<Target> targets = graph.targets();
     List<SourceTarget> sources =
         targets.stream()
             .filter(SourceTarget.class::isInstance)
             .map(SourceTarget.class::cast)
             .toList();
     if (!CloneRecord.read(session).withheld().isEmpty()) {
-      return ErasureGuards.forEveryKey(
-          session.dialect(), ColumnGraph.of(targets, scratch), sources);
+      return ErasureGuards.forEveryKey(session.dialect(), graph, sources);
     }
 
     List<SourceTarget> withKeys =
         sources.stream().filter(source -> !erased.of(source).isEmpty()).toList();
-    return withKeys.isEmpty()
-        ? targets
-        : ErasureGuards.apply(session.dialect(), ColumnGraph.of(targets, scratch), withKeys);
+    return withKeys.isEmpty() ? targets : ErasureGuards.apply(session.dialect(), graph, withKeys);
   }
 
   private void requireAllowedToLeave(UnusedReplicationSlot slot) {

@@ -48,11 +48,12 @@ final class EarlyRows {
     }
     for (Layout.Part part : target.layout().parts()) {
       for (Blanking byKey : hers.in(part)) {
-        // A table's own key has been in every row.
-        if (target.layout().key().containsAll(byKey.on())) {
-          continue;
-        }
+        boolean isByOwnKey = target.layout().key().containsAll(byKey.on());
         for (String column : byKey.columns()) {
+          // A table's own key has been in every row.
+          if (isByOwnKey && !backfills.retied().contains(column)) {
+            continue;
+          }
           if (!(target instanceof ScdTable table)) {
             findFacts(part.table(), byKey.on(), column);
           } else if (part.table().equals(table.observationTable())) {

@@ -4,7 +4,9 @@ import static dev.starloom.engine.sql.Query.query;
 import static dev.starloom.engine.sql.Sql.equalOn;
 import static dev.starloom.engine.sql.Sql.literal;
 import static dev.starloom.engine.sql.Sql.names;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
 
 import dev.starloom.engine.CountedRows;
 import dev.starloom.engine.Session;
@@ -13,12 +15,14 @@ import dev.starloom.engine.sql.Relation;
 import dev.starloom.engine.sql.Statement.Delete;
 import dev.starloom.engine.sql.Statement.Insert;
 import dev.starloom.engine.sql.Statement.Update;
+import dev.starloom.load.KeyMatch;
 import dev.starloom.load.LoadContext;
 import dev.starloom.load.Relations;
 import dev.starloom.load.SpanJoin;
 import dev.starloom.load.schema.Field;
 import dev.starloom.project.spec.Dimension.Tracking;
 import dev.starloom.type.ColumnType;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -160,10 +164,14 @@ public record ObservationLog(LoadContext context, ScdTable target) {
                 target.observationTable(),
                 columns,
                 withStart,
-                equalOn("t", "s", Relations.plus(key, alike))
-                    + " and t."
-                    + Markers.AT
-                    + " >= s.__start"));
+                sameMemberAnd(alike) + " and t." + Markers.AT + " >= s.__start"));
+  }
+
+  private String sameMemberAnd(List<String> alike) {
+    String sameKey = equalOn("t", "s", target.keyNames());
+    return alike.isEmpty()
+        ? sameKey
+        : sameKey + " and " + KeyMatch.nullSafe(alike).condition(context.dialect(), "t", "s");
   }
 
   /** Removes the observations, alias {@code t}, of the keys in {@code rows}, alias {@code s}. */
@@ -203,9 +211,19 @@ public record ObservationLog(LoadContext context, ScdTable target) {
 
   /**
    * Takes present values for these columns as if they had been there all along, so that they open
-   * no version. Closed versions keep their own history.
+   * no version. Closed versions keep their own history, and an earlier owner of the member keeps
+   * her personal values, so that an erasure finds each by the key beside it.
    */
   void restate(Relation present, List<String> columns) {
+    Map<String, List<String>> owners = context.table(target.name()).backfill().keptOwners();
+    columns.stream()
+        .collect(
+            groupingBy(
+                column -> owners.getOrDefault(column, List.of()), LinkedHashMap::new, toList()))
+        .forEach((owner, owned) -> restate(present, owned, owner));
+  }
+
+  private void restate(Relation present, List<String> columns, List<String> owner) {
     List<String> key = target.keyNames();
     String sameKey = equalOn("t", "s", key);
     List<String> versioned =
@@ -213,10 +231,11 @@ public record ObservationLog(LoadContext context, ScdTable target) {
     List<String> others = Relations.minus(Relations.minus(columns, versioned), key);
     Session session = context.session();
     if (!versioned.isEmpty()) {
-      restateCurrent(present, versioned, List.of());
+      restateCurrent(present, versioned, owner);
     }
     if (!others.isEmpty()) {
-      session.execute(Update.copying(target.observationTable(), others, present, sameKey));
+      session.execute(
+          Update.copying(target.observationTable(), others, present, sameMemberAnd(owner)));
     }
     if (!versioned.isEmpty() || !others.isEmpty()) {
       session.execute(

@@ -98,6 +98,7 @@ final class BackfillNeeds {
         columnsThat(ColumnChange.RESTATED),
         columnsThat(ColumnChange.SCD_TYPE_CHANGED),
         columnsThat(ColumnChange.CONVERTED),
+        Map.of(),
         newParts,
         !columnsThat(ColumnChange.ADDED_WITH_VALUES).isEmpty(),
         allowsMixedLogic);

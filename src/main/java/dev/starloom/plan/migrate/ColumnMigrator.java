@@ -32,7 +32,7 @@ import java.util.Set;
  *     another way
  */
 record ColumnMigrator(MigrationDraft draft, Part stored, Part part, Set<Effect> misread) {
-  private static final Set<String> VERSIONED = Set.of("type2", "type6");
+  static final Set<String> VERSIONED = Set.of("type2", "type6");
   private static final Set<String> KEEPING_EARLIER_VALUES = Set.of("type0", "type3");
 
   void migrate(Map<String, String> newNames) {

@@ -26,14 +26,12 @@ public record Migration(
     LoadedSettings settings) {
 
   public Migration rebuilding() {
+    return withBackfill(backfill.withReason(Backfill.Reason.REBUILD));
+  }
+
+  Migration withBackfill(Backfill other) {
     return new Migration(
-        summary,
-        statements,
-        backfill.withReason(Backfill.Reason.REBUILD),
-        storedName,
-        inputsNeededInFull,
-        selectsOtherRows,
-        settings);
+        summary, statements, other, storedName, inputsNeededInFull, selectsOtherRows, settings);
   }
 
   /** Whether the stored tables can be used as they are. */

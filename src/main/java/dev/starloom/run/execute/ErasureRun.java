@@ -262,7 +262,7 @@ final class ErasureRun {
             targets,
             erasable,
             keys,
-            name -> BackfillRecord.of(plan.catalog(), name));
+            name -> BackfillRecord.of(plan.catalog(), name, plan.tiesOf(name)));
     List<String> unknown =
         stored.unknownKeys().stream()
             .map(row -> row.values().stream().map(Sql::text).collect(joining(", ")))

@@ -337,7 +337,12 @@ final class LoadPhase {
         states.put(
             name,
             BackfillRecord.after(
-                before, storedName, step.target(), step.backfill(), context.runInfo().time()));
+                before,
+                storedName,
+                step.target(),
+                plan.tiesOf(name),
+                step.backfill(),
+                context.runInfo().time()));
       }
     }
     for (Step step : plan.steps()) {

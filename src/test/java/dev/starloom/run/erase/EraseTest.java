@@ -417,6 +417,72 @@ class EraseTest {
     assertNowhere(warehouse);
   }
 
+  private static final String CASED =
+      ACCOUNTS.replace("coalesce(name, 'n/a')", "%1$s(coalesce(name, 'n/a'))")
+          + """
+          dimensions:
+            d2: {from: owned, key: [no], type2: [name, owner]}
+            d21: {from: owned, key: [no], type2: [name], type1: [owner]}
+            d12: {from: owned, key: [no], type1: [name], type2: [owner]}
+            moved: {from: owned, key: [no], type2: [owner, name]}
+          """;
+
+  @OnEveryEngine
+  @Slow
+  void anEditThatKeepsTheTieToTheOwnerNeedsNoConsent(TestWarehouse warehouse) {
+    renameAndMove(warehouse.project(CASED.formatted("trim")));
+    // Account 5 changes hands in the run of the edit.
+    String edited =
+        CASED.formatted("lower").replace("type2: [owner, name]", "type1: [owner, name]");
+    accounts(warehouse.project(edited), "1,8", "2,7", "4,", "5,8");
+    warehouse.load("2024-03-04", "--allow", "d2.name,d21.name,moved.name,moved.owner");
+
+    warehouse.command("erase", "c", "--key", "8").exits(0);
+
+    assertThat(Traces.inTables(warehouse, "Yuri")).isEmpty();
+    assertThat(Traces.inTables(warehouse, "yuri")).isEmpty();
+    for (String table : List.of("d2", "d21")) {
+      assertThat(
+              warehouse.rows(
+                  "select no, name from %s where no in (2, 5) order by no, valid_from"
+                      .formatted(table)))
+          .containsExactly(
+              "2,", "2,xenobia c", "5,Xenobia A", "5,Xenobia B", "5,Xenobia C", "5,n/a");
+    }
+    warehouse.command("erase", "c", "--key", "7").exits(0);
+    assertThat(Traces.inTables(warehouse, "xenobia")).isEmpty();
+    assertSettled(warehouse, "2024-03-05");
+  }
+
+  @Test
+  @Slow
+  void anEditThatMayBreakTheTieToTheOwnerNeedsConsent() throws IOException {
+    try (TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.DUCKDB)) {
+      String project =
+          PEOPLE
+              + """
+                a: {file: in/a.csv, key: [no], load: full, columns: {no: int, owner: int}}
+              dimensions:
+                rejoined: {from: a, key: [no], lookups: {c: {by: [%1$s], take: [name]}}, type2: [name, owner]}
+                passed: {from: a, key: [no], lookups: {c: {by: [owner], take: [name]}}, type2: [owner], %2$s: [name]}
+                kept: {from: a, key: [no], where: no > 2, lookups: {c: {by: [owner], take: [name]}}, type2: [owner], %2$s: [name]}
+              """;
+      renameAndMove(warehouse.project(project.formatted("owner", "type1")));
+      warehouse.project(project.formatted("no", "type6"));
+      warehouse.file("in/c.csv", "id,name,city", "7,Xenobia D,Oslo", "8,Yuri C,Bern");
+      warehouse.load("2024-03-04", "--allow", "rejoined.name");
+
+      warehouse
+          .command("erase", "c", "--key", "7")
+          .exits(2, "--allow rejoined.name", "--allow passed.name");
+      warehouse
+          .command("erase", "c", "--key", "7", "--allow", "rejoined.name,passed.name")
+          .exits(0);
+
+      assertSettled(warehouse, "2024-03-05");
+    }
+  }
+
   @Test
   void aShortValueLeavesTheLog() throws IOException {
     try (TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.DUCKDB)) {
