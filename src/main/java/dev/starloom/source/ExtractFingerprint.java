@@ -2,6 +2,8 @@ package dev.starloom.source;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.starloom.project.spec.Source;
+import dev.starloom.project.yaml.Setting;
 import dev.starloom.source.store.FileChecksum;
 import dev.starloom.source.store.FileStore;
 import dev.starloom.source.store.SourceFile;
@@ -61,7 +63,7 @@ final class ExtractFingerprint {
                 baseline
                     + " "
                     + context.clock().zone()
-                    + context.source()
+                    + settingsOf(context.source())
                     + context.columns()
                     + files.stream()
                         .map(
@@ -69,6 +71,13 @@ final class ExtractFingerprint {
                                 goesByVersions ? file.version() : FileChecksum.of(file.asStored()))
                         .toList())
             : UNCHECKED;
+  }
+
+  /** So large a record's own {@code toString} takes 30 ms to link. */
+  private static String settingsOf(Source source) {
+    return Setting.of(Source.class).stream()
+        .map(setting -> setting.key() + "=" + setting.valueIn(source))
+        .collect(joining(", "));
   }
 
   /** The number of rows that the last read gave, if the baseline has them all already. */

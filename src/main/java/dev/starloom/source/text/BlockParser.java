@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  * column's {@link CellParser}.
  */
 public final class BlockParser {
+  private static final int NO_FIELD = Integer.MAX_VALUE;
+
   private final ParseRules rules;
   private final RowGroup group;
   private final CellParser[] parsers;
@@ -48,6 +50,9 @@ public final class BlockParser {
 
   /** Whether no unfit cell need give the header away: its headings may be values, or two rows. */
   private boolean headerWouldFit;
+
+  /** A field in which most rows have a digit first and no header has, or {@link #NO_FIELD}. */
+  private int digitField;
 
   /** By column, the cells that the folders of the file at hand give. */
   private final byte[] @Nullable [] folderCells;
@@ -156,6 +161,13 @@ public final class BlockParser {
                             positions[column] >= layout.width()
                                 || rules.formats().get(column).type().equals(ColumnType.TEXT)
                                 || header.mayBeNumberAt(positions[column])));
+    digitField =
+        IntStream.range(0, headerWouldFit ? positions.length : 0)
+            .filter(column -> !rules.formats().get(column).type().equals(ColumnType.TEXT))
+            .map(column -> positions[column])
+            .filter(header::excludesDigitAt)
+            .findFirst()
+            .orElse(NO_FIELD);
     for (boolean hasRow = nextRow(layout, piece, records); hasRow; ) {
       int fileNo = fileNoOf(layout, piece, records);
       hasRow = fillBatch(text, piece, records, positions, fileNo);
@@ -265,6 +277,10 @@ public final class BlockParser {
 
   /** Why a row is no data, if it is the header again. */
   private @Nullable String asHeader(CsvTokenizer record, int fileNo, int row) {
+    if (record.startsWithDigit(digitField)) {
+      header.passRow();
+      return null;
+    }
     return header.mayBe(record::field)
         ? header.faultOf(record.fields(), rules.files().get(fileNo), lines.valueAt(row))
         : null;

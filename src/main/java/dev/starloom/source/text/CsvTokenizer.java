@@ -397,6 +397,11 @@ public final class CsvTokenizer implements AutoCloseable {
     return from(span) == to(span) && (span & (QUOTED | ESCAPED)) == 0;
   }
 
+  boolean startsWithDigit(int field) {
+    long span = spanOf(field);
+    return from(span) < to(span) && buffer[from(span)] >= '0' && buffer[from(span)] <= '9';
+  }
+
   /** A field of a scratch file that is known to be digits. */
   long number(int field) {
     long number = 0;

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.ToLongBiFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -148,6 +149,18 @@ public final class RepeatedHeader {
   /** Whether a heading has no letter, as a year has, and so may fit a column that is not text. */
   boolean mayBeNumberAt(int at) {
     return at < header.size() && header.get(at).chars().noneMatch(Character::isLetter);
+  }
+
+  /** Whether a row with a digit first at this place is no header. Else the answer is unknown. */
+  boolean excludesDigitAt(int at) {
+    return at < header.size()
+        && Stream.concat(Stream.of(header), twoRows.stream().map(row -> row.cells))
+            .noneMatch(row -> at < row.size() && row.get(at).matches("(?s)\\s*\\d.*"));
+  }
+
+  /** In place of {@link #mayBe}, for a row that is known to be data. */
+  void passRow() {
+    last = null;
   }
 
   /** The last row, if only the next can tell whether it is the upper of two; else empty. */
