@@ -21,7 +21,9 @@ import dev.starloom.load.erase.ErasedKeys;
 import dev.starloom.load.fact.DirectLoad;
 import dev.starloom.load.fact.FactTarget;
 import dev.starloom.load.lineage.OwnerTie;
+import dev.starloom.load.lineage.PersonalTie;
 import dev.starloom.load.schema.Layout;
+import dev.starloom.load.schema.TableColumn;
 import dev.starloom.load.stage.SourceBacklog;
 import dev.starloom.load.stage.SourceTarget;
 import dev.starloom.load.totals.ControlLedger;
@@ -38,6 +40,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +49,7 @@ import org.jspecify.annotations.Nullable;
  * What a run will do, in order.
  *
  * @param ties by table and column
+ * @param personalTies those that the project has now
  * @param refusals why it may not; a plan with any is only for showing
  * @param unreachableSources why some sources were planned with the columns that they last had
  */
@@ -60,6 +64,7 @@ public record Plan(
     CollatedKeys collatedKeys,
     ErasedKeys erasedKeys,
     Map<String, Map<String, OwnerTie>> ties,
+    List<PersonalTie> personalTies,
     List<Problem> refusals,
     List<Problem> unreachableSources) {
   /** A stored source, view or table that the project no longer has. */
@@ -203,6 +208,24 @@ public record Plan(
 
   public Map<String, OwnerTie> tiesOf(String table) {
     return ties.getOrDefault(table, Map.of());
+  }
+
+  public List<PersonalTie> personalTiesOf(String table) {
+    return personalTies.stream().filter(tie -> tie.value().table().equals(table)).toList();
+  }
+
+  /** Gives a stored column's name once these steps have run. */
+  public static UnaryOperator<TableColumn> renamesBy(List<Step> loaded) {
+    Map<String, Step> byStoredName = new HashMap<>();
+    loaded.forEach(step -> byStoredName.put(step.migration().storedName(), step));
+    return stored -> {
+      Step step = byStoredName.get(stored.table());
+      return step == null
+          ? stored
+          : new TableColumn(
+              step.name(),
+              step.migration().renamedColumns().getOrDefault(stored.column(), stored.column()));
+    };
   }
 
   /** Every change to the schema or to logic, in words. */

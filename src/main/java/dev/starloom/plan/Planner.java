@@ -19,6 +19,7 @@ import dev.starloom.load.erase.ErasedKeys;
 import dev.starloom.load.erase.ErasureGuards;
 import dev.starloom.load.lineage.ColumnGraph;
 import dev.starloom.load.lineage.OwnerTie;
+import dev.starloom.load.lineage.PersonalTie;
 import dev.starloom.load.schema.Field;
 import dev.starloom.load.schema.Layout;
 import dev.starloom.load.schema.SqlLogic;
@@ -204,9 +205,11 @@ public final class Planner {
                 session, scratch, edited, column -> ofKeys.getOrDefault(column, Collation.EXACT));
     List<Target> targets = collated;
     Map<String, Map<String, OwnerTie>> ties = new HashMap<>();
+    List<PersonalTie> personalTies = List.of();
     if (project.definition().hasPersonalData()) {
       ColumnGraph graph = ColumnGraph.of(collated, scratch);
       collated.forEach(target -> ties.put(target.name(), OwnerTie.allIn(graph, target)));
+      personalTies = PersonalTie.allIn(graph);
       targets = withErasureGuards(graph, erased, session);
     }
     new MaskEdits(project, catalog, renames, lossGuard).check();
@@ -260,6 +263,7 @@ public final class Planner {
         new CollatedKeys(modelTables, catalog, keys, collations),
         erased,
         ties,
+        personalTies,
         lossGuard.refusals().inOrder(),
         List.copyOf(unreachableSources));
   }

@@ -1,11 +1,13 @@
 package dev.starloom.load.erase;
 
 import static dev.starloom.engine.sql.Query.query;
+import static dev.starloom.engine.sql.Sql.and;
 import static dev.starloom.engine.sql.Sql.anyNull;
 import static dev.starloom.engine.sql.Sql.equalOn;
 import static dev.starloom.engine.sql.Sql.literal;
 import static dev.starloom.engine.sql.Sql.or;
 import static dev.starloom.load.Relations.OUTER;
+import static java.util.Objects.requireNonNull;
 
 import dev.starloom.engine.CountedRows;
 import dev.starloom.engine.sql.Markers;
@@ -14,7 +16,9 @@ import dev.starloom.engine.sql.Table;
 import dev.starloom.load.LoadContext;
 import dev.starloom.load.Relations;
 import dev.starloom.load.Target;
+import dev.starloom.load.lineage.PersonKey;
 import dev.starloom.load.lineage.PersonalKeys;
+import dev.starloom.load.lineage.PersonalTie;
 import dev.starloom.load.scd.ObservationLog;
 import dev.starloom.load.scd.ScdTable;
 import dev.starloom.load.schema.Layout;
@@ -23,13 +27,17 @@ import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /**
  * A target's rows from before it stored the owner's key beside a value. They lack the key, or an
- * edit has given them that of a later owner. Make it before anything is blanked.
+ * edit has given them that of a later owner. Also those from before an edit took a column's values
+ * from elsewhere. Make it before anything is blanked.
  */
 final class EarlyRows {
   private final LoadContext context;
@@ -37,9 +45,16 @@ final class EarlyRows {
   private final ColumnBackfills backfills;
   private final Map<Table, List<Blanking>> blankings = new HashMap<>();
   private final Map<String, Long> ownerless = new LinkedHashMap<>();
+  private final Map<Map.Entry<Table, String>, List<Blanking>> counted = new HashMap<>();
+  private final Set<String> formerColumns = new LinkedHashSet<>();
   private boolean wasKeyedLater;
 
-  EarlyRows(LoadContext context, Target target, PersonRows hers, ColumnBackfills backfills) {
+  EarlyRows(
+      LoadContext context,
+      Target target,
+      PersonRows hers,
+      ColumnBackfills backfills,
+      List<PersonalTie> ties) {
     this.context = context;
     this.hers = hers;
     this.backfills = backfills;
@@ -62,6 +77,12 @@ final class EarlyRows {
         }
       }
     }
+    ties.stream().filter(hers::mayHaveValuesBy).forEach(this::findFormer);
+  }
+
+  /** The columns that are made from the erased ones, or once were. */
+  List<String> columns() {
+    return Relations.plus(hers.columns(), formerColumns);
   }
 
   /** Those that are the erased people's, and those that may be. */
@@ -88,10 +109,8 @@ final class EarlyRows {
     }
     wasKeyedLater = true;
     Blanking keyless =
-        new Blanking(
-            List.of(column),
-            List.of(),
-            query("select 1 as one"),
+        everyRow(
+            column,
             alias ->
                 or(
                     owner.stream()
@@ -101,11 +120,43 @@ final class EarlyRows {
         hers.givenForNobody(column)
             .map(values -> keyless.sparing(column, values, List.of()))
             .orElse(keyless);
-    Relation rows = Blanking.matchedBy(List.of(unknown), facts);
-    addOwnerless(
-        facts,
-        unknown,
-        context.session().count(Relations.where(rows, hers.hasValue("r", List.of(column)))));
+    addOwnerless(facts, unknown);
+  }
+
+  private void findFormer(PersonalTie tie) {
+    String column = tie.value().column();
+    formerColumns.add(column);
+    wasKeyedLater = true;
+    FormerValues former = new FormerValues(hers, column, requireNonNull(tie.end()));
+    PersonKey key = tie.keyFor(hers.erasable().source().source(), hers.graph()).orElse(null);
+    for (Layout.Part part : hers.target().layout().parts()) {
+      UnaryOperator<String> isOld = former.in(part).orElse(null);
+      if (isOld == null) {
+        continue;
+      }
+      if (key == null) {
+        addOwnerless(part.table(), everyRow(column, isOld));
+        continue;
+      }
+      Relation theirs = Relations.distinct(key.valuesFor(hers.erased()), key.columns());
+      add(part.table(), new Blanking(List.of(column), key.columns(), theirs, isOld));
+      if (hers.target() instanceof ScdTable) {
+        addOwnerless(
+            part.table(),
+            everyRow(
+                column,
+                alias ->
+                    "%s and (%s) and %s"
+                        .formatted(
+                            ObservationLog.isAdopted(alias),
+                            anyNull(alias, key.columns()),
+                            isOld.apply(alias))));
+      }
+    }
+  }
+
+  private static Blanking everyRow(String column, UnaryOperator<String> condition) {
+    return new Blanking(List.of(column), List.of(), query("select 1 as one"), condition);
   }
 
   /** An early value is that of whoever the same member is known to have had it from. */
@@ -135,10 +186,7 @@ final class EarlyRows {
             early.rows(), Relations.matching(known, byKey.rows(), byKey.on()), value);
     add(observations, new Blanking(List.of(column), moment, Relations.project(theirs, moment)));
     Relation unknown = Relations.project(Relations.notMatching(early.rows(), known, value), moment);
-    addOwnerless(
-        observations,
-        new Blanking(List.of(column), moment, unknown),
-        context.session().count(unknown));
+    addOwnerless(observations, new Blanking(List.of(column), moment, unknown));
   }
 
   /** SQL that is true of an observation whose key may not be that of its value's owner. */
@@ -169,23 +217,35 @@ final class EarlyRows {
     if (table.attributeNames(Tracking.TYPE0::equals).contains(column)) {
       return isBefore(time);
     }
-    String isOutdated =
-        Relations.exists(
-            table.observationTable(),
-            "%s and o.__at > %s.__at and o.__at <= %s"
-                .formatted(equalOn(OUTER, "o", table.keyNames()), OUTER, literal(time)));
     return "%s and (%s or %s.__deleted or %s)"
-        .formatted(isBefore(time), anyNull(OUTER, owner), OUTER, isOutdated);
+        .formatted(isBefore(time), anyNull(OUTER, owner), OUTER, isOutdated(table, time));
+  }
+
+  /** SQL that is true of an observation that another had followed by that time. */
+  static String isOutdated(ScdTable table, LocalDateTime time) {
+    return Relations.exists(
+        table.observationTable(),
+        "%s and o.__at > %s.__at and o.__at <= %s"
+            .formatted(equalOn(OUTER, "o", table.keyNames()), OUTER, literal(time)));
   }
 
   private static String isBefore(LocalDateTime time) {
     return OUTER + ".__at < " + literal(time);
   }
 
-  private void addOwnerless(Table table, Blanking blanking, long rows) {
+  /** A row counts once, though several ties may have lost its owner. */
+  private void addOwnerless(Table table, Blanking blanking) {
+    String column = blanking.columns().get(0);
+    List<Blanking> earlier =
+        counted.computeIfAbsent(Map.entry(table, column), unused -> new ArrayList<>());
+    List<String> conditions =
+        new ArrayList<>(List.of(blanking.matches(), hers.hasValue(OUTER, List.of(column))));
+    earlier.forEach(each -> conditions.add("not " + each.matches()));
+    long rows = context.session().count(Relations.whereOuter(table, and(conditions)));
     if (rows > 0) {
+      earlier.add(blanking);
       add(table, blanking);
-      ownerless.merge(blanking.columns().get(0), rows, Long::sum);
+      ownerless.merge(column, rows, Long::sum);
     }
   }
 

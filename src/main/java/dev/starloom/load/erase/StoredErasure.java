@@ -26,6 +26,7 @@ import dev.starloom.load.dimension.JunkTarget;
 import dev.starloom.load.fact.RollbackCopies;
 import dev.starloom.load.lineage.ColumnGraph;
 import dev.starloom.load.lineage.PersonKey;
+import dev.starloom.load.lineage.PersonalTie;
 import dev.starloom.load.schema.Field;
 import dev.starloom.load.schema.Layout;
 import dev.starloom.load.schema.ScdColumns;
@@ -71,6 +72,7 @@ public final class StoredErasure {
   /**
    * @param targets those of the graph, under their {@link ErasureGuards}
    * @param backfills of each target, by its name
+   * @param ties the same, as the last run recorded them
    */
   public StoredErasure(
       LoadContext context,
@@ -78,7 +80,8 @@ public final class StoredErasure {
       List<Target> targets,
       Erasable erasable,
       List<ErasedKey> erased,
-      Function<String, ColumnBackfills> backfills) {
+      Function<String, ColumnBackfills> backfills,
+      Function<String, List<PersonalTie>> ties) {
     this.erasable = erasable;
     this.context = context;
     this.graph = graph;
@@ -93,7 +96,9 @@ public final class StoredErasure {
       PersonRows hers = new PersonRows(context, graph, erasable, target, keys);
       rows.put(target.name(), hers);
       earlyRows.put(
-          target.name(), new EarlyRows(context, target, hers, backfills.apply(target.name())));
+          target.name(),
+          new EarlyRows(
+              context, target, hers, backfills.apply(target.name()), ties.apply(target.name())));
     }
   }
 
@@ -258,14 +263,14 @@ public final class StoredErasure {
     return values;
   }
 
-  /** A target's columns that are made from the erased ones. */
+  /** A target's columns that are made from the erased ones, or once were. */
   public List<String> columnsOf(Target target) {
-    return rowsOf(target).columns();
+    return earlyRowsOf(target).columns();
   }
 
   /** The names of all targets' columns that are made from the erased ones. */
   public Set<String> valueNames() {
-    return rows.values().stream()
+    return earlyRows.values().stream()
         .flatMap(each -> each.columns().stream())
         .collect(Collectors.toSet());
   }

@@ -108,7 +108,7 @@ record TableErasure(
                   restate(table, members.rows(), byKey);
                 });
         if (context.outputs().netChanges(table.name()) instanceof Changes.Some some) {
-          report(table.table(), hers.columns(), context.session().count(some.added()));
+          report(table.table(), early.columns(), context.session().count(some.added()));
         }
       }
     }
@@ -118,8 +118,9 @@ record TableErasure(
   /** Gives observations what the input now has in place of the values, so that no version opens. */
   private void restate(ScdTable table, Relation members, List<Blanking> blankings) {
     // Only a view's or a table's SQL can make a value out of NULL.
-    if (table.transform().inputs().stream()
-        .allMatch(input -> graph.target(input) instanceof SourceTarget)) {
+    if (blankings.isEmpty()
+        || table.transform().inputs().stream()
+            .allMatch(input -> graph.target(input) instanceof SourceTarget)) {
       return;
     }
     List<String> key = table.keyNames();
@@ -207,7 +208,9 @@ record TableErasure(
     Map<String, String> values = new LinkedHashMap<>();
     for (Field field : Field.pick(part.fields(), blanking.columns())) {
       Optional<DimensionReference> reference = referenceIn(field.name());
-      if (reference.isPresent() && reference.get().dimension() instanceof JunkTarget junk) {
+      if (reference.isPresent()
+          && reference.get().dimension() instanceof JunkTarget junk
+          && hers.columns().contains(field.name())) {
         moveToBlankedJunk(part, blanking, reference.get(), junk);
       } else {
         values.put(

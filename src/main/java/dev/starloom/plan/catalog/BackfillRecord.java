@@ -70,6 +70,13 @@ public final class BackfillRecord {
     return !catalog.sourceState(table).entries().containsKey(BACKFILLED + KNOWN_SINCE);
   }
 
+  /** Whether it is sure that no backfill has parted these columns. */
+  static boolean hasNoneOf(SourceState state, List<String> columns) {
+    return columns.isEmpty()
+        || Relations.plus(columns, KNOWN_SINCE).stream()
+            .noneMatch(column -> state.entries().containsKey(BACKFILLED + column));
+  }
+
   public static boolean hadTie(Catalog catalog, String table, String column, OwnerTie tie) {
     return tie.fingerprint().equals(catalog.sourceState(table).entries().get(TIE + column));
   }
@@ -135,7 +142,7 @@ public final class BackfillRecord {
     return new SourceState(entries);
   }
 
-  private static List<String> columnsOf(Layout layout) {
+  static List<String> columnsOf(Layout layout) {
     return Field.namesOf(layout.part(Layout.Part.MAIN).orElseThrow().fields());
   }
 }

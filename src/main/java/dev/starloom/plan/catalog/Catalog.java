@@ -46,6 +46,11 @@ public record Catalog(
       boolean isStale,
       int logicFormat,
       LoadedSettings settings) {
+    public Entry asStale() {
+      return new Entry(
+          layout, sourceColumns, tableState, /* isStale= */ true, logicFormat, settings);
+    }
+
     /** The entry once a target has been loaded. */
     public static Entry of(Target target, LoadedSettings settings, TableState tableState) {
       Layout layout = target.layout();

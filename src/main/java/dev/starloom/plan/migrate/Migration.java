@@ -4,6 +4,7 @@ import dev.starloom.engine.sql.Statement;
 import dev.starloom.load.Backfill;
 import dev.starloom.plan.catalog.LoadedSettings;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -11,6 +12,7 @@ import java.util.Set;
  *
  * @param summary each change, in words
  * @param storedName the name that it is stored under so far, which is its own unless it was renamed
+ * @param renamedColumns new names by stored ones
  * @param inputsNeededInFull those of which it needs every row ever sent, not just the ones that it
  *     stores
  * @param selectsOtherRows whether a setting changed that says which rows it gets or keeps
@@ -21,6 +23,7 @@ public record Migration(
     List<Statement> statements,
     Backfill backfill,
     String storedName,
+    Map<String, String> renamedColumns,
     Set<String> inputsNeededInFull,
     boolean selectsOtherRows,
     LoadedSettings settings) {
@@ -31,7 +34,14 @@ public record Migration(
 
   Migration withBackfill(Backfill other) {
     return new Migration(
-        summary, statements, other, storedName, inputsNeededInFull, selectsOtherRows, settings);
+        summary,
+        statements,
+        other,
+        storedName,
+        renamedColumns,
+        inputsNeededInFull,
+        selectsOtherRows,
+        settings);
   }
 
   /** Whether the stored tables can be used as they are. */

@@ -4,6 +4,7 @@ import dev.starloom.load.Target;
 import dev.starloom.load.schema.Layout;
 import dev.starloom.load.stage.SourceTarget;
 import dev.starloom.plan.catalog.LoadedSettings;
+import java.util.Map;
 
 /**
  * One target's migration, while it is being worked out.
@@ -46,6 +47,11 @@ record MigrationDraft(
         schema.statements(),
         backfill.toBackfill(context.lossGuard().allows(target.name())),
         storedName,
+        context
+            .catalog()
+            .entry(storedName)
+            .map(stored -> context.renames().renamedColumnsOf(target.name(), stored))
+            .orElse(Map.of()),
         backfill.inputsNeededInFull(),
         backfill.selectsOtherRows(),
         settings);

@@ -15,6 +15,7 @@ import dev.starloom.load.dimension.JunkTarget;
 import dev.starloom.load.lineage.ColumnGraph;
 import dev.starloom.load.lineage.PersonalKeys;
 import dev.starloom.load.lineage.TracedColumn;
+import dev.starloom.load.scd.ScdAttribute;
 import dev.starloom.load.schema.Field;
 import dev.starloom.load.schema.Layout;
 import dev.starloom.load.schema.ScdColumns;
@@ -22,7 +23,9 @@ import dev.starloom.load.schema.TableColumn;
 import dev.starloom.plan.CollatedKeys;
 import dev.starloom.plan.catalog.Catalog;
 import dev.starloom.plan.catalog.StoredFormat;
+import dev.starloom.plan.catalog.TieRecord;
 import dev.starloom.project.Project;
+import dev.starloom.source.state.SourceState;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -30,6 +33,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -77,11 +81,15 @@ public record PersonalColumns(
         .entries()
         .forEach(
             (name, entry) -> {
+              List<String> former = formerlyPersonal(graph, catalog.sourceState(name));
               for (Layout.Part part : entry.layout().parts()) {
                 List<String> personal =
                     Field.namesOf(
                         part.fields().stream()
-                            .filter(field -> mayBePersonal(graph, name, field))
+                            .filter(
+                                field ->
+                                    mayBePersonal(graph, name, field)
+                                        || former.contains(field.name()))
                             .toList());
                 if (!personal.isEmpty()) {
                   ofModel.put(part.table(), personal);
@@ -143,6 +151,14 @@ public record PersonalColumns(
   /** Whether rows are told apart or dated by a source's, view's or table's column. */
   public boolean isKey(String table, String column) {
     return keys.contains(new TableColumn(table, column));
+  }
+
+  private static List<String> formerlyPersonal(ColumnGraph graph, SourceState state) {
+    return TieRecord.of(state, UnaryOperator.identity()).stream()
+        .filter(tie -> tie.mayHaveLeftValues(graph))
+        .map(tie -> tie.value().column())
+        .flatMap(name -> Stream.of(name, ScdAttribute.PREVIOUS + name, ScdAttribute.CURRENT + name))
+        .toList();
   }
 
   /** Nothing says what a column holds that an edit has since taken out of the project. */

@@ -29,6 +29,7 @@ import dev.starloom.plan.ModelTables;
 import dev.starloom.plan.catalog.Catalog;
 import dev.starloom.plan.catalog.CloneRecord;
 import dev.starloom.plan.catalog.StoredFormat;
+import dev.starloom.plan.catalog.TieRecord;
 import dev.starloom.plan.migrate.TableMigrator;
 import dev.starloom.plan.personal.PersonalColumns;
 import dev.starloom.plan.personal.StoredLineage;
@@ -44,6 +45,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -309,11 +311,13 @@ final class WarehouseCopy {
       ControlLedger ledger = new ControlLedger(session, ControlLedger.TABLE);
       blanks.models().forEach(ledger::forget);
     }
-    Catalog catalog =
-        new Catalog(
-            copied.format(),
-            ClonedCatalog.retyped(copied, targetsOfOrigin, targets).entries(),
-            states);
+    Map<String, Catalog.Entry> entries =
+        new TreeMap<>(ClonedCatalog.retyped(copied, targetsOfOrigin, targets).entries());
+    // A column that once was personal has lost its new values too, which the next run gives back.
+    blanks.models().stream()
+        .filter(name -> TieRecord.hasEnded(copied.sourceState(name)))
+        .forEach(name -> entries.computeIfPresent(name, (unused, entry) -> entry.asStale()));
+    Catalog catalog = new Catalog(copied.format(), entries, states);
     copied.replaceWith(session, catalog);
     return catalog;
   }

@@ -29,6 +29,7 @@ import dev.starloom.load.erase.ErasureGuards;
 import dev.starloom.load.erase.StoredErasure;
 import dev.starloom.load.fact.FactTarget;
 import dev.starloom.load.lineage.ColumnGraph;
+import dev.starloom.load.lineage.PersonalTie;
 import dev.starloom.load.schema.TableColumn;
 import dev.starloom.load.stage.SourceTarget;
 import dev.starloom.load.totals.ControlLedger;
@@ -39,6 +40,7 @@ import dev.starloom.plan.Planner;
 import dev.starloom.plan.catalog.BackfillRecord;
 import dev.starloom.plan.catalog.Catalog;
 import dev.starloom.plan.catalog.StoredFormat;
+import dev.starloom.plan.catalog.TieRecord;
 import dev.starloom.plan.migrate.MaskEdits;
 import dev.starloom.plan.personal.PersonalColumns;
 import dev.starloom.project.Project;
@@ -113,6 +115,11 @@ final class ErasureRun {
     }
     source = (SourceTarget) graph.target(sourceName);
     Set<String> reached = new HashSet<>(Set.of(sourceName));
+    // An edit that has not run yet may have taken the source out of a table's inputs.
+    graph.targets().stream()
+        .flatMap(target -> storedTiesOf(target.name()).stream())
+        .filter(tie -> tie.origin().table().equals(sourceName))
+        .forEach(tie -> reached.add(tie.value().table()));
     graph.targets().stream()
         .filter(target -> !Collections.disjoint(target.dependencies(), reached))
         .forEachOrdered(target -> reached.add(target.name()));
@@ -128,6 +135,10 @@ final class ErasureRun {
           "The warehouse does not match the project yet, so a value could be missed. Run it, then erase. Nothing was changed.");
     }
     RunLog.requireRelease(session, project.origin());
+  }
+
+  private List<PersonalTie> storedTiesOf(String table) {
+    return TieRecord.of(plan.catalog().sourceState(table), Plan.renamesBy(plan.steps()));
   }
 
   /** The keys that were asked for, as the warehouse spells them. */
@@ -262,7 +273,8 @@ final class ErasureRun {
             targets,
             erasable,
             keys,
-            name -> BackfillRecord.of(plan.catalog(), name, plan.tiesOf(name)));
+            name -> BackfillRecord.of(plan.catalog(), name, plan.tiesOf(name)),
+            this::storedTiesOf);
     List<String> unknown =
         stored.unknownKeys().stream()
             .map(row -> row.values().stream().map(Sql::text).collect(joining(", ")))

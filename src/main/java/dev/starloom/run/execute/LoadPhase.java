@@ -11,6 +11,7 @@ import dev.starloom.load.StepMetrics;
 import dev.starloom.load.Target;
 import dev.starloom.load.audit.BoundCheck;
 import dev.starloom.load.lineage.PersonalKeys;
+import dev.starloom.load.schema.TableColumn;
 import dev.starloom.load.stage.SourceBacklog;
 import dev.starloom.load.stage.SourceTarget;
 import dev.starloom.load.totals.ControlLedger;
@@ -21,6 +22,7 @@ import dev.starloom.plan.Plan.Step;
 import dev.starloom.plan.catalog.BackfillRecord;
 import dev.starloom.plan.catalog.Catalog;
 import dev.starloom.plan.catalog.StoredFormat;
+import dev.starloom.plan.catalog.TieRecord;
 import dev.starloom.plan.migrate.MaskEdits;
 import dev.starloom.run.Progress;
 import dev.starloom.run.StepReport;
@@ -36,6 +38,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -355,7 +358,29 @@ final class LoadPhase {
             name, states.getOrDefault(name, SourceState.EMPTY).withBacklog(backlog.toStored()));
       }
     }
+    recordTies(states);
     return new Catalog(StoredFormat.VERSION, entries, states);
+  }
+
+  /** A table that the run left out must follow its sources' new names too. */
+  private void recordTies(Map<String, SourceState> states) {
+    List<Step> loaded =
+        plan.steps().stream().filter(step -> !excludedSteps.contains(step.name())).toList();
+    UnaryOperator<TableColumn> renames = Plan.renamesBy(loaded);
+    states.replaceAll((name, state) -> TieRecord.renamed(state, renames));
+    for (Step step : loaded) {
+      if (PersonalKeys.keepsPast(step.target())) {
+        states.computeIfPresent(
+            step.name(),
+            (name, state) ->
+                TieRecord.after(
+                    state,
+                    step.target(),
+                    plan.personalTiesOf(name),
+                    step.backfill(),
+                    context.runInfo().time()));
+      }
+    }
   }
 
   private boolean hasMissedChanges(Target target) {

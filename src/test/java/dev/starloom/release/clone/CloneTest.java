@@ -148,6 +148,21 @@ class CloneTest {
     inDev(warehouse, "check").exits(0);
   }
 
+  @Test
+  void aColumnThatWasPersonalIsLeftOutToo() throws IOException {
+    try (TestWarehouse warehouse = new TestWarehouse(Engine.DUCKDB)) {
+      String dev = devOn(Engine.DUCKDB, warehouse);
+      loaded(warehouse, dev).project(PROJECT.replace("upper(name)", "upper(city)") + dev);
+      warehouse.command("run", "--allow", "dim_person.loud").exits(0);
+
+      inDev(warehouse, "clone", "--from", "prod", "--without-personal").exits(0, "dim_person.loud");
+
+      assertNoNameInDev(warehouse);
+      inDev(warehouse, "run").exits(0);
+      inDev(warehouse, "check").exits(0);
+    }
+  }
+
   private static void assertNoNameInDev(TestWarehouse warehouse) {
     List<String> tables =
         devRows(

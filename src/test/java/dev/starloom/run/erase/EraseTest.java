@@ -483,6 +483,56 @@ class EraseTest {
     }
   }
 
+  private static final String LOOKED_UP =
+      PEOPLE
+          + """
+            a: {file: in/a.csv, key: [no], load: full, columns: {no: int, owner: int}}
+          dimensions:
+            dim_c: {from: c, key: [id], derive: {label: name}, type2: [label]}
+            d2: {from: a, key: [no], %1$s, type2: [name, owner]}
+            d3: {from: a, key: [no], %1$s, type3: [name], type1: [owner]}
+            keyless: {from: a, key: [no], %1$s, type2: [name, owner]}
+          facts:
+            f: {from: a, key: [no], %1$s, references: {c: {dimension: dim_c, by: [owner]}}, attributes: [name]}
+          """;
+
+  @OnEveryEngine
+  void aColumnThatStopsBeingPersonalLosesItsOldValues(TestWarehouse warehouse) {
+    String before = LOOKED_UP.formatted("lookups: {c: {by: [owner], take: [name]}}");
+    renameAndMove(warehouse.project(before));
+    String after = LOOKED_UP.formatted("derive: {name: \"'Branch ' || no\"}");
+    warehouse.project(after).command("erase", "c", "--key", "7").exits(2, "NEEDS_RUN");
+    after =
+        after
+            .replace("{label: name}", "{label: city}")
+            .replace("type2: [name, owner]}\nfacts", "type2: [name]}\nfacts");
+    warehouse
+        .project(after)
+        .load("2024-03-04", "--allow", "dim_c.label,d2.name,d3.name,keyless.name,keyless.owner");
+    // The renames are declared for one run only.
+    String renamed =
+        after
+            .replace("\n  c: {", "\n  p: {renamed_from: c, ")
+            .replace("from: c, key: [id], derive", "from: p, key: [id], derive")
+            .replace(
+                "{label: city}, type2: [label]",
+                "{town: city}, type2: [town], renamed: {town: label}");
+    warehouse.project(renamed).load("2024-03-05");
+    warehouse.project(
+        renamed.replace("renamed_from: c, ", "").replace(", renamed: {town: label}", ""));
+
+    warehouse.command("erase", "p", "--key", "7").exits(2, "--allow keyless.name");
+    warehouse.command("erase", "p", "--key", "7", "--allow", "keyless.name").exits(0, "archive.f");
+
+    assertSettled(warehouse, "2024-03-06");
+    assertThat(warehouse.rows("select name from d2 where no = 2 order by valid_from"))
+        .containsExactly("Yuri A", "Branch 2");
+    assertThat(warehouse.rows("select town from dim_c where id > 0 order by id, valid_from"))
+        .containsExactly("", "", "Oslo", "Yuri A", "Bern");
+    warehouse.command("erase", "p", "--key", "8").exits(0);
+    assertThat(Traces.inTables(warehouse, "Yuri")).isEmpty();
+  }
+
   @Test
   void aShortValueLeavesTheLog() throws IOException {
     try (TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.DUCKDB)) {
