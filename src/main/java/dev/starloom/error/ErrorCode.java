@@ -305,7 +305,7 @@ public enum ErrorCode {
       "Java ran out of memory. Narrow the query, or give Java more, for example with `JAVA_OPTS=-Xmx2g`."),
   PARTLY_ERASED(
       WORK,
-      "An erasure cannot reach values that were stored before a mask was edited. Do as the message says."),
+      "An erasure cannot reach values that were stored before a mask was edited, or copied from a column that was personal. Do as the message says."),
   PAST_LIMIT(
       WORK,
       "A source file exceeds a limit on what Starloom reads. The message names the limit; split or correct the file."),

@@ -77,7 +77,19 @@ final class EarlyRows {
         }
       }
     }
-    ties.stream().filter(hers::mayHaveValuesBy).forEach(this::findFormer);
+    ties.stream()
+        .filter(tie -> hers.erasable().mayBeLeftBy(tie, hers.graph()))
+        .forEach(this::findFormer);
+  }
+
+  /** Whether an edit has taken any column's values from elsewhere. */
+  boolean hasFormer() {
+    return !formerColumns.isEmpty();
+  }
+
+  /** Whether it blanks what a column had before such an edit. */
+  boolean isFormer(Layout.Part part, Blanking blanking) {
+    return formerColumns.containsAll(blanking.columns()) && in(part).contains(blanking);
   }
 
   /** The columns that are made from the erased ones, or once were. */

@@ -3,6 +3,7 @@ package dev.starloom.load.erase;
 import dev.starloom.load.Relations;
 import dev.starloom.load.lineage.ColumnGraph;
 import dev.starloom.load.lineage.PersonalKeys;
+import dev.starloom.load.lineage.PersonalTie;
 import dev.starloom.load.lineage.PersonalTrace;
 import dev.starloom.load.lineage.TracedColumn;
 import dev.starloom.load.schema.TableColumn;
@@ -26,6 +27,15 @@ public record Erasable(SourceTarget source, List<String> columns, Map<String, Ta
                     .filter(origin -> origin.table().equals(source.name()))
                     .forEach(origin -> kept.putIfAbsent(origin.column(), key)));
     return new Erasable(source, Relations.minus(source.source().personal(), kept.keySet()), kept);
+  }
+
+  /** Whether an ended tie may have left these. A source that is gone may be this one. */
+  boolean mayBeLeftBy(PersonalTie tie, ColumnGraph graph) {
+    String origin = tie.origin().table();
+    return tie.mayHaveLeftValues(graph)
+        && (origin.equals(source.name())
+            ? !kept.containsKey(tie.origin().column())
+            : graph.columnsOf(origin).isEmpty() && graph.trace(tie.value()).personal().isEmpty());
   }
 
   /** How a column is made from these. */

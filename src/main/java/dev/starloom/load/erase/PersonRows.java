@@ -11,7 +11,6 @@ import dev.starloom.load.Relations;
 import dev.starloom.load.Target;
 import dev.starloom.load.lineage.ColumnGraph;
 import dev.starloom.load.lineage.PersonKey;
-import dev.starloom.load.lineage.PersonalTie;
 import dev.starloom.load.lineage.PersonalTrace;
 import dev.starloom.load.lineage.TracedColumn;
 import dev.starloom.load.lineage.TransformTracer;
@@ -46,15 +45,6 @@ record PersonRows(
 
   boolean isErased(TracedColumn value) {
     return !erasable.tracesIn(value).isEmpty();
-  }
-
-  /** Whether an ended tie may have left their values. A source that is gone may be this one. */
-  boolean mayHaveValuesBy(PersonalTie tie) {
-    String source = tie.origin().table();
-    return tie.mayHaveLeftValues(graph)
-        && (source.equals(erasable.source().name())
-            ? !erasable.kept().containsKey(tie.origin().column())
-            : graph.columnsOf(source).isEmpty() && graph.trace(tie.value()).personal().isEmpty());
   }
 
   List<PersonKey> keys() {

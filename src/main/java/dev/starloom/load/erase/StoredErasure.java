@@ -175,6 +175,14 @@ public final class StoredErasure {
       }
     }
     targets.forEach(this::dropDeserted);
+    if (earlyRows.values().stream().anyMatch(EarlyRows::hasFormer)) {
+      // The edit itself deserted the members made from the old values, whoever's they were.
+      for (Target target : targets) {
+        if (target instanceof DimensionTable dimension) {
+          dropUnused(dimension, "true");
+        }
+      }
+    }
     for (Target target : targets) {
       if (!(target instanceof HubOrLink)) {
         context
@@ -331,25 +339,25 @@ public final class StoredErasure {
     }
     for (DimensionReference reference : target.references()) {
       DimensionTable dimension = reference.dimension();
-      if (columnsOf(target).contains(reference.column())
-          && (dimension.infersMembers() || dimension instanceof JunkTarget)) {
-        drop(
+      if (columnsOf(target).contains(reference.column())) {
+        String key = quote(Relations.OUTER, dimension.surrogateKey());
+        dropUnused(
             dimension,
-            Relations.whereOuter(
-                Relations.project(dimension.table(), Field.namesOf(dimension.asInput().fields())),
-                isDeserted(reference, some.removed())));
+            Relations.exists(some.removed(), quote("o", reference.column()) + " = " + key));
       }
     }
   }
 
-  private String isDeserted(DimensionReference reference, Relation former) {
-    DimensionTable dimension = reference.dimension();
+  /** Drops the inferred members or junk rows that meet a condition, if nothing points at them. */
+  private void dropUnused(DimensionTable dimension, String condition) {
+    if (!dimension.infersMembers() && !(dimension instanceof JunkTarget)) {
+      return;
+    }
     String key = quote(Relations.OUTER, dimension.surrogateKey());
-    List<String> conditions = new ArrayList<>(List.of(key + " > 0"));
+    List<String> conditions = new ArrayList<>(List.of(key + " > 0", condition));
     if (dimension.infersMembers()) {
       conditions.add(ScdColumns.IS_INFERRED);
     }
-    conditions.add(Relations.exists(former, quote("o", reference.column()) + " = " + key));
     for (Target other : targets) {
       for (DimensionReference each : other.references()) {
         other.layout().parts().stream()
@@ -363,7 +371,11 @@ public final class StoredErasure {
                                 part.table(), quote("o", each.column()) + " = " + key)));
       }
     }
-    return and(conditions);
+    drop(
+        dimension,
+        Relations.whereOuter(
+            Relations.project(dimension.table(), Field.namesOf(dimension.asInput().fields())),
+            and(conditions)));
   }
 
   private void drop(DimensionTable dimension, Relation members) {

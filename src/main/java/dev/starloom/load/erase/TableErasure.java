@@ -208,9 +208,10 @@ record TableErasure(
     Map<String, String> values = new LinkedHashMap<>();
     for (Field field : Field.pick(part.fields(), blanking.columns())) {
       Optional<DimensionReference> reference = referenceIn(field.name());
+      // Nothing says which flags were personal before an edit, so none of those stays.
       if (reference.isPresent()
           && reference.get().dimension() instanceof JunkTarget junk
-          && hers.columns().contains(field.name())) {
+          && !early.isFormer(part, blanking)) {
         moveToBlankedJunk(part, blanking, reference.get(), junk);
       } else {
         values.put(

@@ -54,15 +54,28 @@ public final class TieRecord {
       known.addAll(of(state, UnaryOperator.identity()));
     }
     List<String> columns = BackfillRecord.columnsOf(target.layout());
-    known.removeIf(tie -> !columns.contains(tie.value().column()));
     List<PersonalTie> ties = new ArrayList<>();
-    for (PersonalTie tie : known) {
+    for (int i = 0; i < known.size(); i++) {
+      PersonalTie tie = known.get(i);
       String column = tie.value().column();
+      if (!columns.contains(column)) {
+        continue;
+      }
+      // Members made before a reference's edit keep their values, even if it is still personal.
+      boolean leavesMembers =
+          i >= present.size()
+              && target.references().stream().anyMatch(each -> each.column().equals(column))
+              && (tie.end() != null
+                  || backfill.restated().contains(column)
+                  || present.stream()
+                      .noneMatch(each -> tie.isLike(each) && each.origin().equals(tie.origin())));
       List<String> owner = Relations.minus(tie.keyNames(), target.layout().key());
       // A load writes a fact's whole row, so only an edit of the key parts the two.
       List<String> pair =
           target instanceof ScdTable && !owner.isEmpty() ? Relations.plus(owner, column) : owner;
-      if ((tie.end() == null || tie.isTold()) && present.stream().anyMatch(tie::isLike)) {
+      if (!leavesMembers
+          && (tie.end() == null || tie.isTold())
+          && present.stream().anyMatch(tie::isLike)) {
         ties.add(tie.with(tie.isTold() && BackfillRecord.hasNoneOf(state, pair), null));
       } else {
         boolean keepsKey =

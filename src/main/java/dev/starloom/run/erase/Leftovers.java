@@ -4,6 +4,7 @@ import dev.starloom.engine.Warehouse;
 import dev.starloom.error.Words;
 import dev.starloom.load.Relations;
 import dev.starloom.load.erase.Erasable;
+import dev.starloom.load.schema.TableColumn;
 import dev.starloom.project.Project;
 import dev.starloom.project.spec.Publication;
 import dev.starloom.project.spec.Source;
@@ -12,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Says where erased values may remain, and which copies follow the warehouse. */
@@ -31,8 +33,10 @@ public record Leftovers(Project project, Warehouse warehouse) {
    * The values that may stay in the warehouse, each with what to do about it.
    *
    * @param remasked the source's columns whose mask was edited after they were loaded
+   * @param copies the columns that may have copied what another had while it was personal
    */
-  public static List<String> leftInWarehouse(Erasable erasable, List<String> remasked) {
+  public static List<String> leftInWarehouse(
+      Erasable erasable, List<String> remasked, Map<TableColumn, TableColumn> copies) {
     Source source = erasable.source().source();
     List<String> left = new ArrayList<>();
     for (String column : Relations.minus(remasked, erasable.columns())) {
@@ -51,6 +55,11 @@ public record Leftovers(Project project, Warehouse warehouse) {
                         : "add " + column + " to personal, and erase again"));
       }
     }
+    copies.forEach(
+        (copy, former) ->
+            left.add(
+                "%s may have copied the personal values that %s had before an edit, and nothing tells whose they are. To be rid of them, drop that column or all of %s, run, and erase again."
+                    .formatted(copy, former, copy.table())));
     return left;
   }
 

@@ -26,6 +26,7 @@ import dev.starloom.load.erase.Erasable;
 import dev.starloom.load.erase.ErasedKey;
 import dev.starloom.load.erase.ErasedKeys;
 import dev.starloom.load.erase.ErasureGuards;
+import dev.starloom.load.erase.FormerCopies;
 import dev.starloom.load.erase.StoredErasure;
 import dev.starloom.load.fact.FactTarget;
 import dev.starloom.load.lineage.ColumnGraph;
@@ -212,9 +213,11 @@ final class ErasureRun {
 
   /** Why the warehouse may keep some of the values. */
   List<Problem> shortfalls() {
+    Erasable erasable = Erasable.of(graph, source);
     return Leftovers.leftInWarehouse(
-            Erasable.of(graph, source),
-            MaskEdits.editedIn(plan.catalog().sourceState(source.name())))
+            erasable,
+            MaskEdits.editedIn(plan.catalog().sourceState(source.name())),
+            FormerCopies.in(graph, erasable, this::storedTiesOf))
         .stream()
         .map(left -> new Problem(ErrorCode.PARTLY_ERASED, left))
         .toList();

@@ -533,6 +533,54 @@ class EraseTest {
     assertThat(Traces.inTables(warehouse, "Yuri")).isEmpty();
   }
 
+  @OnEveryEngine
+  void whatWasMadeFromOldValuesIsErasedOrNamed(TestWarehouse warehouse) {
+    String project =
+        PEOPLE
+            + """
+              a: {file: in/a.csv, key: [no], load: full, columns: {no: int, owner: int}}
+            facts:
+              f:
+                from: a
+                key: [no]
+                lookups: {c: {by: [owner], take: [name, city]}}
+                derive: {tag: upper(%1$s)}
+                references: {flags: {dimension: dim_flags, by: [tag, name]}, town: {dimension: dim_town, by: [tag]}}
+                attributes: [owner]
+            dimensions:
+              dim_flags: {junk: {tag: text, name: text}}
+              dim_town: {from: c, key: [city], derive: {letters: length(city)}, type1: [letters]}
+              d: {from: c, key: [id], derive: {label: %1$s}, type2: [label]}
+              latest: {from: d, key: [id], type2: [label]}
+            """;
+    renameAndMove(warehouse.project(project.formatted("name")));
+    String edited = project.formatted("city");
+    warehouse.project(edited).load("2024-03-04", "--allow", "d.label,latest.label");
+    warehouse.load("2024-03-05");
+
+    warehouse.command("erase", "c", "--key", "7").exits(0, "dim_flags", "dim_town");
+
+    assertSettled(warehouse, "2024-03-06");
+    assertThat(
+            warehouse.rows(
+                "select no, tag, name from f join dim_flags using (flags_sk) where no < 3 order by no"))
+        .containsExactly("1,BERN,Yuri B", "2,OSLO,");
+
+    String copying =
+        """
+          kept: {from: v, key: [id], type2: [label]}
+        views: {v: {sql: "select id, max(label) as label from d where id > 0 group by id"}}
+        """;
+    warehouse.project(edited + copying).load("2024-03-07");
+    // An erasure has the last run's time, and would overwrite what that run observed.
+    warehouse.load("2024-03-08");
+    warehouse.command("erase", "c", "--key", "8").exits(1, "PARTLY_ERASED", "kept.label");
+    assertThat(Traces.inTables(warehouse, "Yuri")).containsOnly("kept", "starloom.evidence_kept");
+    warehouse.project(edited).load("2024-03-09", "--allow", "kept");
+    warehouse.command("erase", "c", "--key", "8").exits(0);
+    assertThat(Traces.inTables(warehouse, "Yuri")).isEmpty();
+  }
+
   @Test
   void aShortValueLeavesTheLog() throws IOException {
     try (TestWarehouse warehouse = new TestWarehouse(TestWarehouse.Engine.DUCKDB)) {
