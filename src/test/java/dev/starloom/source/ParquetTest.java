@@ -4,17 +4,25 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.starloom.engine.sql.WallClock;
 import dev.starloom.testing.OnEveryEngine;
 import dev.starloom.testing.ServerScript;
 import dev.starloom.testing.TestWarehouse;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.zone.ZoneOffsetTransition;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ParquetTest {
   @TempDir Path folder;
@@ -99,6 +107,42 @@ class ParquetTest {
   @Test
   void sparksKindOfTimestampIsAnInstant() throws IOException {
     assertThat(fromArrow("{seen: timestamp}").read().rows()).containsExactly("2024-01-01 00:45:00");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Europe/Oslo", "America/St_Johns", "Australia/Lord_Howe", "Asia/Kolkata"})
+  void instantsThatAreReadInPlaceGetTheTimesThatTheParserGives(String zone) {
+    WallClock clock = new WallClock(ZoneId.of(zone));
+    Random random = new Random(1);
+    List<Instant> instants = new ArrayList<>(List.of(Instant.parse("1965-06-01T00:00:00Z")));
+    Instant change = Instant.parse("2021-01-01T00:00:00Z");
+    for (int i = 0; i < 5; i++) {
+      ZoneOffsetTransition next = clock.zone().getRules().nextTransition(change);
+      change = next == null ? change.plusSeconds(1_000_000) : next.getInstant();
+      for (long seconds : new long[] {-60, 0, 1800, 3600, random.nextInt(3600)}) {
+        for (long nanos : new long[] {-1000, 0, 1000, 1000L * random.nextInt(1_000_000)}) {
+          instants.add(change.plusSeconds(seconds).plusNanos(nanos));
+        }
+      }
+    }
+    List<TestSource.Result> results = new ArrayList<>();
+    for (String type : List.of("timestamptz", "varchar")) {
+      write(
+          "t.parquet",
+          IntStream.range(0, instants.size())
+              .mapToObj(i -> "(%d, '%s'::%s)".formatted(i, instants.get(i), type))
+              .collect(joining(", ", "from (values (-1, null), ", ") as t(id, v)")));
+      results.add(
+          new TestSource(folder)
+              .project("timezone: " + zone)
+              .source("file: t.parquet, key: [id], columns: {id: int, v: timestamp}")
+              .read());
+    }
+
+    assertThat(results.get(0).rows())
+        .hasSize(instants.size() + 1)
+        .containsExactlyInAnyOrderElementsOf(results.get(1).rows());
+    assertThat(results.get(0).batch().notes()).isEqualTo(results.get(1).batch().notes());
   }
 
   @Test

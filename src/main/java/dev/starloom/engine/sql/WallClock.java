@@ -25,7 +25,10 @@ import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.LongFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one mapping from instants to stored times, in Java and in SQL. A stored time is wall time in
@@ -44,6 +47,9 @@ public final class WallClock implements Serializable {
 
   /** Whole days that make any count of microseconds since {@link #FROM} positive, for {@code %}. */
   private static final long BIAS = 30_000 * DAY;
+
+  /** Those of over a century of daylight saving. */
+  private static final int MOST_EDGES = 400;
 
   private final ZoneId zone;
   private final ZoneRules rules;
@@ -69,6 +75,11 @@ public final class WallClock implements Serializable {
     /** Where in the minute so many steps lie: the numbers from 1 that do not end in 0. */
     static long positionOf(long steps) {
       return steps * 10 / 9 + 1;
+    }
+
+    /** The same in SQL, after so many microseconds. */
+    String positionSql(String elapsed) {
+      return "floor(floor(%s / %s) * 10 / 9) + 1".formatted(elapsed, step());
     }
 
     long compressed(long instant) {
@@ -115,10 +126,15 @@ public final class WallClock implements Serializable {
 
   /** The stored time of an instant. Both are microseconds since 1970. */
   public long storedMicrosOf(long instant) {
+    Overlap overlap = overlapOf(instant);
+    return overlap == null ? wallMicrosOf(instant) : overlap.compressed(instant);
+  }
+
+  private @Nullable Overlap overlapOf(long instant) {
     Map.Entry<Long, Overlap> last = overlaps.lowerEntry(instant);
-    return last != null && instant < last.getValue().start() + last.getValue().length()
-        ? last.getValue().compressed(instant)
-        : wallMicrosOf(instant);
+    return last != null && instant < last.getKey() + last.getValue().length()
+        ? last.getValue()
+        : null;
   }
 
   /** What the zone's clocks showed at an instant. Both are microseconds since 1970. */
@@ -170,8 +186,7 @@ public final class WallClock implements Serializable {
         .forEach(
             (like, starts) -> {
               String elapsed = sinceTimeOfDay(micros, like.start());
-              String position =
-                  "floor(floor(%s / %s) * 10 / 9) + 1".formatted(elapsed, like.step());
+              String position = like.positionSql(elapsed);
               String stored =
                   "%s - %s + (%s) + %s"
                       .formatted(
@@ -184,6 +199,62 @@ public final class WallClock implements Serializable {
             });
     String wall = dialect.cast(instant, ColumnType.TIMESTAMP);
     return hasOverlaps() ? "case" + cases + " else " + wall + " end" : wall;
+  }
+
+  /**
+   * {@link #storedMicrosOf} as plain arithmetic in SQL, for instants within some years. That is far
+   * quicker than an engine's own conversion.
+   */
+  public record Arithmetic(UnaryOperator<String> storedMicros, UnaryOperator<String> isCompressed) {
+    public static final Arithmetic UTC = new Arithmetic(micros -> micros, micros -> "false");
+  }
+
+  /** That for the instants between two; empty if the clocks change too often between them. */
+  public Optional<Arithmetic> arithmeticBetween(long first, long last) {
+    NavigableSet<Long> edges = new TreeSet<>(List.of(first));
+    for (ZoneOffsetTransition change =
+            rules.nextTransition(Instant.EPOCH.plus(first - DAY, MICROS));
+        change != null && change.toEpochSecond() * SECOND <= last + DAY;
+        change = rules.nextTransition(change.getInstant())) {
+      if (edges.size() > MOST_EDGES) {
+        return Optional.empty();
+      }
+      long at = change.toEpochSecond() * SECOND;
+      Overlap overlap = overlaps.get(at - MINUTE);
+      // Compressing leaves an overlap's first two microseconds as they are.
+      edges.addAll(
+          overlap == null
+              ? List.of(at)
+              : List.of(overlap.start() + 2, overlap.start() + overlap.length()));
+    }
+    List<Long> starts = List.copyOf(edges);
+    return Optional.of(
+        new Arithmetic(
+            micros -> bySpan(micros, starts, start -> storedMicrosFrom(start, micros)),
+            micros -> bySpan(micros, starts, start -> String.valueOf(overlapOf(start) != null))));
+  }
+
+  /** Finds the last start that is not after a time, by halving. */
+  private static String bySpan(String micros, List<Long> starts, LongFunction<String> value) {
+    int half = starts.size() / 2;
+    return half == 0
+        ? value.apply(starts.get(0))
+        : "case when %s < %s then %s else %s end"
+            .formatted(
+                micros,
+                starts.get(half),
+                bySpan(micros, starts.subList(0, half), value),
+                bySpan(micros, starts.subList(half, starts.size()), value));
+  }
+
+  private String storedMicrosFrom(long start, String micros) {
+    Overlap overlap = overlapOf(start);
+    return overlap == null
+        ? "(%s + (%s))".formatted(micros, wallMicrosOf(start) - start)
+        : "(%s + cast(%s as bigint))"
+            .formatted(
+                overlap.start() + overlap.offset(),
+                overlap.positionSql("(" + micros + " - (" + overlap.start() + "))"));
   }
 
   /**

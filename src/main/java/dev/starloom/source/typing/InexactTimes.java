@@ -15,6 +15,10 @@ public final class InexactTimes {
     cut += tally.cutTimes();
   }
 
+  public void addCompressed(long times) {
+    compressed += times;
+  }
+
   /** For the run's step. */
   public List<String> notes() {
     List<String> notes = new ArrayList<>();

@@ -86,7 +86,7 @@ final class ClusterParquet {
         "coalesce("
             + parser.scanner().matches(column.cell(), "(?:" + ParquetColumn.PLAIN_TEXT + ")?")
             + ", true)";
-    return read.asStored(context.source().nulls(), context.clock().zone())
+    return read.asStored(context.source().nulls(), /* clock= */ null)
         .map(
             each ->
                 column.stored().equals("VARCHAR") ? new AsStored(each.value(), isPlainText) : each);

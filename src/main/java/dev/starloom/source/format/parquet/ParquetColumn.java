@@ -3,17 +3,17 @@ package dev.starloom.source.format.parquet;
 import static java.util.stream.Collectors.joining;
 
 import dev.starloom.engine.sql.Sql;
+import dev.starloom.engine.sql.WallClock;
 import dev.starloom.source.value.BinaryNumbers;
 import dev.starloom.source.value.CellKind;
 import dev.starloom.source.value.Padding;
 import dev.starloom.type.ColumnType;
 import java.time.DateTimeException;
 import java.time.LocalDate;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A column of a Parquet file, and the type that the source wants of it.
@@ -120,8 +120,13 @@ record ParquetColumn(String cell, String stored, ColumnType wanted) {
     return "make_timestamp(epoch_us(" + cell + "))";
   }
 
-  /** Empty if any cell of the type needs parsing. */
-  Optional<AsStored> asStored(List<String> nulls, ZoneId zone) {
+  /** SQL for an instant's microseconds since 1970; NULL in a column of any other type. */
+  String instantMicros() {
+    return stored.equals(ZONED) ? "epoch_us(" + cell + ")" : "null::bigint";
+  }
+
+  /** Empty if any cell of the type needs parsing, as an instant does without {@code clock}. */
+  Optional<AsStored> asStored(List<String> nulls, WallClock.@Nullable Arithmetic clock) {
     String value = "try_cast(" + cell + " as " + wanted + ")";
     String isExact = "try_cast(%s as %s) is not distinct from %s".formatted(value, stored, cell);
     if (isAbsent()) {
@@ -131,13 +136,13 @@ record ParquetColumn(String cell, String stored, ColumnType wanted) {
       return wanted.equals(ColumnType.TEXT) ? Optional.of(text(nulls)) : Optional.empty();
     }
     if (stored.equals(ZONED)) {
-      boolean isUtc = zone.normalized().equals(ZoneOffset.UTC);
-      return isUtc && wanted.equals(ColumnType.TIMESTAMP)
-          ? Optional.of(
-              new AsStored(
-                  inUtc(),
-                  "coalesce(isfinite(" + cell + "), true) and " + hasFourDigitYear(inUtc())))
-          : Optional.empty();
+      if (clock == null || !wanted.equals(ColumnType.TIMESTAMP)) {
+        return Optional.empty();
+      }
+      String time = "make_timestamp(" + clock.storedMicros().apply(instantMicros()) + ")";
+      return Optional.of(
+          new AsStored(
+              time, "coalesce(isfinite(" + cell + "), true) and " + hasFourDigitYear(time)));
     }
     if (isOfWantedType()) {
       return Optional.of(

@@ -29,9 +29,9 @@ import dev.starloom.source.value.CellKind;
 import dev.starloom.type.ColumnType;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -226,9 +226,9 @@ final class ParquetRawRows implements RawRows, ClusterReadable {
 
   private Optional<ParsedRows> inPlace() {
     List<String> nulls = context.source().nulls();
-    ZoneId zone = context.clock().zone();
+    ParquetInstants instants = ParquetInstants.of(context, instantsByColumn());
     Function<ParquetColumn, Optional<ParquetColumn.AsStored>> asStored =
-        column -> column.asStored(nulls, zone);
+        column -> column.asStored(nulls, instants.arithmetic());
     if (groups.stream()
         .flatMap(group -> group.columns().stream())
         .map(asStored)
@@ -238,10 +238,30 @@ final class ParquetRawRows implements RawRows, ClusterReadable {
     List<Long> rowsBefore = rowsBeforeEachFile();
     Set<ParquetColumn> plain =
         rowsBefore.get(paths.size()) > FIRST_ROWS ? plainAtFirst(nulls) : Set.of();
-    return inPlace(
-            rowsBefore,
-            column -> plain.contains(column) ? column.asPlainText(nulls) : asStored.apply(column))
-        .or(() -> plain.isEmpty() ? Optional.empty() : inPlace(rowsBefore, asStored));
+    Optional<ParsedRows> rows =
+        inPlace(
+                rowsBefore,
+                column ->
+                    plain.contains(column) ? column.asPlainText(nulls) : asStored.apply(column))
+            .or(() -> plain.isEmpty() ? Optional.empty() : inPlace(rowsBefore, asStored));
+    rows.ifPresent(read -> context.inexactTimes().addCompressed(instants.compressed()));
+    return rows;
+  }
+
+  private Map<String, Relation> instantsByColumn() {
+    Map<String, Relation> instants = new LinkedHashMap<>();
+    for (int i = 0; i < context.columns().size(); i++) {
+      int column = i;
+      if (groups.stream()
+          .anyMatch(group -> group.columns().get(column).stored().equals(ParquetColumn.ZONED))) {
+        instants.put(
+            context.columnNames().get(column),
+            select(
+                group ->
+                    group.columns().get(column).instantMicros() + " as " + ParquetInstants.MICROS));
+      }
+    }
+    return instants;
   }
 
   /** The columns whose first rows are plain text. */
