@@ -174,13 +174,9 @@ public final class StoredErasure {
         collectRemoved(view, some.removed());
       }
     }
-    targets.forEach(this::dropDeserted);
-    if (earlyRows.values().stream().anyMatch(EarlyRows::hasFormer)) {
-      // The edit itself deserted the members made from the old values, whoever's they were.
-      for (Target target : targets) {
-        if (target instanceof DimensionTable dimension) {
-          dropUnused(dimension, "true");
-        }
+    for (Target target : targets) {
+      if (target instanceof DimensionTable dimension && mayHaveMembersFromValues(dimension)) {
+        dropUnused(dimension);
       }
     }
     for (Target target : targets) {
@@ -331,30 +327,26 @@ public final class StoredErasure {
     }
   }
 
-  /** An inferred member or a junk row that only erased rows pointed at is itself such a value. */
-  private void dropDeserted(Target target) {
-    if (!(context.outputs().netChanges(target.name()) instanceof Changes.Some some)
-        || some.removed() == null) {
-      return;
+  /** Whether a personal reference may have added members. An edited one may have led anywhere. */
+  private boolean mayHaveMembersFromValues(DimensionTable dimension) {
+    if (!dimension.infersMembers() && !(dimension instanceof JunkTarget)) {
+      return false;
     }
-    for (DimensionReference reference : target.references()) {
-      DimensionTable dimension = reference.dimension();
-      if (columnsOf(target).contains(reference.column())) {
-        String key = quote(Relations.OUTER, dimension.surrogateKey());
-        dropUnused(
-            dimension,
-            Relations.exists(some.removed(), quote("o", reference.column()) + " = " + key));
+    for (Target target : targets) {
+      for (DimensionReference reference : target.references()) {
+        if (reference.dimension().name().equals(dimension.name())
+            && columnsOf(target).contains(reference.column())) {
+          return true;
+        }
       }
     }
+    return earlyRows.values().stream().anyMatch(EarlyRows::hasFormer);
   }
 
-  /** Drops the inferred members or junk rows that meet a condition, if nothing points at them. */
-  private void dropUnused(DimensionTable dimension, String condition) {
-    if (!dimension.infersMembers() && !(dimension instanceof JunkTarget)) {
-      return;
-    }
+  /** Drops all inferred members or junk rows that nothing points at, as none tells whose it was. */
+  private void dropUnused(DimensionTable dimension) {
     String key = quote(Relations.OUTER, dimension.surrogateKey());
-    List<String> conditions = new ArrayList<>(List.of(key + " > 0", condition));
+    List<String> conditions = new ArrayList<>(List.of(key + " > 0"));
     if (dimension.infersMembers()) {
       conditions.add(ScdColumns.IS_INFERRED);
     }

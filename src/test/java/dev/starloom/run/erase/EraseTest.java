@@ -646,6 +646,44 @@ class EraseTest {
   }
 
   @OnEveryEngine
+  void membersThatAnUpdateLeftUnusedGoIfTheirReferenceIsPersonal(TestWarehouse warehouse) {
+    String header = "no,street,title,till";
+    warehouse
+        .project(
+            """
+            sources:
+              o: {file: in/o.csv, key: [no], personal: [street, title], columns: {no: int, street: text, title: text, till: text}}
+              s: {file: in/s.csv, key: [street], columns: {street: text, town: text}}
+            dimensions:
+              dim_street: {from: s, key: [street], type1: [town]}
+              dim_title: {junk: {title: text}}
+              dim_till: {junk: {till: text}}
+            facts:
+              f:
+                from: o
+                key: [no]
+                references:
+                  street: {dimension: dim_street, by: [street]}
+                  title: {dimension: dim_title, by: [title]}
+                  till: {dimension: dim_till, by: [till]}
+            """)
+        .file("in/s.csv", "street,town", "Main,Oslo")
+        .file("in/o.csv", header, "1,Xenobia Lane,Dr Xenobia,old", "2,Side,Mr,new")
+        .load("2024-03-01");
+    warehouse.file("in/o.csv", header, "1,Main,Prof,new", "2,Side,Mr,new").load("2024-03-02");
+
+    warehouse.command("erase", "o", "--key", "1").exits(0);
+
+    assertSettled(warehouse, "2024-03-03");
+    assertThat(warehouse.rows("select street from dim_street where street_sk > 0"))
+        .containsExactlyInAnyOrder("Main", "Side");
+    assertThat(warehouse.rows("select title from dim_title where title_sk > 0 and title <> ''"))
+        .containsExactly("Mr");
+    assertThat(warehouse.rows("select till from dim_till where till_sk > 0"))
+        .containsExactlyInAnyOrder("old", "new");
+  }
+
+  @OnEveryEngine
   void aFactLosesRowsOnlyOnTheUsersWord(TestWarehouse warehouse) {
     warehouse.project(
         PEOPLE
