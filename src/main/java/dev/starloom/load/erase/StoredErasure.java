@@ -175,7 +175,8 @@ public final class StoredErasure {
       }
     }
     for (Target target : targets) {
-      if (target instanceof DimensionTable dimension && mayHaveMembersFromValues(dimension)) {
+      if (target instanceof DimensionTable dimension
+          && (dimension.infersMembers() || dimension instanceof JunkTarget)) {
         dropUnused(dimension);
       }
     }
@@ -329,9 +330,6 @@ public final class StoredErasure {
 
   /** Whether a personal reference may have added members. An edited one may have led anywhere. */
   private boolean mayHaveMembersFromValues(DimensionTable dimension) {
-    if (!dimension.infersMembers() && !(dimension instanceof JunkTarget)) {
-      return false;
-    }
     for (Target target : targets) {
       for (DimensionReference reference : target.references()) {
         if (reference.dimension().name().equals(dimension.name())
@@ -343,24 +341,35 @@ public final class StoredErasure {
     return earlyRows.values().stream().anyMatch(EarlyRows::hasFormer);
   }
 
-  /** Drops all inferred members or junk rows that nothing points at, as none tells whose it was. */
+  /**
+   * Drops all inferred members or junk rows that nothing points at. None tells whose it was, and
+   * the reference that added it may have left the project.
+   */
   private void dropUnused(DimensionTable dimension) {
     String key = quote(Relations.OUTER, dimension.surrogateKey());
     List<String> conditions = new ArrayList<>(List.of(key + " > 0"));
     if (dimension.infersMembers()) {
       conditions.add(ScdColumns.IS_INFERRED);
     }
+    Session session = context.session();
+    Map<Table, List<String>> copies = new LinkedHashMap<>();
+    RollbackCopies.in(session)
+        .forEach(copy -> copies.put(copy, Column.namesOf(session.describe(copy))));
     for (Target other : targets) {
+      Map<Table, List<String>> tables = new LinkedHashMap<>(copies);
+      other
+          .layout()
+          .parts()
+          .forEach(part -> tables.put(part.table(), Field.namesOf(part.fields())));
       for (DimensionReference each : other.references()) {
-        other.layout().parts().stream()
-            .filter(part -> each.dimension().name().equals(dimension.name()))
-            .filter(part -> Field.find(part.fields(), each.column()).isPresent())
-            .forEach(
-                part ->
-                    conditions.add(
-                        "not "
-                            + Relations.exists(
-                                part.table(), quote("o", each.column()) + " = " + key)));
+        tables.forEach(
+            (table, columns) -> {
+              if (each.dimension().name().equals(dimension.name())
+                  && columns.contains(each.column())) {
+                conditions.add(
+                    "not " + Relations.exists(table, quote("o", each.column()) + " = " + key));
+              }
+            });
       }
     }
     drop(
@@ -373,8 +382,10 @@ public final class StoredErasure {
   private void drop(DimensionTable dimension, Relation members) {
     CountedRows gone = context.session().materialize("deserted", members);
     if (!gone.isEmpty()) {
-      values.add(
-          gone.rows(), Field.pick(dimension.asInput().fields(), Column.namesOf(dimension.key())));
+      if (mayHaveMembersFromValues(dimension)) {
+        values.add(
+            gone.rows(), Field.pick(dimension.asInput().fields(), Column.namesOf(dimension.key())));
+      }
       context
           .session()
           .execute(
